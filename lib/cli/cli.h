@@ -1,0 +1,53 @@
+/* The frame of every program: options, diagnostics, output and exit status. */
+#ifndef VC_CLI_CLI_H
+#define VC_CLI_CLI_H
+#include "cli/option.h"
+#include "table/reader.h"
+#include "table/sheet.h"
+
+/* Shared options that a program takes besides -h, --version, -o and -q. */
+enum {
+	VC_READS_DATA = 1 << 0, /* -y, -x, --ignore, --text, --na, --delimiter and the rest */
+	VC_THREADED = 1 << 1    /* -j */
+};
+
+struct vc_program {
+	const char *name;
+	const char *operands; /* for the usage line; NULL means "[FILE]..." */
+	const char *about;
+	const char *example;
+	const struct vc_option *options;
+	const struct vc_option *more_options; /* a second table, or NULL */
+	unsigned shares;
+};
+
+struct vc_cli {
+	struct vc_names operands;
+	struct vc_source source; /* the data options; its files start as the operands */
+	struct vc_run run;
+	struct vc_err err;
+	struct vc_arena arena; /* freed at the end */
+	FILE *out;             /* NULL until vc_cli_output */
+	bool terminal;         /* the output is a terminal */
+	struct vc_cli_state *state;
+};
+
+/* Parse the command line. Exits after --help or --version, and with 2 after a bad command line.
+ *
+ *	vc_cli_start(&cli, &program, argc, argv);
+ *	return vc_cli_finish(&cli, work(&cli, &settings));
+ */
+void vc_cli_start(struct vc_cli *cli, const struct vc_program *program, int argc, char **argv);
+
+/* Set cli->out. Call it as late as possible: a failure after it ends the stream with the error
+ * line. */
+int vc_cli_output(struct vc_cli *cli);
+
+/* Write finished text, or a sheet, to the output. The text is cleared. */
+int vc_cli_write(struct vc_cli *cli, struct vc_buf *text);
+int vc_cli_write_sheet(struct vc_cli *cli, const struct vc_sheet *sheet);
+
+/* With `result` 0, close the output and put the -o file in place; otherwise print cli->err and
+ * leave that file as it was. Frees all, and returns the exit status. */
+int vc_cli_finish(struct vc_cli *cli, int result);
+#endif

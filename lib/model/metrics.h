@@ -1,0 +1,17 @@
+/* How good predictions are. */
+#ifndef VC_MODEL_METRICS_H
+#define VC_MODEL_METRICS_H
+#include "model/predict.h"
+
+/* The number of wrong labels, or in regression the sum of squared residuals. */
+double vc_total_loss(const struct vc_predictions *predictions, const struct vc_data *data);
+
+struct vc_ranking {
+	double auc; /* a tie counts half; NaN unless there are rows of both kinds */
+	double gain[VC_GAIN_POINTS];
+};
+
+/* How well the scores of the class `positive` rank its rows above the others. */
+int vc_rank_quality(struct vc_ranking *out, const struct vc_predictions *predictions,
+                    const uint32_t *labels, uint32_t positive, struct vc_err *err);
+#endif

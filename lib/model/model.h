@@ -1,0 +1,93 @@
+/* A fitted model, in one of three forms: a tree, linear functions, or kernel expansions. */
+#ifndef VC_MODEL_MODEL_H
+#define VC_MODEL_MODEL_H
+#include "numeric/kernel.h"
+#include "table/data.h"
+
+/* Node 0 is the root, and children come after their parent. An ordered input goes left if it is
+ * <= cut; a text input goes left if its level is listed, so unseen levels go right. */
+struct vc_node {
+	uint32_t left, right; /* both 0 in a leaf */
+	uint32_t input;
+	uint32_t first_level, level_count; /* a rising run of vc_tree.levels */
+	bool missing_left;
+	double cut;
+	/* Leaves only. */
+	uint32_t label;
+	uint32_t rows; /* training rows that end here */
+	double value;  /* the prediction in regression */
+	double loss;   /* the errors among `rows`, or their sum of squared residuals */
+};
+
+struct vc_tree {
+	struct vc_node *nodes;
+	size_t count;
+	uint32_t *levels;
+	/* count x classes, read for leaves only: the weight of each class among the rows that chose
+	 * the label, which has the most. Scores are its shares. NULL in regression. */
+	double *mass;
+};
+
+/* A support vector of one machine. */
+struct vc_term {
+	uint32_t vector; /* its index in vc_model.vectors; unused in the linear form */
+	uint32_t row;    /* its training row, from 0 */
+	double coef;     /* alpha times its sign */
+	double slack;
+};
+
+/* One real function f(x): bias + w.x, or bias + the sum over terms of coef K(x, vector). */
+struct vc_machine {
+	uint32_t positive, negative; /* VC_VOTE: the classes for f > 0 and for f <= 0 */
+	double bias;
+	double *w; /* linear form: a weight for each feature, in the order of vc_rows_gather */
+	struct vc_term *terms; /* in the linear form they only describe, and may be absent */
+	size_t term_count;
+	double slope; /* if calibrated, P(positive) = 1 / (1 + exp(-(slope f + shift))) */
+	double shift;
+};
+
+enum vc_form { VC_TREE, VC_LINEAR, VC_EXPANSION };
+
+/* How machines give an answer. Ties go to the earliest class. */
+enum vc_rule {
+	VC_VOTE,    /* one for each pair of classes that has rows; the most votes win */
+	VC_LARGEST, /* one for each class, named by `positive`; the largest f wins */
+	VC_VALUE    /* regression: one machine */
+};
+
+enum { VC_GAIN_POINTS = 19 };
+
+/* A fitted model borrows `inputs` and `target` from its data; a decoded one owns them. */
+struct vc_model {
+	enum vc_form form;
+	const struct vc_column *inputs;
+	size_t input_count;
+	struct vc_target target;
+
+	struct vc_tree tree;
+
+	enum vc_rule rule;
+	struct vc_machine *machines;
+	size_t machine_count;
+	bool calibrated;  /* scores are probabilities */
+	bool has_margins; /* an SVM: terms are support vectors, and f = 1 and f = -1 are the margins
+	                   */
+	double *spread;   /* linear form: each feature's standard deviation in training, or NULL */
+	struct vc_kernel kernel;
+	struct vc_rows vectors;
+
+	/* Two classes: the share of the positive training rows among the best-scored 5%, 10%, ...
+	 * 95%. */
+	bool has_gain;
+	double gain[VC_GAIN_POINTS];
+
+	struct vc_arena arena; /* holds every array above but those of `vectors` */
+	struct vc_dict *dicts; /* what a decoded model's inputs and target point to */
+	size_t dict_count;
+};
+
+/* An empty model over the columns and target of `data`. */
+void vc_model_start(struct vc_model *model, enum vc_form form, const struct vc_data *data);
+void vc_model_free(struct vc_model *model);
+#endif

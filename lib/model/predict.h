@@ -1,0 +1,30 @@
+/* The one predictor. A row's result never depends on its batch or on the threads. */
+#ifndef VC_MODEL_PREDICT_H
+#define VC_MODEL_PREDICT_H
+#include "model/model.h"
+
+/* Starts as {0}. Each array is from malloc. */
+struct vc_predictions {
+	size_t n, classes;
+	uint32_t *labels; /* NULL in regression */
+	double *values;   /* regression only */
+	double *scores;   /* n x classes, higher for likelier; NULL unless asked for */
+};
+
+/* Room for n rows, all zero. `classes` is 0 in regression. */
+int vc_predictions_open(struct vc_predictions *out, size_t n, size_t classes, bool scores,
+                        struct vc_err *err);
+void vc_predictions_free(struct vc_predictions *predictions);
+
+/* Predict n rows into a new `out`. x[j] holds the cells of the model's input j, with its levels;
+ * the columns of the data that a model was fitted to, or of any pick of it, will do. */
+int vc_predict(struct vc_predictions *out, const struct vc_model *model, const struct vc_column *x,
+               size_t n, bool scores, const struct vc_run *run, struct vc_err *err);
+
+/* Fill row i of `out` from f, the value of each machine, as vc_predict does. */
+int vc_decide(struct vc_predictions *out, size_t i, const struct vc_model *model, const double *f,
+              struct vc_err *err);
+
+/* The leaf that row i of `x` ends in. */
+uint32_t vc_tree_leaf(const struct vc_tree *tree, const struct vc_column *x, size_t i);
+#endif

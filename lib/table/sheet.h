@@ -1,0 +1,81 @@
+/* A table of text cells with named fields: the candidate table, or any table made like it. */
+#ifndef VC_TABLE_SHEET_H
+#define VC_TABLE_SHEET_H
+#include "base/dict.h"
+#include <stdio.h>
+
+/* The columns that every fitter writes, in order. */
+enum vc_candidate_column {
+	VC_COL_FAMILY,
+	VC_COL_PARAMS,
+	VC_COL_N,
+	VC_COL_D,
+	VC_COL_K,
+	VC_COL_VC,
+	VC_COL_ERRORS,
+	VC_COL_RISK,
+	VC_COL_PENALTY,
+	VC_COL_BOUND,
+	VC_COL_METHOD,
+	VC_COL_STATUS,
+	VC_COL_CV_RISK,
+	VC_COL_TEST_RISK,
+	VC_COL_EVIDENCE,
+	VC_COL_MODEL,
+	VC_CANDIDATE_WIDTH
+};
+extern const char *const vc_candidate_columns[VC_CANDIDATE_WIDTH];
+
+/* True for a column's name and for any key of params or evidence that a program writes. */
+bool vc_is_builtin_field(struct vc_span name);
+
+struct vc_sheet_row {
+	struct vc_span *cells; /* one for each column; each ends in a NUL */
+	const char *file;      /* for messages */
+	size_t line;
+};
+
+/* Starts as {0}. Rows may be reordered or dropped in place. */
+struct vc_sheet {
+	struct vc_dict columns;
+	struct vc_sheet_row *rows;
+	size_t n, capacity;
+	struct vc_arena arena;
+};
+
+/* Read `files`; none, or "-", is standard input. The header may be repeated or stand anywhere.
+ * No rows, a ragged row and the error line are errors. */
+int vc_sheet_read(struct vc_sheet *sheet, const char *const *files, size_t file_count,
+                  struct vc_err *err);
+
+/* The index of the column `name`, which is appended, full of NA, if the sheet lacks it. */
+int vc_sheet_column(struct vc_sheet *sheet, size_t *index, const char *name, struct vc_err *err);
+
+/* Append a row of NA. */
+int vc_sheet_add_row(struct vc_sheet *sheet, struct vc_err *err);
+
+/* Store a copy of `text`; empty text is stored as NA. */
+int vc_sheet_set(struct vc_sheet *sheet, size_t row, size_t column, struct vc_span text,
+                 struct vc_err *err);
+
+/* Set a key of the row's evidence, in place of any earlier value. Empty text removes the key. */
+int vc_sheet_set_evidence(struct vc_sheet *sheet, size_t row, const char *key, struct vc_span text,
+                          struct vc_err *err);
+
+/* A column, else a key of params, else a key of evidence. False if it is absent or NA. */
+bool vc_sheet_field(struct vc_span *out, const struct vc_sheet *sheet, size_t row,
+                    const char *name);
+
+/* True if `name` is a column, or a key in any row. */
+bool vc_sheet_has(const struct vc_sheet *sheet, const char *name);
+
+/* A field as a number or an infinity; NaN if absent or NA. Other text is an error with its place.
+ */
+int vc_sheet_number(double *out, const struct vc_sheet *sheet, size_t row, const char *name,
+                    struct vc_err *err);
+
+/* Header and rows. For a terminal they are aligned and escaped, and long cells are shortened. */
+int vc_sheet_write(FILE *stream, const struct vc_sheet *sheet, bool terminal, struct vc_err *err);
+
+void vc_sheet_free(struct vc_sheet *sheet);
+#endif
