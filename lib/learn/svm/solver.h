@@ -1,0 +1,55 @@
+/* The two solvers of the SVM dual, behind one description of the problem. */
+#ifndef VC_LEARN_SVM_SOLVER_H
+#define VC_LEARN_SVM_SOLVER_H
+#include "base/mem.h"
+#include "numeric/kernel.h"
+
+/* One machine to fit, with a free intercept, on some of the rows of a batch. */
+struct vc_svm_problem {
+	size_t n;
+	const uint32_t *rows; /* rising */
+	const double
+	        *target; /* for each of `rows`: +1 or -1, with both present; or y in regression */
+	const double
+	        *cost; /* for each of `rows`: the upper limit of alpha, above 0; may be INFINITY */
+	bool regress;
+	double epsilon;
+	size_t probe_count;
+	const uint32_t *probes; /* other rows, such as a held-out fold, whose f is wanted */
+};
+
+enum vc_svm_outcome { VC_SVM_CONVERGED, VC_SVM_LIMIT, VC_SVM_INSEPARABLE };
+
+/* Starts as {0}; the caller frees `arena`, also after a failure. */
+struct vc_svm_solution {
+	enum vc_svm_outcome outcome;
+	double gap; /* the largest violation of the optimality conditions, as LIBSVM's -e has it */
+	double *coef; /* for each of `rows`: alpha times its sign, and exactly 0 off the support */
+	double bias;
+	double *w;       /* linear solver only: dense + sparse weights */
+	double *f;       /* for each of `rows`: the machine's value, bias included */
+	double *probe_f; /* likewise for each of `probes` */
+	double f_error;  /* no entry of `f` is further than this from what vc_predict computes */
+	double objective, norm2;
+	struct vc_arena arena;
+};
+
+/* Class pairs, folds and values of C over one set of rows, solved together so that they can share
+ * work. A solution's bits depend on `rows`, the kernel, the tolerance and its own problem alone:
+ * never on the other problems, the cache or the threads. */
+struct vc_svm_batch {
+	const struct vc_rows *rows;
+	struct vc_kernel kernel;
+	double tolerance;
+	size_t cache_bytes;
+	const struct vc_svm_problem *problems;
+	size_t count;
+};
+
+/* Each fills solutions[0..count-1]. The second is for the linear kernel and forms no kernel rows.
+ */
+int vc_svm_solve_kernel(struct vc_svm_solution *solutions, const struct vc_svm_batch *batch,
+                        const struct vc_run *run, struct vc_err *err);
+int vc_svm_solve_linear(struct vc_svm_solution *solutions, const struct vc_svm_batch *batch,
+                        const struct vc_run *run, struct vc_err *err);
+#endif
