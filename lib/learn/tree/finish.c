@@ -1,0 +1,126 @@
+#include "learn/tree/finish.h"
+#include "theory/growth.h"
+#include "theory/prior.h"
+#include <math.h>
+#include <stdlib.h>
+
+void vc_fill_leaf(struct vc_tree *tree, size_t leaf, const uint32_t *counts,
+                  const struct vc_task *task)
+{
+	const size_t classes = vc_class_count(&task->data->target);
+	struct vc_node *node = &tree->nodes[leaf];
+	double *mass = tree->mass + leaf * classes, most = 0;
+
+	node->rows = 0;
+	for (uint32_t label = 0; label < classes; label++) {
+		mass[label] = counts[label] * vc_class_weight(task, label);
+		node->rows += counts[label];
+		if (mass[label] > most) {
+			most = mass[label];
+			node->label = label;
+		}
+	}
+	node->loss = node->rows - counts[node->label];
+}
+
+int vc_fill_leaves(struct vc_model *model, const struct vc_task *task, const bool *uncounted,
+                   struct vc_err *err)
+{
+	const struct vc_data *data = task->data;
+	const size_t classes = vc_class_count(&data->target);
+	struct vc_tree *tree = &model->tree;
+	uint32_t *counts;
+
+	if (!VC_TAKE(&model->arena, tree->mass, tree->count * classes) ||
+	    !VC_NEW(counts, tree->count * classes))
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < data->n; i++)
+		if (!uncounted || !uncounted[i])
+			counts[vc_tree_leaf(tree, data->x, i) * classes + data->labels[i]]++;
+	for (size_t leaf = 0; leaf < tree->count; leaf++)
+		if (!tree->nodes[leaf].left)
+			vc_fill_leaf(tree, leaf, counts + leaf * classes, task);
+	for (size_t i = 0; uncounted && i < data->n; i++)
+		if (uncounted[i]) {
+			struct vc_node *leaf = &tree->nodes[vc_tree_leaf(tree, data->x, i)];
+
+			leaf->rows++;
+			leaf->loss += leaf->label != data->labels[i];
+		}
+	free(counts);
+	return 0;
+}
+
+/* ln of the sum of 2^L over the text columns, with a missing cell as one more level. */
+static double log_subset_count(const struct vc_data *data)
+{
+	double total = -INFINITY;
+
+	for (size_t j = 0; j < data->d; j++)
+		if (data->x[j].type == VC_TEXT) {
+			const size_t levels = data->x[j].levels->count + (data->x[j].missing > 0);
+			const double term = (double)levels * log(2);
+
+			total = fmax(total, term) + log1p(exp(-fabs(total - term)));
+		}
+	return total;
+}
+
+/* The smallest class that holds the tree. Unless it tests text, the class is fixed before the data:
+ * every input column counts as ordered, whether or not it is in use, and all or none as holed. */
+static struct vc_tests tests_of(const struct vc_tree *tree, const struct vc_data *data)
+{
+	struct vc_tests tests = {.ordered = data->all_count,
+	                         .log_subsets = -INFINITY,
+	                         .classes = vc_class_count(&data->target)};
+	bool text = false, holed = false;
+
+	for (size_t i = 0; i < tree->count; i++)
+		if (tree->nodes[i].left) {
+			const bool ordered = vc_is_ordered(&data->x[tree->nodes[i].input]);
+
+			text |= !ordered;
+			holed |= ordered && tree->nodes[i].missing_left;
+		}
+	if (text) {
+		tests.log_subsets = log_subset_count(data);
+		for (size_t j = 0; j < data->d; j++)
+			tests.ordered -= data->x[j].type == VC_TEXT;
+	}
+	tests.holed = holed ? tests.ordered : 0;
+	return tests;
+}
+
+void vc_put_tree_evidence(struct vc_fit *fit, const struct vc_task *task, enum vc_tree_class kind)
+{
+	const struct vc_data *data = task->data;
+	const size_t k = kind == VC_ALL_STUMPS ? 1 : (size_t)fit->k;
+	const unsigned kinds = kind == VC_CODED_TREES ? VC_EV_VC : VC_EV_VC | VC_EV_GROWTH;
+
+	if (task->like)
+		return;
+	if (!data->labels) {
+		vc_put_number(&fit->evidence, "dof", (double)k + 1);
+		return;
+	}
+	const struct vc_tests tests = tests_of(&fit->model.tree, data);
+	const bool text = tests.log_subsets > -INFINITY;
+
+	fit->vc = k == 1 && !text && !tests.holed && tests.classes == 2 && tests.ordered > 0
+	                  ? (double)vc_dimension_stump(tests.ordered)
+	                  : vc_dimension_tree(k, &tests);
+	if (kind == VC_CODED_TREES) {
+		vc_fit_doubt(fit, kinds, VC_WHY_NO_SLOT);
+		return;
+	}
+	/* Trees and stumps that send missing cells left have slots of their own, of equal weight.
+	 */
+	vc_put_number(&fit->evidence, "prior",
+	              kind == VC_ALL_STUMPS ? vc_prior_whole_slot() : vc_prior_size(k));
+	vc_put_number(&fit->evidence, "log_growth",
+	              vc_log_growth_tree(5 * (double)data->n, k, &tests));
+	if (text)
+		vc_fit_doubt(fit, kinds, VC_WHY_LEVELS);
+	if (task->survey.derived && !task->survey.rescaled)
+		vc_fit_doubt(fit, kinds, VC_WHY_RECIPE);
+}

@@ -1,0 +1,31 @@
+/* What every search for a tree does last: fill in the leaves, and write the evidence. */
+#ifndef VC_LEARN_TREE_FINISH_H
+#define VC_LEARN_TREE_FINISH_H
+#include "learn/learner.h"
+
+static inline double vc_class_weight(const struct vc_task *task, size_t label)
+{
+	return task->class_weights ? task->class_weights[label] : 1;
+}
+
+/* Given the tests of a classification tree, set each leaf's rows, loss, mass and label from the
+ * task's rows and class weights. The heaviest class wins, and the earliest of equals. Rows marked
+ * in `uncounted`, which may be NULL, add to rows and loss but not to mass. A leaf with no mass
+ * keeps the label that it has. */
+int vc_fill_leaves(struct vc_model *model, const struct vc_task *task, const bool *uncounted,
+                   struct vc_err *err);
+
+/* Fill one leaf from its number of rows of each class. */
+void vc_fill_leaf(struct vc_tree *tree, size_t leaf, const uint32_t *counts,
+                  const struct vc_task *task);
+
+enum vc_tree_class {
+	VC_ALL_STUMPS, /* vc, log_growth and prior */
+	VC_ALL_TREES,  /* the same, for trees of at most fit->k splits */
+	VC_CODED_TREES /* only vc, as unproven; the caller writes bits and prior */
+};
+
+/* Set vc, and write the evidence and doubts of the class that holds the fit's finished tree.
+ * Set fit->k first. A regression tree gets only `dof`. */
+void vc_put_tree_evidence(struct vc_fit *fit, const struct vc_task *task, enum vc_tree_class kind);
+#endif

@@ -1,0 +1,55 @@
+#include "learn/tree/params.h"
+#include "base/sort.h"
+#include <math.h>
+#include <stdlib.h>
+
+enum { EVERY_SIZE_TO = 32, USUAL_RUNGS = 128 };
+
+static size_t usual_sizes(double *sizes, size_t most)
+{
+	size_t count = 0;
+
+	for (size_t k = 0; k < most && count + 1 < USUAL_RUNGS; k += k < EVERY_SIZE_TO ? 1 : k / 4)
+		sizes[count++] = (double)k;
+	sizes[count++] = INFINITY;
+	return count;
+}
+
+static size_t asked_sizes(double *sizes, const struct vc_numbers *asked, size_t most)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < asked->count; i++)
+		sizes[i] = asked->items[i] < (double)most ? asked->items[i] : INFINITY;
+	qsort(sizes, asked->count, sizeof *sizes, vc_compare_doubles);
+	for (size_t i = 0; i < asked->count; i++)
+		if (count == 0 || sizes[i] != sizes[count - 1])
+			sizes[count++] = sizes[i];
+	return count;
+}
+
+int vc_tree_ladder(struct vc_numbers *sizes, const struct vc_tree_params *params,
+                   const struct vc_task *task, size_t most, struct vc_arena *arena,
+                   struct vc_err *err)
+{
+	size_t count = task->like ? task->like->count : params->k.count;
+	double *items;
+
+	if (!VC_TAKE(arena, items, vc_max_size(count, USUAL_RUNGS)))
+		return vc_fail_memory(err);
+	if (task->like)
+		for (size_t i = 0; i < count; i++)
+			items[i] = task->like->items[i].setting;
+	else
+		count = count ? asked_sizes(items, &params->k, most) : usual_sizes(items, most);
+	*sizes = (struct vc_numbers){items, count};
+	return 0;
+}
+
+void vc_put_tree_limits(struct vc_fit *fit, const struct vc_tree_params *params)
+{
+	if (params->depth != VC_ANY_DEPTH)
+		vc_put_number(&fit->params, "depth", (double)params->depth);
+	if (params->min_leaf > 1)
+		vc_put_number(&fit->params, "min_leaf", (double)params->min_leaf);
+}

@@ -1,0 +1,164 @@
+#include "learn/tree/ranked.h"
+#include "base/rng.h"
+#include "base/sort.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HASH_SLOTS = 1024 };
+
+static int rank_levels(struct vc_ranked_column *out, const struct vc_column *column,
+                       const uint32_t *which, size_t n, struct vc_err *err)
+{
+	out->count = (uint32_t)column->levels->count;
+	if (out->count <= VC_NARROW_MAX ? !VC_NEW(out->narrow, n) : !VC_NEW(out->wide, n))
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < n; i++) {
+		const uint32_t code = column->codes[which ? which[i] : i];
+		const uint32_t rank = code < out->count ? code : out->count;
+
+		out->holed |= rank == out->count;
+		if (out->narrow)
+			out->narrow[i] = (uint8_t)rank;
+		else
+			out->wide[i] = rank;
+	}
+	return 0;
+}
+
+/* Number the values as they first appear, with VC_NARROW_MAX for a missing one. False if there are
+ * too many. */
+static bool number_values(struct vc_ranked_column *out, const double *cells, const uint32_t *which,
+                          size_t n)
+{
+	uint8_t slots[HASH_SLOTS] = {0}; /* a value's number + 1 */
+
+	for (size_t i = 0; i < n; i++) {
+		const double value = cells[which ? which[i] : i] + 0.0; /* no -0 */
+		uint64_t bits;
+
+		if (isnan(value)) {
+			out->holed = true;
+			out->narrow[i] = VC_NARROW_MAX;
+			continue;
+		}
+		memcpy(&bits, &value, sizeof bits);
+		size_t slot = vc_mix(bits) % HASH_SLOTS;
+
+		while (slots[slot] && out->values[slots[slot] - 1] != value)
+			slot = (slot + 1) % HASH_SLOTS;
+		if (!slots[slot]) {
+			if (out->count == VC_NARROW_MAX)
+				return false;
+			out->values[out->count++] = value;
+			slots[slot] = (uint8_t)out->count;
+		}
+		out->narrow[i] = (uint8_t)(slots[slot] - 1);
+	}
+	return true;
+}
+
+static void numbers_to_ranks(struct vc_ranked_column *out, size_t n)
+{
+	double seen[VC_NARROW_MAX];
+	uint8_t rank[VC_NARROW_MAX + 1] = {0};
+
+	memcpy(seen, out->values, out->count * sizeof *seen);
+	for (size_t i = 0; i < out->count; i++) {
+		size_t below = 0;
+
+		for (size_t j = 0; j < out->count; j++)
+			below += seen[j] < seen[i];
+		rank[i] = (uint8_t)below;
+		out->values[below] = seen[i];
+	}
+	rank[VC_NARROW_MAX] = (uint8_t)out->count;
+	for (size_t i = 0; i < n; i++)
+		out->narrow[i] = rank[out->narrow[i]];
+}
+
+static int rank_by_sorting(struct vc_ranked_column *out, const double *cells, const uint32_t *which,
+                           size_t n, struct vc_err *err)
+{
+	double *picked = vc_alloc(n, sizeof *picked);
+	uint32_t *order = vc_alloc(n, sizeof *order);
+	int result = 0;
+
+	if (!picked || !order || !VC_NEW(out->values, n) || !VC_NEW(out->wide, n))
+		result = vc_fail_memory(err);
+	for (size_t i = 0; result == 0 && i < n; i++)
+		picked[i] = cells[which ? which[i] : i] + 0.0;
+	if (result == 0)
+		result = vc_sort_order(order, picked, n, err);
+	for (size_t i = 0; result == 0 && i < n; i++) {
+		const double value = picked[order[i]];
+
+		if (isnan(value))
+			out->holed = true;
+		else if (out->count == 0 || value != out->values[out->count - 1])
+			out->values[out->count++] = value;
+		out->wide[order[i]] = out->count - !out->holed;
+	}
+	free(picked);
+	free(order);
+	return result;
+}
+
+int vc_rank_column(struct vc_ranked_column *out, const struct vc_column *column,
+                   const uint32_t *which, size_t n, bool few_only, struct vc_err *err)
+{
+	*out = (struct vc_ranked_column){.ordered = vc_is_ordered(column)};
+	if (!out->ordered)
+		return rank_levels(out, column, which, n, err);
+	if (!VC_NEW(out->values, VC_NARROW_MAX < n ? VC_NARROW_MAX : n) || !VC_NEW(out->narrow, n))
+		return vc_fail_memory(err);
+	if (number_values(out, column->values, which, n)) {
+		numbers_to_ranks(out, n);
+		return 0;
+	}
+	vc_ranked_column_free(out);
+	out->ordered = true;
+	return few_only ? 0 : rank_by_sorting(out, column->values, which, n, err);
+}
+
+void vc_ranked_column_free(struct vc_ranked_column *column)
+{
+	free(column->values);
+	free(column->narrow);
+	free(column->wide);
+	*column = (struct vc_ranked_column){0};
+}
+
+struct ranking {
+	struct vc_ranked *ranked;
+	const struct vc_data *data;
+};
+
+static int rank_task(void *context, size_t j, size_t worker, struct vc_err *err)
+{
+	const struct ranking *job = context;
+
+	(void)worker;
+	return vc_rank_column(&job->ranked->columns[j], &job->data->x[j], NULL, job->data->n, false,
+	                      err);
+}
+
+int vc_rank_columns(struct vc_ranked *ranked, const struct vc_data *data, const struct vc_run *run,
+                    struct vc_err *err)
+{
+	struct ranking job = {ranked, data};
+
+	*ranked = (struct vc_ranked){.n = data->n};
+	if (!VC_NEW(ranked->columns, data->d))
+		return vc_fail_memory(err);
+	ranked->d = data->d;
+	return vc_parallel(run, data->d, rank_task, &job, err);
+}
+
+void vc_ranked_free(struct vc_ranked *ranked)
+{
+	for (size_t j = 0; j < ranked->d; j++)
+		vc_ranked_column_free(&ranked->columns[j]);
+	free(ranked->columns);
+	*ranked = (struct vc_ranked){0};
+}
