@@ -1,0 +1,56 @@
+#include "base/run.h"
+#include "base/mem.h"
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+void vc_tell(const struct vc_run *run, enum vc_tone tone, const char *format, ...)
+{
+	char text[sizeof((struct vc_err){0}.text)];
+	va_list arguments;
+
+	if (!run->listener || !run->listener->tell)
+		return;
+	va_start(arguments, format);
+	vsnprintf(text, sizeof text, format, arguments);
+	va_end(arguments);
+	run->listener->tell(run->listener, tone, text);
+}
+
+void vc_progress(const struct vc_run *run, const char *what, double fraction)
+{
+	if (run->listener && run->listener->progress)
+		run->listener->progress(run->listener, what, fraction);
+}
+
+double vc_seconds(void)
+{
+	struct timespec now = {0};
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+size_t vc_memory_limit(void)
+{
+	static const int limits[] = {RLIMIT_AS, RLIMIT_DATA};
+	size_t bytes = SIZE_MAX;
+
+#if defined(_SC_PHYS_PAGES)
+	const long pages = sysconf(_SC_PHYS_PAGES), page = sysconf(_SC_PAGESIZE);
+
+	if (pages > 0 && page > 0 && (size_t)pages < SIZE_MAX / (size_t)page)
+		bytes = (size_t)pages * (size_t)page;
+#endif
+	for (size_t i = 0; i < VC_COUNT(limits); i++) {
+		struct rlimit limit;
+
+		if (getrlimit(limits[i], &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
+		    limit.rlim_cur < bytes)
+			bytes = (size_t)limit.rlim_cur;
+	}
+	return bytes;
+}
