@@ -1,7 +1,7 @@
 /* The kinds of evidence that a row can carry, and the reasons why one may be unproven. */
 #ifndef VC_SELECT_EVIDENCE_H
 #define VC_SELECT_EVIDENCE_H
-#include "base/buf.h"
+#include "base/text.h"
 
 /* Bits of a set. Their names, joined by `+`, are the value of the key `unproven`. */
 enum vc_evidence_kind {
@@ -24,4 +24,8 @@ enum vc_doubt {
 
 void vc_write_kinds(struct vc_buf *out, unsigned kinds);
 void vc_write_doubts(struct vc_buf *out, unsigned doubts);
+
+/* A kind that is not known makes all kinds unproven. A reason that is not known is passed over. */
+unsigned vc_read_kinds(struct vc_span text);
+unsigned vc_read_doubts(struct vc_span text);
 #endif

@@ -44,9 +44,14 @@ struct vc_sheet {
 };
 
 /* Read `files`; none, or "-", is standard input. The header may be repeated or stand anywhere.
- * No rows, a ragged row and the error line are errors. */
+ * A different header starts a table whose columns are matched by name. A line without tabs is split
+ * at spaces, as awk prints it, or as CSV. No rows, a ragged row and the error line are errors. */
 int vc_sheet_read(struct vc_sheet *sheet, const char *const *files, size_t file_count,
                   struct vc_err *err);
+
+/* The same from one open stream, which may have no rows. `name` is for messages. */
+int vc_sheet_read_stream(struct vc_sheet *sheet, FILE *stream, const char *name,
+                         struct vc_err *err);
 
 /* The index of the column `name`, which is appended, full of NA, if the sheet lacks it. */
 int vc_sheet_column(struct vc_sheet *sheet, size_t *index, const char *name, struct vc_err *err);
@@ -57,6 +62,10 @@ int vc_sheet_add_row(struct vc_sheet *sheet, struct vc_err *err);
 /* Store a copy of `text`; empty text is stored as NA. */
 int vc_sheet_set(struct vc_sheet *sheet, size_t row, size_t column, struct vc_span text,
                  struct vc_err *err);
+
+/* Store a number without an exponent; NaN is stored as NA. */
+int vc_sheet_set_number(struct vc_sheet *sheet, size_t row, size_t column, double value,
+                        struct vc_err *err);
 
 /* Set a key of the row's evidence, in place of any earlier value. Empty text removes the key. */
 int vc_sheet_set_evidence(struct vc_sheet *sheet, size_t row, const char *key, struct vc_span text,
@@ -73,6 +82,9 @@ bool vc_sheet_has(const struct vc_sheet *sheet, const char *name);
  */
 int vc_sheet_number(double *out, const struct vc_sheet *sheet, size_t row, const char *name,
                     struct vc_err *err);
+
+/* Put the row's file and line, if it was read from one, before an error that is set. Returns -1. */
+int vc_sheet_blame(const struct vc_sheet *sheet, size_t row, struct vc_err *err);
 
 /* Header and rows. For a terminal they are aligned and escaped, and long cells are shortened. */
 int vc_sheet_write(FILE *stream, const struct vc_sheet *sheet, bool terminal, struct vc_err *err);
