@@ -1,7 +1,9 @@
 /* The frame of every program: options, diagnostics, output and exit status. */
 #ifndef VC_CLI_CLI_H
 #define VC_CLI_CLI_H
+#include "cli/console.h"
 #include "cli/option.h"
+#include "cli/staged.h"
 #include "table/reader.h"
 #include "table/sheet.h"
 
@@ -19,6 +21,7 @@ struct vc_program {
 	const struct vc_option *options;
 	const struct vc_option *more_options; /* a second table, or NULL */
 	unsigned shares;
+	const struct vc_option *shared_options; /* a table that a kind of program shares, or NULL */
 };
 
 struct vc_cli {
@@ -29,7 +32,9 @@ struct vc_cli {
 	struct vc_arena arena; /* freed at the end */
 	FILE *out;             /* NULL until vc_cli_output */
 	bool terminal;         /* the output is a terminal */
-	struct vc_cli_state *state;
+	struct vc_console console;
+	const char *output_name;
+	struct vc_staged output;
 };
 
 /* Parse the command line. Exits after --help or --version, and with 2 after a bad command line.

@@ -86,6 +86,9 @@ struct vc_option {
 		.help = __VA_ARGS__                                                                \
 	}
 
+/* "-" or "--", whichever goes before `name`. */
+const char *vc_option_dashes(const char *name);
+
 /* Parse argv against `tables`, a list that ends with NULL, of tables that each end with {0}.
  * Options and operands may mix, and `--` ends the options. Failure is VC_EUSAGE. */
 int vc_parse_options(struct vc_names *operands, const struct vc_option *const *tables, int argc,

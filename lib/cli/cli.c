@@ -1,0 +1,166 @@
+#include "cli/cli.h"
+#include "cli/help.h"
+#include "table/writer.h"
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { NO_SHELL, BASH, ZSH };
+static const char *const shells[] = {"", "bash", "zsh", NULL};
+static const char *const date_orders[] = {"auto", "dmy", "mdy", "ymd", NULL};
+static const char *const decimal_marks[] = {"auto", "point", "comma", NULL};
+
+struct common {
+	bool help, version, quiet;
+	int shell;
+	size_t threads;
+};
+
+/* Answer --help, --version or --completion, and exit. */
+static void describe(struct vc_cli *cli, const struct vc_program *program,
+                     const struct common *common, const struct vc_option *const *tables, size_t own)
+{
+	struct vc_buf text = {0};
+
+	if (common->help)
+		vc_write_help(&text, program, tables, own);
+	else if (common->version)
+		vc_buf_printf(&text, "%s (vckit) %s\n", program->name, VC_VERSION);
+	else if (common->shell == BASH)
+		vc_write_bash_completion(&text, program->name, tables);
+	else
+		vc_write_zsh_completion(&text, program->name, tables);
+	cli->output_name = NULL;
+	const int result = vc_cli_write(cli, &text);
+
+	vc_buf_free(&text);
+	exit(vc_cli_finish(cli, result));
+}
+
+static int parse(struct vc_cli *cli, const struct vc_program *program, struct common *common,
+                 int argc, char **argv)
+{
+	struct vc_source *const source = &cli->source;
+	const struct vc_option data[] = {
+	        VC_STRING("y", "COL", &source->label,
+	                  "the label, by name or number (the last column)"),
+	        VC_NAMES("x", &source->inputs, "use only these columns as inputs (all others)"),
+	        VC_NAMES("ignore", &source->ignore, "leave these columns out"),
+	        VC_NAMES("text", &source->text, "read these columns as text"),
+	        VC_NAMES("na", &source->na, "more words that mean a missing cell"),
+	        VC_STRING("delimiter", "C", &source->delimiter,
+	                  "the separator of cells (detected)"),
+	        VC_FLAG("header", &source->header, "the first row names the columns (detected)"),
+	        VC_FLAG("no-header", &source->no_header, "the first row is data"),
+	        VC_CHOICE("decimal", "MARK", &source->decimal, decimal_marks,
+	                  "the decimal mark: point or comma (auto)"),
+	        VC_CHOICE("dates", "ORDER", &source->dates, date_orders,
+	                  "how to read 01/02/03: dmy, mdy or ymd (auto)"),
+	        VC_FLAG("merge-case", &source->merge_case,
+	                "levels and labels that differ only in case are one"),
+	        {0},
+	};
+	const struct vc_option threads[] = {
+	        VC_SIZE("j", "THREADS", &common->threads, "threads to use (the cores available)",
+	                VC_FROM(1, VC_THREADS_MAX)),
+	        {0},
+	};
+	const struct vc_option every[] = {
+	        VC_STRING("o", "FILE", &cli->output_name,
+	                  "write to FILE, replacing it only on success"),
+	        VC_FLAG("q", &common->quiet, "no notes, warnings or progress"),
+	        VC_FLAG("h", &common->help, "show this help", .alias = "help"),
+	        VC_FLAG("version", &common->version, "show the version"),
+	        VC_CHOICE("completion", "SHELL", &common->shell, shells,
+	                  "write the completion script for bash or zsh"),
+	        {0},
+	};
+	const struct vc_option *const offered[] = {
+	        program->options,
+	        program->more_options,
+	        program->shared_options,
+	        program->shares & VC_READS_DATA ? data : NULL,
+	        program->shares & VC_THREADED ? threads : NULL,
+	        every,
+	};
+	const struct vc_option *tables[VC_COUNT(offered) + 1] = {0};
+
+	for (size_t i = 0, count = 0; i < VC_COUNT(offered); i++)
+		if (offered[i])
+			tables[count++] = offered[i];
+	if (vc_parse_options(&cli->operands, tables, argc, argv, &cli->arena, &cli->err) < 0)
+		return -1;
+	if (common->help || common->version || common->shell != NO_SHELL)
+		describe(cli, program, common, tables,
+		         (size_t)(program->options != NULL) + (program->more_options != NULL));
+	if (source->header && source->no_header)
+		return vc_fail(&cli->err, VC_EUSAGE, "--header and --no-header clash; give one");
+	source->files = cli->operands.items;
+	source->file_count = cli->operands.count;
+	return 0;
+}
+
+void vc_cli_start(struct vc_cli *cli, const struct vc_program *program, int argc, char **argv)
+{
+	struct common common = {0};
+	sigset_t pipe_signal;
+
+	*cli = (struct vc_cli){.console.program = program->name};
+	/* Whatever the parent had set: a closed pipe ends us quietly, and a full quota is an error.
+	 */
+	signal(SIGPIPE, SIG_DFL);
+	signal(SIGXFSZ, SIG_IGN);
+	sigemptyset(&pipe_signal);
+	sigaddset(&pipe_signal, SIGPIPE);
+	pthread_sigmask(SIG_UNBLOCK, &pipe_signal, NULL);
+
+	if (parse(cli, program, &common, argc, argv) < 0 ||
+	    vc_staged_check(cli->output_name, &cli->err) < 0 ||
+	    (program->shares & VC_THREADED &&
+	     vc_pool_open(&cli->run.pool, common.threads, &cli->err) < 0))
+		exit(vc_cli_finish(cli, -1));
+	vc_console_open(&cli->console, program->name, common.quiet);
+	cli->run.listener = &cli->console.listener;
+	cli->terminal = !cli->output_name && isatty(STDOUT_FILENO);
+}
+
+int vc_cli_output(struct vc_cli *cli)
+{
+	if (cli->out)
+		return 0;
+	if (cli->terminal)
+		vc_console_settle(&cli->console);
+	if (vc_staged_open(&cli->output, cli->output_name, &cli->err) < 0)
+		return -1;
+	cli->out = cli->output.stream;
+	return 0;
+}
+
+int vc_cli_write(struct vc_cli *cli, struct vc_buf *text)
+{
+	if (vc_buf_check(text, &cli->err) < 0 || vc_cli_output(cli) < 0)
+		return -1;
+	return vc_write_flush(cli->out, text, &cli->err);
+}
+
+int vc_cli_write_sheet(struct vc_cli *cli, const struct vc_sheet *sheet)
+{
+	vc_console_settle(&cli->console); /* the next filter may write to the same terminal */
+	return vc_cli_output(cli) < 0 ? -1
+	                              : vc_sheet_write(cli->out, sheet, cli->terminal, &cli->err);
+}
+
+int vc_cli_finish(struct vc_cli *cli, int result)
+{
+	vc_console_settle(&cli->console);
+	if (cli->out && result == 0)
+		result = vc_staged_commit(&cli->output, &cli->err);
+	else if (cli->out && !cli->terminal)
+		fputs(VC_ERROR_LINE "\n", cli->out);
+	vc_staged_discard(&cli->output);
+	if (result != 0)
+		vc_console_say(&cli->console, "", cli->err.text);
+	vc_pool_close(cli->run.pool);
+	vc_arena_free(&cli->arena);
+	return result == 0 ? 0 : cli->err.code == VC_EUSAGE ? 2 : 1;
+}

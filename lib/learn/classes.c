@@ -1,0 +1,77 @@
+#include "learn/classes.h"
+#include "base/number.h"
+#include <string.h>
+
+void vc_count_classes(size_t *counts, const struct vc_data *data)
+{
+	for (size_t i = 0; i < data->n; i++)
+		counts[data->labels[i]]++;
+}
+
+int vc_name_class(uint32_t *out, const struct vc_target *target, struct vc_span label,
+                  const char *option, struct vc_err *err)
+{
+	const struct vc_dict *const classes = target->classes;
+	struct vc_buf decoded = {0};
+
+	*out = vc_class_find(target, label);
+	if (*out == VC_NONE && vc_percent_decode(&decoded, label) && !decoded.failed)
+		*out = vc_class_find(target, vc_span_of(decoded.text));
+	const int result = vc_buf_check(&decoded, err);
+
+	vc_buf_free(&decoded);
+	if (result < 0 || *out != VC_NONE)
+		return result;
+	return vc_fail(err, VC_EDATA,
+	               "%s: column '%.80s' has no class \"%.*s\"; it has \"%.*s\", %s\"%.*s\"",
+	               option, target->name, VC_QUOTE(label), VC_QUOTE(classes->items[0]),
+	               classes->count > 2 ? "..., " : "",
+	               VC_QUOTE(classes->items[classes->count - 1]));
+}
+
+static void balance(double *weights, const size_t *counts, size_t classes)
+{
+	size_t n = 0;
+
+	for (size_t c = 0; c < classes; c++)
+		n += counts[c];
+	for (size_t c = 0; c < classes; c++)
+		weights[c] = (double)n / (double)(classes * vc_max_size(counts[c], 1));
+}
+
+int vc_parse_class_weights(double *weights, const char *spec, const struct vc_target *target,
+                           const size_t *counts, struct vc_err *err)
+{
+	const size_t classes = target ? vc_class_count(target) : 0;
+	struct vc_span item = {0}, rest = vc_span_of(spec);
+
+	if (strcmp(spec, "balanced") == 0) {
+		balance(weights, counts, classes);
+		return 0;
+	}
+	for (size_t c = 0; c < classes; c++)
+		weights[c] = 1;
+	while (vc_span_next(&item, &rest, ',')) {
+		size_t after = item.length; /* the last `=`, since a label may hold one */
+		double weight = 0;
+		uint32_t class = 0;
+
+		while (after > 0 && item.text[after - 1] != '=')
+			after--;
+		if (after < 2 ||
+		    !vc_parse_finite(&weight,
+		                     (struct vc_span){item.text + after, item.length - after}) ||
+		    weight < 1e-9 || weight > 1e9)
+			return vc_fail(err, VC_EUSAGE,
+			               "--class-weight: \"%.*s\" is neither balanced nor LABEL=W "
+			               "with W from 1e-9 to 1e9",
+			               VC_QUOTE(item));
+		if (!target)
+			continue;
+		if (vc_name_class(&class, target, (struct vc_span){item.text, after - 1},
+		                  "--class-weight", err) < 0)
+			return -1;
+		weights[class] = weight;
+	}
+	return 0;
+}

@@ -1,0 +1,52 @@
+#include "learn/learner.h"
+#include <math.h>
+#include <stdlib.h>
+
+struct vc_fit *vc_fits_add(struct vc_fits *fits, const char *family, enum vc_form form,
+                           const struct vc_data *data, struct vc_err *err)
+{
+	if (!VC_RESERVE(fits->items, fits->capacity, fits->count + 1)) {
+		(void)vc_fail_memory(err);
+		return NULL;
+	}
+	struct vc_fit *const fit = &fits->items[fits->count++];
+
+	*fit = (struct vc_fit){.family = family, .k = NAN, .vc = NAN};
+	vc_model_start(&fit->model, form, data);
+	return fit;
+}
+
+void vc_fits_free(struct vc_fits *fits)
+{
+	for (size_t i = 0; i < fits->count; i++) {
+		struct vc_fit *const fit = &fits->items[i];
+
+		vc_buf_free(&fit->params);
+		vc_buf_free(&fit->evidence);
+		vc_model_free(&fit->model);
+		vc_predictions_free(&fit->trained);
+		vc_predictions_free(&fit->held_out);
+	}
+	free(fits->items);
+	*fits = (struct vc_fits){0};
+}
+
+void vc_put_number(struct vc_buf *list, const char *key, double value)
+{
+	if (isnan(value))
+		return;
+	vc_buf_key(list, key);
+	vc_buf_number(list, value);
+}
+
+void vc_put_word(struct vc_buf *list, const char *key, const char *word)
+{
+	vc_buf_key(list, key);
+	vc_percent_encode(list, vc_span_of(word));
+}
+
+void vc_fit_doubt(struct vc_fit *fit, unsigned kinds, enum vc_doubt why)
+{
+	fit->unproven |= kinds;
+	fit->why |= kinds ? (unsigned)why : 0;
+}

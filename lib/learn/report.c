@@ -1,0 +1,150 @@
+#include "learn/report.h"
+#include "base/number.h"
+#include "model/cell.h"
+#include "model/metrics.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct outcome {
+	double loss, auc;
+	struct vc_buf model;
+};
+
+struct assessment {
+	const struct vc_report *report;
+	struct outcome *outcomes;
+};
+
+static int assess(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	const struct assessment *const work = context;
+	const struct vc_task *const task = work->report->task;
+	const struct vc_data *const data = task->data;
+	const bool ranked = vc_class_count(&data->target) == 2;
+	struct vc_fit *const fit = &work->report->fits->items[index];
+	struct outcome *const outcome = &work->outcomes[index];
+	struct vc_ranking ranking = {.auc = NAN};
+
+	(void)worker;
+	vc_progress(task->run, "counting errors",
+	            (double)index / (double)work->report->fits->count);
+	if (fit->trained.n == 0 &&
+	    vc_predict(&fit->trained, &fit->model, data->x, data->n, ranked, task->run, err) < 0)
+		return -1;
+	if (ranked &&
+	    vc_rank_quality(&ranking, &fit->trained, data->labels, data->target.positive, err) < 0)
+		return -1;
+	outcome->loss = vc_total_loss(&fit->trained, data);
+	outcome->auc = ranking.auc;
+	fit->model.has_gain = ranked;
+	memcpy(fit->model.gain, ranking.gain, sizeof ranking.gain);
+	vc_predictions_free(&fit->trained);
+	if (vc_model_encode(&outcome->model, &fit->model, task->run, err) < 0)
+		return -1;
+	return vc_buf_check(&outcome->model, err);
+}
+
+static void add_shared_params(struct vc_buf *params, const struct vc_report *report)
+{
+	const struct vc_names tags = report->training->tags;
+
+	if (report->learner->class_weight)
+		vc_put_word(params, "class_weight", report->learner->class_weight);
+	for (size_t i = 0; i < tags.count; i++) {
+		struct vc_span key = {0}, value = vc_span_of(tags.items[i]);
+
+		vc_span_next(&key, &value, '=');
+		vc_buf_text(params, params->length > 0 ? "," : "");
+		vc_percent_encode(params, key);
+		vc_buf_char(params, '=');
+		vc_percent_encode(params, value);
+	}
+}
+
+static void add_shared_evidence(struct vc_fit *fit, const struct vc_report *report,
+                                const struct outcome *outcome,
+                                const struct vc_validation *validation)
+{
+	const size_t classes = vc_class_count(&report->task->data->target);
+
+	if (fit->unproven) {
+		vc_buf_key(&fit->evidence, "unproven");
+		vc_write_kinds(&fit->evidence, fit->unproven);
+		vc_buf_key(&fit->evidence, "why");
+		vc_write_doubts(&fit->evidence, fit->why);
+	}
+	vc_put_number(&fit->evidence, "auc", outcome->auc);
+	if (validation && validation->auc_count > 0)
+		vc_put_number(&fit->evidence, "cv_auc",
+		              validation->auc / (double)validation->auc_count);
+	if (classes > 0) {
+		vc_put_number(&fit->evidence, "classes", (double)classes);
+		vc_put_number(&fit->evidence, "baseline", report->baseline);
+	}
+}
+
+static int add_row(struct vc_sheet *sheet, const struct vc_report *report, size_t index,
+                   const struct outcome *outcome, struct vc_err *err)
+{
+	const struct vc_data *const data = report->task->data;
+	const struct vc_validation *const validation =
+	        report->validation ? &report->validation[index] : NULL;
+	struct vc_fit *const fit = &report->fits->items[index];
+	const size_t row = sheet->n;
+	const double n = (double)data->n;
+	const struct {
+		enum vc_candidate_column column;
+		double value;
+	} numbers[] = {
+	        {VC_COL_N, n},
+	        {VC_COL_D, (double)vc_feature_count(data->x, data->d)},
+	        {VC_COL_K, fit->k},
+	        {VC_COL_VC, fit->vc},
+	        {VC_COL_ERRORS, data->labels ? outcome->loss : NAN},
+	        {VC_COL_RISK, outcome->loss / n},
+	        {VC_COL_CV_RISK, validation ? validation->loss / n : NAN},
+	};
+
+	add_shared_params(&fit->params, report);
+	add_shared_evidence(fit, report, outcome, validation);
+	if (vc_buf_check(&fit->params, err) < 0 || vc_buf_check(&fit->evidence, err) < 0 ||
+	    vc_sheet_add_row(sheet, err) < 0)
+		return -1;
+	for (size_t i = 0; i < VC_COUNT(numbers); i++) {
+		char text[VC_PLAIN_SIZE];
+
+		if (vc_sheet_set(sheet, row, numbers[i].column,
+		                 (struct vc_span){text, vc_format_plain(text, numbers[i].value)},
+		                 err) < 0)
+			return -1;
+	}
+	if (vc_sheet_set(sheet, row, VC_COL_FAMILY, vc_span_of(fit->family), err) < 0 ||
+	    vc_sheet_set(sheet, row, VC_COL_PARAMS, vc_span_of(vc_buf_string(&fit->params)), err) <
+	            0 ||
+	    vc_sheet_set(sheet, row, VC_COL_EVIDENCE, vc_span_of(vc_buf_string(&fit->evidence)),
+	                 err) < 0)
+		return -1;
+	return vc_sheet_set(sheet, row, VC_COL_MODEL,
+	                    (struct vc_span){outcome->model.text, outcome->model.length}, err);
+}
+
+int vc_report_fits(struct vc_sheet *sheet, const struct vc_report *report, struct vc_err *err)
+{
+	const size_t count = report->fits->count;
+	struct assessment work = {.report = report};
+
+	if (!VC_NEW(work.outcomes, count))
+		return vc_fail_memory(err);
+	int result = vc_parallel(report->task->run, count, assess, &work, err);
+
+	for (size_t j = 0, column = 0; result == 0 && j < VC_CANDIDATE_WIDTH; j++)
+		result = vc_sheet_column(sheet, &column, vc_candidate_columns[j], err);
+	for (size_t i = 0; i < count; i++) {
+		if (result == 0)
+			result = add_row(sheet, report, i, &work.outcomes[i], err);
+		vc_buf_free(&work.outcomes[i].model);
+	}
+	free(work.outcomes);
+	return result;
+}

@@ -1,0 +1,18 @@
+/* Fitted models as rows of the candidate table. */
+#ifndef VC_LEARN_REPORT_H
+#define VC_LEARN_REPORT_H
+#include "learn/folds.h"
+#include "learn/train.h"
+
+struct vc_report {
+	const struct vc_learner *learner;
+	const struct vc_training *training;
+	const struct vc_task *task;
+	struct vc_fits *fits;
+	const struct vc_validation *validation; /* one for each fit, or NULL */
+	double baseline;                        /* the risk of always guessing the largest class */
+};
+
+/* Count each fit's training errors, encode its model, and append its row. Uses the fits up. */
+int vc_report_fits(struct vc_sheet *sheet, const struct vc_report *report, struct vc_err *err);
+#endif
