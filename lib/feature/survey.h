@@ -11,7 +11,8 @@ struct vc_survey {
 	                  imputed */
 	bool subset;   /* some column is not in use */
 	/* If the columns are exactly the monomials of degree 1..p in `variables` raw or rescaled
-	 * columns, then p; else 0. A table that is `rescaled` has degree 1. */
+	 * columns, then p; else 0. A table that is `rescaled` has degree 1; a sparse one is
+	 * neither. */
 	size_t degree, variables;
 	size_t top_degree; /* the highest degree of any column in use; 1 without products */
 };

@@ -4,8 +4,8 @@
 #include "model/model.h"
 #include "table/sheet.h"
 
-/* Append the cell. It names only the inputs that the model uses. A number that is not finite is an
- * error. */
+/* Append the cell. A tree keeps only the inputs that it tests, with its nodes in preorder, and a
+ * linear model only the sparse keys that have weight. A number that is not finite is an error. */
 int vc_model_encode(struct vc_buf *out, const struct vc_model *model, const struct vc_run *run,
                     struct vc_err *err);
 

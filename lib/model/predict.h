@@ -21,6 +21,18 @@ void vc_predictions_free(struct vc_predictions *predictions);
 int vc_predict(struct vc_predictions *out, const struct vc_model *model, const struct vc_column *x,
                size_t n, bool scores, const struct vc_run *run, struct vc_err *err);
 
+/* vc_predict for one batch after another, with the model laid out once. Borrows `model` and `run`.
+ */
+struct vc_predictor;
+int vc_predictor_open(struct vc_predictor **predictor, const struct vc_model *model,
+                      const struct vc_run *run, struct vc_err *err);
+
+/* Predict the n rows of `x` into rows at..at+n-1 of `out`, which is open. If the model's value
+ * overflows, the failure is VC_EDATA and *culprit is the first such row of `x`. */
+int vc_predictor_run(struct vc_predictor *predictor, struct vc_predictions *out, size_t at,
+                     const struct vc_column *x, size_t n, size_t *culprit, struct vc_err *err);
+void vc_predictor_close(struct vc_predictor *predictor);
+
 /* Fill row i of `out` from f, the value of each machine, as vc_predict does. */
 int vc_decide(struct vc_predictions *out, size_t i, const struct vc_model *model, const double *f,
               struct vc_err *err);

@@ -1,0 +1,66 @@
+/* Recipes: a derived column's name says how to compute it. vckit-model(5) has the grammar. */
+#ifndef VC_FEATURE_RECIPE_H
+#define VC_FEATURE_RECIPE_H
+#include "table/column.h"
+
+enum { VC_RECIPE_DEPTH = 32, VC_POWER_MAX = 1000 };
+
+/* x is the value of the first argument, and NaN stands for missing. Each formula is computed
+ * exactly as it is written here, in doubles. */
+enum vc_op {
+	VC_OP_RAW,   /* the cell of the column `name` */
+	VC_OP_EPOCH, /* epoch(RAW): a date, as seconds since 1970 */
+	VC_OP_Z,     /* z(x,a,b): 0 if x is missing or b is 0; else (x - a) / b */
+	VC_OP_RANGE, /* range(x,a,b): 0 if a = b; else 0.5 if x is missing; else (x - a) / (b - a)
+	              */
+	VC_OP_FILL,  /* fill(x,a): a if x is missing; else x */
+	VC_OP_BIN,   /* bin(x,a,b): 1 if a < x <= b; else 0. a and b may be infinite */
+	VC_OP_MISS,  /* miss(x): 1 if x is missing; else 0 */
+	VC_OP_IS,    /* is(RAW,level): 1 if the text is that level; else 0 */
+	VC_OP_OTHER, /* other(RAW,level,...): 0 if the text is one of the levels; else 1 */
+	VC_OP_MUL,   /* mul(x,y,...): the product, from left to right */
+	VC_OP_POW    /* pow(x,a): x * x * ..., a times, from left to right */
+};
+
+struct vc_level {
+	const char *text; /* decoded; NULL for the missing level, which is written NA */
+	uint32_t code;    /* once bound: its code in the column */
+};
+
+#define VC_SLOT_ZERO (VC_NONE - 1) /* a raw column that is absent and counts as 0 */
+
+/* No deeper than VC_RECIPE_DEPTH, so it is safe to walk by recursion. */
+struct vc_recipe {
+	enum vc_op op;
+	/* The name of a column that holds this value: the recipe's text, or the decoded raw name.
+	 */
+	const char *name;
+	enum vc_type type;              /* as which such a column is read */
+	struct vc_recipe *first, *next; /* its first argument, and the one after it in a product */
+	double a, b;
+	struct vc_level *levels;
+	size_t level_count;
+	/* Set by whoever binds it: the column that holds the value, or VC_NONE to compute it; and
+	 * if that column is sparse, the code of the key. */
+	uint32_t slot, key;
+};
+
+/* The recipe of a column, unbound, from `arena`. A column that is not numeric, or whose name is no
+ * recipe, gives one VC_OP_RAW node. Fails only for lack of memory. */
+int vc_recipe_parse(struct vc_recipe **recipe, const char *name, enum vc_type type,
+                    struct vc_arena *arena, struct vc_err *err);
+
+/* True if `name` is no recipe but may have been one: it is nested too deeply, or text follows it.
+ */
+int vc_recipe_spoilt(bool *spoilt, const char *name, struct vc_arena *arena, struct vc_err *err);
+
+/* Append a numeric or date column as the argument of a new recipe. Too deep a one is VC_ELIMIT. */
+int vc_recipe_argument(struct vc_buf *out, const char *name, enum vc_type type, size_t more_depth,
+                       struct vc_err *err);
+
+/* Append a level as an argument; NULL is the missing level. */
+void vc_recipe_level(struct vc_buf *out, const char *level);
+
+/* Row i of a bound recipe. NaN if it is missing, and an infinity if any step overflows. */
+double vc_recipe_value(const struct vc_recipe *recipe, const struct vc_column *columns, size_t i);
+#endif

@@ -1,0 +1,214 @@
+/* From a leaf, or from the values of the machines, to a class and its scores. */
+#include "model/decide.h"
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+static double finite_part(double value)
+{
+	return isinf(value) ? copysign(DBL_MAX, value) : value + 0.0;
+}
+
+/* Raise the winner by the least step that makes it the first of the highest scores. */
+static void break_tie(double *scores, size_t classes, uint32_t winner)
+{
+	for (size_t c = 0; c < classes; c++)
+		if (c < winner ? scores[c] >= scores[winner] : scores[c] > scores[winner])
+			scores[winner] = nextafter(scores[c], DBL_MAX);
+}
+
+static void leaf_shares(double *scores, const double *mass, size_t classes, uint32_t label)
+{
+	double total = 0;
+
+	for (size_t c = 0; mass && c < classes; c++)
+		total += mass[c];
+	const bool weighed = mass && total > 0 && isfinite(total);
+
+	for (size_t c = 0; c < classes; c++)
+		scores[c] = weighed ? mass[c] / total : 1 / (double)classes;
+	break_tie(scores, classes, label);
+}
+
+void vc_decide_leaf(struct vc_predictions *out, size_t at, const uint16_t *rows, size_t count,
+                    const struct vc_tree *tree, uint32_t leaf)
+{
+	const size_t classes = out->classes;
+	const uint32_t label = tree->nodes[leaf].label;
+
+	if (!out->labels) {
+		for (size_t i = 0; i < count; i++)
+			out->values[at + rows[i]] = tree->nodes[leaf].value + 0.0;
+		return;
+	}
+	for (size_t i = 0; i < count; i++)
+		out->labels[at + rows[i]] = label;
+	if (!out->scores)
+		return;
+	double *shares = out->scores + (at + rows[0]) * classes;
+
+	leaf_shares(shares, tree->mass ? tree->mass + leaf * classes : NULL, classes, label);
+	for (size_t i = 1; i < count; i++) {
+		double *scores = out->scores + (at + rows[i]) * classes;
+
+		if (classes == 2) /* a fixed size is copied without a call */
+			memcpy(scores, shares, 2 * sizeof *scores);
+		else
+			memcpy(scores, shares, classes * sizeof *scores);
+	}
+}
+
+static uint32_t count_votes(uint16_t *votes, const struct vc_model *model, size_t classes,
+                            const double *f)
+{
+	uint32_t winner = 0;
+
+	memset(votes, 0, classes * sizeof *votes);
+	for (size_t m = 0; m < model->machine_count; m++) {
+		const uint32_t sides[] = {model->machines[m].negative, model->machines[m].positive};
+
+		votes[sides[f[m] > 0]]++;
+	}
+	for (uint32_t c = 1; c < classes; c++)
+		if (votes[c] > votes[winner])
+			winner = c;
+	return winner;
+}
+
+/* A class's votes, moved by under a fifth according to its machines' values. The winner's extra
+ * half keeps it above the classes that tied with it. */
+static void vote_scores(double *scores, const uint16_t *votes, const struct vc_model *model,
+                        size_t classes, const double *f, uint32_t winner)
+{
+	memset(scores, 0, classes * sizeof *scores);
+	for (size_t m = 0; m < model->machine_count; m++) {
+		scores[model->machines[m].positive] += finite_part(f[m]);
+		scores[model->machines[m].negative] -= finite_part(f[m]);
+	}
+	for (size_t c = 0; c < classes; c++) {
+		const double sum = finite_part(scores[c]);
+
+		scores[c] = classes == 2 ? sum : votes[c] + sum / (1 + fabs(sum)) / 5;
+	}
+	if (classes == 2)
+		break_tie(scores, classes, winner);
+	else
+		scores[winner] += 0.5;
+}
+
+/* The nearest probabilities in which the winner leads: it and the classes above it share their
+ * mean, and it gets the least step more. */
+static void pool_with_winner(double *p, size_t classes, uint32_t winner)
+{
+	double level = p[winner], highest = 0;
+
+	/* Start from all classes above the winner, and shed those that fall below the mean. */
+	for (size_t last = 0;;) {
+		double sum = p[winner];
+		size_t count = 1;
+
+		for (size_t c = 0; c < classes; c++) {
+			if (c != winner && p[c] > level) {
+				sum += p[c];
+				count++;
+			}
+		}
+		if (count == 1 || count == last || sum / (double)count <= level)
+			break;
+		level = sum / (double)count;
+		last = count;
+	}
+	for (size_t c = 0; c < classes; c++) {
+		p[c] = fmin(p[c], level);
+		if (c != winner)
+			highest = fmax(highest, p[c]);
+	}
+	p[winner] = highest < level ? level : nextafter(level, 1);
+}
+
+/* Pairwise coupling in closed form. If the odds of j against i are p_j / p_i, then 1 / p_i is 1
+ * plus their sum over j; as the machines are not quite consistent, the result is normalised. */
+static void couple(double *p, const struct vc_model *model, size_t classes, const double *f,
+                   uint32_t winner)
+{
+	const double surest = 600; /* log odds whose sums still fit a double */
+	double total = 0;
+
+	memset(p, 0, classes * sizeof *p);
+	for (size_t m = 0; m < model->machine_count; m++) {
+		const struct vc_machine *machine = &model->machines[m];
+		const double z = machine->slope * finite_part(f[m]) + machine->shift;
+		const double odds = exp(fmax(-surest, fmin(surest, z)));
+
+		p[machine->positive] += 1 / odds;
+		p[machine->negative] += odds;
+	}
+	for (size_t c = 0; c < classes; c++) {
+		p[c] = p[c] > 0 ? 1 / (1 + p[c]) : 0; /* a class without machines had no rows */
+		total += p[c];
+	}
+	for (size_t c = 0; c < classes; c++)
+		p[c] = total > 0 ? p[c] / total : c == winner;
+	pool_with_winner(p, classes, winner);
+}
+
+static uint32_t decide_by_vote(double *scores, const struct vc_model *model, size_t classes,
+                               const double *f)
+{
+	uint16_t votes[VC_CLASSES_MAX];
+	const uint32_t winner = count_votes(votes, model, classes, f);
+
+	if (scores && model->calibrated)
+		couple(scores, model, classes, f, winner);
+	else if (scores)
+		vote_scores(scores, votes, model, classes, f, winner);
+	return winner;
+}
+
+static uint32_t decide_by_largest(double *scores, const struct vc_model *model, size_t classes,
+                                  const double *f)
+{
+	uint32_t winner = VC_NONE;
+	double largest = -INFINITY, least = 0;
+
+	for (size_t m = 0; m < model->machine_count; m++) {
+		const uint32_t class = model->machines[m].positive;
+
+		if (f[m] > largest || (f[m] == largest && class < winner)) {
+			largest = f[m];
+			winner = class;
+		}
+		least = fmin(least, f[m]);
+	}
+	if (winner == VC_NONE)
+		winner = 0;
+	if (!scores)
+		return winner;
+	for (size_t c = 0; c < classes; c++)
+		scores[c] = finite_part(least - 1); /* stays only for a class that had no rows */
+	for (size_t m = 0; m < model->machine_count; m++)
+		scores[model->machines[m].positive] = finite_part(f[m]);
+	break_tie(scores, classes, winner);
+	return winner;
+}
+
+int vc_decide(struct vc_predictions *out, size_t i, const struct vc_model *model, const double *f,
+              struct vc_err *err)
+{
+	bool overflow = model->rule == VC_VALUE && isinf(f[0]);
+
+	for (size_t m = 0; m < model->machine_count; m++)
+		overflow |= isnan(f[m]);
+	if (overflow)
+		return vc_fail(err, VC_EDATA,
+		               "the model's value overflows; scale the columns with feature-code");
+	if (model->rule == VC_VALUE) {
+		out->values[i] = f[0] + 0.0;
+		return 0;
+	}
+	double *scores = out->scores ? out->scores + i * out->classes : NULL;
+
+	out->labels[i] = model->rule == VC_VOTE ? decide_by_vote(scores, model, out->classes, f)
+	                                        : decide_by_largest(scores, model, out->classes, f);
+	return 0;
+}
