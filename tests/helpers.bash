@@ -1,5 +1,5 @@
 # Loaded by every bats file. A test runs in its own empty folder, with the programs on the PATH.
-bats_require_minimum_version 1.5.0
+bats_require_minimum_version 1.7.0
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD=${BUILD:-$ROOT/build}
