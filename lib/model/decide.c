@@ -17,17 +17,18 @@ static void break_tie(double *scores, size_t classes, uint32_t winner)
 			scores[winner] = nextafter(scores[c], DBL_MAX);
 }
 
-static void leaf_shares(double *scores, const double *mass, size_t classes, uint32_t label)
+void vc_leaf_shares(double *scores, const struct vc_tree *tree, uint32_t leaf, size_t classes)
 {
+	const double *mass = tree->mass + leaf * classes;
 	double total = 0;
 
-	for (size_t c = 0; mass && c < classes; c++)
+	for (size_t c = 0; c < classes; c++)
 		total += mass[c];
-	const bool weighed = mass && total > 0 && isfinite(total);
+	const bool weighed = total > 0 && isfinite(total);
 
 	for (size_t c = 0; c < classes; c++)
 		scores[c] = weighed ? mass[c] / total : 1 / (double)classes;
-	break_tie(scores, classes, label);
+	break_tie(scores, classes, tree->nodes[leaf].label);
 }
 
 void vc_decide_leaf(struct vc_predictions *out, size_t at, const uint16_t *rows, size_t count,
@@ -47,7 +48,7 @@ void vc_decide_leaf(struct vc_predictions *out, size_t at, const uint16_t *rows,
 		return;
 	double *shares = out->scores + (at + rows[0]) * classes;
 
-	leaf_shares(shares, tree->mass ? tree->mass + leaf * classes : NULL, classes, label);
+	vc_leaf_shares(shares, tree, leaf, classes);
 	for (size_t i = 1; i < count; i++) {
 		double *scores = out->scores + (at + rows[i]) * classes;
 

@@ -1,6 +1,7 @@
 #include "model/metrics.h"
 #include "base/rng.h"
 #include "base/sort.h"
+#include "model/decide.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,29 +93,66 @@ static void trace(struct vc_ranking *out, const struct groups *groups, const uin
 	out->auc = wins / (all * ((double)n - all));
 }
 
+static bool open_groups(struct groups *groups, size_t most)
+{
+	*groups = (struct groups){.scores = vc_alloc(most, sizeof *groups->scores),
+	                          .tallies = vc_alloc(most, sizeof *groups->tallies)};
+	return groups->scores && groups->tallies;
+}
+
+/* Rank the n rows of `groups`, and free them. */
+static int rank_groups(struct vc_ranking *out, struct groups *groups, size_t n, struct vc_err *err)
+{
+	uint32_t *order = NULL;
+	int result = groups->scores && groups->tallies ? 0 : vc_fail_memory(err);
+
+	*out = (struct vc_ranking){.auc = NAN};
+	if (!result && groups->positives > 0 && groups->positives < n) {
+		result = VC_NEW(order, groups->count)
+		                 ? vc_sort_order(order, groups->scores, groups->count, err)
+		                 : vc_fail_memory(err);
+		if (!result)
+			trace(out, groups, order, n);
+	}
+	free(order);
+	free(groups->scores);
+	free(groups->tallies);
+	return result;
+}
+
 int vc_rank_quality(struct vc_ranking *out, const struct vc_predictions *predictions,
                     const uint32_t *labels, uint32_t positive, struct vc_err *err)
 {
-	const size_t n = predictions->n;
-	struct groups groups = {.scores = vc_alloc(n, sizeof *groups.scores),
-	                        .tallies = vc_alloc(n, sizeof *groups.tallies)};
-	uint32_t *order = NULL;
-	int result = groups.scores && groups.tallies ? 0 : vc_fail_memory(err);
+	struct groups groups;
 
-	*out = (struct vc_ranking){.auc = NAN};
-	if (!result)
+	if (open_groups(&groups, predictions->n))
 		gather(&groups, predictions, labels, positive);
-	if (!result && groups.positives > 0 && groups.positives < n) {
-		result = VC_NEW(order, groups.count)
-		                 ? vc_sort_order(order, groups.scores, groups.count, err)
-		                 : vc_fail_memory(err);
-		if (!result)
-			trace(out, &groups, order, n);
+	return rank_groups(out, &groups, predictions->n, err);
+}
+
+int vc_rank_leaves(struct vc_ranking *out, const struct vc_tree *tree, uint32_t positive,
+                   struct vc_err *err)
+{
+	struct groups groups;
+	const bool opened = open_groups(&groups, tree->count);
+	size_t n = 0;
+
+	for (uint32_t i = 0; opened && i < tree->count; i++) {
+		const struct vc_node *leaf = &tree->nodes[i];
+		double shares[2];
+
+		if (leaf->left || !leaf->rows)
+			continue;
+		const uint32_t errors = (uint32_t)leaf->loss;
+		const uint32_t hits = leaf->label == positive ? leaf->rows - errors : errors;
+
+		vc_leaf_shares(shares, tree, i, 2);
+		groups.scores[groups.count] = shares[positive];
+		groups.tallies[groups.count++] = (struct tally){leaf->rows, hits};
+		groups.positives += hits;
+		n += leaf->rows;
 	}
-	free(order);
-	free(groups.scores);
-	free(groups.tallies);
-	return result;
+	return rank_groups(out, &groups, n, err);
 }
 
 double vc_gain_robustness(const struct vc_ranking *test, const double trained[VC_GAIN_POINTS])

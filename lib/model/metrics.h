@@ -16,6 +16,10 @@ struct vc_ranking {
 int vc_rank_quality(struct vc_ranking *out, const struct vc_predictions *predictions,
                     const uint32_t *labels, uint32_t positive, struct vc_err *err);
 
+/* The same for the training rows of a two-class tree, from the rows and errors of its leaves. */
+int vc_rank_leaves(struct vc_ranking *out, const struct vc_tree *tree, uint32_t positive,
+                   struct vc_err *err);
+
 /* The indicator kr: 1 less the area between the gain curves of `test` and `trained`, as a share of
  * the area between a perfect and a random ranking of the test rows. Never below 0. */
 double vc_gain_robustness(const struct vc_ranking *test, const double trained[VC_GAIN_POINTS]);
