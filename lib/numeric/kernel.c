@@ -1,0 +1,159 @@
+#include "numeric/kernel.h"
+#include "numeric/postings.h"
+#include "numeric/simd/ops.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const vc_kernel_names[] = {"linear", "poly", "rbf", "sigmoid", NULL};
+
+double vc_kernel_value(const struct vc_kernel *kernel, const struct vc_rows *a, size_t i,
+                       const struct vc_rows *b, size_t j)
+{
+	const bool distance = kernel->kind == VC_KERNEL_RBF;
+	double sum = vc_sparse_meet(distance, a, i, b, j);
+
+	for (size_t k = 0; k < a->dense; k++) {
+		const double u = a->x[i * a->dense + k], v = b->x[j * b->dense + k];
+
+		sum += distance ? (u - v) * (u - v) : u * v;
+	}
+	switch (kernel->kind) {
+	case VC_KERNEL_POLY:
+		return pow(kernel->gamma * sum + kernel->coef0, kernel->degree);
+	case VC_KERNEL_RBF:
+		return exp(-kernel->gamma * sum);
+	case VC_KERNEL_SIGMOID:
+		return tanh(kernel->gamma * sum + kernel->coef0);
+	default:
+		return sum;
+	}
+}
+
+enum { GROUP = 48 }; /* rows that meet each panel together */
+
+struct vc_basis {
+	const struct vc_simd_ops *ops;
+	struct vc_feature_plan plan;
+	struct vc_points points;
+	struct vc_postings index;
+	uint32_t *counting; /* 0, 1, 2... for the vectors or a group, whichever is longer */
+	double *panels;
+	struct vc_arena arena;
+};
+
+static int lay_out(struct vc_basis *basis, const struct vc_kernel *kernel,
+                   const struct vc_rows *vectors, struct vc_err *err)
+{
+	const size_t n = vectors->n, width = basis->ops->width;
+
+	if (vc_points_open(&basis->points, &basis->plan, kernel, vectors, &basis->arena, err))
+		return -1;
+	const size_t cells = vc_panel_cells(&basis->points);
+
+	VC_TAKE(&basis->arena, basis->counting, n + GROUP);
+	VC_TAKE(&basis->arena, basis->panels, (n + width - 1) / width * width * cells);
+	if (basis->arena.failed)
+		return vc_fail_memory(err);
+	for (size_t j = 0; j < n + GROUP; j++)
+		basis->counting[j] = (uint32_t)j;
+	for (size_t j = 0; j < n; j += width)
+		basis->ops->pack_panel(basis->panels + j * cells, &basis->points,
+		                       basis->counting + j, vc_min_size(width, n - j));
+	return vc_postings_build(&basis->index, &basis->points, basis->counting,
+	                         vectors->sparse ? n : 0, err);
+}
+
+int vc_basis_open(struct vc_basis **basis, const struct vc_kernel *kernel,
+                  const struct vc_rows *vectors, struct vc_err *err)
+{
+	if (!VC_NEW(*basis, 1))
+		return vc_fail_memory(err);
+	(*basis)->ops = vc_simd_double();
+	if (lay_out(*basis, kernel, vectors, err) == 0)
+		return 0;
+	vc_basis_close(*basis);
+	*basis = NULL;
+	return -1;
+}
+
+/* The last panel may be wider than what is left of `out`, so it goes through a copy. */
+static void meet_last_panel(double *out, size_t stride, size_t columns,
+                            const struct vc_basis *basis, struct vc_meeting meeting)
+{
+	double copy[GROUP][VC_WIDTH_MAX / 2] = {0};
+
+	for (size_t r = 0; meeting.seeds && r < meeting.count; r++)
+		memcpy(copy[r], out + r * stride, columns * sizeof *out);
+	meeting.seeds = meeting.seeds ? copy[0] : NULL;
+	meeting.seed_stride = VC_COUNT(copy[0]);
+	basis->ops->values(copy, VC_COUNT(copy[0]), &meeting);
+	for (size_t r = 0; r < meeting.count; r++)
+		memcpy(out + r * stride, copy[r], columns * sizeof *out);
+}
+
+static void meet_group(double *out, const struct vc_basis *basis, const struct vc_sources *sources,
+                       size_t first, size_t count)
+{
+	const size_t n = basis->points.common.n, width = basis->ops->width;
+	const bool seeded =
+	        basis->index.count && (basis->points.rare.sparse || sources->points->rare.sparse);
+	struct vc_meeting meeting = {sources, basis->counting, count, .seed_stride = n};
+
+	for (size_t r = 0; r < count; r++) {
+		basis->ops->pack_source(sources, r, first + r);
+		if (seeded)
+			vc_postings_meet(out + r * n, 1, &basis->index, &sources->points->rare,
+			                 first + r);
+	}
+	for (size_t j = 0; j < n; j += width) {
+		meeting.panel = basis->panels + j * vc_panel_cells(&basis->points);
+		meeting.seeds = seeded ? out + j : NULL;
+		if (j + width <= n)
+			basis->ops->values(out + j, n, &meeting);
+		else
+			meet_last_panel(out + j, n, n - j, basis, meeting);
+	}
+}
+
+static int meet_points(double *out, const struct vc_basis *basis, const struct vc_points *points,
+                       struct vc_arena *arena, struct vc_err *err)
+{
+	const size_t count = points->common.n, group = vc_min_size(count, GROUP);
+	struct vc_sources sources = {.points = points};
+
+	sources.cells = vc_arena_take(arena, group * vc_source_cells(points), sizeof(double));
+	VC_TAKE(arena, sources.slots, group * points->longest);
+	VC_TAKE(arena, sources.lengths, group);
+	if (arena->failed)
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < count; i += GROUP)
+		meet_group(out + i * basis->points.common.n, basis, &sources, i,
+		           vc_min_size(GROUP, count - i));
+	return 0;
+}
+
+int vc_basis_values(double *out, const struct vc_basis *basis, const struct vc_rows *rows,
+                    size_t first, size_t count, struct vc_err *err)
+{
+	struct vc_arena arena = {0};
+	struct vc_points points;
+
+	if (!count || !basis->points.common.n)
+		return 0;
+	const bool failed = vc_points_like(&points, &basis->plan, &basis->points.kernel, rows,
+	                                   first, count, &arena, err) ||
+	                    meet_points(out, basis, &points, &arena, err);
+
+	vc_arena_free(&arena);
+	return failed ? -1 : 0;
+}
+
+void vc_basis_close(struct vc_basis *basis)
+{
+	if (!basis)
+		return;
+	vc_postings_free(&basis->index);
+	vc_arena_free(&basis->arena);
+	free(basis);
+}

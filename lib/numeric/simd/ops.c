@@ -1,0 +1,21 @@
+#include "numeric/simd/ops.h"
+
+static const struct vc_simd_ops *const tables[][2] = {
+        [VC_SIMD_PORTABLE] = {&vc_single_portable, &vc_double_portable},
+#if defined(__x86_64__)
+        [VC_SIMD_AVX2] = {&vc_single_avx2, &vc_double_avx2},
+        [VC_SIMD_AVX512] = {&vc_single_avx512, &vc_double_avx512},
+#elif defined(__aarch64__)
+        [VC_SIMD_NEON] = {&vc_single_neon, &vc_double_neon},
+#endif
+};
+
+const struct vc_simd_ops *vc_simd_single(void)
+{
+	return tables[vc_simd_level()][0];
+}
+
+const struct vc_simd_ops *vc_simd_double(void)
+{
+	return tables[vc_simd_level()][1];
+}
