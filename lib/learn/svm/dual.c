@@ -1,0 +1,120 @@
+#include "learn/svm/dual.h"
+#include <string.h>
+
+enum { BLOCK_CELLS = 1 << 16 };
+
+struct values_job {
+	double *out;
+	const struct vc_rows *x;
+	const uint32_t *rows;
+	size_t count, block;
+	const double *w;
+};
+
+struct vc_bracket vc_dual_bracket(const struct vc_dual *dual)
+{
+	struct vc_bracket all = {-INFINITY, INFINITY};
+
+	for (size_t i = 0; i < dual->n; i++) {
+		const struct vc_bracket own = vc_row_bracket(dual, i, dual->residual[i]);
+
+		all.floor = own.floor > all.floor ? own.floor : all.floor;
+		all.ceiling = own.ceiling < all.ceiling ? own.ceiling : all.ceiling;
+	}
+	return all;
+}
+
+double vc_dual_gap(const struct vc_dual *dual)
+{
+	const struct vc_bracket bracket = vc_dual_bracket(dual);
+
+	return bracket.floor - bracket.ceiling;
+}
+
+double vc_dual_gain(const struct vc_dual *dual)
+{
+	double gain = 0;
+
+	for (size_t i = 0; i < dual->n; i++)
+		gain += dual->target[i] * dual->beta[i] - dual->epsilon * fabs(dual->beta[i]);
+	return gain;
+}
+
+double vc_dual_mean_square(const struct vc_dual *dual)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < dual->n; i++)
+		sum += dual->squares[dual->rows[i]];
+	return sum > 1e-200 ? sum / (double)dual->n : 1;
+}
+
+size_t vc_dual_cells(const struct vc_dual *dual)
+{
+	size_t cells = 0;
+
+	for (size_t i = 0; i < dual->n; i++)
+		cells += vc_row_cells(dual->x, dual->rows[i]) + 1;
+	return cells;
+}
+
+static int values_block(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	const struct values_job *job = context;
+	const struct vc_rows x = *job->x;
+	const size_t end = vc_min_size((index + 1) * job->block, job->count);
+	const double intercept = job->w[x.dense + x.sparse];
+
+	(void)worker, (void)err;
+	for (size_t k = index * job->block; k < end; k++)
+		job->out[k] = vc_row_product(&x, job->rows[k], job->w) + intercept;
+	return 0;
+}
+
+int vc_dual_values(double *out, const struct vc_dual *dual, const uint32_t *rows, size_t count,
+                   const double *w, struct vc_err *err)
+{
+	const struct vc_rows *x = dual->x;
+	const size_t row_cells = 4 + x->dense + (x->starts ? x->starts[x->n] / x->n : 0);
+	struct values_job job = {.x = x, .rows = rows, .count = count, .w = w};
+
+	job.out = out;
+	job.block = BLOCK_CELLS / row_cells + 1;
+	return vc_parallel(dual->run, (count + job.block - 1) / job.block, values_block, &job, err);
+}
+
+int vc_dual_refresh(struct vc_dual *dual, struct vc_err *err)
+{
+	if (vc_dual_values(dual->residual, dual, dual->rows, dual->n, dual->w, err))
+		return -1;
+	for (size_t i = 0; i < dual->n; i++)
+		dual->residual[i] = dual->target[i] - dual->residual[i];
+	return 0;
+}
+
+static void add_term(double *pull, double *size, size_t j, double term)
+{
+	pull[j] += term;
+	size[j] += fabs(term);
+}
+
+void vc_dual_pull(double *pull, double *size, const struct vc_dual *dual)
+{
+	const struct vc_rows *x = dual->x;
+
+	memset(pull, 0, (dual->features + 1) * sizeof *pull);
+	memset(size, 0, (dual->features + 1) * sizeof *size);
+	for (size_t i = 0; i < dual->n; i++) {
+		const double beta = dual->beta[i];
+		const size_t row = dual->rows[i];
+
+		if (beta == 0)
+			continue;
+		for (size_t j = 0; j < x->dense; j++)
+			add_term(pull, size, j, beta * x->x[row * x->dense + j]);
+		if (x->starts)
+			for (size_t p = x->starts[row]; p < x->starts[row + 1]; p++)
+				add_term(pull, size, x->dense + x->keys[p], beta * x->values[p]);
+		add_term(pull, size, dual->features, beta);
+	}
+}

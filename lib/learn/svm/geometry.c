@@ -1,0 +1,239 @@
+#include "learn/svm/geometry.h"
+#include "numeric/vector.h"
+#include <math.h>
+
+/* The search for the least ball takes as many steps as the budget, in cells read, pays for. */
+enum { BALL_BUDGET = 1 << 22, BALL_STEPS_MIN = 2, BALL_STEPS_MAX = 200 };
+enum { BLOCK_CELLS = 1 << 17, LANES = 4 };
+
+/* One pass over the rows, each compared with the row `pivot`. */
+struct sweep {
+	const struct vc_rows *rows;
+	struct vc_svm_geometry *geometry;
+	size_t block; /* rows in one task */
+	size_t pivot;
+	double *scattered; /* the pivot's sparse part, made dense */
+	double scattered_square;
+	double *distance; /* squared, in the kernel's space */
+};
+
+bool vc_kernel_is_definite(const struct vc_kernel *kernel)
+{
+	return kernel->kind != VC_KERNEL_SIGMOID && kernel->coef0 >= 0;
+}
+
+static double dense_distance(const double *a, const double *b, size_t count)
+{
+	double sum[LANES] = {0};
+	size_t j = 0;
+
+	for (; j + LANES <= count; j += LANES)
+		for (size_t k = 0; k < LANES; k++)
+			sum[k] += (a[j + k] - b[j + k]) * (a[j + k] - b[j + k]);
+	for (; j < count; j++)
+		sum[0] += (a[j] - b[j]) * (a[j] - b[j]);
+	return sum[0] + sum[1] + sum[2] + sum[3];
+}
+
+static double sparse_square(const struct vc_rows *rows, size_t i)
+{
+	if (!rows->starts)
+		return 0;
+	const double *values = rows->values + rows->starts[i];
+
+	return vc_vector_dot(values, values, rows->starts[i + 1] - rows->starts[i]);
+}
+
+static double from_product(const struct vc_kernel *kernel, double product)
+{
+	const double inner = kernel->gamma * product + kernel->coef0;
+
+	if (kernel->kind == VC_KERNEL_LINEAR)
+		return product;
+	if (kernel->kind == VC_KERNEL_RBF)
+		return 1;
+	return kernel->kind == VC_KERNEL_POLY ? pow(inner, kernel->degree) : tanh(inner);
+}
+
+/* Leaves |x|^2 in `self`. */
+static int square_block(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	const struct sweep *sweep = context;
+	const struct vc_rows *rows = sweep->rows;
+	const size_t end = vc_min_size((index + 1) * sweep->block, rows->n);
+
+	(void)worker, (void)err;
+	for (size_t i = index * sweep->block; i < end; i++) {
+		const double *x = rows->x + i * rows->dense;
+
+		sweep->geometry->self[i] =
+		        vc_vector_dot(x, x, rows->dense) + sparse_square(rows, i);
+	}
+	return 0;
+}
+
+static double distance_to_pivot(const struct sweep *sweep, size_t i)
+{
+	const struct vc_rows *rows = sweep->rows;
+	const struct vc_kernel *kernel = &sweep->geometry->kernel;
+	const double *x = rows->x + i * rows->dense, *z = rows->x + sweep->pivot * rows->dense;
+	const double *self = sweep->geometry->self;
+	double product = 0;
+
+	if (rows->starts)
+		for (size_t p = rows->starts[i]; p < rows->starts[i + 1]; p++)
+			product += rows->values[p] * sweep->scattered[rows->keys[p]];
+	if (kernel->kind == VC_KERNEL_POLY)
+		return self[i] + self[sweep->pivot] -
+		       2 * from_product(kernel, product + vc_vector_dot(x, z, rows->dense));
+	const double apart = dense_distance(x, z, rows->dense) +
+	                     (sparse_square(rows, i) + sweep->scattered_square - 2 * product);
+
+	return kernel->kind == VC_KERNEL_RBF ? -2 * expm1(-kernel->gamma * apart) : apart;
+}
+
+static int distance_block(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	const struct sweep *sweep = context;
+	const size_t end = vc_min_size((index + 1) * sweep->block, sweep->rows->n);
+
+	(void)worker, (void)err;
+	for (size_t i = index * sweep->block; i < end; i++)
+		sweep->distance[i] = distance_to_pivot(sweep, i);
+	return 0;
+}
+
+static size_t block_count(const struct sweep *sweep)
+{
+	return (sweep->rows->n + sweep->block - 1) / sweep->block;
+}
+
+static void scatter_pivot(struct sweep *sweep, double factor)
+{
+	const struct vc_rows *rows = sweep->rows;
+
+	if (rows->starts)
+		for (size_t p = rows->starts[sweep->pivot]; p < rows->starts[sweep->pivot + 1]; p++)
+			sweep->scattered[rows->keys[p]] = factor * rows->values[p];
+}
+
+static int measure_distances(struct sweep *sweep, const struct vc_run *run, struct vc_err *err)
+{
+	sweep->scattered_square = sparse_square(sweep->rows, sweep->pivot);
+	scatter_pivot(sweep, 1);
+	const int result = vc_parallel(run, block_count(sweep), distance_block, sweep, err);
+
+	scatter_pivot(sweep, 0);
+	return result;
+}
+
+/* The centre is a mixture of rows, which starts as row 0 and moves towards the farthest row (the
+ * method of Frank and Wolfe). The mixture's variance is a lower bound on the least radius squared,
+ * and each step is the one that raises it most. */
+static int enclose(struct sweep *sweep, size_t steps, const struct vc_run *run, struct vc_err *err)
+{
+	struct vc_svm_geometry *geometry = sweep->geometry;
+	double *from_centre, variance = 0, share = 1, least = geometry->largest;
+
+	if (!VC_TAKE(&geometry->arena, from_centre, sweep->rows->n) ||
+	    !VC_TAKE(&geometry->arena, sweep->distance, sweep->rows->n) ||
+	    !VC_TAKE(&geometry->arena, sweep->scattered, sweep->rows->sparse))
+		return vc_fail_memory(err);
+	for (size_t step = 0; step <= steps; step++) {
+		const double moved = share * (1 - share) * from_centre[sweep->pivot];
+
+		if (measure_distances(sweep, run, err))
+			return -1;
+		variance = (1 - share) * variance + moved;
+		for (size_t i = 0; i < sweep->rows->n; i++)
+			from_centre[i] =
+			        (1 - share) * from_centre[i] + share * sweep->distance[i] - moved;
+		for (size_t i = 0; i < sweep->rows->n; i++)
+			if (from_centre[i] > from_centre[sweep->pivot])
+				sweep->pivot = i;
+		const double farthest = from_centre[sweep->pivot];
+
+		least = fmin(least, farthest);
+		if (least <= variance * 1.002)
+			break;
+		share = (1 - variance / farthest) / 2;
+	}
+	geometry->radius = sqrt(fmax(least, 0));
+	return 0;
+}
+
+static int measure_selves(struct sweep *sweep, const struct vc_run *run, struct vc_err *err)
+{
+	struct vc_svm_geometry *geometry = sweep->geometry;
+	struct vc_kernel upper = geometry->kernel;
+	double square = 0;
+
+	if (!VC_TAKE(&geometry->arena, geometry->self, sweep->rows->n))
+		return vc_fail_memory(err);
+	if (vc_parallel(run, block_count(sweep), square_block, sweep, err))
+		return -1;
+	for (size_t i = 0; i < sweep->rows->n; i++) {
+		square = geometry->self[i] > square ? geometry->self[i] : square;
+		geometry->self[i] = from_product(&geometry->kernel, geometry->self[i]);
+	}
+	upper.coef0 = fabs(upper.coef0);
+	geometry->largest = from_product(&upper, square);
+	/* Solvers add up many such values, so stay well short of the largest double. */
+	if (!(square < 1e200 && geometry->largest < 1e200))
+		return vc_fail(
+		        err, VC_EDATA,
+		        "the %s kernel overflows on values this large; scale the columns with "
+		        "feature-code",
+		        vc_kernel_names[upper.kind]);
+	return 0;
+}
+
+int vc_svm_measure(struct vc_svm_geometry *geometry, const struct vc_kernel *kernel,
+                   const struct vc_rows *rows, const struct vc_run *run, struct vc_err *err)
+{
+	/* A row costs about 16 cells' time besides its own cells. */
+	const size_t row_cells =
+	        16 + rows->dense + (rows->starts ? rows->starts[rows->n] / rows->n : 0);
+	const size_t steps = vc_min_size(BALL_BUDGET / row_cells / rows->n, BALL_STEPS_MAX);
+	struct sweep sweep = {.rows = rows, .geometry = geometry};
+
+	sweep.block = BLOCK_CELLS / row_cells + 1;
+	*geometry = (struct vc_svm_geometry){.kernel = *kernel, .radius = NAN};
+	if (measure_selves(&sweep, run, err))
+		return -1;
+	if (kernel->kind == VC_KERNEL_LINEAR &&
+	    !(geometry->spread = vc_svm_spread(rows, &geometry->arena)))
+		return vc_fail_memory(err);
+	if (!vc_kernel_is_definite(kernel))
+		return 0;
+	return enclose(&sweep, vc_max_size(steps, BALL_STEPS_MIN), run, err);
+}
+
+double *vc_svm_spread(const struct vc_rows *rows, struct vc_arena *arena)
+{
+	const size_t features = rows->dense + rows->sparse;
+	const double n = (double)rows->n;
+	double *sum, *squares;
+
+	if (!VC_TAKE(arena, sum, features) || !VC_TAKE(arena, squares, features))
+		return NULL;
+	/* Measured from row 0, so that an offset in a column costs no digits. */
+	for (size_t i = 0; i < rows->n; i++) {
+		for (size_t j = 0; j < rows->dense; j++) {
+			const double apart = rows->x[i * rows->dense + j] - rows->x[j];
+
+			sum[j] += apart;
+			squares[j] += apart * apart;
+		}
+	}
+	for (size_t p = 0; rows->starts && p < rows->starts[rows->n]; p++) {
+		sum[rows->dense + rows->keys[p]] += rows->values[p];
+		squares[rows->dense + rows->keys[p]] += rows->values[p] * rows->values[p];
+	}
+	for (size_t j = 0; j < features; j++) {
+		const double variance = squares[j] / n - (sum[j] / n) * (sum[j] / n);
+
+		squares[j] = variance > 0 ? sqrt(variance) : 0;
+	}
+	return squares;
+}

@@ -1,0 +1,27 @@
+/* Where the rows lie: the spread of each feature, and a ball round them in a kernel's space. */
+#ifndef VC_LEARN_SVM_GEOMETRY_H
+#define VC_LEARN_SVM_GEOMETRY_H
+#include "base/mem.h"
+#include "numeric/kernel.h"
+
+struct vc_svm_geometry {
+	struct vc_kernel kernel;
+	double *self;   /* K(x, x) for each row */
+	double largest; /* no |K(x, z)| between rows is greater */
+	/* Of a ball that holds every row; nearly the least on small tables. NaN unless the kernel
+	 * is positive semi-definite. */
+	double radius;
+	double *spread; /* linear kernel only: as from vc_svm_spread */
+	struct vc_arena arena;
+};
+
+bool vc_kernel_is_definite(const struct vc_kernel *kernel);
+
+/* Fails with VC_EDATA if the kernel overflows on these rows. The caller frees geometry->arena, also
+ * after a failure. */
+int vc_svm_measure(struct vc_svm_geometry *geometry, const struct vc_kernel *kernel,
+                   const struct vc_rows *rows, const struct vc_run *run, struct vc_err *err);
+
+/* Each feature's standard deviation, from `arena`; NULL if memory ran out. */
+double *vc_svm_spread(const struct vc_rows *rows, struct vc_arena *arena);
+#endif

@@ -1,0 +1,344 @@
+/* The proximal point method on the dual. Each round maximises the objective less
+ * |beta - anchor|^2 / (2 sigma). In terms of (w, b) that is to minimise a smooth, piecewise
+ * quadratic function, in which beta is anchor + sigma residual, clamped to its limits; Newton's
+ * method does so in a few steps whatever the scales of the columns. Then the anchor moves to beta
+ * and sigma grows. Clamping gives exact zeros, and only the free rows enter the Hessian. */
+#include "learn/svm/hessian.h"
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STEPS_MAX = 3000, ROUND_STEPS_MAX = 60, SEARCH_STEPS_MAX = 60, PASSES_MAX = 20000 };
+
+#define SIGMA_MAX 1e250
+
+/* Hulls that come this close, relative to the size of each column, are taken to meet. */
+#define TOUCHING 1e-11
+
+static double P(const char *n, double d)
+{
+	const char *v = getenv(n);
+	return v ? atof(v) : d;
+}
+
+struct newton {
+	struct vc_dual *dual;
+	struct vc_hessian hessian;
+	double sigma, longest; /* the second is the largest |x| */
+	double *anchor;
+	double *pull, *size; /* as from vc_dual_pull; `size` as of the start of the round */
+	double *smallest;    /* hard margin: each feature's least magnitude other than 0 */
+	double *step;        /* of w */
+	double *change;      /* of f along the step, for each row */
+	uint32_t *list;      /* the free rows of x; in a line search, the rows whose beta moves */
+	size_t list_count;
+	struct vc_arena arena;
+};
+
+/* The derivative along the step, and its own derivative. */
+struct slope {
+	double value, rate;
+};
+
+static inline double beta_at(const struct newton *newton, size_t i, double residual)
+{
+	const struct vc_dual *dual = newton->dual;
+	const double anchor = newton->anchor[i];
+
+	return vc_clamp(anchor + newton->sigma * (residual - dual->epsilon), 0, dual->high[i]) +
+	       vc_clamp(anchor + newton->sigma * (residual + dual->epsilon), dual->low[i], 0);
+}
+
+static void set_beta(struct newton *newton, size_t i, double beta)
+{
+	struct vc_dual *dual = newton->dual;
+	const double change = beta - dual->beta[i];
+
+	if (change == 0)
+		return;
+	dual->beta[i] = beta;
+	vc_row_add(newton->pull, change, dual->x, dual->rows[i]);
+	newton->pull[dual->features] += change;
+}
+
+static void list_free_rows(struct newton *newton)
+{
+	const struct vc_dual *dual = newton->dual;
+	size_t count = 0;
+
+	for (size_t i = 0; i < dual->n; i++) {
+		newton->list[count] = dual->rows[i];
+		count += vc_dual_is_free(dual, i, dual->beta[i]);
+	}
+	newton->list_count = count;
+}
+
+static void list_movers(struct newton *newton, double length)
+{
+	const struct vc_dual *dual = newton->dual;
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < dual->n; i++) {
+		newton->list[count] = i;
+		count += beta_at(newton, i, dual->residual[i] - length * newton->change[i]) !=
+		         dual->beta[i];
+	}
+	newton->list_count = count;
+}
+
+/* `start` is the slope at length 0, with the rate that |w|^2 / 2 alone gives it. */
+static struct slope slope_at(const struct newton *newton, struct slope start, double length)
+{
+	const struct vc_dual *dual = newton->dual;
+	double sum = 0, squares = 0;
+
+	for (size_t k = 0; k < newton->list_count; k++) {
+		const size_t i = newton->list[k];
+		const double change = newton->change[i];
+		const double beta = beta_at(newton, i, dual->residual[i] - length * change);
+
+		sum += (dual->beta[i] - beta) * change;
+		squares += (double)vc_dual_is_free(dual, i, beta) * change * change;
+	}
+	return (struct slope){start.value + length * start.rate + sum,
+	                      start.rate + newton->sigma * squares};
+}
+
+/* A length at which the slope has nearly vanished. Leaves all rows that move by then in the list.
+ */
+static double search_line(struct newton *newton, struct slope start)
+{
+	const double near = -start.value * P("NEAR", 0.01);
+	double low = 0, high = 1, length = 1;
+	struct slope slope;
+
+	for (int tries = 0;; tries++) {
+		list_movers(newton, high);
+		slope = slope_at(newton, start, high);
+		if (slope.value > start.value / 2 || tries == SEARCH_STEPS_MAX)
+			break;
+		low = high;
+		length = high *= 4;
+	}
+	if (slope.value <= near)
+		return length;
+	for (int tries = 0; tries < SEARCH_STEPS_MAX && fabs(slope.value) > near; tries++) {
+		*(slope.value > 0 ? &high : &low) = length;
+		length -= slope.value / slope.rate;
+		if (!(length > low && length < high))
+			length = low > 0 ? sqrt(low * high) : high / 8;
+		slope = slope_at(newton, start, length);
+	}
+	return length;
+}
+
+/* One step of Newton's method. *decrement is about twice the fall that it promised. */
+static int take_step(struct newton *newton, double *decrement, struct vc_err *err)
+{
+	struct vc_dual *dual = newton->dual;
+	const size_t last = dual->features;
+	double *step = newton->step;
+
+	for (size_t j = 0; j < last; j++)
+		step[j] = newton->pull[j] - dual->w[j];
+	step[last] = newton->pull[last];
+	list_free_rows(newton);
+	size_t nf = newton->list_count;
+	if (vc_hessian_solve(&newton->hessian, step, newton->list, newton->list_count,
+	                     newton->sigma, err) ||
+	    vc_dual_values(newton->change, dual, dual->rows, dual->n, step, err))
+		return -1;
+	*decrement = newton->pull[last] * step[last];
+	for (size_t j = 0; j < last; j++)
+		*decrement += (newton->pull[j] - dual->w[j]) * step[j];
+	if (!(*decrement > 0 && *decrement < INFINITY)) {
+		*decrement = 0;
+		return 0;
+	}
+	const double length =
+	        search_line(newton, (struct slope){-*decrement, vc_vector_dot(step, step, last)});
+
+	if (P("TRACE", 0) > 1)
+		fprintf(stderr, "   free %zu movers %zu dec %g len %g work %g\n", nf,
+		        newton->list_count, *decrement, length, newton->hessian.work);
+	vc_vector_add(dual->w, length, step, last + 1);
+	vc_vector_add(dual->residual, -length, newton->change, dual->n);
+	for (size_t k = 0; k < newton->list_count; k++)
+		set_beta(newton, newton->list[k],
+		         beta_at(newton, newton->list[k], dual->residual[newton->list[k]]));
+	return 0;
+}
+
+/* Whether w = sum beta x and sum beta = 0, to well within the tolerance or else to rounding. */
+static bool is_stationary(const struct newton *newton)
+{
+	const struct vc_dual *dual = newton->dual;
+	double excess = 0;
+
+	for (size_t j = 0; j < dual->features; j++) {
+		const double apart = fabs(newton->pull[j] - dual->w[j]);
+
+		if (apart > VC_PULL_ROUNDING * newton->size[j])
+			excess += apart * apart;
+	}
+	return sqrt(excess) * newton->longest <= dual->tolerance / 10 &&
+	       fabs(newton->pull[dual->features]) <= 1e-10 * newton->size[dual->features];
+}
+
+/* A point that the hulls of both classes share proves that no plane parts them. */
+static bool hulls_meet(const struct newton *newton)
+{
+	const struct vc_dual *dual = newton->dual;
+	const double gain = vc_dual_gain(dual) / dual->target_size;
+
+	for (size_t j = 0; j <= dual->features; j++)
+		if (fabs(newton->pull[j]) >
+		    TOUCHING * (newton->size[j] + gain * newton->smallest[j]))
+			return false;
+	return gain > 1e3 * TOUCHING * newton->size[dual->features];
+}
+
+static double distance_from_anchor(const struct newton *newton)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < newton->dual->n; i++) {
+		const double apart = newton->dual->beta[i] - newton->anchor[i];
+
+		sum += apart * apart;
+	}
+	return sum / newton->sigma;
+}
+
+static void start_round(struct newton *newton, double sigma)
+{
+	struct vc_dual *dual = newton->dual;
+
+	newton->sigma = fmin(sigma, SIGMA_MAX);
+	for (size_t i = 0; i < dual->n; i++) {
+		newton->anchor[i] = dual->beta[i];
+		dual->beta[i] = beta_at(newton, i, dual->residual[i]);
+	}
+	vc_dual_pull(newton->pull, newton->size, dual);
+}
+
+/* A round may end early, unless it looks like the last: then beta has to fit w. */
+static int run_round(struct newton *newton, size_t *steps, bool *stationary, struct vc_err *err)
+{
+	const struct vc_dual *dual = newton->dual;
+
+	for (*steps = 0; !(*stationary = is_stationary(newton)) && *steps < ROUND_STEPS_MAX;) {
+		double decrement;
+
+		++*steps;
+		if (take_step(newton, &decrement, err))
+			return -1;
+		if (decrement == 0)
+			break;
+		if (decrement <= P("ETA", 0.1) * distance_from_anchor(newton) &&
+		    vc_dual_gap(dual) > dual->tolerance)
+			break;
+	}
+	return 0;
+}
+
+static int iterate(struct newton *newton, double sigma, struct vc_err *err)
+{
+	struct vc_dual *dual = newton->dual;
+	const double work_limit = PASSES_MAX * (double)vc_dual_cells(dual);
+
+	for (size_t total = 0; total < STEPS_MAX && newton->hessian.work < work_limit;) {
+		size_t steps;
+		bool stationary;
+
+		start_round(newton, sigma);
+		if (run_round(newton, &steps, &stationary, err))
+			return -1;
+		vc_progress(dual->run, "fitting", -1);
+		total += steps + 1;
+		if (P("TRACE", 0))
+			fprintf(stderr, "sigma %g steps %zu total %zu stat %d gap %g gain %.10g\n",
+			        sigma, steps, total, stationary, vc_dual_gap(dual),
+			        vc_dual_gain(dual) -
+			                vc_vector_dot(dual->w, dual->w, dual->features) / 2);
+		if (stationary && vc_dual_gap(dual) <= dual->tolerance) {
+			dual->outcome = VC_SVM_CONVERGED;
+			break;
+		}
+		if (dual->hard && hulls_meet(newton)) {
+			dual->outcome = VC_SVM_INSEPARABLE;
+			break;
+		}
+		sigma *= steps <= P("FEW", 3)      ? P("G1", 8)
+		         : steps < ROUND_STEPS_MAX ? P("G2", 3)
+		                                   : 0.5;
+	}
+	return 0;
+}
+
+static void note_magnitude(double *smallest, double value)
+{
+	if (value != 0 && (*smallest == 0 || fabs(value) < *smallest))
+		*smallest = fabs(value);
+}
+
+static void find_smallest(double *smallest, const struct vc_dual *dual)
+{
+	const struct vc_rows *x = dual->x;
+
+	for (size_t i = 0; i < dual->n; i++) {
+		const size_t row = dual->rows[i];
+
+		for (size_t j = 0; j < x->dense; j++)
+			note_magnitude(&smallest[j], x->x[row * x->dense + j]);
+		if (x->starts)
+			for (size_t p = x->starts[row]; p < x->starts[row + 1]; p++)
+				note_magnitude(&smallest[x->dense + x->keys[p]], x->values[p]);
+	}
+}
+
+/* Small enough that most rows start free, and that |w|^2 still counts beside them. */
+static double first_sigma(const struct vc_dual *dual)
+{
+	double limit = INFINITY;
+
+	for (size_t i = 0; i < dual->n; i++)
+		limit = vc_clamp(dual->high[i] - dual->low[i], 0, limit);
+	return fmin(P("S1", 0.5) * limit / dual->target_size,
+	            P("S2", 10) / vc_dual_mean_square(dual));
+}
+
+static int open_newton(struct newton *newton, struct vc_err *err)
+{
+	struct vc_dual *dual = newton->dual;
+	const size_t size = dual->features + 1;
+
+	VC_TAKE(&newton->arena, newton->anchor, dual->n);
+	VC_TAKE(&newton->arena, newton->change, dual->n);
+	VC_TAKE(&newton->arena, newton->list, dual->n + 1);
+	VC_TAKE(&newton->arena, newton->pull, size);
+	VC_TAKE(&newton->arena, newton->size, size);
+	VC_TAKE(&newton->arena, newton->step, size);
+	VC_TAKE(&newton->arena, newton->smallest, dual->hard ? size : 0);
+	if (vc_hessian_open(&newton->hessian, dual, &newton->arena, err))
+		return -1;
+	if (dual->hard)
+		find_smallest(newton->smallest, dual);
+	for (size_t i = 0; i < dual->n; i++)
+		newton->longest = vc_clamp(dual->squares[dual->rows[i]], newton->longest, INFINITY);
+	newton->longest = sqrt(newton->longest);
+	return vc_dual_refresh(dual, err);
+}
+
+int vc_dual_newton(struct vc_dual *dual, struct vc_err *err)
+{
+	struct newton newton = {.dual = dual};
+	int result = open_newton(&newton, err);
+
+	dual->outcome = VC_SVM_LIMIT;
+	if (result == 0)
+		result = iterate(&newton, first_sigma(dual), err);
+	vc_arena_free(&newton.arena);
+	return result;
+}

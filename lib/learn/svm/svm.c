@@ -1,0 +1,362 @@
+/* For each kernel of the grid, the jobs of all its settings go to a solver in batches that are as
+ * large as a fixed budget of memory allows, and their solutions go to the collector in order. */
+#include "learn/svm/svm.h"
+#include "base/number.h"
+#include "learn/svm/collect.h"
+#include "learn/svm/twins.h"
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { BATCH_BYTES = 192 << 20, BATCH_JOBS = 1 << 15 };
+
+/* Spreads further apart than this factor, or further above 1, slow the solvers down. */
+#define WIDE_SCALES 100
+
+static const double default_cost = 1, default_epsilon = 0.1, no_epsilon = 0;
+
+struct training {
+	struct vc_listener listener; /* turns a solver's progress into that of the whole grid */
+	const struct vc_svm_params *params;
+	const struct vc_task *task;
+	struct vc_fits *fits;
+	struct vc_numbers costs, epsilons;
+	struct vc_rows rows;
+	struct vc_svm_plan plan;
+	struct vc_svm_geometry geometry;
+	struct vc_svm_collector collector;
+	double done, share; /* of all the jobs: those before this batch, and those in it */
+	/* Settings in which some machine stopped short, and the widest gap that one left. */
+	size_t stalled, last_stalled, worst;
+	double worst_gap;
+};
+
+/* Every job has a problem in `posed`; those that need solving are repeated in `problems`. */
+struct batch {
+	struct vc_svm_job *jobs;
+	struct vc_svm_problem *posed, *problems;
+	struct vc_svm_solution *solutions;
+	size_t job_count, count;
+	struct vc_arena arena;
+};
+
+static struct vc_numbers list_or(struct vc_numbers list, const double *fallback)
+{
+	return list.count > 0 ? list : (struct vc_numbers){fallback, 1};
+}
+
+static void relay_tell(struct vc_listener *self, enum vc_tone tone, const char *text)
+{
+	vc_tell(((struct training *)self)->task->run, tone, "%s", text);
+}
+
+static void relay_progress(struct vc_listener *self, const char *what, double fraction)
+{
+	const struct training *training = (struct training *)self;
+
+	if (fraction >= 0 || training->share < 1)
+		fraction = fmin(training->done + training->share * fmax(fraction, 0), 1);
+	vc_progress(training->task->run, what, fraction);
+}
+
+static size_t settings_per_kernel(const struct training *training)
+{
+	return training->costs.count * training->epsilons.count;
+}
+
+static size_t jobs_per_kernel(const struct training *training)
+{
+	return settings_per_kernel(training) * vc_svm_job_count(&training->plan);
+}
+
+/* The latest kernel's settings are the last of the fits. */
+static struct vc_svm_job job_at(const struct training *training, size_t index)
+{
+	const size_t each = vc_svm_job_count(&training->plan), setting = index / each;
+	struct vc_svm_job job = {
+	        .fit = training->fits->count - settings_per_kernel(training) + setting,
+	        .cost = training->costs.items[setting / training->epsilons.count],
+	        .epsilon = training->epsilons.items[setting % training->epsilons.count]};
+
+	vc_svm_job_at(&job, &training->plan, index % each);
+	return job;
+}
+
+static int add_fits(struct training *training, const struct vc_kernel *kernel, struct vc_err *err)
+{
+	const enum vc_form form = kernel->kind == VC_KERNEL_LINEAR ? VC_LINEAR : VC_EXPANSION;
+
+	for (size_t c = 0; c < training->costs.count; c++) {
+		for (size_t e = 0; e < training->epsilons.count; e++) {
+			struct vc_fit *fit =
+			        vc_fits_add(training->fits, "svm", form, training->task->data, err);
+
+			if (!fit)
+				return -1;
+			vc_put_number(&fit->params, "C", training->costs.items[c]);
+			vc_put_kernel(&fit->params, kernel);
+			if (!training->task->data->labels)
+				vc_put_number(&fit->params, "epsilon", training->epsilons.items[e]);
+		}
+	}
+	return 0;
+}
+
+/* What a problem and its solution hold. */
+static size_t bytes_of(const struct vc_svm_problem *problem, const struct training *training)
+{
+	const bool linear = training->geometry.kernel.kind == VC_KERNEL_LINEAR;
+	const size_t weights = linear ? training->rows.dense + training->rows.sparse : 0;
+
+	return 4096 + (5 * problem->n + problem->probe_count + weights) * sizeof(double);
+}
+
+static int fill_batch(struct batch *batch, const struct training *training, size_t first,
+                      struct vc_err *err)
+{
+	const size_t most = vc_min_size(jobs_per_kernel(training) - first, BATCH_JOBS);
+
+	VC_TAKE(&batch->arena, batch->jobs, most);
+	VC_TAKE(&batch->arena, batch->posed, most);
+	VC_TAKE(&batch->arena, batch->problems, most);
+	VC_TAKE(&batch->arena, batch->solutions, most);
+	if (batch->arena.failed)
+		return vc_fail_memory(err);
+	for (size_t bytes = 0; batch->job_count < most && bytes < BATCH_BYTES; batch->job_count++) {
+		struct vc_svm_job *job = &batch->jobs[batch->job_count];
+		struct vc_svm_problem *problem = &batch->posed[batch->job_count];
+
+		*job = job_at(training, first + batch->job_count);
+		if (vc_svm_pose(problem, job, &training->plan, &batch->arena, err))
+			return -1;
+		bytes += bytes_of(problem, training);
+		if (problem->n > 0)
+			batch->problems[batch->count++] = *problem;
+	}
+	return 0;
+}
+
+static int solve_batch(struct batch *batch, struct training *training, struct vc_err *err)
+{
+	const struct vc_run run = {training->task->run->pool, &training->listener};
+	const struct vc_svm_batch request = {
+	        .rows = &training->rows,
+	        .kernel = training->geometry.kernel,
+	        .tolerance = training->params->tolerance,
+	        .cache_bytes = (size_t)fmin(training->params->cache_megabytes * 0x1p20,
+	                                    (double)(SIZE_MAX / 2)),
+	        .problems = batch->problems,
+	        .count = batch->count};
+
+	if (batch->count == 0)
+		return 0;
+	if (request.kernel.kind == VC_KERNEL_LINEAR)
+		return vc_svm_solve_linear(batch->solutions, &request, &run, err);
+	return vc_svm_solve_kernel(batch->solutions, &request, &run, err);
+}
+
+static int refuse_inseparable(const struct training *training, const struct vc_svm_job *job,
+                              struct vc_err *err)
+{
+	const struct vc_dict *classes = training->task->data->target.classes;
+	const struct vc_svm_pair pair = training->plan.pairs[job->pair];
+	const char *setting = vc_buf_string(&training->fits->items[job->fit].params);
+
+	if (!classes)
+		return vc_fail(err, VC_EDATA,
+		               "not separable: with %s no function comes within epsilon of every "
+		               "label; use a finite -C or a larger --epsilon",
+		               setting);
+	return vc_fail(
+	        err, VC_EDATA,
+	        "not separable: with %s no margin parts the classes '%.*s' and '%.*s'; use a "
+	        "finite -C or a richer kernel",
+	        setting, VC_QUOTE(classes->items[pair.negative]),
+	        VC_QUOTE(classes->items[pair.positive]));
+}
+
+static int review(struct training *training, const struct vc_svm_job *job,
+                  const struct vc_svm_solution *solution, struct vc_err *err)
+{
+	if (solution->outcome == VC_SVM_INSEPARABLE)
+		return refuse_inseparable(training, job, err);
+	if (!isfinite(solution->objective) || !isfinite(solution->bias))
+		return vc_fail(err, VC_EDATA,
+		               "with %s the solution overflows; use a smaller -C, or scale the "
+		               "columns with feature-code",
+		               vc_buf_string(&training->fits->items[job->fit].params));
+	if (solution->outcome == VC_SVM_CONVERGED)
+		return 0;
+	if (training->stalled == 0 || solution->gap > training->worst_gap) {
+		training->worst = job->fit;
+		training->worst_gap = solution->gap;
+	}
+	training->stalled += training->stalled == 0 || training->last_stalled != job->fit;
+	training->last_stalled = job->fit;
+	return 0;
+}
+
+static int collect_batch(struct training *training, const struct batch *batch, struct vc_err *err)
+{
+	size_t solved = 0;
+
+	for (size_t i = 0; i < batch->job_count; i++) {
+		const struct vc_svm_solution *solution =
+		        batch->posed[i].n > 0 ? &batch->solutions[solved++] : NULL;
+
+		if ((solution && review(training, &batch->jobs[i], solution, err)) ||
+		    vc_svm_collect(&training->collector, &batch->jobs[i], &batch->posed[i],
+		                   solution, err))
+			return -1;
+	}
+	return 0;
+}
+
+/* Runs the jobs from *next on, and moves it past them. */
+static int run_batch(struct training *training, size_t *next, struct vc_err *err)
+{
+	const double all_jobs = (double)vc_kernel_grid_count(&training->params->kernels) *
+	                        (double)jobs_per_kernel(training);
+	struct batch batch = {0};
+	int result = fill_batch(&batch, training, *next, err);
+
+	training->share = (double)batch.job_count / all_jobs;
+	if (result == 0)
+		result = solve_batch(&batch, training, err);
+	if (result == 0)
+		result = collect_batch(training, &batch, err);
+	training->done += training->share;
+	*next += batch.job_count;
+	for (size_t i = 0; i < batch.count; i++)
+		vc_arena_free(&batch.solutions[i].arena);
+	vc_arena_free(&batch.arena);
+	return result;
+}
+
+static int fit_kernel(struct training *training, size_t index, struct vc_err *err)
+{
+	const struct vc_kernel kernel = vc_kernel_grid_at(
+	        &training->params->kernels, index, training->rows.dense + training->rows.sparse);
+
+	vc_arena_free(&training->geometry.arena);
+	if (vc_svm_measure(&training->geometry, &kernel, &training->rows, training->task->run,
+	                   err) ||
+	    add_fits(training, &kernel, err))
+		return -1;
+	for (size_t next = 0; next < jobs_per_kernel(training);)
+		if (run_batch(training, &next, err))
+			return -1;
+	return vc_svm_collector_flush(&training->collector, err);
+}
+
+static int refuse_hard_twins(const struct training *training, struct vc_err *err)
+{
+	double epsilon = INFINITY;
+
+	for (size_t e = 0; e < training->epsilons.count; e++)
+		epsilon = fmin(epsilon, training->epsilons.items[e]);
+	for (size_t c = 0; c < training->costs.count; c++)
+		if (isinf(training->costs.items[c]))
+			return vc_svm_refuse_twins(&training->rows, training->task->data, epsilon,
+			                           err);
+	return 0;
+}
+
+/* Kernels of u.v also suffer from a column that is large without varying. */
+static bool is_badly_scaled(const struct vc_rows *rows, const double *spread)
+{
+	double narrowest = 1, widest = 0;
+
+	for (size_t j = 0; j < rows->dense + rows->sparse; j++) {
+		if (j < rows->dense && fabs(rows->x[j]) > WIDE_SCALES * fmax(spread[j], 1))
+			return true;
+		if (j < rows->dense && spread[j] > 0)
+			narrowest = fmin(narrowest, spread[j]);
+		widest = fmax(widest, spread[j]);
+	}
+	return widest > WIDE_SCALES * narrowest;
+}
+
+static int warn_of_stalls(struct training *training, struct vc_err *err)
+{
+	const double *spread = vc_svm_spread(&training->rows, &training->geometry.arena);
+	char gap[VC_NUMBER_SIZE], others[64] = "";
+
+	if (!spread)
+		return vc_fail_memory(err);
+	vc_format_number(gap, isfinite(training->worst_gap)
+	                              ? vc_round_digits(training->worst_gap, 2, VC_UP)
+	                              : INFINITY);
+	if (training->stalled > 1)
+		snprintf(others, sizeof others, " and %zu more of the settings",
+		         training->stalled - 1);
+	vc_tell(training->task->run, VC_WARNING,
+	        "stopped at the iteration limit, gap %s, with %s%s; %s", gap,
+	        vc_buf_string(&training->fits->items[training->worst].params), others,
+	        is_badly_scaled(&training->rows, spread) ? "scale the columns with feature-code"
+	                                                 : "try a smaller -C or a larger --tol");
+	return 0;
+}
+
+static int train(struct training *training, struct vc_err *err)
+{
+	const struct vc_data *data = training->task->data;
+
+	if (vc_svm_plan_open(&training->plan, training->task, training->params->probability, err) ||
+	    vc_rows_gather(&training->rows, data->x, data->d, 0, data->n, err) ||
+	    refuse_hard_twins(training, err) ||
+	    vc_svm_collector_open(&training->collector, &training->plan, &training->rows,
+	                          &training->geometry, training->fits, err))
+		return -1;
+	for (size_t k = 0; k < vc_kernel_grid_count(&training->params->kernels); k++)
+		if (fit_kernel(training, k, err))
+			return -1;
+	return training->stalled > 0 ? warn_of_stalls(training, err) : 0;
+}
+
+static int fit(const struct vc_learner *self, const struct vc_task *task, struct vc_fits *fits,
+               struct vc_err *err)
+{
+	const struct vc_svm_params *params = (const struct vc_svm_params *)self;
+	struct training training = {
+	        .listener = {relay_tell, relay_progress},
+	        .params = params,
+	        .task = task,
+	        .fits = fits,
+	        .costs = list_or(params->costs, &default_cost),
+	        .epsilons =
+	                list_or(params->epsilons, self->regress ? &default_epsilon : &no_epsilon),
+	};
+	const int result = train(&training, err);
+
+	vc_arena_free(&training.collector.arena);
+	vc_arena_free(&training.geometry.arena);
+	vc_arena_free(&training.plan.arena);
+	vc_rows_free(&training.rows);
+	return result;
+}
+
+static int check(struct vc_learner *self, struct vc_err *err)
+{
+	const struct vc_svm_params *params = (const struct vc_svm_params *)self;
+
+	if (!self->regress && params->epsilons.count > 0)
+		return vc_fail(err, VC_EUSAGE, "--epsilon is for regression; add --regress");
+	if (self->regress && (params->probability || self->class_weight))
+		return vc_fail(err, VC_EUSAGE, "%s is for classes, so it cannot go with --regress",
+		               params->probability ? "--probability" : "--class-weight");
+	return vc_kernel_grid_check(&params->kernels,
+	                            (double)vc_max_size(params->costs.count, 1) *
+	                                    (double)vc_max_size(params->epsilons.count, 1),
+	                            err);
+}
+
+struct vc_svm_params vc_svm_defaults(void)
+{
+	return (struct vc_svm_params){
+	        .learner = {.takes = VC_TAKES_SPARSE, .check = check, .fit = fit},
+	        .kernels = {.kind = VC_KERNEL_RBF},
+	        .tolerance = 0.001,
+	        .cache_megabytes = 512,
+	};
+}
