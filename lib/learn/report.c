@@ -16,31 +16,51 @@ struct assessment {
 	struct outcome *outcomes;
 };
 
+/* The leaves of a tree of classes already hold its counts, so it needs no pass over the rows. */
+static int count_leaves(double *loss, struct vc_ranking *ranking, const struct vc_model *model,
+                        struct vc_err *err)
+{
+	for (size_t i = 0; i < model->tree.count; i++)
+		if (model->tree.nodes[i].left == 0)
+			*loss += model->tree.nodes[i].loss;
+	return ranking ? vc_rank_leaves(ranking, &model->tree, model->target.positive, err) : 0;
+}
+
+static int count_rows(double *loss, struct vc_ranking *ranking, struct vc_fit *fit,
+                      const struct vc_task *task, struct vc_err *err)
+{
+	const struct vc_data *const data = task->data;
+
+	if (fit->trained.n == 0 && vc_predict(&fit->trained, &fit->model, data->x, data->n,
+	                                      ranking != NULL, task->run, err) < 0)
+		return -1;
+	*loss = vc_total_loss(&fit->trained, data);
+	return ranking ? vc_rank_quality(ranking, &fit->trained, data->labels,
+	                                 data->target.positive, err)
+	               : 0;
+}
+
 static int assess(void *context, size_t index, size_t worker, struct vc_err *err)
 {
 	const struct assessment *const work = context;
 	const struct vc_task *const task = work->report->task;
-	const struct vc_data *const data = task->data;
-	const bool ranked = vc_class_count(&data->target) == 2;
 	struct vc_fit *const fit = &work->report->fits->items[index];
 	struct outcome *const outcome = &work->outcomes[index];
 	struct vc_ranking ranking = {.auc = NAN};
+	struct vc_ranking *const wanted =
+	        vc_class_count(&task->data->target) == 2 ? &ranking : NULL;
+	const int result = fit->model.form == VC_TREE && task->data->labels
+	                           ? count_leaves(&outcome->loss, wanted, &fit->model, err)
+	                           : count_rows(&outcome->loss, wanted, fit, task, err);
 
 	(void)worker;
 	vc_progress(task->run, "counting errors",
 	            (double)index / (double)work->report->fits->count);
-	if (fit->trained.n == 0 &&
-	    vc_predict(&fit->trained, &fit->model, data->x, data->n, ranked, task->run, err) < 0)
-		return -1;
-	if (ranked &&
-	    vc_rank_quality(&ranking, &fit->trained, data->labels, data->target.positive, err) < 0)
-		return -1;
-	outcome->loss = vc_total_loss(&fit->trained, data);
 	outcome->auc = ranking.auc;
-	fit->model.has_gain = ranked;
+	fit->model.has_gain = wanted != NULL;
 	memcpy(fit->model.gain, ranking.gain, sizeof ranking.gain);
 	vc_predictions_free(&fit->trained);
-	if (vc_model_encode(&outcome->model, &fit->model, task->run, err) < 0)
+	if (result < 0 || vc_model_encode(&outcome->model, &fit->model, task->run, err) < 0)
 		return -1;
 	return vc_buf_check(&outcome->model, err);
 }

@@ -16,7 +16,7 @@ job_census() {
 # chosen DATA WAY: score the row on standard input, whose bound is kept, on the test rows.
 chosen() {
 	cat >best
-	row "$(title "$1")" "$2" "$(field k,bound,status best)" "$(model-score -q test best | field test_risk -)"
+	row "$(title "$1")" "$2" "$(field k,bound,status best)" "$(model-score -q fresh best | field test_risk -)"
 }
 
 # The census has its own test rows; the others give up a quarter. The hold-out is a further fifth.
@@ -26,10 +26,10 @@ job_choice() {
 	for name in census-train spam magic letter dna banknote wdbc iris; do
 		if [ $name = census-train ]; then
 			cp "$(table $name)" train
-			cp "$(table census-test)" test
+			cp "$(table census-test)" fresh
 		else
 			data-split --train 0.75 "$(table $name)" >train
-			data-split --test 0.25 $name >test
+			data-split --test 0.25 $name >fresh
 		fi
 		tree-grow train | bound | srm-select -q | chosen $name bound
 		tree-grow --cart --folds 10 train >ladder
