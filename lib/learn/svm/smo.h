@@ -1,0 +1,201 @@
+/* The kernel solver's parts, shared among the smo_*.c files.
+ *
+ * It maximises  sum target beta - epsilon sum |beta| - beta' K beta / 2  with sum beta = 0 and each
+ * beta in its box, which covers classification and regression. A variable's residual is its target
+ * less (K beta); its pull, the slope of the objective as it moves up or down, is the residual give
+ * or take epsilon. At the optimum no pull upwards is above any pull downwards.
+ *
+ * Each round picks a working set (smo_choose.c), improves it by sequential minimal optimisation
+ * (smo_block.c), and updates the active residuals for what moved (smo_field.c). Variables that
+ * seem settled go to sleep, and catch up when they are woken (smo_sleep.c). */
+#ifndef VC_LEARN_SVM_SMO_H
+#define VC_LEARN_SVM_SMO_H
+#include "learn/svm/solver.h"
+#include "numeric/postings.h"
+#include "numeric/simd/ops.h"
+#include <math.h>
+
+enum {
+	VC_SMO_SET = 1024,              /* the most variables in a working set */
+	VC_SMO_CHUNK = 86 * VC_SUM_RUN, /* sources in one pass over the residuals */
+	VC_SMO_NAPS = 80, /* enough for 2^32 variables, if a quarter sleep each time */
+	VC_SMO_SEED_STRIDE = VC_WIDTH_MAX + 8,
+};
+
+/* What all the problems of a batch share. */
+struct vc_smo_data {
+	const struct vc_svm_batch *batch;
+	struct vc_points points;
+	const struct vc_simd_ops *single; /* NULL if single precision will not do */
+	const struct vc_simd_ops *exact;
+	uint32_t *twin;   /* for each row, the first with the same features */
+	double *diagonal; /* K(row, row) */
+	double *size;     /* rounding in K(i, j) is in proportion to size[i] size[j] */
+	double largest_size;
+	size_t terms; /* the most terms in the sum within one kernel value */
+};
+
+/* All the rows of a problem that have the same features and target. */
+struct vc_smo_variable {
+	double beta, low, high, target;
+	uint32_t point;
+	uint32_t place; /* in the arrays of vc_smo that go by place */
+	uint32_t next;  /* 1 + another variable with the same features, or 0 */
+	bool chosen;
+};
+
+/* Weighted points whose kernel values are to be taken off some residuals. */
+struct vc_smo_terms {
+	size_t count;
+	uint32_t *points;
+	double *weights;
+};
+
+/* Memory for one thread of a pass. */
+struct vc_smo_scratch {
+	void *panel;
+	double *seeds;
+};
+
+struct vc_smo_field {
+	struct vc_sources sources;
+	void *weights;
+	struct vc_postings index;
+	struct vc_smo_scratch *scratch; /* for each worker */
+	char *panels;                   /* those of the active places, as far as the cache allows */
+	size_t panel_bytes;
+	bool packed;
+};
+
+/* The working set, and the kernel rows within it that have been needed so far. */
+struct vc_smo_set {
+	size_t count;
+	uint32_t *members, *points; /* variables, and their points */
+	bool ready;                 /* the rest still describes these members */
+	struct vc_block block;
+	double *before; /* beta at the start of the round */
+	struct vc_sources sources;
+	struct vc_postings index;
+	char *panels, *store;
+	void **rows; /* for each member, its row in `store`, or NULL */
+	size_t stored;
+	double *seeds;
+};
+
+/* Places first..end-1 fell asleep when the variables still awake were as in these records. */
+struct vc_smo_nap {
+	size_t first, end, first_record, end_record;
+};
+
+struct vc_smo_record {
+	double beta;
+	uint32_t variable;
+};
+
+struct vc_smo_candidate {
+	double pull;
+	uint32_t place;
+};
+
+/* A solver. It takes its memory once, and solves one problem after another. */
+struct vc_smo {
+	const struct vc_smo_data *data;
+	struct vc_run run;
+	const struct vc_simd_ops *ops;
+	double epsilon;
+
+	size_t count;
+	struct vc_smo_variable *variables;
+	uint32_t *variable_of;    /* for each row of the problem */
+	uint32_t *first_variable; /* for each row of the batch: 1 + a variable there, or 0 */
+
+	/* By place. The first `active` places are awake, and their residuals up to date. */
+	size_t active;
+	uint32_t *variable_at, *points;
+	double *residual;
+	double *up, *down;  /* pull less residual; infinite where the move is forbidden */
+	double top, bottom; /* the highest active pull upwards, and the lowest downwards */
+
+	struct vc_smo_nap naps[VC_SMO_NAPS];
+	size_t nap_count;
+	struct vc_smo_record *records;
+
+	struct vc_smo_set set;
+	struct vc_smo_field field;
+	struct vc_smo_terms terms;
+	struct vc_smo_candidate *candidates;
+	uint32_t *counting; /* 0, 1, 2... */
+
+	/* Since the residuals were last computed afresh. */
+	double travel; /* the sum of |change in beta| size */
+	size_t rounds;
+
+	double squares;       /* the sum of beta^2 */
+	double steps, values; /* work done: steps on pairs, and kernel values */
+	struct vc_arena arena;
+};
+
+static inline double vc_smo_up(const struct vc_smo_variable *variable, double epsilon)
+{
+	return variable->beta >= variable->high ? -INFINITY
+	       : variable->beta < 0             ? epsilon
+	                                        : -epsilon;
+}
+
+static inline double vc_smo_down(const struct vc_smo_variable *variable, double epsilon)
+{
+	return variable->beta <= variable->low ? INFINITY : variable->beta > 0 ? -epsilon : epsilon;
+}
+
+static inline bool vc_smo_is_free(const struct vc_smo_variable *variable)
+{
+	return variable->beta != 0 && variable->beta > variable->low &&
+	       variable->beta < variable->high;
+}
+
+static inline void vc_smo_add_term(struct vc_smo_terms *terms, uint32_t point, double weight)
+{
+	terms->points[terms->count] = point;
+	terms->weights[terms->count] = weight;
+	terms->count += weight != 0;
+}
+
+/* smo_data.c */
+int vc_smo_prepare(struct vc_smo_data *data, const struct vc_svm_batch *batch,
+                   struct vc_arena *arena, struct vc_err *err);
+
+/* smo_problem.c. `smo` starts as {0}, and is closed also after a failure. */
+int vc_smo_open(struct vc_smo *smo, const struct vc_smo_data *data, size_t rows, size_t cache_bytes,
+                const struct vc_run *run, struct vc_err *err);
+void vc_smo_close(struct vc_smo *smo);
+
+/* Make the variables of `problem`, all 0. False if twins with infinite costs contradict. */
+bool vc_smo_load(struct vc_smo *smo, const struct vc_svm_problem *problem);
+
+/* smo_solve.c */
+int vc_smo_solve(struct vc_svm_solution *solution, struct vc_smo *smo,
+                 const struct vc_svm_problem *problem, struct vc_err *err);
+
+/* smo_answer.c. All variables are awake. */
+double vc_smo_error_bound(const struct vc_smo *smo);
+int vc_smo_answer(struct vc_svm_solution *solution, struct vc_smo *smo,
+                  const struct vc_svm_problem *problem, struct vc_err *err);
+
+/* smo_choose.c */
+void vc_smo_find_extremes(struct vc_smo *smo);
+void vc_smo_choose(struct vc_smo *smo);
+
+/* smo_block.c. Improve the working set until its own gap is `goal`, or for a while, and list what
+ * moved in smo->terms. Sets *unbounded if the objective can rise for ever. */
+int vc_smo_improve(struct vc_smo *smo, double goal, bool *unbounded, struct vc_err *err);
+
+/* smo_field.c. out[i] -= the sum of the terms' weights times K(term, points[i]), for i < count. */
+int vc_smo_subtract(double *out, const uint32_t *points, size_t count, struct vc_smo_terms terms,
+                    struct vc_smo *smo, struct vc_err *err);
+int vc_smo_update_active(struct vc_smo *smo, struct vc_err *err); /* the same, for smo->terms */
+void vc_smo_list_support(struct vc_smo *smo); /* each beta that is not 0, into smo->terms */
+
+/* smo_sleep.c */
+void vc_smo_shrink(struct vc_smo *smo);
+int vc_smo_wake(struct vc_smo *smo, struct vc_err *err);
+#endif

@@ -1,0 +1,156 @@
+/* From the solver's variables to a solution, with a bound on its rounding errors. */
+#include "learn/svm/smo.h"
+#include <float.h>
+
+enum { BAND = 20 * VC_SUM_RUN };
+
+static double bias_of(const struct vc_smo *smo)
+{
+	double sum = 0;
+	size_t count = 0;
+
+	for (size_t v = 0; v < smo->count; v++) {
+		const struct vc_smo_variable *variable = &smo->variables[v];
+
+		if (vc_smo_is_free(variable)) {
+			sum += smo->residual[variable->place] + smo->up[variable->place];
+			count++;
+		}
+	}
+	return count ? sum / (double)count : (smo->top + smo->bottom) / 2;
+}
+
+/* The error of single precision. A kernel value has the same bits each time, so its error counts
+ * once for the final beta; but the sums are rounded anew at every move.
+ *
+ * Let r be a source's scaled length and D its scaled distance from any other point. Their exponent
+ * has absolute terms that add up to at most (2r + D)^2, and the value is 2^-(D^2). As D^2 2^-(D^2)
+ * is below 0.54 and D 2^-(D^2) below 0.52, the product of the two is below (2r + 0.74)^2. The slack
+ * in ln 2 < 0.75 covers the higher orders while an exponent is out by less than 0.05. */
+static double single_error(const struct vc_smo *smo)
+{
+	const struct vc_points *points = &smo->data->points;
+	const double unit = FLT_EPSILON / 2,
+	             per_term = (double)(vc_source_cells(points) + 6) * unit;
+	double error = (VC_SUM_RUN + 3) * unit * 1.05 * smo->travel;
+
+	for (size_t v = 0; v < smo->count; v++) {
+		const struct vc_smo_variable *variable = &smo->variables[v];
+		const double reach = 2 * sqrt(points->scaled_norms[variable->point]) + 0.74;
+
+		if (variable->beta == 0)
+			continue;
+		/* Beyond D = 8 both the true and the computed value are below 2^-59. */
+		if (per_term * (reach + 8) * (reach + 8) > 0.05)
+			return INFINITY;
+		error += fabs(variable->beta) * (0.75 * per_term * reach * reach + 4e-7);
+	}
+	return error;
+}
+
+/* The error of double precision, here and in the predictor, each in any order of summation. */
+static double double_error(const struct vc_smo *smo)
+{
+	const struct vc_kernel *kernel = &smo->data->points.kernel;
+	const double growth = kernel->kind == VC_KERNEL_RBF    ? 8 * VC_NORM_LIMIT
+	                      : kernel->kind == VC_KERNEL_POLY ? kernel->degree + 1.0
+	                                                       : 1;
+	const double additions = (double)(smo->data->batch->rows->n + smo->rounds + 64);
+	double level = fmax(fabs(smo->top), fabs(smo->bottom)) + smo->epsilon;
+
+	for (size_t v = 0; v < smo->count; v++)
+		if (fabs(smo->variables[v].target) > level)
+			level = fabs(smo->variables[v].target);
+	return 2 * DBL_EPSILON *
+	       (smo->travel * smo->data->largest_size *
+	                (growth * (double)(smo->data->terms + 8) + additions) +
+	        level * additions);
+}
+
+double vc_smo_error_bound(const struct vc_smo *smo)
+{
+	return double_error(smo) + (smo->ops == smo->data->exact ? 0 : single_error(smo));
+}
+
+/* beta' K beta in double precision: each band of the support with itself, and twice with the rest
+ * of it. Uses up the residuals. */
+static int exact_norm(double *norm2, struct vc_smo *smo, struct vc_err *err)
+{
+	const struct vc_smo_terms *support = &smo->terms;
+	double *sums = smo->residual;
+
+	smo->ops = smo->data->exact;
+	*norm2 = 0;
+	for (size_t first = 0; first < support->count; first += BAND) {
+		const size_t rest = support->count - first;
+		const struct vc_smo_terms band = {vc_min_size(BAND, rest), support->points + first,
+		                                  support->weights + first};
+
+		for (size_t i = 0; i < rest; i++)
+			sums[i] = 0;
+		if (vc_smo_subtract(sums, band.points, rest, band, smo, err))
+			return -1;
+		for (size_t i = 0; i < rest; i++)
+			*norm2 -= (i < band.count ? 1 : 2) * band.weights[i] * sums[i];
+	}
+	return 0;
+}
+
+/* Twins take their variable's beta in turn, each as much as it may: the fewest support vectors.
+ * Uses up the variables. */
+static void share_out(double *coef, struct vc_smo *smo, const struct vc_svm_problem *problem)
+{
+	for (size_t i = 0; i < problem->n; i++) {
+		struct vc_smo_variable *variable = &smo->variables[smo->variable_of[i]];
+		const double left = fabs(variable->beta), cost = problem->cost[i];
+
+		if (left == 0)
+			continue;
+		coef[i] = copysign(left < cost ? left : cost, variable->beta);
+		if (variable->beta == variable->low || variable->beta == variable->high)
+			continue;
+		variable->beta =
+		        left <= cost * (1 + 16 * DBL_EPSILON) ? 0 : variable->beta - coef[i];
+	}
+}
+
+int vc_smo_answer(struct vc_svm_solution *solution, struct vc_smo *smo,
+                  const struct vc_svm_problem *problem, struct vc_err *err)
+{
+	double linear = 0;
+
+	VC_TAKE(&solution->arena, solution->coef, problem->n);
+	VC_TAKE(&solution->arena, solution->f, problem->n);
+	VC_TAKE(&solution->arena, solution->probe_f, problem->probe_count);
+	if (solution->arena.failed)
+		return vc_fail_memory(err);
+	solution->gap = fmax(smo->top - smo->bottom, 0);
+	solution->bias = bias_of(smo);
+	solution->f_error = vc_smo_error_bound(smo);
+	solution->norm2 = 0;
+	for (size_t v = 0; v < smo->count; v++) {
+		const struct vc_smo_variable *variable = &smo->variables[v];
+
+		linear += variable->beta * variable->target - smo->epsilon * fabs(variable->beta);
+		solution->norm2 +=
+		        variable->beta * (variable->target - smo->residual[variable->place]);
+	}
+	for (size_t i = 0; i < problem->n; i++) {
+		const struct vc_smo_variable *variable = &smo->variables[smo->variable_of[i]];
+
+		solution->f[i] = variable->target - smo->residual[variable->place] + solution->bias;
+	}
+	vc_smo_list_support(smo);
+	if (vc_smo_subtract(solution->probe_f, problem->probes, problem->probe_count, smo->terms,
+	                    smo, err))
+		return -1;
+	for (size_t i = 0; i < problem->probe_count; i++)
+		solution->probe_f[i] = solution->bias - solution->probe_f[i];
+	/* Margin bounds rest on the norm of a fitted model; a fold's is only for show. */
+	if (smo->ops != smo->data->exact && !problem->probe_count &&
+	    exact_norm(&solution->norm2, smo, err))
+		return -1;
+	solution->objective = linear - solution->norm2 / 2;
+	share_out(solution->coef, smo, problem);
+	return 0;
+}
