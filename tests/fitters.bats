@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What every fitter does alike.
+# shellcheck disable=SC2317 # each() calls the checks
 load helpers
 
 FITTERS=(erm-stump erm-plane 'tree-grow --cart' 'tree-grow --mdl' 'tree-grow --exact -k 0..2'

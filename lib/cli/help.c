@@ -32,7 +32,7 @@ static void write_choices(struct vc_buf *out, const struct vc_option *option)
 	bool named = true;
 
 	for (const char *const *choice = option->choices; choice && *choice; choice++)
-		named &= strstr(option->help, *choice) || strstr(option->argument, *choice);
+		named &= strstr(option->help, *choice) != NULL;
 	if (named)
 		return;
 	vc_buf_char(out, '\n');

@@ -61,6 +61,6 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
 		int (*create)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 	} real = {dlsym(RTLD_NEXT, "pthread_create")};
 
-	return fails() ? EAGAIN : real.create(thread, attributes, start, argument);
+	return fails() || !real.create ? EAGAIN : real.create(thread, attributes, start, argument);
 }
 /* NOLINTEND(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name) */
