@@ -1,8 +1,20 @@
 #include "learn/tree/finish.h"
+#include "base/number.h"
 #include "theory/growth.h"
 #include "theory/prior.h"
 #include <math.h>
 #include <stdlib.h>
+
+enum { DAY = 86400 };
+
+double vc_cut_between(const struct vc_column *column, double low, double high)
+{
+	const double midnight = floor((low / 2 + high / 2) / DAY) * DAY;
+
+	if (column->type == VC_DATE && low <= midnight && midnight < high)
+		return midnight + 0.0;
+	return vc_number_between(low + 0.0, high + 0.0);
+}
 
 void vc_fill_leaf(struct vc_tree *tree, size_t leaf, const uint32_t *counts,
                   const struct vc_task *task)

@@ -8,6 +8,9 @@ static inline double vc_class_weight(const struct vc_task *task, size_t label)
 	return task->class_weights ? task->class_weights[label] : 1;
 }
 
+/* A cut that reads well, with low <= cut < high: few digits, or in a date a whole day. */
+double vc_cut_between(const struct vc_column *column, double low, double high);
+
 /* Given the tests of a classification tree, set each leaf's rows, loss, mass and label from the
  * task's rows and class weights. The heaviest class wins, and the earliest of equals. Rows marked
  * in `uncounted`, which may be NULL, add to rows and loss but not to mass. A leaf with no mass
