@@ -5,6 +5,12 @@
 #include "base/run.h"
 #include "table/data.h"
 
+enum {
+	VC_SAMPLE_SIZE = 64 << 10, /* bytes from which a file's layout is found */
+	VC_LINE_MAX = 64 << 20,    /* bytes in one row */
+	VC_COLUMNS_MAX = 2000000
+};
+
 enum vc_date_order { VC_DATES_AUTO, VC_DATES_DMY, VC_DATES_MDY, VC_DATES_YMD };
 enum vc_decimal { VC_DECIMAL_AUTO, VC_DECIMAL_POINT, VC_DECIMAL_COMMA };
 
@@ -46,8 +52,13 @@ struct vc_reader;
 int vc_reader_open(struct vc_reader **reader, const struct vc_source *source,
                    const struct vc_run *run, struct vc_err *err);
 
-/* The names of the columns, in order and all different. */
+/* The names of the columns, in order and all different. Only a row index has an empty one. */
 const struct vc_dict *vc_reader_names(const struct vc_reader *reader);
+
+/* The column called `name`; else, with a note, the one so called but for letter case; else VC_NONE.
+ */
+int vc_reader_find(const struct vc_reader *reader, uint32_t *index, struct vc_span name,
+                   struct vc_err *err);
 
 /* The label and the inputs that -y, -x and --ignore choose. `inputs` has room for every column. */
 int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *inputs,

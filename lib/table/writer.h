@@ -13,7 +13,14 @@ void vc_write_cell(struct vc_buf *out, struct vc_span cell);
 /* `count` cells with tabs between them and no line end. */
 void vc_write_cells(struct vc_buf *out, const struct vc_span *cells, size_t count);
 
-/* Seconds since 1970 as YYYY-MM-DD, with Thh:mm:ss and any fraction unless it is midnight. */
+/* The same for a header. Names that could pass for data are quoted, which marks them as names. */
+void vc_write_header(struct vc_buf *out, const struct vc_span *names, size_t count);
+
+/* One cell of CSV. Text that a spreadsheet would run as a formula gets an apostrophe before it. */
+void vc_write_csv_cell(struct vc_buf *out, struct vc_span cell);
+
+/* Seconds since 1970 as YYYY-MM-DD, with Thh:mm:ss and any fraction unless it is midnight. A moment
+ * within the first day is a time without a date, hh:mm:ss. */
 void vc_write_date(struct vc_buf *out, double seconds);
 
 /* Write `text` to `stream` and clear it. Fails if an append to it or the write failed. */

@@ -1,0 +1,58 @@
+/* The form of a column: its type, decimal mark and order of dates, judged from its cells. */
+#ifndef VC_TABLE_FORM_H
+#define VC_TABLE_FORM_H
+#include "table/reader.h"
+
+/* Counts of the cells that are present, by what they could be. Starts as {0}. */
+struct vc_tally {
+	size_t numbers, dates, words, placeholders;
+	size_t point, comma;         /* numbers that allow only that decimal mark */
+	size_t open_dot, open_comma; /* numbers like 1.234 and like 1,234, which allow both */
+	size_t orders[4];            /* dates that each enum vc_date_order allows */
+};
+
+enum vc_kind { VC_IS_BLANK, VC_IS_NUMBER, VC_IS_DATE, VC_IS_WORD };
+
+/* Count `cell` `weight` times. A missing cell and a placeholder are both blank. */
+enum vc_kind vc_tally_add(struct vc_tally *tally, struct vc_span cell, size_t weight,
+                          const struct vc_names *na);
+
+struct vc_form {
+	enum vc_type type; /* what most of the cells are */
+	enum vc_decimal decimal;
+	enum vc_date_order order;
+	bool assumed; /* the column allows both decimal marks, and the rest of the file chose */
+};
+
+/* The decimal mark that a column of numbers shows, or VC_DECIMAL_AUTO. */
+enum vc_decimal vc_tally_decimal(const struct vc_tally *tally);
+
+/* Options come first, then the column's own cells, then `usual`, the decimal mark of its file. */
+struct vc_form vc_form_of(const struct vc_tally *tally, const struct vc_source *source,
+                          enum vc_decimal usual, char separator);
+
+/* A cell of a column of numbers or dates; NaN if it is missing. False if it does not fit. */
+bool vc_form_read(double *out, const struct vc_form *form, struct vc_span cell,
+                  const struct vc_names *na);
+
+struct vc_place {
+	const char *file;
+	size_t line;
+	const char *column;
+};
+
+/* Fail with the reason that `cell` does not fit. `remedy` is the advice for a stray word. */
+int vc_form_refuse(struct vc_err *err, struct vc_place place, const struct vc_form *form,
+                   struct vc_span cell, const char *remedy);
+
+/* Say so if the decimal mark was assumed. */
+void vc_form_tell(const struct vc_run *run, const char *file, const char *column,
+                  const struct vc_form *form);
+
+/* Fail with "file:line: column 'name': " before the message. */
+#define vc_fail_at(err, place, ...)                                                                \
+	(vc_err_set(err, VC_EDATA, __VA_ARGS__),                                                   \
+	 vc_err_prefix(err, "%s:%zu: column '%.120s': ", (place).file, (place).line,               \
+	               (place).column),                                                            \
+	 -1)
+#endif

@@ -1,0 +1,125 @@
+/* Walking the rows of a file whose layout is known. */
+#include "table/layout.h"
+#include "table/writer.h"
+#include <string.h>
+
+static struct vc_span without_line_end(struct vc_span line)
+{
+	while (line.length &&
+	       (line.text[line.length - 1] == '\n' || line.text[line.length - 1] == '\r'))
+		line.length--;
+	return line;
+}
+
+int vc_check_error_line(struct vc_span line, const char *file, size_t number, struct vc_err *err)
+{
+	if (!line.length || *line.text != '#' || !vc_span_is(without_line_end(line), VC_ERROR_LINE))
+		return 0;
+	return vc_fail(err, VC_EDATA,
+	               "%s:%zu: the program that wrote this input failed; see its message", file,
+	               number);
+}
+
+bool vc_is_remark(struct vc_span text)
+{
+	return text.length && *text.text == '#' &&
+	       (text.length == 1 || strchr(" #\r\n", text.text[1]));
+}
+
+/* Nothing but separators, spaces, empty quotes and the end-of-file byte of DOS. */
+static bool is_empty_row(const char *at, const char *end, char separator)
+{
+	for (; at < end && *at != '\n'; at++) {
+		if (*at == '"' && end - at > 1 && at[1] == '"' && (end - at == 2 || at[2] != '"'))
+			at++;
+		else if (*at != separator && *at != ' ' && *at != '\t' && *at != '\r' &&
+		         *at != '\x1a')
+			return false;
+	}
+	return true;
+}
+
+static bool is_header(const char *at, const char *end, struct vc_span header)
+{
+	if (end - at > 3 && *at == '\xef' && at[1] == '\xbb' && at[2] == '\xbf')
+		at += 3;
+	if (!header.length || (size_t)(end - at) < header.length || *at != *header.text ||
+	    memcmp(at, header.text, header.length) != 0)
+		return false;
+	at += header.length;
+	return !without_line_end((struct vc_span){at, (size_t)(vc_line_after(at, end) - at)})
+	                .length;
+}
+
+/* A line that begins with # is data if it could be: think of #N/A, or of a colour. */
+static bool is_comment(struct vc_span line, const struct vc_layout *layout)
+{
+	size_t fields = 1;
+
+	for (size_t i = 0; i < line.length; i++)
+		fields += line.text[i] == layout->separator;
+	return vc_is_remark(line) && (fields < layout->fields || layout->separator == ' ');
+}
+
+int vc_seek_row(struct vc_cursor *cursor, const struct vc_layout *layout, struct vc_err *err)
+{
+	for (; cursor->at < cursor->end; cursor->line++) {
+		const char *at = cursor->at, *end = cursor->end;
+		bool skip = is_empty_row(at, end, layout->separator) ||
+		            is_header(at, end, layout->header);
+
+		if (!skip && *at == '#') {
+			const struct vc_span line = {at, (size_t)(vc_line_after(at, end) - at)};
+
+			if (vc_check_error_line(line, cursor->file, cursor->line, err))
+				return -1;
+			skip = is_comment(line, layout);
+		}
+		if (!skip)
+			break;
+		cursor->at = vc_line_after(at, end);
+	}
+	return 0;
+}
+
+static int fail_width(const struct vc_cursor *cursor, const struct vc_layout *layout, size_t count,
+                      size_t line, struct vc_err *err)
+{
+	return vc_fail(err, VC_EDATA, "%s:%zu: %zu field%s where the %s has %zu; %s", cursor->file,
+	               line, count, count == 1 ? "" : "s", layout->named ? "header" : "first row",
+	               layout->fields,
+	               count < layout->fields
+	                       ? "complete the row, or set --delimiter"
+	                       : "quote a cell that holds the separator, or set --delimiter");
+}
+
+static int finish_row(struct vc_cursor *cursor, const struct vc_layout *layout, size_t line,
+                      struct vc_err *err)
+{
+	size_t count = layout->fields;
+	bool filled = false;
+
+	for (; !cursor->row_ended; count++) {
+		struct vc_span extra;
+
+		if (vc_split_cell(&extra, cursor, err))
+			return -1;
+		filled |= extra.length > 0;
+	}
+	return filled ? fail_width(cursor, layout, count, line, err) : 0;
+}
+
+int vc_take_field(struct vc_span *cell, struct vc_cursor *cursor, const struct vc_layout *layout,
+                  size_t field, size_t line, struct vc_err *err)
+{
+	if (vc_split_cell(cell, cursor, err))
+		return -1;
+	if (cell->length && layout->column_of[field] == VC_BLANK_FIELD)
+		return vc_fail(
+		        err, VC_EDATA,
+		        "%s:%zu: field %zu holds \"%.*s\" but has no name; name it in the header",
+		        cursor->file, line, field + 1, VC_QUOTE(*cell));
+	if (field + 1 < layout->fields)
+		return cursor->row_ended ? fail_width(cursor, layout, field + 1, line, err) : 0;
+	return cursor->row_ended ? 0 : finish_row(cursor, layout, line, err);
+}
