@@ -23,6 +23,8 @@ struct vc_data {
 	const struct vc_column *x; /* d of them */
 	size_t all_count;          /* input columns before any was chosen, ignored or left out */
 	const char *const *all_names;
+	/* NULL unless the source asks: for each of `x`, NULL or its n cells as written */
+	const struct vc_span *const *cells;
 	struct vc_target target;
 	const uint32_t *labels; /* a class for each row; NULL in regression */
 	const double *y;        /* regression: a finite number for each row; else NULL */

@@ -174,7 +174,8 @@ static int make_room(struct vc_load *load, struct vc_arena *arena, struct vc_err
 		}
 		if (slot->holding == VC_HOLD_LEVELS && hold_levels(load, slot, arena, err))
 			return -1;
-		if (slot->holding == VC_HOLD_SPANS && !VC_TAKE(&load->arena, slot->spans, load->n))
+		if ((slot->keep || slot->holding == VC_HOLD_SPANS) &&
+		    !VC_TAKE(&load->arena, slot->spans, load->n))
 			return vc_fail_memory(err);
 	}
 	return 0;
@@ -192,14 +193,15 @@ static int store(const struct vc_load *load, const struct vc_chunk *chunk, size_
 {
 	struct vc_slot *slot = &load->slots[column];
 
+	if (slot->spans)
+		slot->spans[row] = cell;
+	if (slot->holding == VC_HOLD_SPANS)
+		return 0;
 	if (slot->holding == VC_HOLD_LEVELS) {
 		slot->levels.codes[row] = vc_dict_add(&slot->seen[chunk->worker], cell);
 		return slot->levels.codes[row] == VC_NONE ? vc_fail_memory(err) : 0;
 	}
-	if (slot->holding == VC_HOLD_SPANS) {
-		slot->spans[row] = cell;
-		return 0;
-	}
+
 	struct vc_form form = load->parts[chunk->part].layout.forms[column];
 
 	form.type = slot->type;
@@ -301,7 +303,7 @@ static int find_plain_fields(struct vc_load *load, struct vc_part *part, struct 
 		const size_t column = part->layout.column_of[field];
 
 		if (column < load->width && load->slots[column].wanted &&
-		    load->slots[column].holding == VC_HOLD_VALUES &&
+		    !load->slots[column].keep && load->slots[column].holding == VC_HOLD_VALUES &&
 		    load->slots[column].type == VC_NUMBER &&
 		    part->layout.forms[column].decimal != VC_DECIMAL_COMMA)
 			part->plain[field] = load->slots[column].values;

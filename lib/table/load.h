@@ -17,10 +17,11 @@ struct vc_part {
 
 enum vc_holding { VC_HOLD_NOTHING, VC_HOLD_VALUES, VC_HOLD_LEVELS, VC_HOLD_SPANS };
 
-/* Where the cells of one column go. The caller sets `holding`, and `type` for values. */
+/* Where the cells of one column go. The caller sets the first three members. */
 struct vc_slot {
 	enum vc_holding holding;
 	enum vc_type type;
+	bool keep; /* fill `spans` as well */
 	double *values;
 	struct vc_levels levels;
 	struct vc_span *spans; /* valid while the load is */

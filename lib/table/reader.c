@@ -202,16 +202,31 @@ static struct vc_place place_at(const struct vc_reader *reader, size_t row, size
 	                         reader->first.names.items[index].text};
 }
 
+static struct vc_form batch_form(const struct vc_reader *reader, size_t index)
+{
+	struct vc_tally tally = {0};
+
+	for (size_t i = 0; i < reader->batch.n; i++)
+		vc_tally_add(&tally, cell_at(reader, i, index), 1, &reader->source->na);
+	struct vc_form form = vc_form_of(&tally, reader->source, VC_DECIMAL_AUTO, '\t');
+
+	if (!tally.words && !tally.dates)
+		form.type = VC_NUMBER;
+	return form;
+}
+
+enum vc_type vc_reader_type(const struct vc_reader *reader, size_t index)
+{
+	return vc_is_sparse_name(reader->first.names.items[index]) ? VC_SPARSE
+	                                                           : batch_form(reader, index).type;
+}
+
 /* What the sample left open, the batch may settle. A decimal point that was only assumed may
  * already have been relied on, so it stays. */
 static void settle_form(struct vc_reader *reader, size_t index)
 {
 	struct vc_form *form = &reader->layout->forms[index];
-	struct vc_tally tally = {0};
-
-	for (size_t i = 0; i < reader->batch.n; i++)
-		vc_tally_add(&tally, cell_at(reader, i, index), 1, &reader->source->na);
-	const struct vc_form shown = vc_form_of(&tally, reader->source, VC_DECIMAL_AUTO, '\t');
+	const struct vc_form shown = batch_form(reader, index);
 
 	if (form->order == VC_DATES_AUTO)
 		form->order = shown.order;

@@ -27,6 +27,8 @@ struct vc_source {
 	bool header, no_header, merge_case;
 	int dates;   /* --dates: enum vc_date_order */
 	int decimal; /* --decimal: enum vc_decimal */
+	bool keep_text,
+	        keep_sparse_text; /* fill data.cells for all inputs, or for the sparse ones */
 };
 
 /* How the label is read. VC_AS_WRITTEN is for filters, which cannot know the task: every distinct
@@ -72,6 +74,10 @@ int vc_reader_next(struct vc_reader *reader, struct vc_batch *batch, struct vc_e
  * every cell that is present gets VC_UNSEEN. A cell of the wrong type is an error. */
 int vc_reader_column(struct vc_reader *reader, struct vc_column *out, size_t index,
                      const struct vc_column *like, struct vc_arena *arena, struct vc_err *err);
+
+/* The type that most cells of column `index` have in the current batch: for a filter, which has no
+ * model to take types from. A column without a value is a number. */
+enum vc_type vc_reader_type(const struct vc_reader *reader, size_t index);
 
 /* Give the counted warning on unseen levels, and the note on levels matched by ignoring case. */
 void vc_reader_report(const struct vc_reader *reader);

@@ -272,7 +272,7 @@ static int refuse_other_formats(struct vc_cursor cursor, struct vc_err *err)
 int vc_sample_take(struct vc_sample *sample, struct vc_input *input, const struct vc_source *source,
                    struct vc_err *err)
 {
-	size_t extent;
+	size_t extent = 0;
 
 	*sample = (struct vc_sample){0};
 	if (find_extent(&extent, input, err))

@@ -3,6 +3,7 @@
 #include "table/levels.h"
 #include "table/pages.h"
 #include "table/spelling.h"
+#include "table/split.h"
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -27,6 +27,9 @@ static void choose_slots(struct vc_load *load, const unsigned char *roles, size_
 			slot->holding = VC_HOLD_SPANS;
 		else
 			slot->holding = slot->type == VC_TEXT ? VC_HOLD_LEVELS : VC_HOLD_VALUES;
+		slot->keep = roles[j] & VC_ROLE_INPUT &&
+		             (load->source->keep_text ||
+		              (load->source->keep_sparse_text && slot->holding == VC_HOLD_SPANS));
 	}
 }
 
@@ -71,14 +74,38 @@ static void leave_out(const struct vc_typing *typing, const char *name, const ch
 		        typing->data->file_names[0], name, reason);
 }
 
+static int keep_cells(const struct vc_span **kept, struct vc_data *data,
+                      const struct vc_span *cells, struct vc_err *err)
+{
+	struct vc_span *copies;
+	size_t size = 0;
+	char *text;
+
+	for (size_t i = 0; i < data->n; i++)
+		size += cells[i].length;
+	if (!VC_TAKE(&data->arena, copies, data->n) || !VC_TAKE(&data->arena, text, size))
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < data->n; text += cells[i++].length)
+		copies[i] = (struct vc_span){memcpy(text, cells[i].text, cells[i].length),
+		                             cells[i].length};
+	*kept = copies;
+	return 0;
+}
+
 static int type_inputs(const struct vc_typing *typing, size_t label, struct vc_err *err)
 {
 	struct vc_data *data = typing->data;
 	const size_t first = typing->load->parts->layout.indexed;
-	struct vc_column *x, empty = {0};
-	size_t left_out = 0;
+	const struct vc_source *source = typing->load->source;
+	const struct vc_span **cells = NULL;
+	struct vc_column *x;
+	size_t left_out = 0, last = 0;
 
-	if (!VC_TAKE(&data->arena, x, data->all_count))
+	for (size_t j = 0; j < typing->load->width; j++)
+		last = typing->roles[j] & VC_ROLE_INPUT ? j : last;
+	if (!VC_TAKE(&data->arena, x, data->all_count) ||
+	    ((source->keep_text || source->keep_sparse_text) &&
+	     !VC_TAKE(&data->arena, cells, data->all_count)))
 		return vc_fail_memory(err);
 	for (size_t j = first; j < typing->load->width; j++) {
 		if (!(typing->roles[j] & VC_ROLE_INPUT))
@@ -88,23 +115,26 @@ static int type_inputs(const struct vc_typing *typing, size_t label, struct vc_e
 
 		if (vc_type_input(&column, &spurned, typing, j, err))
 			return -1;
+		/* A learner needs some column, if only to find that it tells nothing. */
+		const bool needed = typing->roles[j] & VC_ROLE_NAMED || (j == last && !data->d);
+		const struct vc_slot *slot = &typing->load->slots[j];
+
 		if (spurned) {
 			leave_out(typing, column.name, "is text that is nearly all distinct",
 			          &left_out);
-		} else if (column.missing == data->n && !(typing->roles[j] & VC_ROLE_NAMED) &&
-		           data->all_count > 1) {
+		} else if (column.missing == data->n && !needed) {
 			leave_out(typing, column.name, "has no value", &left_out);
-			empty = column;
 		} else {
+			if (cells && slot->keep &&
+			    keep_cells(&cells[data->d], data, slot->spans, err))
+				return -1;
 			x[data->d++] = column;
 		}
 	}
 	if (left_out > MOST_NOTES)
 		vc_tell(typing->load->run, VC_NOTE, "%s: %zu more columns are left out",
 		        data->file_names[0], left_out - MOST_NOTES);
-	/* A learner needs some column, if only to find that it tells nothing. */
-	if (!data->d && empty.name)
-		x[data->d++] = empty;
+	data->cells = cells;
 	data->x = x;
 	if (data->d)
 		return 0;
