@@ -1,0 +1,167 @@
+#include "select/calculator.h"
+#include "select/explain.h"
+#include "theory/inequality.h"
+#include "theory/series.h"
+#include <math.h>
+#include <string.h>
+
+static const char *const input_names[VC_INPUT_COUNT] = {
+        "n", "errors", "risk", "vc", "k", "d", "bits", "log_growth", "gibbs", "kl", "epsilon"};
+
+struct question {
+	const struct vc_method *method;
+	double delta;
+	struct vc_facts facts;
+};
+
+static int fill_grid(struct vc_sheet *sheet, const struct vc_numbers *inputs, struct vc_err *err)
+{
+	size_t rows = 1, column;
+
+	for (size_t j = 0; j < VC_INPUT_COUNT; j++) {
+		if (inputs[j].count > VC_GRID_MAX / rows)
+			return vc_fail(err, VC_EUSAGE,
+			               "the lists make more than %d rows; shorten them",
+			               VC_GRID_MAX);
+		rows *= vc_max_size(inputs[j].count, 1);
+		if (inputs[j].count > 0 && vc_sheet_column(sheet, &column, input_names[j], err) < 0)
+			return -1;
+	}
+	for (size_t row = 0; row < rows; row++) {
+		if (vc_sheet_add_row(sheet, err) < 0)
+			return -1;
+		column = 0;
+		for (size_t j = 0, stride = rows; j < VC_INPUT_COUNT; j++) {
+			if (inputs[j].count == 0)
+				continue;
+			stride /= inputs[j].count;
+			if (vc_sheet_set_number(sheet, row, column++,
+			                        inputs[j].items[row / stride % inputs[j].count],
+			                        err) < 0)
+				return -1;
+		}
+	}
+	return 0;
+}
+
+static bool is_pacbayes(const struct vc_method *method)
+{
+	return strcmp(method->name, "pacbayes") == 0;
+}
+
+/* The common inputs stand in for the evidence of the margin and PAC-Bayes methods. */
+static struct vc_verdict answer(const struct question *question, double n)
+{
+	struct vc_facts facts = question->facts;
+
+	facts.n = n;
+	facts.margin_vc = facts.vc;
+	if (is_pacbayes(question->method)) {
+		if (isnan(facts.gibbs) && vc_facts_risk(&facts) <= 1)
+			facts.gibbs = vc_facts_risk(&facts);
+		if (isnan(facts.kl))
+			facts.kl = facts.bits * VC_LN2;
+	}
+	const struct vc_terms terms = {
+	        .delta = vc_delta_for(question->delta, &facts), .shares = 1, .lone = true};
+
+	return vc_judge(question->method, &facts, &terms);
+}
+
+static bool is_enough(const struct question *question, double n, double epsilon)
+{
+	struct vc_facts facts = question->facts;
+
+	facts.n = n;
+	return answer(question, n).bound <= vc_facts_risk(&facts) + epsilon;
+}
+
+/* NaN if no sample is large enough. A fixed count of errors is taken to be at most half the rows,
+ * since with nearly all rows wrong any penalty is small. */
+static double rows_needed(const struct question *question, double epsilon)
+{
+	const double errors = question->method->regress ? 0 : question->facts.errors;
+	double high = fmin(fmax(1, ceil(2 * errors)), VC_SAMPLE_MAX), low = high - 1;
+
+	while (!is_enough(question, high, epsilon)) {
+		if (high >= VC_SAMPLE_MAX)
+			return NAN;
+		low = high;
+		high = fmin(2 * high, VC_SAMPLE_MAX);
+	}
+	while (high - low > 1) {
+		const double middle = floor((low + high) / 2);
+
+		if (is_enough(question, middle, epsilon))
+			high = middle;
+		else
+			low = middle;
+	}
+	return high;
+}
+
+static int read_question(struct question *question, const struct vc_sheet *sheet, size_t row,
+                         struct vc_err *err)
+{
+	const struct vc_method *method = question->method;
+	struct vc_facts *facts = &question->facts;
+
+	if (vc_facts_read(facts, sheet, row, method->regress || is_pacbayes(method), err) < 0) {
+		err->code = VC_EUSAGE;
+		return -1;
+	}
+	if (!method->regress && (facts->risk > 1 || facts->errors > facts->n))
+		return vc_fail(err, VC_EUSAGE, "there cannot be more errors than rows");
+	if (isnan(facts->errors) && isnan(facts->risk))
+		facts->risk = isnan(facts->gibbs) ? 0 : facts->gibbs;
+	return 0;
+}
+
+static int answer_row(struct vc_sheet *sheet, size_t row, struct question *question,
+                      struct vc_buf *explanation, struct vc_err *err)
+{
+	const struct vc_facts *facts = &question->facts;
+	double epsilon;
+	size_t column;
+
+	if (read_question(question, sheet, row, err) < 0 ||
+	    vc_sheet_number(&epsilon, sheet, row, "epsilon", err) < 0)
+		return -1;
+	const struct vc_verdict verdict =
+	        answer(question, isnan(epsilon) ? facts->n : fmax(1, ceil(facts->errors)));
+
+	if (!verdict.method)
+		return vc_fail(err, VC_EUSAGE, "method %s needs %s", question->method->name,
+		               question->method->inputs);
+	if (!isnan(epsilon)) {
+		if (vc_sheet_column(sheet, &column, "n", err) < 0)
+			return -1;
+		return vc_sheet_set_number(sheet, row, column, rows_needed(question, epsilon), err);
+	}
+	if (vc_verdict_store(sheet, row, &verdict, vc_facts_risk(facts), err) < 0)
+		return -1;
+	if (explanation)
+		vc_explain(explanation, sheet, row, question->method, &verdict, facts);
+	return 0;
+}
+
+int vc_calculate(struct vc_sheet *sheet, const struct vc_numbers inputs[VC_INPUT_COUNT],
+                 const struct vc_method *method, double delta, struct vc_buf *explanation,
+                 struct vc_err *err)
+{
+	struct question question = {.method = method, .delta = delta};
+
+	if (!inputs[VC_IN_N].count == !inputs[VC_IN_EPSILON].count)
+		return vc_fail(err, VC_EUSAGE,
+		               "give either -n, for the bound, or --epsilon, for the rows needed");
+	if (inputs[VC_IN_ERRORS].count > 0 && inputs[VC_IN_RISK].count > 0)
+		return vc_fail(err, VC_EUSAGE, "give --errors or --risk, not both");
+	if (explanation && inputs[VC_IN_EPSILON].count > 0)
+		return vc_fail(err, VC_EUSAGE, "--explain is for bounds; give -n, not --epsilon");
+	if (fill_grid(sheet, inputs, err) < 0)
+		return -1;
+	for (size_t row = 0; row < sheet->n; row++)
+		if (answer_row(sheet, row, &question, explanation, err) < 0)
+			return -1;
+	return explanation ? vc_buf_check(explanation, err) : 0;
+}

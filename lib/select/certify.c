@@ -1,0 +1,217 @@
+#include "select/certify.h"
+#include "base/number.h"
+#include "base/sort.h"
+#include "select/explain.h"
+#include <math.h>
+#include <stdlib.h>
+
+enum { BOUND_DIGITS = 10 };
+
+struct hearing {
+	struct vc_sheet *sheet;
+	const struct vc_method *method;
+	struct vc_facts *facts; /* one for each row, like the next three */
+	struct vc_verdict *verdicts;
+	double *keys;
+	uint32_t *order;
+};
+
+double vc_delta_for(double delta, const struct vc_facts *facts)
+{
+	if (delta != VC_DELTA_AUTO)
+		return delta;
+	return 1 / sqrt((isnan(facts->n) ? facts->test_n : facts->n) + 1);
+}
+
+static int store_text(struct vc_sheet *sheet, size_t row, const char *name, const char *text,
+                      struct vc_err *err)
+{
+	size_t column;
+
+	if (vc_sheet_column(sheet, &column, name, err) < 0)
+		return -1;
+	return vc_sheet_set(sheet, row, column, vc_span_of(text), err);
+}
+
+int vc_verdict_store(struct vc_sheet *sheet, size_t row, const struct vc_verdict *verdict,
+                     double risk, struct vc_err *err)
+{
+	const char *status = verdict->flaws ? "heuristic" : "proven";
+	const double bound = vc_round_digits(verdict->bound, BOUND_DIGITS, VC_UP);
+	char bound_text[VC_PLAIN_SIZE], penalty_text[VC_PLAIN_SIZE];
+
+	if (isnan(risk))
+		risk = verdict->errors / verdict->n;
+	vc_format_plain(bound_text, bound);
+	vc_format_plain(penalty_text, vc_round_digits(bound - risk, BOUND_DIGITS, VC_NEAREST));
+	if (store_text(sheet, row, "penalty", penalty_text, err) < 0 ||
+	    store_text(sheet, row, "bound", bound_text, err) < 0 ||
+	    store_text(sheet, row, "method", verdict->method ? verdict->method->name : "", err) < 0)
+		return -1;
+	return store_text(sheet, row, "status", verdict->method ? status : "", err);
+}
+
+static int store_key(struct vc_sheet *sheet, size_t row, const char *key, double value,
+                     struct vc_err *err)
+{
+	char text[VC_NUMBER_SIZE] = "";
+
+	if (!isnan(value))
+		vc_format_number(text, value);
+	return vc_sheet_set_evidence(sheet, row, key, vc_span_of(text), err);
+}
+
+static int store(struct hearing *hearing, size_t row, struct vc_err *err)
+{
+	const struct vc_verdict *verdict = &hearing->verdicts[row];
+	struct vc_sheet *sheet = hearing->sheet;
+
+	if (vc_verdict_store(sheet, row, verdict, vc_facts_risk(&hearing->facts[row]), err) < 0 ||
+	    store_key(sheet, row, "delta", verdict->method ? verdict->delta : NAN, err) < 0)
+		return -1;
+	return store_key(sheet, row, "shares", verdict->method ? verdict->shares : NAN, err);
+}
+
+/* Rows may share a class, so equal priors are counted once: the sum is a floor on what is spent. */
+static void weigh_priors(struct vc_terms *terms, const struct hearing *hearing)
+{
+	size_t count = 0;
+	double sum = 0;
+
+	for (size_t i = 0; i < hearing->sheet->n; i++)
+		if (!isnan(hearing->facts[i].prior))
+			hearing->keys[count++] = hearing->facts[i].prior;
+	qsort(hearing->keys, count, sizeof *hearing->keys, vc_compare_doubles);
+	for (size_t i = 0; i < count; i++)
+		if (i == 0 || hearing->keys[i] != hearing->keys[i - 1])
+			sum += hearing->keys[i];
+	terms->has_priors = count > 0;
+	terms->overspent = sum > 1 + 1e-12;
+}
+
+static bool scored_on_training_rows(const struct hearing *hearing)
+{
+	for (size_t i = 0; i < hearing->sheet->n; i++) {
+		const struct vc_facts *facts = &hearing->facts[i];
+
+		if (!isnan(facts->test_errors) &&
+		    (facts->test_n != facts->n || facts->test_errors != facts->errors))
+			return false;
+	}
+	return true;
+}
+
+/* Could `upper` be the same rung as `lower`, or a later one, of one ladder? */
+static bool follows(const struct hearing *hearing, size_t lower, size_t upper)
+{
+	const struct vc_facts *a = &hearing->facts[lower], *b = &hearing->facts[upper];
+	const double low = hearing->verdicts[lower].size, high = hearing->verdicts[upper].size;
+
+	return vc_span_compare(a->family, b->family) == 0 && a->n == b->n &&
+	       (a->k == b->k ? low == high : low <= high);
+}
+
+/* Each ladder spends all of delta, so the rows that are otherwise proven must form just one. */
+static int check_ladder(struct hearing *hearing, struct vc_err *err)
+{
+	const size_t n = hearing->sheet->n;
+	size_t previous = n;
+	bool nested = true;
+
+	for (size_t i = 0; i < n; i++)
+		hearing->keys[i] = hearing->facts[i].k;
+	if (vc_sort_order(hearing->order, hearing->keys, n, err) < 0)
+		return -1;
+	for (size_t i = 0; i < n; i++) {
+		const size_t row = hearing->order[i];
+
+		if (!hearing->verdicts[row].method || hearing->verdicts[row].flaws)
+			continue;
+		nested = nested && (previous == n || follows(hearing, previous, row));
+		previous = row;
+	}
+	for (size_t i = 0; i < n && !nested; i++)
+		hearing->verdicts[i].flaws |= VC_FLAW_LADDER;
+	return 0;
+}
+
+static int judge_rows(struct hearing *hearing, double delta, struct vc_err *err)
+{
+	const struct vc_sheet *sheet = hearing->sheet;
+	struct vc_terms terms = {.shares = (double)sheet->n};
+
+	for (size_t i = 0; i < sheet->n; i++)
+		if (vc_facts_read(&hearing->facts[i], sheet, i, hearing->method->regress, err) < 0)
+			return -1;
+	weigh_priors(&terms, hearing);
+	terms.on_training = scored_on_training_rows(hearing);
+	for (size_t i = 0; i < sheet->n; i++) {
+		terms.delta = vc_delta_for(delta, &hearing->facts[i]);
+		hearing->verdicts[i] =
+		        isnan(terms.delta) ? (struct vc_verdict){.bound = NAN}
+		                           : vc_judge(hearing->method, &hearing->facts[i], &terms);
+	}
+	return hearing->method->ladder ? check_ladder(hearing, err) : 0;
+}
+
+static int sum_up(const struct hearing *hearing, bool explained, const struct vc_run *run,
+                  struct vc_err *err)
+{
+	const struct vc_method *method = hearing->method;
+	const size_t n = hearing->sheet->n;
+	size_t missed = 0, proven = 0, least = n;
+
+	for (size_t i = 0; i < n; i++) {
+		const struct vc_verdict *verdict = &hearing->verdicts[i];
+
+		missed += !verdict->method;
+		proven += verdict->method && !verdict->flaws;
+		if (verdict->method &&
+		    (least == n || verdict->bound < hearing->verdicts[least].bound))
+			least = i;
+	}
+	if (missed == n)
+		return vc_fail(err, VC_EDATA, "no row has what method %s needs: %s", method->name,
+		               method->inputs);
+	if (explained)
+		return 0;
+	if (missed > 0)
+		vc_tell(run, VC_WARNING, "%zu of %zu rows get NA; method %s needs %s", missed, n,
+		        method->name, method->inputs);
+	if (proven == 0)
+		vc_tell(run, VC_NOTE, "no bound is proven: %s; see --explain",
+		        vc_first_reason(&hearing->verdicts[least], &hearing->facts[least]));
+	return 0;
+}
+
+static int hear(struct hearing *hearing, double delta, struct vc_buf *explanation,
+                const struct vc_run *run, struct vc_err *err)
+{
+	if (judge_rows(hearing, delta, err) < 0 || sum_up(hearing, explanation, run, err) < 0)
+		return -1;
+	for (size_t i = 0; i < hearing->sheet->n; i++) {
+		if (store(hearing, i, err) < 0)
+			return -1;
+		if (explanation)
+			vc_explain(explanation, hearing->sheet, i, hearing->method,
+			           &hearing->verdicts[i], &hearing->facts[i]);
+	}
+	return explanation ? vc_buf_check(explanation, err) : 0;
+}
+
+int vc_certify(struct vc_sheet *sheet, const struct vc_method *method, double delta,
+               struct vc_buf *explanation, const struct vc_run *run, struct vc_err *err)
+{
+	struct hearing hearing = {.sheet = sheet, .method = method};
+	struct vc_arena arena = {0};
+
+	VC_TAKE(&arena, hearing.facts, sheet->n);
+	VC_TAKE(&arena, hearing.verdicts, sheet->n);
+	VC_TAKE(&arena, hearing.keys, sheet->n);
+	VC_TAKE(&arena, hearing.order, sheet->n);
+	const int result =
+	        arena.failed ? vc_fail_memory(err) : hear(&hearing, delta, explanation, run, err);
+
+	vc_arena_free(&arena);
+	return result;
+}

@@ -1,0 +1,297 @@
+#include "select/rank.h"
+#include "base/number.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct entry {
+	size_t row;
+	uint32_t group;
+	bool proven;
+	double value, risk, k; /* less is better in each */
+	struct vc_span params;
+	struct vc_sheet_row cells;
+};
+
+/* What is found while the groups are checked, for one warning of each kind. */
+struct misgivings {
+	size_t useless; /* groups whose winner is no better than guessing */
+	double bound, baseline;
+	bool mixed_n, mixed_runs;
+};
+
+struct contest {
+	struct vc_sheet *sheet;
+	const struct vc_ranking *ranking;
+	const char *by;
+	bool by_bound;
+	struct entry *entries;
+	size_t count;
+	struct vc_dict groups;
+	struct vc_buf key;
+	struct misgivings misgivings;
+};
+
+/* NA comes last. */
+static int compare_numbers(double a, double b)
+{
+	if (isnan(a) || isnan(b))
+		return !isnan(b) - !isnan(a);
+	return (a > b) - (a < b);
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+	const struct entry *a = left, *b = right;
+	const int orders[] = {(a->group > b->group) - (a->group < b->group),
+	                      b->proven - a->proven,
+	                      compare_numbers(a->value, b->value),
+	                      compare_numbers(a->risk, b->risk),
+	                      compare_numbers(a->k, b->k),
+	                      vc_span_compare(a->params, b->params)};
+
+	for (size_t i = 0; i < VC_COUNT(orders); i++)
+		if (orders[i] != 0)
+			return orders[i];
+	return (a->row > b->row) - (a->row < b->row);
+}
+
+/* A field that only breaks ties or feeds a warning: text is as good as absent. */
+static double lenient_number(const struct vc_sheet *sheet, size_t row, const char *name)
+{
+	struct vc_span text;
+	double value;
+
+	return vc_sheet_field(&text, sheet, row, name) && vc_parse_number(&value, text) ? value
+	                                                                                : NAN;
+}
+
+static int find_group(uint32_t *group, struct contest *contest, size_t row, struct vc_err *err)
+{
+	const struct vc_names *per = &contest->ranking->per;
+	struct vc_buf *key = &contest->key;
+
+	vc_buf_clear(key);
+	for (size_t j = 0; j < per->count; j++) {
+		const double number = lenient_number(contest->sheet, row, per->items[j]);
+		struct vc_span text;
+
+		if (fabs(number) < 0x1p53)
+			vc_buf_number(key, number); /* 1 and 1.0 are one group */
+		else if (vc_sheet_field(&text, contest->sheet, row, per->items[j]))
+			vc_buf_add(key, text.text, text.length);
+		vc_buf_char(key, '\t');
+	}
+	*group = vc_dict_add(&contest->groups, vc_span_of(vc_buf_string(key)));
+	return *group == VC_NONE || key->failed ? vc_fail_memory(err) : 0;
+}
+
+static int enter(struct contest *contest, size_t row, struct vc_err *err)
+{
+	const struct vc_sheet *sheet = contest->sheet;
+	struct entry entry = {.row = row, .params = vc_span_of(""), .cells = sheet->rows[row]};
+	struct vc_span status;
+
+	if (vc_sheet_number(&entry.value, sheet, row, contest->by, err) < 0 ||
+	    find_group(&entry.group, contest, row, err) < 0)
+		return -1;
+	if (isnan(entry.value))
+		return 0;
+	entry.value = contest->ranking->max ? -entry.value : entry.value;
+	entry.proven = contest->by_bound && vc_sheet_field(&status, sheet, row, "status") &&
+	               vc_span_is(status, "proven");
+	entry.risk = lenient_number(sheet, row, "risk");
+	if (isnan(entry.risk))
+		entry.risk = lenient_number(sheet, row, "errors") / lenient_number(sheet, row, "n");
+	entry.k = lenient_number(sheet, row, "k");
+	vc_sheet_field(&entry.params, sheet, row, "params");
+	contest->entries[contest->count++] = entry;
+	return 0;
+}
+
+static int check_delta(const struct vc_sheet *sheet, const struct entry *group, size_t count,
+                       struct vc_err *err)
+{
+	double first = NAN, delta;
+
+	for (size_t i = 0; i < count; i++) {
+		char one[VC_NUMBER_SIZE], other[VC_NUMBER_SIZE];
+
+		if (vc_sheet_number(&delta, sheet, group[i].row, "delta", err) < 0)
+			return -1;
+		first = isnan(first) ? delta : first;
+		if (isnan(delta) || delta == first)
+			continue;
+		vc_format_number(one, delta);
+		vc_format_number(other, first);
+		vc_err_set(
+		        err, VC_EDATA,
+		        "delta is %s here and %s in another row; run bound on the whole table, or "
+		        "use --per delta",
+		        one, other);
+		return vc_sheet_blame(sheet, group[i].row, err);
+	}
+	return 0;
+}
+
+/* The rows with a prior spend delta once between them, and each other row spends its share. */
+static void check_guarantee(struct misgivings *misgivings, const struct vc_sheet *sheet,
+                            const struct entry *group, size_t count)
+{
+	const double first_n = lenient_number(sheet, group->row, "n");
+	double spent = 0;
+	bool joint = false;
+
+	for (size_t i = 0; i < count && group[i].proven; i++) {
+		const double shares = lenient_number(sheet, group[i].row, "shares");
+
+		if (isnan(shares)) {
+			joint = true;
+			misgivings->mixed_n |=
+			        fabs(lenient_number(sheet, group[i].row, "n") - first_n) > 0;
+		} else {
+			spent += 1 / shares;
+		}
+	}
+	misgivings->mixed_runs |= spent + joint > 1 + 1e-9;
+}
+
+static void check_winner(struct misgivings *misgivings, const struct vc_sheet *sheet, size_t row)
+{
+	const double bound = lenient_number(sheet, row, "bound");
+	double baseline = lenient_number(sheet, row, "baseline");
+	struct vc_span method;
+
+	if (isnan(baseline) && vc_sheet_field(&method, sheet, row, "method") &&
+	    !vc_span_is(method, "regression"))
+		baseline = 1;
+	if (bound >= baseline && misgivings->useless++ == 0) {
+		misgivings->bound = bound;
+		misgivings->baseline = baseline;
+	}
+}
+
+static size_t group_size(const struct contest *contest, size_t first)
+{
+	size_t end = first;
+
+	while (end < contest->count && contest->entries[end].group == contest->entries[first].group)
+		end++;
+	return end - first;
+}
+
+static int check_groups(struct contest *contest, struct vc_err *err)
+{
+	for (size_t first = 0, size; first < contest->count; first += size) {
+		const struct entry *group = &contest->entries[first];
+
+		size = group_size(contest, first);
+		if (check_delta(contest->sheet, group, size, err) < 0)
+			return -1;
+		check_guarantee(&contest->misgivings, contest->sheet, group, size);
+		if (!contest->ranking->max)
+			check_winner(&contest->misgivings, contest->sheet, group->row);
+	}
+	return 0;
+}
+
+static void warn(const struct misgivings *misgivings, size_t groups, const struct vc_run *run)
+{
+	char bound[VC_NUMBER_SIZE], baseline[VC_NUMBER_SIZE];
+
+	vc_format_number(bound, vc_round_digits(misgivings->bound, 4, VC_UP));
+	vc_format_number(baseline, vc_round_digits(misgivings->baseline, 4, VC_NEAREST));
+	if (misgivings->useless > 0 && groups > 1)
+		vc_tell(run, VC_WARNING,
+		        "in %zu of %zu groups the best bound is no better than always guessing the "
+		        "largest class",
+		        misgivings->useless, groups);
+	else if (misgivings->useless > 0)
+		vc_tell(run, VC_WARNING,
+		        "the best bound, %s, is no better than always guessing the largest class "
+		        "(risk "
+		        "%s%s); get more rows, or choose --by cv_risk",
+		        bound, misgivings->baseline < 1 ? "" : "below ", baseline);
+	if (misgivings->mixed_n)
+		vc_tell(run, VC_WARNING,
+		        "the rows differ in n, and the guarantee covers a choice within one data "
+		        "table; "
+		        "use --per n");
+	if (misgivings->mixed_runs)
+		vc_tell(run, VC_WARNING,
+		        "these bounds come from separate runs of bound, each of which spent delta; "
+		        "run "
+		        "bound on the whole table");
+}
+
+/* Returns the number of groups that have a winner. */
+static size_t keep_best(struct contest *contest)
+{
+	const size_t top = vc_max_size(contest->ranking->top, 1);
+	struct vc_sheet *sheet = contest->sheet;
+	size_t groups = 0;
+
+	sheet->n = 0;
+	for (size_t first = 0, size; first < contest->count; first += size, groups++) {
+		size = group_size(contest, first);
+		for (size_t i = 0; i < size && i < top; i++)
+			sheet->rows[sheet->n++] = contest->entries[first + i].cells;
+	}
+	return groups;
+}
+
+static int refuse_empty(const struct contest *contest, struct vc_err *err)
+{
+	const char *by = contest->by, *advice = "name another field with --by";
+
+	if (contest->by_bound || strcmp(by, "penalty") == 0)
+		advice = "pipe the table through bound first, or name another field with --by";
+	else if (strncmp(by, "cv_", 3) == 0)
+		advice = "give the fitter --folds";
+	else if (strncmp(by, "test_", 5) == 0)
+		advice = "pipe the table through model-score first";
+	return vc_fail(err, VC_EDATA, "no row has a value for '%.80s'; %s", by, advice);
+}
+
+static int hold_contest(struct contest *contest, const struct vc_run *run, struct vc_err *err)
+{
+	const struct vc_names *per = &contest->ranking->per;
+
+	for (size_t j = 0; j < per->count; j++)
+		if (!vc_sheet_has(contest->sheet, per->items[j]))
+			return vc_fail(err, VC_EDATA, "no field '%.80s' to group by",
+			               per->items[j]);
+	for (size_t row = 0; row < contest->sheet->n; row++)
+		if (enter(contest, row, err) < 0)
+			return -1;
+	if (contest->count == 0)
+		return refuse_empty(contest, err);
+	qsort(contest->entries, contest->count, sizeof *contest->entries, compare_entries);
+	if (contest->by_bound && check_groups(contest, err) < 0)
+		return -1;
+	const size_t groups = keep_best(contest);
+
+	warn(&contest->misgivings, groups, run);
+	if (groups < contest->groups.count)
+		vc_tell(run, VC_WARNING,
+		        "%zu of %zu groups have no value for '%.80s', and are left out",
+		        contest->groups.count - groups, contest->groups.count, contest->by);
+	return 0;
+}
+
+int vc_rank(struct vc_sheet *sheet, const struct vc_ranking *ranking, const struct vc_run *run,
+            struct vc_err *err)
+{
+	struct contest contest = {
+	        .sheet = sheet, .ranking = ranking, .by = ranking->by ? ranking->by : "bound"};
+
+	contest.by_bound = strcmp(contest.by, "bound") == 0;
+	if (!VC_NEW(contest.entries, sheet->n))
+		return vc_fail_memory(err);
+	const int result = hold_contest(&contest, run, err);
+
+	free(contest.entries);
+	vc_dict_free(&contest.groups);
+	vc_buf_free(&contest.key);
+	return result;
+}
