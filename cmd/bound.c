@@ -55,9 +55,7 @@ static int work(struct vc_cli *cli, const struct settings *settings)
 	int result =
 	        settings->list ? 0 : fill(&sheet, settings->explain ? &text : NULL, cli, settings);
 
-	if (result == 0)
-		result = vc_cli_output(cli);
-	if (result == 0 && settings->list)
+	if (settings->list)
 		vc_list_methods(&text, cli->terminal);
 	if (result == 0)
 		result = settings->list || settings->explain ? vc_cli_write(cli, &text)

@@ -60,7 +60,7 @@ static int list(struct vc_cli *cli, const struct settings *settings,
 			result = describe(&sheet, &draw, &cli->err);
 	}
 	if (result == 0)
-		result = vc_cli_output(cli) < 0 ? -1 : vc_cli_write_sheet(cli, &sheet);
+		result = vc_cli_write_sheet(cli, &sheet);
 	vc_sheet_free(&sheet);
 	return result;
 }
@@ -70,7 +70,7 @@ static int sample(struct vc_cli *cli, const struct settings *settings,
 {
 	struct vc_draw draw = vc_draw_start(from, settings->d, settings->noise, settings->seed);
 	struct vc_buf text = {0};
-	int result = vc_cli_output(cli);
+	int result = 0;
 
 	vc_draw_header(&draw, &text);
 	for (size_t i = 0; result == 0 && i < settings->n; i++) {

@@ -18,7 +18,7 @@ static int work(struct vc_cli *cli, struct vc_ranking *ranking, const char *top)
 	if (result == 0)
 		result = vc_rank(&sheet, ranking, &cli->run, &cli->err);
 	if (result == 0)
-		result = vc_cli_output(cli) < 0 ? -1 : vc_cli_write_sheet(cli, &sheet);
+		result = vc_cli_write_sheet(cli, &sheet);
 	vc_sheet_free(&sheet);
 	return result;
 }

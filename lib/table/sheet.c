@@ -11,7 +11,8 @@ const char *const vc_candidate_columns[VC_CANDIDATE_WIDTH] = {
 
 /* vckit-candidates(5) describes each of these. */
 static const char builtin_keys[] =
-        "C kernel gamma degree coef0 lambda depth search class_weight epsilon feature code "
+        "C kernel gamma degree coef0 lambda depth search min_leaf class_weight epsilon feature "
+        "code "
         "objective sv norm2 margin radius converged optimal floor loo dof cv_auc auc classes "
         "baseline counted_n counted_errors prior bits log_growth gibbs kl margin_vc unproven why "
         "delta shares test_n test_errors test_models test_auc ki kr precision recall "
