@@ -1,0 +1,94 @@
+load helpers
+
+# chosen 'TABLE' OPTION...: the names of the rows written, on one line.
+chosen() {
+	table "$1" | srm-select "${@:2}" | field name | xargs
+}
+
+@test "rows come best first, without NA" {
+	local rows='name bound auc / a 0.3 0.9 / b NA 0.8 / c 0.1 NA / d inf 0.95 / e 2e-1 0.7'
+	[ "$(chosen "$rows")" = c ]
+	[ "$(chosen "$rows" --top all)" = 'c e a d' ]
+	[ "$(chosen "$rows" --by auc --max --top 2)" = 'd a' ]
+}
+
+@test "ties go by risk, then k, then params" {
+	[ "$(chosen 'name bound risk k params / a 1 0.2 1 C=1 / b 1 0.1 NA C=1 / c 1 0.1 10 C=2 / d 1 0.1 10 C=1 / e 1 0.1 9 C=3' --top all)" = 'e d c b a' ]
+}
+
+@test "a proven bound beats a lesser heuristic one, but only by bound" {
+	local rows='name bound status risk / a 0.1 heuristic 0 / b 0.3 proven 0.1'
+	[ "$(chosen "$rows" --top all)" = 'b a' ]
+	[ "$(chosen "$rows" --by risk)" = a ]
+}
+
+@test "groups may be columns or keys, and keep their order" {
+	local rows='name family params evidence / a svm C=1 loo=3 / b ridge NA loo=2 / c svm C=1.0 loo=1 / d svm C=2 loo=2 / e tree NA NA'
+	[ "$(chosen "$rows" --by loo --per family)" = 'c b' ]
+	[ "$(chosen "$rows" --by loo --per family,C)" = 'c b d' ]
+	run -0 --separate-stderr srm-select --by loo --per family <(table "$rows")
+	[[ $stderr == *"1 of 3 groups have no value for 'loo'"* ]]
+}
+
+@test "bounds at different deltas are not compared" {
+	local rows='name bound evidence / a 0.1 delta=0.05 / b 0.2 delta=0.01'
+	refuses 1 ':3: delta is 0.01 here and 0.05' srm-select <(table "$rows")
+	[ "$(chosen "$rows" --per delta)" = 'a b' ]
+}
+
+@test "a winner that is no better than guessing draws a warning" {
+	run -0 --separate-stderr srm-select <(table 'bound baseline / 0.3 0.25')
+	[[ $stderr == *'warning: the best bound, 0.3, is no better than always guessing'*0.25* ]]
+	run -0 --separate-stderr srm-select <(table 'bound baseline / 0.3 0.25 / 0.2 0.25')
+	[ -z "$stderr" ]
+}
+
+@test "a choice that the guarantee does not cover draws a warning" {
+	table 'n errors / 100 5 / 100 6' | bound --method binomial >run.tsv
+	run -0 --separate-stderr srm-select run.tsv
+	[ -z "$stderr" ]
+	run -0 --separate-stderr srm-select run.tsv run.tsv
+	[[ $stderr == *'separate runs of bound'* ]]
+	run -0 --separate-stderr srm-select <(table 'n bound status / 10 0.3 proven / 20 0.2 proven')
+	[[ $stderr == *'differ in n'* ]]
+}
+
+@test "a field without values is an error that says what to run" {
+	refuses 1 'through bound first' srm-select <(table 'n bound / 1 NA')
+	refuses 1 '--folds' srm-select --by cv_risk <(table 'n bound / 1 NA')
+	refuses 1 "no field 'C' to group by" srm-select --per C <(table 'n bound / 1 1')
+	refuses 1 ':2:*"tree" is not a number' srm-select --by family <(table 'n family / 1 tree')
+	refuses 2 '--top' srm-select --top 0
+}
+
+@test "the header may repeat or stand anywhere, and is written once" {
+	table 'method bound / margin 0.3 / occam 0.1' >in.tsv
+	[ "$(cat in.tsv in.tsv | sort | srm-select --top 3)" = "$(table 'method bound / occam 0.1 / occam 0.1 / margin 0.3')" ]
+}
+
+@test "tables with different columns are joined by name" {
+	table 'name bound / a 0.3' >one.tsv
+	table 'bound extra name / 0.1 x b' >two.tsv
+	local joined
+	joined=$(table 'name bound extra / b 0.1 x / a 0.3 NA')
+	[ "$(srm-select --top all one.tsv two.tsv)" = "$joined" ]
+	[ "$(cat one.tsv two.tsv | srm-select --top all)" = "$joined" ]
+}
+
+@test "tables from awk and from spreadsheets are read" {
+	local text
+	for text in 'name\tbound\na 0.3\n  b   0.1 \n' '\xef\xbb\xbf"name","bound"\r\n"a, ""x""",0.3\r\n\r\nb, 0.1'; do
+		[ "$(printf %b "$text" | srm-select)" = "$(table 'name bound / b 0.1')" ]
+	done
+}
+
+@test "a broken table is refused" {
+	refuses 1 'empty' srm-select /dev/null
+	refuses 1 'no rows' srm-select <(table 'n bound')
+	refuses 1 'no header' srm-select <(table 'tree 10 0.3')
+	refuses 1 ':3: 1 field, but the header has 2' srm-select <(table 'n bound / 1 1 / 2')
+	refuses 1 ':3:*failed' srm-select <(table 'n bound / 1 1 / #vckit-error')
+	refuses 1 "two columns are named 'n'" srm-select <(table 'n n / 1 1')
+	refuses 1 'NUL' srm-select <(printf 'n\tbound\n1\t1\0\n')
+	refuses 1 'absent.tsv: No such file' srm-select absent.tsv
+}
