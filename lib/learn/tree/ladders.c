@@ -1,4 +1,5 @@
 #include "learn/tree/ladders.h"
+#include "learn/mdl/mdl.h"
 #include "learn/tree/cart.h"
 #include <string.h>
 
@@ -16,7 +17,7 @@ static int check_settings(struct vc_learner *self, struct vc_err *err)
 
 	if (!params->cart && !params->mdl && !params->exact && !params->dyadic) {
 		params->cart = true;
-		params->mdl = !self->regress && !self->class_weight;
+		params->mdl = !self->regress;
 	}
 	if (self->regress && self->class_weight)
 		return vc_fail(err, VC_EUSAGE,
@@ -49,6 +50,10 @@ static int fit_ladders(const struct vc_learner *self, const struct vc_task *task
 	const struct vc_tree_params *params = (const struct vc_tree_params *)self;
 	const struct ladder ladders[] = {
 	        {params->cart, vc_fit_cart_trees, "tree", "search=greedy"},
+	        {params->mdl && params->code != VC_GUIDED_CODE, vc_fit_plain_trees, "mdl-tree",
+	         "code=plain"},
+	        {params->mdl && params->code != VC_PLAIN_CODE, vc_fit_guided_trees, "mdl-tree",
+	         "code=guided"},
 	};
 
 	for (size_t i = 0; i < VC_COUNT(ladders); i++) {

@@ -5,11 +5,16 @@
 
 enum { EVERY_SIZE_TO = 32, USUAL_RUNGS = 128 };
 
+size_t vc_next_tree_size(size_t k)
+{
+	return k + (k < EVERY_SIZE_TO ? 1 : k / 4);
+}
+
 static size_t usual_sizes(double *sizes, size_t most)
 {
 	size_t count = 0;
 
-	for (size_t k = 0; k < most && count + 1 < USUAL_RUNGS; k += k < EVERY_SIZE_TO ? 1 : k / 4)
+	for (size_t k = 0; k < most && count + 1 < USUAL_RUNGS; k = vc_next_tree_size(k))
 		sizes[count++] = (double)k;
 	sizes[count++] = INFINITY;
 	return count;

@@ -18,6 +18,9 @@ struct vc_tree_params {
 
 enum vc_code_choice { VC_BOTH_CODES, VC_PLAIN_CODE, VC_GUIDED_CODE };
 
+/* The size after k in the usual ladder. */
+size_t vc_next_tree_size(size_t k);
+
 /* The sizes to fit, from `arena`; INFINITY stands for the largest tree.
  * In a refit these are the `setting` of each of task->like, which holds one ladder's fits only.
  * Otherwise they rise without repeats: those of params->k, else 0..32 and then steps of about a

@@ -1,0 +1,389 @@
+/* The plain code spreads its weight evenly. The guided code bets on what the pilot's rows at the
+ * node suggest, and keeps part of its stake back for when they mislead. Its constants decide only
+ * how good the bets are: any values give a valid code, so long as they never change with the data.
+ *
+ * A place's `open` and `test_weights` have an entry for each bin. The weight in a text feature's
+ * last bin is that of all its subsets together. */
+#include "learn/mdl/code.h"
+#include "theory/growth.h"
+#include <math.h>
+#include <string.h>
+
+static const double COARSENESS = 1.5; /* a cut's weight over that of one in the next finer level */
+static const double INHERITED = 0.5;  /* the share of weight that is spread as in the parent */
+static const double TILTED = 0.75;    /* the share that follows the pilot's gains */
+static const double BOLDNESS = 2; /* a gain of g bits is taken to be uncertain by sqrt(g) / this */
+static const double LEANING = 0.75;    /* the share of a text feature's weight that is guided */
+static const double BORROWED_ROWS = 2; /* the parent's class shares count as so many rows */
+static const double ANY_LABEL = 1.0 / 32;
+static const double ALL_COLUMNS = 15.0 / 16;
+
+static void weigh_labels(struct vc_place *place, size_t classes, double rows)
+{
+	double top = 0, total = 0;
+
+	for (size_t label = 0; label < classes; label++)
+		top = fmax(top, place->shares[label]);
+	for (size_t label = 0; label < classes; label++) {
+		const double share = place->shares[label], lead = top - share;
+
+		total += place->label_weights[label] =
+		        share / top * exp(-rows * lead * lead / (2 * (top + share)));
+	}
+	for (size_t label = 0; label < classes; label++)
+		place->label_weights[label] =
+		        place->label_weights[label] / total * (1 - ANY_LABEL) +
+		        ANY_LABEL / (double)classes;
+}
+
+static bool learn_labels(struct vc_walk *walk, struct vc_place *place)
+{
+	const struct vc_book *book = walk->book;
+	const double rows = (double)(place->count - place->counted) + BORROWED_ROWS;
+
+	if (place->knows_labels)
+		return true;
+	if (!place->shares) {
+		VC_TAKE(&walk->arena, place->shares, book->classes);
+		VC_TAKE(&walk->arena, place->label_weights, book->classes);
+	}
+	if (walk->arena.failed || (place->depth > 0 && !learn_labels(walk, place - 1)))
+		return false;
+	memset(place->shares, 0, book->classes * sizeof *place->shares);
+	for (size_t i = place->counted; i < place->count; i++)
+		place->shares[book->labels[place->rows[i]]]++;
+	for (size_t label = 0; label < book->classes; label++) {
+		const double above =
+		        place->depth ? place[-1].shares[label] : 1 / (double)book->classes;
+
+		place->shares[label] = (place->shares[label] + BORROWED_ROWS * above) / rows;
+	}
+	weigh_labels(place, book->classes, rows);
+	walk->work += 16 * book->classes;
+	return place->knows_labels = true;
+}
+
+double vc_label_bits(struct vc_walk *walk, struct vc_place *place, uint32_t label, uint32_t barred)
+{
+	if (!walk->book->guided)
+		return log2((double)walk->book->classes);
+	if (label == barred || !learn_labels(walk, place))
+		return INFINITY;
+	const double rest = barred == VC_NONE ? 1 : 1 - place->label_weights[barred];
+
+	return log2(rest / place->label_weights[label]);
+}
+
+/* A cut is open while it can still part rows, and a level while it can still arrive. */
+static void mark_open(const struct vc_book *book, struct vc_place *place)
+{
+	if (place->depth == 0) {
+		memset(place->open, true, book->bin_count);
+		return;
+	}
+	const struct vc_coded_test *test = &place[-1].test;
+	const struct vc_coded_feature *feature = &book->features[test->feature];
+
+	memcpy(place->open, place[-1].open, book->bin_count);
+	for (size_t bin = 0; bin < feature->count; bin++)
+		if (!feature->ordered ? vc_lists_level(test, bin) != place->is_left
+		    : place->is_left  ? bin >= test->cut
+		                      : bin <= test->cut)
+			place->open[feature->first + bin] = false;
+}
+
+/* Give one feature's open tests a weight of 1 in all, or return false if it has none. */
+static bool spread_feature(double *weights, const bool *open,
+                           const struct vc_coded_feature *feature, const double *by_level)
+{
+	double total = 0;
+
+	for (unsigned bin = 0; bin < feature->count; bin++)
+		total += weights[bin] = open[bin] ? by_level[__builtin_ctz(bin + 1)] : 0;
+	const double scale = feature->ordered && total > 0 ? 1 / total : 0;
+
+	for (size_t bin = 0; bin < feature->count; bin++)
+		weights[bin] *= scale;
+	weights[feature->count] = !feature->ordered && total > 0;
+	return total > 0;
+}
+
+/* The weights before the node's own pilot rows are heard. */
+static void spread_weights(const struct vc_book *book, struct vc_place *place)
+{
+	const double *above = place->depth ? place[-1].test_weights : NULL;
+	double *weights = place->test_weights, by_level[16] = {1}, features = 0, left_open = 0;
+
+	for (size_t level = 1; level < VC_COUNT(by_level); level++)
+		by_level[level] = by_level[level - 1] * COARSENESS;
+	for (size_t f = 0; f < book->feature_count; f++) {
+		const struct vc_coded_feature *feature = &book->features[f];
+
+		features += spread_feature(weights + feature->first, place->open + feature->first,
+		                           feature, by_level);
+	}
+	for (size_t bin = 0; above && bin < book->bin_count; bin++)
+		left_open += weights[bin] > 0 ? above[bin] : 0;
+	const double inherited = left_open > 0 ? INHERITED / left_open : 0;
+	const double own = (left_open > 0 ? 1 - INHERITED : 1) / fmax(features, 1);
+
+	for (size_t bin = 0; bin < book->bin_count; bin++)
+		if (weights[bin] > 0)
+			weights[bin] = own * weights[bin] + (above ? inherited * above[bin] : 0);
+}
+
+/* The pilot's rows at a place, while their tallies are read. */
+struct hearing {
+	struct vc_walk *walk;
+	struct vc_place *place;
+	size_t width, leaders[2]; /* the channels of the two largest classes */
+	int64_t *all, *left;
+	double entropy;
+};
+
+static void gain_by_cuts(const struct hearing *hearing, const struct vc_coded_feature *feature,
+                         const int32_t *tallies)
+{
+	double *gains = hearing->walk->gains + feature->first, gain = 0;
+
+	for (size_t bin = 0; bin < feature->count; bin++) {
+		if (vc_add_bin(hearing->left, tallies + bin * hearing->width, hearing->width))
+			gain = hearing->entropy - vc_split_entropy(hearing->walk->book,
+			                                           hearing->left, hearing->all,
+			                                           hearing->width);
+		gains[bin] = gain;
+	}
+}
+
+/* The log odds that a level goes left, if the left is for levels whose share of a class is above
+ * `bar`. A level that the pilot hardly knows is seldom worth listing. */
+static float lean(double hits, double rows, double share, double bar)
+{
+	const double lead = (hits + share - (rows + 1) * bar) / sqrt((rows + 1) * bar * (1 - bar));
+
+	return (float)fmax(-5, fmin(1.7 * lead - 3 / (rows + 1), 5));
+}
+
+/* The gain of the best prefix, less what the freedom to order the levels would gain on noise. */
+static void gain_by_levels(const struct hearing *hearing, const struct vc_coded_feature *feature,
+                           const int32_t *tallies)
+{
+	const size_t width = hearing->width;
+	struct vc_keyed_level order[VC_CHOICES_MAX];
+	size_t seen = 0;
+	double best = 0;
+
+	for (uint32_t level = 0; level < feature->count; level++) {
+		const int32_t *bin = tallies + level * width;
+		float *odds =
+		        hearing->place->level_odds + (feature->first_level + level) * VC_LEANINGS;
+		double rows = 0;
+
+		for (size_t c = 0; c < width; c++)
+			rows += bin[c];
+		for (size_t way = 0; way < VC_LEANINGS; way++) {
+			const size_t c = hearing->leaders[way % 2];
+			const double share =
+			        fmin(hearing->place->shares[hearing->walk->label_of[c]], 0.99);
+
+			odds[way] = lean(bin[c], rows, share, way < 2 ? share : (1 + share) / 2);
+		}
+		if (rows > 0)
+			order[seen++] =
+			        (struct vc_keyed_level){bin[hearing->leaders[0]] / rows, level};
+	}
+	vc_sort_keyed_levels(order, seen);
+	for (size_t i = 0; i < seen; i++) {
+		vc_add_bin(hearing->left, tallies + order[i].level * width, width);
+		best = fmax(best,
+		            hearing->entropy - vc_split_entropy(hearing->walk->book, hearing->left,
+		                                                hearing->all, width));
+	}
+	hearing->walk->gains[feature->first + feature->count] = best - (double)seen / 2;
+	hearing->walk->work += 64 * (size_t)feature->count;
+}
+
+static void find_leaders(struct hearing *hearing)
+{
+	const int64_t *all = hearing->all;
+	size_t *leaders = hearing->leaders;
+
+	leaders[0] = all[1] > all[0];
+	leaders[1] = !leaders[0];
+	for (size_t c = 2; c < hearing->width; c++)
+		if (all[c] > all[leaders[0]])
+			leaders[1] = leaders[0], leaders[0] = c;
+		else if (all[c] > all[leaders[1]])
+			leaders[1] = c;
+}
+
+/* Fill the walk's gains and the place's level odds. False if the pilot has nothing to say. */
+static bool hear_pilot(struct vc_walk *walk, struct vc_place *place)
+{
+	const struct vc_book *book = walk->book;
+	const uint32_t *rows = place->rows + place->counted;
+	const size_t count = place->count - place->counted;
+	const size_t width = vc_walk_channels(walk, rows, count);
+	struct hearing hearing = {walk, place, width, .all = walk->sums,
+	                          .left = walk->sums + width};
+
+	if (width < 2) {
+		for (size_t i = 0; i < book->level_count * VC_LEANINGS; i++)
+			place->level_odds[i] = lean(0, 0, 0.5, 0.5);
+		return false;
+	}
+	memset(walk->sums, 0, 2 * width * sizeof *walk->sums);
+	for (size_t i = 0; i < count; i++)
+		hearing.all[walk->channels[i]] += walk->amounts[i] = 1;
+	find_leaders(&hearing);
+	hearing.entropy = vc_split_entropy(book, hearing.left, hearing.all, width);
+	for (size_t f = 0; f < book->feature_count;) {
+		const size_t base = book->features[f].first;
+
+		for (const size_t end = vc_walk_tally(walk, rows, count, width, f); f < end; f++) {
+			const struct vc_coded_feature *feature = &book->features[f];
+
+			memset(hearing.left, 0, width * sizeof *hearing.left);
+			(feature->ordered ? gain_by_cuts : gain_by_levels)(
+			        &hearing, feature, walk->tallies + (feature->first - base) * width);
+		}
+	}
+	return true;
+}
+
+/* Overwrites the gains. */
+static void tilt_weights(double *weights, double *gains, size_t count)
+{
+	double top = 0, total = 0, previous = NAN, factor = 0;
+
+	for (size_t bin = 0; bin < count; bin++)
+		top = weights[bin] > 0 && gains[bin] > top ? gains[bin] : top;
+	const double trust = BOLDNESS / sqrt(top + BOLDNESS * BOLDNESS);
+
+	for (size_t bin = 0; bin < count; bin++) {
+		if (weights[bin] > 0 && gains[bin] != previous) {
+			previous = gains[bin];
+			factor = exp2(trust * (previous - top));
+		}
+		gains[bin] = weights[bin] > 0 ? factor : 0;
+		total += weights[bin] * gains[bin];
+	}
+	if (total < 1e-100)
+		return;
+	const double scale = TILTED / total;
+
+	for (size_t bin = 0; bin < count; bin++)
+		weights[bin] *= 1 - TILTED + scale * gains[bin];
+}
+
+bool vc_code_prepare(struct vc_walk *walk, struct vc_place *place)
+{
+	const struct vc_book *book = walk->book;
+
+	if (!book->guided || place->knows_tests)
+		return true;
+	if (!place->open) {
+		VC_TAKE(&walk->arena, place->open, book->bin_count);
+		VC_TAKE(&walk->arena, place->test_weights, book->bin_count);
+		VC_TAKE(&walk->arena, place->level_odds, book->level_count * VC_LEANINGS);
+	}
+	if (walk->arena.failed || !learn_labels(walk, place) ||
+	    (place->depth > 0 && !vc_code_prepare(walk, place - 1)))
+		return false;
+	mark_open(book, place);
+	spread_weights(book, place);
+	if (hear_pilot(walk, place))
+		tilt_weights(place->test_weights, walk->gains, book->bin_count);
+	walk->work += 16 * book->bin_count;
+	return place->knows_tests = true;
+}
+
+double vc_cut_bits(const struct vc_book *book, const struct vc_place *place,
+                   const struct vc_coded_feature *feature, size_t cut)
+{
+	return book->guided ? -log2(place->test_weights[feature->first + cut])
+	                    : log2((double)book->data->all_count * feature->distinct);
+}
+
+struct vc_subset_price vc_empty_subset(const struct vc_book *book, const struct vc_place *place,
+                                       const struct vc_coded_feature *feature)
+{
+	struct vc_subset_price price = {book, place, feature, .open = feature->distinct};
+
+	if (!book->guided)
+		return price;
+	price.open = 0;
+	for (size_t level = 0; level < feature->count; level++) {
+		const float *odds =
+		        place->level_odds + (feature->first_level + level) * VC_LEANINGS;
+
+		if (!vc_is_open(place, feature, level))
+			continue;
+		price.open++;
+		for (size_t way = 0; way < VC_LEANINGS; way++)
+			price.log_weights[way] -= log1p(exp((double)odds[way]));
+	}
+	return price;
+}
+
+void vc_reprice_subset(struct vc_subset_price *price, size_t level, bool add)
+{
+	const size_t at = (price->feature->first_level + level) * VC_LEANINGS;
+
+	price->size = add ? price->size + 1 : price->size - 1;
+	for (size_t way = 0; price->book->guided && way < VC_LEANINGS; way++)
+		price->log_weights[way] += (add ? 1.0 : -1.0) * price->place->level_odds[at + way];
+}
+
+double vc_subset_bits(const struct vc_subset_price *price)
+{
+	const struct vc_coded_feature *feature = price->feature;
+	const double size = (double)price->size;
+
+	if (price->size == 0)
+		return INFINITY;
+	const double even = -log(size * (size + 1)) - vc_log_choose((double)price->open, size);
+	double top = even;
+
+	if (!price->book->guided)
+		return log2((double)price->book->data->all_count) - even / log(2);
+	for (size_t way = 0; way < VC_LEANINGS; way++)
+		top = fmax(top, price->log_weights[way]);
+	double weight = (1 - LEANING) * exp(even - top);
+
+	for (size_t way = 0; way < VC_LEANINGS; way++)
+		weight += LEANING / VC_LEANINGS * exp(price->log_weights[way] - top);
+	return -log2(weight * price->place->test_weights[feature->first + feature->count]) -
+	       top / log(2);
+}
+
+double vc_test_bits(const struct vc_book *book, const struct vc_place *place,
+                    const struct vc_coded_test *test)
+{
+	const struct vc_coded_feature *feature = &book->features[test->feature];
+
+	if (feature->ordered)
+		return vc_cut_bits(book, place, feature, test->cut);
+	struct vc_subset_price price = vc_empty_subset(book, place, feature);
+
+	for (size_t level = 0; level < feature->count; level++)
+		if (vc_lists_level(test, level)) {
+			if (!vc_is_open(place, feature, level))
+				return INFINITY;
+			vc_reprice_subset(&price, level, true);
+		}
+	return vc_subset_bits(&price);
+}
+
+/* Each set of columns in use makes another guided code, so the set is paid for. */
+double vc_frame_bits(const struct vc_book *book, size_t k)
+{
+	const double all = (double)book->data->all_count, used = (double)book->data->d;
+	const double shape = vc_log_catalan(k) / log(2);
+
+	if (!book->guided)
+		return shape;
+	if (used == all)
+		return shape - log2(ALL_COLUMNS);
+	return shape + log2(all / (1 - ALL_COLUMNS)) + vc_log_choose(all, used) / log(2);
+}

@@ -1,0 +1,151 @@
+#include "learn/mdl/search.h"
+#include "learn/tree/params.h"
+#include "theory/prior.h"
+#include <math.h>
+
+enum { LAMBDA_STEPS = 24, REFINE_ROUNDS = 3, IDLE_ROUNDS = 2 };
+
+/* A leaf is not split for fewer errors than this share of the rows. */
+static const double NEGLIGIBLE = 1.0 / 32768;
+static const double STEERING_DELTA = 0.05;
+
+/* Exploring takes at most so many steps for each cell of the table, and so many in all. */
+static const double STEPS_A_CELL = 4000, STEPS_MAX = 1.5e9;
+
+struct search {
+	struct vc_rung *rungs, *best;
+	struct vc_refiner *refiner;
+};
+
+/* The p >= r with KL(r, p) = room, which is a little above the binomial bound. */
+static double invert_divergence(double r, double room)
+{
+	double low = r, high = 1;
+
+	for (size_t step = 0; step < 40 && r < 1; step++) {
+		const double p = (low + high) / 2;
+		const double divergence =
+		        (r > 0 ? r * log(r / p) : 0) + (1 - r) * log((1 - r) / (1 - p));
+
+		*(divergence < room ? &low : &high) = p;
+	}
+	return high;
+}
+
+static void offer(struct search *search, const struct vc_draft *tree, struct vc_draft_totals totals)
+{
+	struct vc_refiner *refiner = search->refiner;
+	const struct vc_book *book = refiner->walk.book;
+	const double n = fmax((double)book->counted, 1);
+	const double nats = (totals.bits + vc_frame_bits(book, totals.splits)) * log(2) -
+	                    log(STEERING_DELTA * vc_prior_size(totals.splits));
+	const double bound = invert_divergence(totals.errors / n, nats / n);
+	struct vc_rung *rung = search->rungs;
+
+	for (size_t k = 1; k <= totals.splits; k = vc_next_tree_size(k))
+		rung++;
+	if (rung->tree && rung->bound <= bound)
+		return;
+	vc_draft_release(&refiner->drafts, rung->tree);
+	*rung = (struct vc_rung){vc_draft_copy(&refiner->drafts, tree), totals, bound};
+	if (!search->best || bound < search->best->bound)
+		search->best = rung;
+}
+
+/* Offer the prunings for lambda = 2^(j/4), ending in a leaf. This uses the tree up. */
+static void offer_prunings(struct search *search, struct vc_draft *tree)
+{
+	size_t splits = SIZE_MAX;
+
+	for (int j = -LAMBDA_STEPS; splits > 0; j++) {
+		vc_draft_prune(&search->refiner->drafts, tree, exp2(j / 4.0));
+		const struct vc_draft_totals totals = vc_draft_add_up(tree);
+
+		if (totals.splits < splits)
+			offer(search, tree, totals);
+		splits = totals.splits;
+	}
+	vc_draft_release(&search->refiner->drafts, tree);
+}
+
+/* A copy of the best tree so far, with lambda set to what a bit is worth there. */
+static struct vc_draft *resume(struct search *search)
+{
+	struct vc_refiner *refiner = search->refiner;
+	const double n = fmax((double)refiner->walk.book->counted, 1);
+
+	if (vc_refiner_failed(refiner))
+		return NULL;
+	const double r = fmax(search->best->totals.errors, 0.5) / n, p = search->best->bound;
+
+	refiner->lambda = fmax(log(2) / log(p * (1 - r) / (r * (1 - p))), 1.0 / 64);
+	return vc_draft_copy(&refiner->drafts, search->best->tree);
+}
+
+static void grow_fully(struct search *search, struct vc_draft *tree)
+{
+	const double floor = NEGLIGIBLE * (double)search->refiner->walk.book->counted;
+
+	if (!tree)
+		return;
+	vc_settle(search->refiner, tree, (struct vc_pass){.patience = SIZE_MAX, .floor = floor});
+	offer_prunings(search, tree);
+}
+
+/* One round from the best tree. True if it found a better one. */
+static bool improve(struct search *search, bool explore, size_t round)
+{
+	struct vc_draft *tree = resume(search);
+
+	if (!tree)
+		return false;
+	const double before = search->best->bound;
+
+	if (explore)
+		vc_explore(search->refiner, tree, round);
+	else
+		vc_polish(search->refiner, tree);
+	offer_prunings(search, tree);
+	return search->best->bound < before;
+}
+
+/* A larger tree is of use only if it has fewer errors or a lower bound. */
+static void drop_outdone(struct vc_rung *rungs)
+{
+	const struct vc_rung *below = rungs;
+
+	for (struct vc_rung *rung = rungs + 1; rung < rungs + VC_RUNGS; rung++)
+		if (rung->tree &&
+		    (rung->totals.errors < below->totals.errors || rung->bound < below->bound))
+			below = rung;
+		else
+			rung->tree = NULL;
+}
+
+int vc_search_coded_trees(struct vc_rung rungs[VC_RUNGS], struct vc_refiner *refiner,
+                          enum vc_effort effort, const struct vc_run *run, struct vc_err *err)
+{
+	const struct vc_data *data = refiner->walk.book->data;
+	const double steps = fmin(STEPS_A_CELL * (double)data->n * (double)data->d, STEPS_MAX);
+	struct search search = {rungs, .refiner = refiner};
+
+	refiner->thorough = effort == VC_EXPLORE;
+	grow_fully(&search, vc_draft_leaf(&refiner->drafts));
+	for (size_t round = 0; effort >= VC_REFINE && round < REFINE_ROUNDS; round++) {
+		vc_progress(run, "refining coded trees", -1);
+		if (!improve(&search, false, round))
+			break;
+	}
+	refiner->budget = refiner->walk.work + (effort == VC_EXPLORE ? (uint64_t)steps : 0);
+	for (size_t round = 0, idle = 0; idle < IDLE_ROUNDS && refiner->walk.work < refiner->budget;
+	     round++) {
+		vc_progress(run, "refining coded trees", -1);
+		idle = improve(&search, true, round) ? 0 : idle + 1;
+	}
+	if (effort >= VC_REFINE)
+		grow_fully(&search, resume(&search));
+	if (vc_refiner_failed(refiner))
+		return vc_fail_memory(err);
+	drop_outdone(rungs);
+	return 0;
+}

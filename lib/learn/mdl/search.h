@@ -1,0 +1,24 @@
+/* The search for coded trees of low bound, which keeps the best that it meets of each size. */
+#ifndef VC_LEARN_MDL_SEARCH_H
+#define VC_LEARN_MDL_SEARCH_H
+#include "learn/mdl/refine.h"
+
+enum vc_effort {
+	VC_GROW_AND_PRUNE,
+	VC_REFINE, /* then three rounds of regrowing and rerouting */
+	VC_EXPLORE /* then other subtrees, while a budget of steps lasts */
+};
+
+enum { VC_RUNGS = 128 };
+
+struct vc_rung {
+	struct vc_draft *tree; /* NULL if none of this size was met */
+	struct vc_draft_totals totals;
+	double bound; /* a quick estimate, which only steers the search */
+};
+
+/* Fill `rungs`, which start as {0}, with trees that the refiner owns. They rise in size from a
+ * leaf, one for each k up to 32 and then ever fewer. */
+int vc_search_coded_trees(struct vc_rung rungs[VC_RUNGS], struct vc_refiner *refiner,
+                          enum vc_effort effort, const struct vc_run *run, struct vc_err *err);
+#endif
