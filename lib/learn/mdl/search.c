@@ -1,5 +1,6 @@
 #include "learn/mdl/search.h"
 #include "learn/tree/params.h"
+#include "theory/inequality.h"
 #include "theory/prior.h"
 #include <math.h>
 
@@ -17,21 +18,6 @@ struct search {
 	struct vc_refiner *refiner;
 };
 
-/* The p >= r with KL(r, p) = room, which is a little above the binomial bound. */
-static double invert_divergence(double r, double room)
-{
-	double low = r, high = 1;
-
-	for (size_t step = 0; step < 40 && r < 1; step++) {
-		const double p = (low + high) / 2;
-		const double divergence =
-		        (r > 0 ? r * log(r / p) : 0) + (1 - r) * log((1 - r) / (1 - p));
-
-		*(divergence < room ? &low : &high) = p;
-	}
-	return high;
-}
-
 static void offer(struct search *search, const struct vc_draft *tree, struct vc_draft_totals totals)
 {
 	struct vc_refiner *refiner = search->refiner;
@@ -39,7 +25,7 @@ static void offer(struct search *search, const struct vc_draft *tree, struct vc_
 	const double n = fmax((double)book->counted, 1);
 	const double nats = (totals.bits + vc_frame_bits(book, totals.splits)) * log(2) -
 	                    log(STEERING_DELTA * vc_prior_size(totals.splits));
-	const double bound = invert_divergence(totals.errors / n, nats / n);
+	const double bound = vc_binomial_bound(round(totals.errors), n, -nats);
 	struct vc_rung *rung = search->rungs;
 
 	for (size_t k = 1; k <= totals.splits; k = vc_next_tree_size(k))

@@ -14,7 +14,7 @@ enum { VC_RUNGS = 128 };
 struct vc_rung {
 	struct vc_draft *tree; /* NULL if none of this size was met */
 	struct vc_draft_totals totals;
-	double bound; /* a quick estimate, which only steers the search */
+	double bound; /* at a fixed delta; it only steers the search */
 };
 
 /* Fill `rungs`, which start as {0}, with trees that the refiner owns. They rise in size from a
