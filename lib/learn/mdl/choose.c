@@ -7,7 +7,7 @@ enum { FLIP_PASSES = 3 };
 /* The search through one feature's tests. `best.score` starts as the score to beat. */
 struct trial {
 	struct vc_walk *walk;
-	const struct vc_place *place;
+	const struct vc_site *site;
 	const struct vc_question *question;
 	const struct vc_coded_feature *feature;
 	const int32_t *tallies;
@@ -81,7 +81,7 @@ static void try_cuts(struct trial *trial)
 	const struct vc_book *book = trial->walk->book;
 	const struct vc_coded_feature *feature = trial->feature;
 	const size_t width = trial->question->width;
-	const double *weights = book->guided ? trial->place->test_weights + feature->first : NULL;
+	const double *weights = book->guided ? trial->site->test_weights + feature->first : NULL;
 	double value = INFINITY, priced = 0;
 
 	clear_left(trial);
@@ -93,7 +93,7 @@ static void try_cuts(struct trial *trial)
 		if (value >= trial->best.score || weight <= priced)
 			continue;
 		priced = weight;
-		if (improves(trial, value, vc_cut_bits(book, trial->place, feature, cut)))
+		if (improves(trial, value, vc_cut_bits(book, trial->site, feature, cut)))
 			trial->best.test.cut = cut;
 	}
 }
@@ -162,7 +162,7 @@ static void flip_levels(struct trial *trial, struct subset subset)
 	for (size_t pass = 0; moved && pass < FLIP_PASSES; pass++) {
 		moved = false;
 		for (size_t level = 0; level < trial->feature->count; level++) {
-			if (!vc_is_open(trial->place, trial->feature, level))
+			if (!vc_is_open(trial->site, trial->feature, level))
 				continue;
 			if (try_flip(trial, &subset, level))
 				moved = true;
@@ -180,7 +180,7 @@ static void try_subsets(struct trial *trial)
 	const size_t count = order_levels(order, trial);
 	const double limit = trial->best.score;
 	const struct subset empty = {
-	        trial->best.test, vc_empty_subset(trial->walk->book, trial->place, trial->feature)};
+	        trial->best.test, vc_empty_subset(trial->walk->book, trial->site, trial->feature)};
 	struct subset subset = empty;
 
 	trial->best.score = INFINITY;
@@ -229,11 +229,11 @@ static void add_up(struct trial *trial)
 }
 
 size_t vc_choose_tests(struct vc_choice *best, size_t wanted, double limit, struct vc_walk *walk,
-                       const struct vc_place *place, const struct vc_question *question)
+                       const struct vc_site *site, const struct vc_question *question)
 {
 	const struct vc_book *book = walk->book;
 	const size_t width = question->width;
-	struct trial trial = {walk, place, question, .all = walk->sums, .left = walk->sums + width};
+	struct trial trial = {walk, site, question, .all = walk->sums, .left = walk->sums + width};
 	size_t count = 0;
 
 	add_up(&trial);

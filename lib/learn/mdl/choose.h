@@ -1,4 +1,4 @@
-/* The best tests at a place: those of least value + price x bits. */
+/* The best tests at a site: those of least value + price x bits. */
 #ifndef VC_LEARN_MDL_CHOOSE_H
 #define VC_LEARN_MDL_CHOOSE_H
 #include "learn/mdl/code.h"
@@ -31,7 +31,7 @@ struct vc_choice {
 };
 
 /* Fill `best` with at most `wanted` tests, of different features, best first, each with a score
- * below `limit`. Returns how many. The place must have been prepared. */
+ * below `limit`. Returns how many. The site must have been prepared. */
 size_t vc_choose_tests(struct vc_choice *best, size_t wanted, double limit, struct vc_walk *walk,
-                       const struct vc_place *place, const struct vc_question *question);
+                       const struct vc_site *site, const struct vc_question *question);
 #endif

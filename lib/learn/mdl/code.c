@@ -2,7 +2,7 @@
  * node suggest, and keeps part of its stake back for when they mislead. Its constants decide only
  * how good the bets are: any values give a valid code, so long as they never change with the data.
  *
- * A place's `open` and `test_weights` have an entry for each bin. The weight in a text feature's
+ * A site's `open` and `test_weights` have an entry for each bin. The weight in a text feature's
  * last bin is that of all its subsets together. */
 #include "learn/mdl/code.h"
 #include "theory/growth.h"
@@ -18,78 +18,77 @@ static const double BORROWED_ROWS = 2; /* the parent's class shares count as so 
 static const double ANY_LABEL = 1.0 / 32;
 static const double ALL_COLUMNS = 15.0 / 16;
 
-static void weigh_labels(struct vc_place *place, size_t classes, double rows)
+static void weigh_labels(struct vc_site *site, size_t classes, double rows)
 {
 	double top = 0, total = 0;
 
 	for (size_t label = 0; label < classes; label++)
-		top = fmax(top, place->shares[label]);
+		top = fmax(top, site->shares[label]);
 	for (size_t label = 0; label < classes; label++) {
-		const double share = place->shares[label], lead = top - share;
+		const double share = site->shares[label], lead = top - share;
 
-		total += place->label_weights[label] =
+		total += site->label_weights[label] =
 		        share / top * exp(-rows * lead * lead / (2 * (top + share)));
 	}
 	for (size_t label = 0; label < classes; label++)
-		place->label_weights[label] =
-		        place->label_weights[label] / total * (1 - ANY_LABEL) +
-		        ANY_LABEL / (double)classes;
+		site->label_weights[label] = site->label_weights[label] / total * (1 - ANY_LABEL) +
+		                             ANY_LABEL / (double)classes;
 }
 
-static bool learn_labels(struct vc_walk *walk, struct vc_place *place)
+static bool learn_labels(struct vc_walk *walk, struct vc_site *site)
 {
 	const struct vc_book *book = walk->book;
-	const double rows = (double)(place->count - place->counted) + BORROWED_ROWS;
+	const double rows = (double)(site->count - site->counted) + BORROWED_ROWS;
 
-	if (place->knows_labels)
+	if (site->knows_labels)
 		return true;
-	if (!place->shares) {
-		VC_TAKE(&walk->arena, place->shares, book->classes);
-		VC_TAKE(&walk->arena, place->label_weights, book->classes);
+	if (!site->shares) {
+		VC_TAKE(&walk->arena, site->shares, book->classes);
+		VC_TAKE(&walk->arena, site->label_weights, book->classes);
 	}
-	if (walk->arena.failed || (place->depth > 0 && !learn_labels(walk, place - 1)))
+	if (walk->arena.failed || (site->depth > 0 && !learn_labels(walk, site - 1)))
 		return false;
-	memset(place->shares, 0, book->classes * sizeof *place->shares);
-	for (size_t i = place->counted; i < place->count; i++)
-		place->shares[book->labels[place->rows[i]]]++;
+	memset(site->shares, 0, book->classes * sizeof *site->shares);
+	for (size_t i = site->counted; i < site->count; i++)
+		site->shares[book->labels[site->rows[i]]]++;
 	for (size_t label = 0; label < book->classes; label++) {
 		const double above =
-		        place->depth ? place[-1].shares[label] : 1 / (double)book->classes;
+		        site->depth ? site[-1].shares[label] : 1 / (double)book->classes;
 
-		place->shares[label] = (place->shares[label] + BORROWED_ROWS * above) / rows;
+		site->shares[label] = (site->shares[label] + BORROWED_ROWS * above) / rows;
 	}
-	weigh_labels(place, book->classes, rows);
+	weigh_labels(site, book->classes, rows);
 	walk->work += 16 * book->classes;
-	return place->knows_labels = true;
+	return site->knows_labels = true;
 }
 
-double vc_label_bits(struct vc_walk *walk, struct vc_place *place, uint32_t label, uint32_t barred)
+double vc_label_bits(struct vc_walk *walk, struct vc_site *site, uint32_t label, uint32_t barred)
 {
 	if (!walk->book->guided)
 		return log2((double)walk->book->classes);
-	if (label == barred || !learn_labels(walk, place))
+	if (label == barred || !learn_labels(walk, site))
 		return INFINITY;
-	const double rest = barred == VC_NONE ? 1 : 1 - place->label_weights[barred];
+	const double rest = barred == VC_NONE ? 1 : 1 - site->label_weights[barred];
 
-	return log2(rest / place->label_weights[label]);
+	return log2(rest / site->label_weights[label]);
 }
 
 /* A cut is open while it can still part rows, and a level while it can still arrive. */
-static void mark_open(const struct vc_book *book, struct vc_place *place)
+static void mark_open(const struct vc_book *book, struct vc_site *site)
 {
-	if (place->depth == 0) {
-		memset(place->open, true, book->bin_count);
+	if (site->depth == 0) {
+		memset(site->open, true, book->bin_count);
 		return;
 	}
-	const struct vc_coded_test *test = &place[-1].test;
+	const struct vc_coded_test *test = &site[-1].test;
 	const struct vc_coded_feature *feature = &book->features[test->feature];
 
-	memcpy(place->open, place[-1].open, book->bin_count);
+	memcpy(site->open, site[-1].open, book->bin_count);
 	for (size_t bin = 0; bin < feature->count; bin++)
-		if (!feature->ordered ? vc_lists_level(test, bin) != place->is_left
-		    : place->is_left  ? bin >= test->cut
+		if (!feature->ordered ? vc_lists_level(test, bin) != site->is_left
+		    : site->is_left   ? bin >= test->cut
 		                      : bin <= test->cut)
-			place->open[feature->first + bin] = false;
+			site->open[feature->first + bin] = false;
 }
 
 /* Give one feature's open tests a weight of 1 in all, or return false if it has none. */
@@ -109,17 +108,17 @@ static bool spread_feature(double *weights, const bool *open,
 }
 
 /* The weights before the node's own pilot rows are heard. */
-static void spread_weights(const struct vc_book *book, struct vc_place *place)
+static void spread_weights(const struct vc_book *book, struct vc_site *site)
 {
-	const double *above = place->depth ? place[-1].test_weights : NULL;
-	double *weights = place->test_weights, by_level[16] = {1}, features = 0, left_open = 0;
+	const double *above = site->depth ? site[-1].test_weights : NULL;
+	double *weights = site->test_weights, by_level[16] = {1}, features = 0, left_open = 0;
 
 	for (size_t level = 1; level < VC_COUNT(by_level); level++)
 		by_level[level] = by_level[level - 1] * COARSENESS;
 	for (size_t f = 0; f < book->feature_count; f++) {
 		const struct vc_coded_feature *feature = &book->features[f];
 
-		features += spread_feature(weights + feature->first, place->open + feature->first,
+		features += spread_feature(weights + feature->first, site->open + feature->first,
 		                           feature, by_level);
 	}
 	for (size_t bin = 0; above && bin < book->bin_count; bin++)
@@ -132,10 +131,10 @@ static void spread_weights(const struct vc_book *book, struct vc_place *place)
 			weights[bin] = own * weights[bin] + (above ? inherited * above[bin] : 0);
 }
 
-/* The pilot's rows at a place, while their tallies are read. */
+/* The pilot's rows at a site, while their tallies are read. */
 struct hearing {
 	struct vc_walk *walk;
-	struct vc_place *place;
+	struct vc_site *site;
 	size_t width, leaders[2]; /* the channels of the two largest classes */
 	int64_t *all, *left;
 	double entropy;
@@ -176,7 +175,7 @@ static void gain_by_levels(const struct hearing *hearing, const struct vc_coded_
 	for (uint32_t level = 0; level < feature->count; level++) {
 		const int32_t *bin = tallies + level * width;
 		float *odds =
-		        hearing->place->level_odds + (feature->first_level + level) * VC_LEANINGS;
+		        hearing->site->level_odds + (feature->first_level + level) * VC_LEANINGS;
 		double rows = 0;
 
 		for (size_t c = 0; c < width; c++)
@@ -184,7 +183,7 @@ static void gain_by_levels(const struct hearing *hearing, const struct vc_coded_
 		for (size_t way = 0; way < VC_LEANINGS; way++) {
 			const size_t c = hearing->leaders[way % 2];
 			const double share =
-			        fmin(hearing->place->shares[hearing->walk->label_of[c]], 0.99);
+			        fmin(hearing->site->shares[hearing->walk->label_of[c]], 0.99);
 
 			odds[way] = lean(bin[c], rows, share, way < 2 ? share : (1 + share) / 2);
 		}
@@ -217,19 +216,18 @@ static void find_leaders(struct hearing *hearing)
 			leaders[1] = c;
 }
 
-/* Fill the walk's gains and the place's level odds. False if the pilot has nothing to say. */
-static bool hear_pilot(struct vc_walk *walk, struct vc_place *place)
+/* Fill the walk's gains and the site's level odds. False if the pilot has nothing to say. */
+static bool hear_pilot(struct vc_walk *walk, struct vc_site *site)
 {
 	const struct vc_book *book = walk->book;
-	const uint32_t *rows = place->rows + place->counted;
-	const size_t count = place->count - place->counted;
+	const uint32_t *rows = site->rows + site->counted;
+	const size_t count = site->count - site->counted;
 	const size_t width = vc_walk_channels(walk, rows, count);
-	struct hearing hearing = {walk, place, width, .all = walk->sums,
-	                          .left = walk->sums + width};
+	struct hearing hearing = {walk, site, width, .all = walk->sums, .left = walk->sums + width};
 
 	if (width < 2) {
 		for (size_t i = 0; i < book->level_count * VC_LEANINGS; i++)
-			place->level_odds[i] = lean(0, 0, 0.5, 0.5);
+			site->level_odds[i] = lean(0, 0, 0.5, 0.5);
 		return false;
 	}
 	memset(walk->sums, 0, 2 * width * sizeof *walk->sums);
@@ -276,48 +274,47 @@ static void tilt_weights(double *weights, double *gains, size_t count)
 		weights[bin] *= 1 - TILTED + scale * gains[bin];
 }
 
-bool vc_code_prepare(struct vc_walk *walk, struct vc_place *place)
+bool vc_code_prepare(struct vc_walk *walk, struct vc_site *site)
 {
 	const struct vc_book *book = walk->book;
 
-	if (!book->guided || place->knows_tests)
+	if (!book->guided || site->knows_tests)
 		return true;
-	if (!place->open) {
-		VC_TAKE(&walk->arena, place->open, book->bin_count);
-		VC_TAKE(&walk->arena, place->test_weights, book->bin_count);
-		VC_TAKE(&walk->arena, place->level_odds, book->level_count * VC_LEANINGS);
+	if (!site->open) {
+		VC_TAKE(&walk->arena, site->open, book->bin_count);
+		VC_TAKE(&walk->arena, site->test_weights, book->bin_count);
+		VC_TAKE(&walk->arena, site->level_odds, book->level_count * VC_LEANINGS);
 	}
-	if (walk->arena.failed || !learn_labels(walk, place) ||
-	    (place->depth > 0 && !vc_code_prepare(walk, place - 1)))
+	if (walk->arena.failed || !learn_labels(walk, site) ||
+	    (site->depth > 0 && !vc_code_prepare(walk, site - 1)))
 		return false;
-	mark_open(book, place);
-	spread_weights(book, place);
-	if (hear_pilot(walk, place))
-		tilt_weights(place->test_weights, walk->gains, book->bin_count);
+	mark_open(book, site);
+	spread_weights(book, site);
+	if (hear_pilot(walk, site))
+		tilt_weights(site->test_weights, walk->gains, book->bin_count);
 	walk->work += 16 * book->bin_count;
-	return place->knows_tests = true;
+	return site->knows_tests = true;
 }
 
-double vc_cut_bits(const struct vc_book *book, const struct vc_place *place,
+double vc_cut_bits(const struct vc_book *book, const struct vc_site *site,
                    const struct vc_coded_feature *feature, size_t cut)
 {
-	return book->guided ? -log2(place->test_weights[feature->first + cut])
+	return book->guided ? -log2(site->test_weights[feature->first + cut])
 	                    : log2((double)book->data->all_count * feature->distinct);
 }
 
-struct vc_subset_price vc_empty_subset(const struct vc_book *book, const struct vc_place *place,
+struct vc_subset_price vc_empty_subset(const struct vc_book *book, const struct vc_site *site,
                                        const struct vc_coded_feature *feature)
 {
-	struct vc_subset_price price = {book, place, feature, .open = feature->distinct};
+	struct vc_subset_price price = {book, site, feature, .open = feature->distinct};
 
 	if (!book->guided)
 		return price;
 	price.open = 0;
 	for (size_t level = 0; level < feature->count; level++) {
-		const float *odds =
-		        place->level_odds + (feature->first_level + level) * VC_LEANINGS;
+		const float *odds = site->level_odds + (feature->first_level + level) * VC_LEANINGS;
 
-		if (!vc_is_open(place, feature, level))
+		if (!vc_is_open(site, feature, level))
 			continue;
 		price.open++;
 		for (size_t way = 0; way < VC_LEANINGS; way++)
@@ -332,7 +329,7 @@ void vc_reprice_subset(struct vc_subset_price *price, size_t level, bool add)
 
 	price->size = add ? price->size + 1 : price->size - 1;
 	for (size_t way = 0; price->book->guided && way < VC_LEANINGS; way++)
-		price->log_weights[way] += (add ? 1.0 : -1.0) * price->place->level_odds[at + way];
+		price->log_weights[way] += (add ? 1.0 : -1.0) * price->site->level_odds[at + way];
 }
 
 double vc_subset_bits(const struct vc_subset_price *price)
@@ -353,22 +350,22 @@ double vc_subset_bits(const struct vc_subset_price *price)
 
 	for (size_t way = 0; way < VC_LEANINGS; way++)
 		weight += LEANING / VC_LEANINGS * exp(price->log_weights[way] - top);
-	return -log2(weight * price->place->test_weights[feature->first + feature->count]) -
+	return -log2(weight * price->site->test_weights[feature->first + feature->count]) -
 	       top / log(2);
 }
 
-double vc_test_bits(const struct vc_book *book, const struct vc_place *place,
+double vc_test_bits(const struct vc_book *book, const struct vc_site *site,
                     const struct vc_coded_test *test)
 {
 	const struct vc_coded_feature *feature = &book->features[test->feature];
 
 	if (feature->ordered)
-		return vc_cut_bits(book, place, feature, test->cut);
-	struct vc_subset_price price = vc_empty_subset(book, place, feature);
+		return vc_cut_bits(book, site, feature, test->cut);
+	struct vc_subset_price price = vc_empty_subset(book, site, feature);
 
 	for (size_t level = 0; level < feature->count; level++)
 		if (vc_lists_level(test, level)) {
-			if (!vc_is_open(place, feature, level))
+			if (!vc_is_open(site, feature, level))
 				return INFINITY;
 			vc_reprice_subset(&price, level, true);
 		}

@@ -96,25 +96,25 @@ double vc_draft_prune(struct vc_drafts *drafts, struct vc_draft *tree, double la
 	return vc_draft_prune_node(drafts, tree, left + right, lambda);
 }
 
-static double subtree_bits(struct vc_walk *walk, struct vc_place *place,
-                           const struct vc_draft *tree, uint32_t barred)
+static double subtree_bits(struct vc_walk *walk, struct vc_site *site, const struct vc_draft *tree,
+                           uint32_t barred)
 {
 	if (!tree->left)
-		return vc_label_bits(walk, place, tree->label, barred);
-	if (!vc_code_prepare(walk, place) || !vc_walk_divide(walk, place, &tree->test))
+		return vc_label_bits(walk, site, tree->label, barred);
+	if (!vc_code_prepare(walk, site) || !vc_walk_divide(walk, site, &tree->test))
 		return INFINITY;
-	const double test = vc_test_bits(walk->book, place, &tree->test);
-	const double left = subtree_bits(walk, vc_walk_child(place, true), tree->left, VC_NONE);
+	const double test = vc_test_bits(walk->book, site, &tree->test);
+	const double left = subtree_bits(walk, vc_walk_child(site, true), tree->left, VC_NONE);
 
 	return test + left +
-	       subtree_bits(walk, vc_walk_child(place, false), tree->right,
+	       subtree_bits(walk, vc_walk_child(site, false), tree->right,
 	                    tree->left->left ? VC_NONE : tree->left->label);
 }
 
 double vc_draft_bits(struct vc_walk *walk, const struct vc_draft *tree)
 {
 	return vc_frame_bits(walk->book, vc_draft_add_up(tree).splits) +
-	       subtree_bits(walk, walk->places, tree, VC_NONE);
+	       subtree_bits(walk, walk->sites, tree, VC_NONE);
 }
 
 static size_t count_levels(const struct vc_draft *tree)

@@ -51,23 +51,23 @@ bool vc_refiner_failed(const struct vc_refiner *refiner)
 	return refiner->walk.arena.failed || refiner->drafts.arena.failed;
 }
 
-static void describe_as_leaf(struct vc_refiner *refiner, struct vc_place *place,
+static void describe_as_leaf(struct vc_refiner *refiner, struct vc_site *site,
                              struct vc_draft *node)
 {
 	const struct vc_book *book = refiner->walk.book;
 	int64_t *mass = refiner->walk.sums, total = 0;
 
 	memset(mass, 0, book->classes * sizeof *mass);
-	for (size_t i = 0; i < place->counted; i++)
-		mass[book->labels[place->rows[i]]]++;
+	for (size_t i = 0; i < site->counted; i++)
+		mass[book->labels[site->rows[i]]]++;
 	node->label = 0;
 	for (uint32_t label = 0; label < book->classes; label++) {
 		total += mass[label] *= refiner->amounts[label];
 		node->label = mass[label] > mass[node->label] ? label : node->label;
 	}
 	node->errors = (double)(total - mass[node->label]) / refiner->unit;
-	node->label_bits = vc_label_bits(&refiner->walk, place, node->label, VC_NONE);
-	refiner->walk.work += 2 * place->counted;
+	node->label_bits = vc_label_bits(&refiner->walk, site, node->label, VC_NONE);
+	refiner->walk.work += 2 * site->counted;
 }
 
 static bool is_wrong(struct vc_walk *walk, const struct vc_draft *tree, uint32_t row)
@@ -77,29 +77,29 @@ static bool is_wrong(struct vc_walk *walk, const struct vc_draft *tree, uint32_t
 	return tree->label != walk->book->labels[row];
 }
 
-static struct vc_question ask_by_class(struct vc_refiner *refiner, const struct vc_place *place)
+static struct vc_question ask_by_class(struct vc_refiner *refiner, const struct vc_site *site)
 {
 	struct vc_walk *walk = &refiner->walk;
 
-	for (size_t i = 0; i < place->counted; i++)
-		walk->amounts[i] = refiner->amounts[walk->book->labels[place->rows[i]]];
+	for (size_t i = 0; i < site->counted; i++)
+		walk->amounts[i] = refiner->amounts[walk->book->labels[site->rows[i]]];
 	return (struct vc_question){.aim = VC_PURIFY,
-	                            .rows = place->rows,
-	                            .count = place->counted,
-	                            .width = vc_walk_channels(walk, place->rows, place->counted),
+	                            .rows = site->rows,
+	                            .count = site->counted,
+	                            .width = vc_walk_channels(walk, site->rows, site->counted),
 	                            .price = GROWTH_PRICE * refiner->unit,
 	                            .least = (int64_t)refiner->min_leaf * refiner->lightest,
 	                            .thorough = refiner->thorough};
 }
 
 /* Split a leaf, and spend patience if the split does not save its price in entropy. */
-static void grow(struct vc_refiner *refiner, const struct vc_place *place, struct vc_draft *node,
+static void grow(struct vc_refiner *refiner, const struct vc_site *site, struct vc_draft *node,
                  struct vc_pass *pass)
 {
-	const struct vc_question question = ask_by_class(refiner, place);
+	const struct vc_question question = ask_by_class(refiner, site);
 	struct vc_choice choice;
 
-	if (!vc_choose_tests(&choice, 1, INFINITY, &refiner->walk, place, &question))
+	if (!vc_choose_tests(&choice, 1, INFINITY, &refiner->walk, site, &question))
 		return;
 	if (choice.score + choice.value >= 0 && --pass->patience == 0)
 		return;
@@ -109,18 +109,18 @@ static void grow(struct vc_refiner *refiner, const struct vc_place *place, struc
 }
 
 /* Levels that cannot arrive have no place in the guided code. */
-static void drop_closed_levels(const struct vc_book *book, const struct vc_place *place,
+static void drop_closed_levels(const struct vc_book *book, const struct vc_site *site,
                                struct vc_coded_test *test)
 {
 	const struct vc_coded_feature *feature = &book->features[test->feature];
 
 	for (size_t level = 0; !feature->ordered && level < feature->count; level++)
-		if (vc_lists_level(test, level) && !vc_is_open(place, feature, level))
+		if (vc_lists_level(test, level) && !vc_is_open(site, feature, level))
 			vc_toggle_level(test, level);
 }
 
 /* Only the rows that one subtree gets right and the other wrong have a say. */
-static void reroute(struct vc_refiner *refiner, const struct vc_place *place, struct vc_draft *node)
+static void reroute(struct vc_refiner *refiner, const struct vc_site *site, struct vc_draft *node)
 {
 	struct vc_walk *walk = &refiner->walk;
 	struct vc_question question = {VC_REROUTE, refiner->cared, .width = 1,
@@ -129,8 +129,8 @@ static void reroute(struct vc_refiner *refiner, const struct vc_place *place, st
 	struct vc_choice choice;
 	int64_t value = 0;
 
-	for (size_t i = 0; i < place->counted; i++) {
-		const uint32_t row = place->rows[i];
+	for (size_t i = 0; i < site->counted; i++) {
+		const uint32_t row = site->rows[i];
 		const int32_t amount =
 		        (is_wrong(walk, node->left, row) - is_wrong(walk, node->right, row)) *
 		        refiner->amounts[walk->book->labels[row]];
@@ -141,11 +141,11 @@ static void reroute(struct vc_refiner *refiner, const struct vc_place *place, st
 		walk->amounts[question.count] = amount;
 		question.count += amount != 0;
 	}
-	drop_closed_levels(walk->book, place, &node->test);
+	drop_closed_levels(walk->book, site, &node->test);
 	const double score =
-	        (double)value + question.price * vc_test_bits(walk->book, place, &node->test);
+	        (double)value + question.price * vc_test_bits(walk->book, site, &node->test);
 
-	if (!vc_choose_tests(&choice, 1, score - 1e-6 * refiner->unit, walk, place, &question))
+	if (!vc_choose_tests(&choice, 1, score - 1e-6 * refiner->unit, walk, site, &question))
 		return;
 	node->test = choice.test;
 	if (choice.swapped) {
@@ -156,69 +156,69 @@ static void reroute(struct vc_refiner *refiner, const struct vc_place *place, st
 	}
 }
 
-/* Divide the place by the node's test. While that leaves a side too small, the other side's subtree
+/* Divide the site by the node's test. While that leaves a side too small, the other side's subtree
  * takes over. */
-static void divide(struct vc_refiner *refiner, struct vc_place *place, struct vc_draft *node)
+static void divide(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node)
 {
 	while (node->left) {
-		drop_closed_levels(refiner->walk.book, place, &node->test);
-		if (!vc_walk_divide(&refiner->walk, place, &node->test)) {
+		drop_closed_levels(refiner->walk.book, site, &node->test);
+		if (!vc_walk_divide(&refiner->walk, site, &node->test)) {
 			vc_draft_adopt(&refiner->drafts, node, NULL, NULL);
 			return;
 		}
-		const size_t left = place->left_counted, right = place->counted - left;
+		const size_t left = site->left_counted, right = site->counted - left;
 
 		if (vc_min_size(left, right) >= refiner->min_leaf)
 			return;
 		vc_draft_lift(&refiner->drafts, node, left > right);
-		describe_as_leaf(refiner, place, node);
+		describe_as_leaf(refiner, site, node);
 	}
 }
 
 /* Returns the subtree's cost at pass.prune. */
-static double settle(struct vc_refiner *refiner, struct vc_place *place, struct vc_draft *node,
+static double settle(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node,
                      struct vc_pass pass)
 {
 	double below = 0;
 
-	describe_as_leaf(refiner, place, node);
-	if (place->depth >= refiner->depth || node->errors == 0 ||
-	    place->counted / 2 < refiner->min_leaf ||
+	describe_as_leaf(refiner, site, node);
+	if (site->depth >= refiner->depth || node->errors == 0 ||
+	    site->counted / 2 < refiner->min_leaf ||
 	    (!node->left && (pass.patience == 0 || node->errors <= pass.floor)) ||
-	    !vc_code_prepare(&refiner->walk, place))
+	    !vc_code_prepare(&refiner->walk, site))
 		vc_draft_adopt(&refiner->drafts, node, NULL, NULL);
 	else if (!node->left)
-		grow(refiner, place, node, &pass);
+		grow(refiner, site, node, &pass);
 	else if (pass.reroute)
-		reroute(refiner, place, node);
-	divide(refiner, place, node);
+		reroute(refiner, site, node);
+	divide(refiner, site, node);
 	if (node->left) {
-		node->test_bits = vc_test_bits(refiner->walk.book, place, &node->test);
-		below = settle(refiner, vc_walk_child(place, true), node->left, pass);
-		below += settle(refiner, vc_walk_child(place, false), node->right, pass);
+		node->test_bits = vc_test_bits(refiner->walk.book, site, &node->test);
+		below = settle(refiner, vc_walk_child(site, true), node->left, pass);
+		below += settle(refiner, vc_walk_child(site, false), node->right, pass);
 	}
 	return vc_draft_prune_node(&refiner->drafts, node, below, pass.prune);
 }
 
 void vc_settle(struct vc_refiner *refiner, struct vc_draft *tree, struct vc_pass pass)
 {
-	settle(refiner, refiner->walk.places, tree, pass);
+	settle(refiner, refiner->walk.sites, tree, pass);
 }
 
-static double polish(struct vc_refiner *refiner, struct vc_place *place, struct vc_draft *tree)
+static double polish(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *tree)
 {
 	const double lambda = refiner->lambda;
 
-	settle(refiner, place, tree,
+	settle(refiner, site, tree,
 	       (struct vc_pass){
 	               .patience = 2, .floor = CHEAPEST_SPLIT * lambda, .prune = lambda / 2});
-	settle(refiner, place, tree, (struct vc_pass){.reroute = true, .prune = lambda / 2});
-	return settle(refiner, place, tree, (struct vc_pass){.reroute = true, .prune = lambda});
+	settle(refiner, site, tree, (struct vc_pass){.reroute = true, .prune = lambda / 2});
+	return settle(refiner, site, tree, (struct vc_pass){.reroute = true, .prune = lambda});
 }
 
 void vc_polish(struct vc_refiner *refiner, struct vc_draft *tree)
 {
-	polish(refiner, refiner->walk.places, tree);
+	polish(refiner, refiner->walk.sites, tree);
 }
 
 static bool may_go_on(const struct vc_refiner *refiner)
@@ -227,11 +227,11 @@ static bool may_go_on(const struct vc_refiner *refiner)
 }
 
 /* Polish `rival`, which is used up, and let it replace `node` if it costs less. */
-static void challenge(struct vc_refiner *refiner, struct vc_place *place, struct vc_draft *node,
+static void challenge(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node,
                       struct vc_draft *rival)
 {
 	if (rival && may_go_on(refiner) &&
-	    polish(refiner, place, rival) < vc_draft_cost(node, refiner->lambda) - 1e-6) {
+	    polish(refiner, site, rival) < vc_draft_cost(node, refiner->lambda) - 1e-6) {
 		const struct vc_draft old = *node;
 
 		*node = *rival;
@@ -255,72 +255,72 @@ static struct vc_draft *join(struct vc_drafts *drafts, const struct vc_coded_tes
 }
 
 /* Set a new leaf apart from the whole subtree. */
-static void try_carving(struct vc_refiner *refiner, struct vc_place *place, struct vc_draft *node)
+static void try_carving(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node)
 {
-	struct vc_question question = ask_by_class(refiner, place);
+	struct vc_question question = ask_by_class(refiner, site);
 	struct vc_walk *walk = &refiner->walk;
 	struct vc_choice choices[RIVALS];
 
-	for (size_t i = 0; i < place->counted; i++)
-		walk->channels[i] = 2 * walk->channels[i] + is_wrong(walk, node, place->rows[i]);
+	for (size_t i = 0; i < site->counted; i++)
+		walk->channels[i] = 2 * walk->channels[i] + is_wrong(walk, node, site->rows[i]);
 	question.aim = VC_CARVE;
 	question.width *= 2;
 	question.price = refiner->lambda * refiner->unit / 2;
-	const size_t count = vc_choose_tests(choices, RIVALS, 0, walk, place, &question);
+	const size_t count = vc_choose_tests(choices, RIVALS, 0, walk, site, &question);
 
 	for (size_t i = 0; i < count; i++)
-		challenge(refiner, place, node,
+		challenge(refiner, site, node,
 		          join(&refiner->drafts, &choices[i].test, choices[i].swapped ? node : NULL,
 		               choices[i].swapped ? NULL : node));
 }
 
 /* Put each child's test first, or the child alone. */
-static void try_turning(struct vc_refiner *refiner, struct vc_place *place, struct vc_draft *node)
+static void try_turning(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node)
 {
 	for (size_t move = 0; move < 4 && node->left; move++) {
 		const struct vc_draft *child = move % 2 ? node->right : node->left;
 
 		if (child->left)
-			challenge(refiner, place, node,
+			challenge(refiner, site, node,
 			          move < 2 ? join(&refiner->drafts, &child->test, node, node)
 			                   : vc_draft_copy(&refiner->drafts, child));
 	}
 }
 
 /* Start afresh from the tests that the greedy choice ranks next. */
-static void try_rivals(struct vc_refiner *refiner, struct vc_place *place, struct vc_draft *node,
+static void try_rivals(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node,
                        size_t round)
 {
-	const struct vc_question question = ask_by_class(refiner, place);
+	const struct vc_question question = ask_by_class(refiner, site);
 	const size_t first = round * RIVALS % RIVALS_MAX;
 	struct vc_choice choices[RIVALS_MAX];
-	const size_t count = vc_choose_tests(choices, first + RIVALS, INFINITY, &refiner->walk,
-	                                     place, &question);
+	const size_t count =
+	        vc_choose_tests(choices, first + RIVALS, INFINITY, &refiner->walk, site, &question);
 
 	for (size_t i = first; i < count; i++)
-		challenge(refiner, place, node,
+		challenge(refiner, site, node,
 		          join(&refiner->drafts, &choices[i].test, NULL, NULL));
 }
 
 /* Children first: their moves are cheaper, and the budget may not last. */
-static void explore(struct vc_refiner *refiner, struct vc_place *place, struct vc_draft *node,
+static void explore(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node,
                     size_t round)
 {
 	if (!may_go_on(refiner) || node->errors <= CHEAPEST_SPLIT * refiner->lambda ||
-	    place->depth >= refiner->depth || !vc_code_prepare(&refiner->walk, place))
+	    site->depth >= refiner->depth || !vc_code_prepare(&refiner->walk, site))
 		return;
-	if (node->left && vc_walk_divide(&refiner->walk, place, &node->test)) {
-		explore(refiner, vc_walk_child(place, true), node->left, round);
-		explore(refiner, vc_walk_child(place, false), node->right, round);
+	if (node->left && vc_walk_divide(&refiner->walk, site, &node->test)) {
+		explore(refiner, vc_walk_child(site, true), node->left, round);
+		explore(refiner, vc_walk_child(site, false), node->right, round);
 	}
 	if (!may_go_on(refiner))
 		return;
-	try_carving(refiner, place, node);
-	try_turning(refiner, place, node);
-	try_rivals(refiner, place, node, round);
+	try_carving(refiner, site, node);
+	try_turning(refiner, site, node);
+	try_rivals(refiner, site, node, round);
 }
 
 void vc_explore(struct vc_refiner *refiner, struct vc_draft *tree, size_t round)
 {
-	explore(refiner, refiner->walk.places, tree, round);
+	explore(refiner, refiner->walk.sites, tree, round);
 }

@@ -33,33 +33,33 @@ int vc_walk_open(struct vc_walk *walk, const struct vc_book *book, bool pilot_on
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < n; i++)
 		rows[i] = (uint32_t)(skipped + i);
-	walk->places[0] =
-	        (struct vc_place){.rows = rows, .counted = book->counted - skipped, .count = n};
+	walk->sites[0] =
+	        (struct vc_site){.rows = rows, .counted = book->counted - skipped, .count = n};
 	return 0;
 }
 
-static bool make_room(struct vc_walk *walk, struct vc_place *place)
+static bool make_room(struct vc_walk *walk, struct vc_site *site)
 {
-	if (!place->divided)
-		VC_TAKE(&walk->arena, place->divided, walk->places[0].count);
+	if (!site->divided)
+		VC_TAKE(&walk->arena, site->divided, walk->sites[0].count);
 	return !walk->arena.failed;
 }
 
-bool vc_walk_divide(struct vc_walk *walk, struct vc_place *place, const struct vc_coded_test *test)
+bool vc_walk_divide(struct vc_walk *walk, struct vc_site *site, const struct vc_coded_test *test)
 {
 	const struct vc_book *book = walk->book;
-	const size_t stride = book->feature_count, ends[] = {place->counted, place->count};
+	const size_t stride = book->feature_count, ends[] = {site->counted, site->count};
 	const uint16_t *bins = book->bins + test->feature;
 	const bool ordered = book->features[test->feature].ordered;
-	const uint32_t *rows = place->rows, cut = test->cut;
+	const uint32_t *rows = site->rows, cut = test->cut;
 	size_t left = 0, i = 0;
 
-	if (!make_room(walk, place))
+	if (!make_room(walk, site))
 		return false;
-	uint32_t *divided = place->divided, *spare = walk->spare;
+	uint32_t *divided = site->divided, *spare = walk->spare;
 
 	for (size_t part = 0; part < 2; part++) {
-		place->left_counted = left;
+		site->left_counted = left;
 		for (; i < ends[part]; i++) {
 			const uint32_t row = rows[i], bin = bins[row * stride];
 
@@ -67,22 +67,22 @@ bool vc_walk_divide(struct vc_walk *walk, struct vc_place *place, const struct v
 			left += ordered ? bin <= cut : vc_lists_level(test, bin);
 		}
 	}
-	memcpy(divided + left, spare, (place->count - left) * sizeof *spare);
-	place->left_count = left;
-	place->test = *test;
-	walk->work += 2 * place->count;
+	memcpy(divided + left, spare, (site->count - left) * sizeof *spare);
+	site->left_count = left;
+	site->test = *test;
+	walk->work += 2 * site->count;
 	return true;
 }
 
-struct vc_place *vc_walk_child(struct vc_place *place, bool left)
+struct vc_site *vc_walk_child(struct vc_site *site, bool left)
 {
-	struct vc_place *child = place + 1;
+	struct vc_site *child = site + 1;
 
-	child->depth = place->depth + 1;
+	child->depth = site->depth + 1;
 	child->is_left = left;
-	child->rows = place->divided + (left ? 0 : place->left_count);
-	child->counted = left ? place->left_counted : place->counted - place->left_counted;
-	child->count = left ? place->left_count : place->count - place->left_count;
+	child->rows = site->divided + (left ? 0 : site->left_count);
+	child->counted = left ? site->left_counted : site->counted - site->left_counted;
+	child->count = left ? site->left_count : site->count - site->left_count;
 	child->knows_labels = child->knows_tests = false;
 	return child;
 }

@@ -6,8 +6,8 @@
 /* No coded tree is deeper, which bounds every recursion over one. */
 enum { VC_CODED_DEPTH_MAX = 48 };
 
-/* A node on the path. Its parent is the place before it. */
-struct vc_place {
+/* A node on the path. Its parent is the site before it. */
+struct vc_site {
 	size_t depth;
 	const uint32_t *rows; /* rising, so the counted rows come first */
 	size_t counted, count;
@@ -26,7 +26,7 @@ struct vc_place {
 /* One thread's state. When memory runs out arena.failed is set, and the walk goes no deeper. */
 struct vc_walk {
 	const struct vc_book *book;
-	struct vc_place places[VC_CODED_DEPTH_MAX + 1];
+	struct vc_site sites[VC_CODED_DEPTH_MAX + 1];
 	/* What vc_walk_tally adds: amounts[i] to channel channels[i] of the bins of rows[i]. */
 	uint32_t *channels;
 	int32_t *amounts;
@@ -39,15 +39,15 @@ struct vc_walk {
 	struct vc_arena arena;
 };
 
-/* places[0] is the root. With `pilot_only` it has no counted rows. Free the arena in any case. */
+/* sites[0] is the root. With `pilot_only` it has no counted rows. Free the arena in any case. */
 int vc_walk_open(struct vc_walk *walk, const struct vc_book *book, bool pilot_only,
                  struct vc_err *err);
 
-/* Sort the place's rows by a test. False if memory ran out. */
-bool vc_walk_divide(struct vc_walk *walk, struct vc_place *place, const struct vc_coded_test *test);
+/* Sort the site's rows by a test. False if memory ran out. */
+bool vc_walk_divide(struct vc_walk *walk, struct vc_site *site, const struct vc_coded_test *test);
 
-/* One child of a divided place. It lasts until the other is asked for. */
-struct vc_place *vc_walk_child(struct vc_place *place, bool left);
+/* One child of a divided site. It lasts until the other is asked for. */
+struct vc_site *vc_walk_child(struct vc_site *site, bool left);
 
 /* Give each class among the rows a channel, in class order. Returns how many there are. */
 size_t vc_walk_channels(struct vc_walk *walk, const uint32_t *rows, size_t count);

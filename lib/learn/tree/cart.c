@@ -7,7 +7,7 @@
 
 struct vc_cart {
 	const struct vc_task *task;
-	struct vc_sample sample;
+	struct vc_tree_sample sample;
 	struct vc_grown grown;
 	struct vc_prunings prunings; /* found when they are first needed */
 };
@@ -23,7 +23,7 @@ int vc_cart_grow(struct vc_cart **cart, const struct vc_task *task, size_t depth
 	if (!VC_NEW(*cart, 1))
 		return vc_fail_memory(err);
 	(*cart)->task = task;
-	if (vc_sample_open(&(*cart)->sample, task, min_leaf, err))
+	if (vc_tree_sample_open(&(*cart)->sample, task, min_leaf, err))
 		return -1;
 	return vc_grow_tree(&(*cart)->grown, &(*cart)->sample, depth, task->run, err);
 }
@@ -32,7 +32,7 @@ void vc_cart_close(struct vc_cart *cart)
 {
 	if (!cart)
 		return;
-	vc_sample_close(&cart->sample);
+	vc_tree_sample_close(&cart->sample);
 	vc_grown_free(&cart->grown);
 	vc_arena_free(&cart->prunings.arena);
 	free(cart);
@@ -46,7 +46,7 @@ size_t vc_cart_splits(const struct vc_cart *cart)
 static void copy_leaf(struct vc_tree *tree, size_t leaf, const struct vc_cart *cart, size_t at,
                       uint32_t *counts)
 {
-	const struct vc_sample *sample = &cart->sample;
+	const struct vc_tree_sample *sample = &cart->sample;
 	const struct vc_grown_node *grown = &cart->grown.nodes[at];
 
 	if (sample->y) {

@@ -15,7 +15,7 @@ struct subtree {
 };
 
 struct grower {
-	struct vc_sample *sample;
+	struct vc_tree_sample *sample;
 	const struct vc_run *run;
 	size_t depth;
 	struct vc_bench *benches; /* for each worker */
@@ -36,7 +36,7 @@ struct step {
 
 static struct vc_bench *open_bench(struct grower *grower, size_t worker, struct vc_err *err)
 {
-	const struct vc_sample *sample = grower->sample;
+	const struct vc_tree_sample *sample = grower->sample;
 	const size_t width = vc_max_size(1, vc_class_count(&sample->data->target));
 	struct vc_bench *bench = &grower->benches[worker];
 	size_t levels = 0;
@@ -62,7 +62,7 @@ static struct vc_bench *open_bench(struct grower *grower, size_t worker, struct 
 
 /* Each fills the patch and the node's loss, and says whether the targets differ. */
 static bool survey_classes(struct vc_patch *patch, struct vc_node *node,
-                           const struct vc_sample *sample)
+                           const struct vc_tree_sample *sample)
 {
 	const uint32_t *rows = sample->rows + patch->first;
 	double heaviest = 0;
@@ -89,7 +89,7 @@ static bool survey_classes(struct vc_patch *patch, struct vc_node *node,
 }
 
 static bool survey_values(struct vc_patch *patch, struct vc_node *node,
-                          const struct vc_sample *sample)
+                          const struct vc_tree_sample *sample)
 {
 	const uint32_t *rows = sample->rows + patch->first;
 	const double least = sample->y[rows[0]];
@@ -112,7 +112,7 @@ static bool survey_values(struct vc_patch *patch, struct vc_node *node,
 static int try_column(struct vc_split *best, const struct step *step, size_t j,
                       struct vc_bench *bench, struct vc_err *err)
 {
-	const struct vc_sample *sample = step->grower->sample;
+	const struct vc_tree_sample *sample = step->grower->sample;
 
 	if (!sample->sorted[j])
 		return vc_split_binned(best, sample, &step->patch, (uint32_t)j, bench, err);
@@ -152,7 +152,7 @@ static int choose_split(struct step *step, struct vc_err *err)
 static int set_subset(struct vc_node *node, struct vc_grown *tree, struct step *step,
                       struct vc_err *err)
 {
-	const struct vc_sample *sample = step->grower->sample;
+	const struct vc_tree_sample *sample = step->grower->sample;
 	const struct vc_ranked_column *ranked = &sample->ranked[node->input];
 	const uint32_t *rows = sample->rows + step->patch.first;
 	struct vc_bench *bench = step->bench;
@@ -188,7 +188,7 @@ static int set_subset(struct vc_node *node, struct vc_grown *tree, struct step *
 
 static void set_sorted_cut(struct vc_node *node, const struct step *step)
 {
-	const struct vc_sample *sample = step->grower->sample;
+	const struct vc_tree_sample *sample = step->grower->sample;
 	const struct vc_column *column = &sample->data->x[node->input];
 	const struct vc_sorted_cell *cells = sample->sorted[node->input] + step->patch.first;
 	const struct vc_split *split = &step->split;
@@ -207,7 +207,7 @@ static void set_sorted_cut(struct vc_node *node, const struct step *step)
 
 static void set_binned_cut(struct vc_node *node, const struct step *step)
 {
-	const struct vc_sample *sample = step->grower->sample;
+	const struct vc_tree_sample *sample = step->grower->sample;
 	const struct vc_ranked_column *ranked = &sample->ranked[node->input];
 	const struct vc_split split = step->split;
 	const uint32_t *rows = sample->rows + step->patch.first;
@@ -229,7 +229,7 @@ static void set_binned_cut(struct vc_node *node, const struct step *step)
 static int set_test(struct vc_node *node, struct vc_grown *tree, struct step *step,
                     struct vc_err *err)
 {
-	const struct vc_sample *sample = step->grower->sample;
+	const struct vc_tree_sample *sample = step->grower->sample;
 	const struct vc_split *split = &step->split;
 	const struct vc_column *column = &sample->data->x[split->column];
 
@@ -277,7 +277,7 @@ static void divide_rows(uint32_t *rows, size_t count, const bool *goes_left, uin
 /* List j is a column's, or the rows themselves if j is d. */
 static void divide_list(const struct step *step, size_t j, struct vc_bench *bench)
 {
-	const struct vc_sample *sample = step->grower->sample;
+	const struct vc_tree_sample *sample = step->grower->sample;
 	const struct vc_patch *patch = &step->patch;
 
 	if (j == sample->data->d)
@@ -303,7 +303,7 @@ static int divide_task(void *context, size_t j, size_t worker, struct vc_err *er
 static int grow_node(struct vc_grown *tree, size_t at, struct step *step, struct vc_err *err)
 {
 	const struct grower *grower = step->grower;
-	const struct vc_sample *sample = grower->sample;
+	const struct vc_tree_sample *sample = grower->sample;
 
 	if (!VC_RESERVE(tree->nodes, tree->capacity, tree->count + 2))
 		return vc_fail_memory(err);
@@ -415,7 +415,7 @@ static int largest_first(const void *a, const void *b)
 	                          : vc_compare_u32(&x->root, &y->root);
 }
 
-int vc_grow_tree(struct vc_grown *tree, struct vc_sample *sample, size_t depth,
+int vc_grow_tree(struct vc_grown *tree, struct vc_tree_sample *sample, size_t depth,
                  const struct vc_run *run, struct vc_err *err)
 {
 	struct grower grower = {sample, run, depth, .top = tree};
@@ -429,7 +429,7 @@ int vc_grow_tree(struct vc_grown *tree, struct vc_sample *sample, size_t depth,
 		      largest_first);
 		result = vc_parallel(run, grower.subtree_count, subtree_task, &grower, err);
 	}
-	vc_sample_drop_columns(sample);
+	vc_tree_sample_drop_columns(sample);
 	for (size_t i = 0; i < grower.subtree_count; i++) {
 		if (result == 0)
 			result = graft(tree, &grower.subtrees[i], err);

@@ -20,7 +20,7 @@ struct vc_grown {
 
 /* Split until each leaf is pure, is `depth` deep or has no split left. Rearranges the sample.
  * `tree` starts as {0}; free it even after a failure. */
-int vc_grow_tree(struct vc_grown *tree, struct vc_sample *sample, size_t depth,
+int vc_grow_tree(struct vc_grown *tree, struct vc_tree_sample *sample, size_t depth,
                  const struct vc_run *run, struct vc_err *err);
 void vc_grown_free(struct vc_grown *tree);
 #endif

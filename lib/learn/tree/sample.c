@@ -4,7 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int order_by_class(struct vc_sample *sample, const struct vc_task *task, struct vc_err *err)
+static int order_by_class(struct vc_tree_sample *sample, const struct vc_task *task,
+                          struct vc_err *err)
 {
 	const struct vc_data *data = task->data;
 	const size_t classes = vc_class_count(&data->target);
@@ -33,7 +34,7 @@ static int order_by_class(struct vc_sample *sample, const struct vc_task *task, 
 	return 0;
 }
 
-static int order_by_value(struct vc_sample *sample, struct vc_err *err)
+static int order_by_value(struct vc_tree_sample *sample, struct vc_err *err)
 {
 	const struct vc_data *data = sample->data;
 	double largest = 0;
@@ -50,7 +51,7 @@ static int order_by_value(struct vc_sample *sample, struct vc_err *err)
 	return 0;
 }
 
-static int sort_column(struct vc_sample *sample, size_t j, struct vc_err *err)
+static int sort_column(struct vc_tree_sample *sample, size_t j, struct vc_err *err)
 {
 	const size_t n = sample->data->n;
 	struct vc_sorted_cell *cells = sample->sorted[j] = vc_alloc(n, sizeof *cells);
@@ -77,7 +78,7 @@ static int sort_column(struct vc_sample *sample, size_t j, struct vc_err *err)
 
 static int prepare_column(void *context, size_t j, size_t worker, struct vc_err *err)
 {
-	struct vc_sample *sample = context;
+	struct vc_tree_sample *sample = context;
 	struct vc_ranked_column *ranked = &sample->ranked[j];
 
 	(void)worker;
@@ -86,12 +87,12 @@ static int prepare_column(void *context, size_t j, size_t worker, struct vc_err 
 	return ranked->narrow || ranked->wide ? 0 : sort_column(sample, j, err);
 }
 
-int vc_sample_open(struct vc_sample *sample, const struct vc_task *task, size_t min_leaf,
-                   struct vc_err *err)
+int vc_tree_sample_open(struct vc_tree_sample *sample, const struct vc_task *task, size_t min_leaf,
+                        struct vc_err *err)
 {
 	const struct vc_data *data = task->data;
 
-	*sample = (struct vc_sample){.data = data, .min_leaf = min_leaf};
+	*sample = (struct vc_tree_sample){.data = data, .min_leaf = min_leaf};
 	VC_TAKE(&sample->arena, sample->origin, data->n);
 	VC_TAKE(&sample->arena, sample->rows, data->n);
 	VC_TAKE(&sample->arena, sample->ranked, data->d);
@@ -106,7 +107,7 @@ int vc_sample_open(struct vc_sample *sample, const struct vc_task *task, size_t 
 	return vc_parallel(task->run, data->d, prepare_column, sample, err);
 }
 
-void vc_sample_drop_columns(struct vc_sample *sample)
+void vc_tree_sample_drop_columns(struct vc_tree_sample *sample)
 {
 	for (size_t j = 0; sample->ranked && sample->sorted && j < sample->data->d; j++) {
 		vc_ranked_column_free(&sample->ranked[j]);
@@ -115,8 +116,8 @@ void vc_sample_drop_columns(struct vc_sample *sample)
 	}
 }
 
-void vc_sample_close(struct vc_sample *sample)
+void vc_tree_sample_close(struct vc_tree_sample *sample)
 {
-	vc_sample_drop_columns(sample);
+	vc_tree_sample_drop_columns(sample);
 	vc_arena_free(&sample->arena);
 }

@@ -12,7 +12,7 @@ struct vc_sorted_cell {
 /* Rows are renumbered by rising target, and every list breaks its ties by that number. So a node's
  * rows fall into one run for each class, and no sum depends on the order of the file.
  * A node owns the same stretch of `rows` and of each list in `sorted`. */
-struct vc_sample {
+struct vc_tree_sample {
 	const struct vc_data *data;
 	size_t min_leaf;
 	uint32_t *origin; /* each row's number in `data` */
@@ -28,10 +28,10 @@ struct vc_sample {
 };
 
 /* Close it even after a failure. */
-int vc_sample_open(struct vc_sample *sample, const struct vc_task *task, size_t min_leaf,
-                   struct vc_err *err);
+int vc_tree_sample_open(struct vc_tree_sample *sample, const struct vc_task *task, size_t min_leaf,
+                        struct vc_err *err);
 
 /* Free what only growing needs. */
-void vc_sample_drop_columns(struct vc_sample *sample);
-void vc_sample_close(struct vc_sample *sample);
+void vc_tree_sample_drop_columns(struct vc_tree_sample *sample);
+void vc_tree_sample_close(struct vc_tree_sample *sample);
 #endif

@@ -49,11 +49,11 @@ struct vc_bench {
 };
 
 /* Each replaces `best` only by a split of strictly greater gain. */
-void vc_split_sorted(struct vc_split *best, const struct vc_sample *sample,
+void vc_split_sorted(struct vc_split *best, const struct vc_tree_sample *sample,
                      const struct vc_patch *patch, uint32_t column, struct vc_bench *bench);
 
 /* For a text column this leaves the column's own best subset in the `left` of the bench's bins. */
-int vc_split_binned(struct vc_split *best, const struct vc_sample *sample,
+int vc_split_binned(struct vc_split *best, const struct vc_tree_sample *sample,
                     const struct vc_patch *patch, uint32_t column, struct vc_bench *bench,
                     struct vc_err *err);
 #endif

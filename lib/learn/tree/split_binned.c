@@ -52,7 +52,7 @@ static void drain_tally(struct vc_bench *bench, const struct vc_patch *patch, ui
 	}
 }
 
-static void bin_narrow(struct vc_bench *bench, const struct vc_sample *sample,
+static void bin_narrow(struct vc_bench *bench, const struct vc_tree_sample *sample,
                        const struct vc_patch *patch, const struct vc_ranked_column *column)
 {
 	const uint32_t *rows = sample->rows + patch->first;
@@ -90,7 +90,7 @@ static int compare_bins(const void *a, const void *b)
 	return (x->rank > y->rank) - (x->rank < y->rank);
 }
 
-static void bin_wide(struct vc_bench *bench, const struct vc_sample *sample,
+static void bin_wide(struct vc_bench *bench, const struct vc_tree_sample *sample,
                      const struct vc_patch *patch, const struct vc_ranked_column *column)
 {
 	for (size_t r = 0, i = 0; r < patch->width; r++)
@@ -255,7 +255,7 @@ static double best_subset(struct side *side, struct vc_bench *bench)
 	return improve_by_flips(side, bench, best);
 }
 
-int vc_split_binned(struct vc_split *best, const struct vc_sample *sample,
+int vc_split_binned(struct vc_split *best, const struct vc_tree_sample *sample,
                     const struct vc_patch *patch, uint32_t column, struct vc_bench *bench,
                     struct vc_err *err)
 {

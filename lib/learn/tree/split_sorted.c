@@ -7,7 +7,7 @@ enum { BLOCK = 16 };
 /* Cuts after cells `from` up to `to` leave enough rows on both sides. The last `extra` cells of
  * the node, which are missing, start on the left. */
 struct pass {
-	const struct vc_sample *sample;
+	const struct vc_tree_sample *sample;
 	const struct vc_patch *patch;
 	const struct vc_sorted_cell *cells;
 	size_t from, to, extra;
@@ -83,7 +83,7 @@ struct gini {
 	double weight, square, cross;
 };
 
-static void move_left(struct gini *gini, const struct vc_sample *sample, uint32_t row)
+static void move_left(struct gini *gini, const struct vc_tree_sample *sample, uint32_t row)
 {
 	const uint32_t label = sample->labels[row];
 	const double weight = sample->weights[label];
@@ -145,7 +145,7 @@ static void pass_values(struct pass *pass)
 	}
 }
 
-void vc_split_sorted(struct vc_split *best, const struct vc_sample *sample,
+void vc_split_sorted(struct vc_split *best, const struct vc_tree_sample *sample,
                      const struct vc_patch *patch, uint32_t column, struct vc_bench *bench)
 {
 	const struct vc_sorted_cell *cells = sample->sorted[column] + patch->first;
