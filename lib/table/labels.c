@@ -4,7 +4,7 @@
 #include "table/typing.h"
 #include <math.h>
 
-static int fail_missing(const struct vc_data *data, size_t row, struct vc_err *err)
+int vc_fail_missing_label(const struct vc_data *data, size_t row, struct vc_err *err)
 {
 	return vc_fail_at(err, vc_data_place(data, row, data->target.name),
 	                  "the label is missing; remove the row, or name the label with -y");
@@ -21,7 +21,7 @@ static int type_numbers(const struct vc_typing *typing, size_t index, struct vc_
 		return -1;
 	for (size_t row = 0; column.missing && row < data->n; row++)
 		if (isnan(column.values[row]))
-			return fail_missing(data, row, err);
+			return vc_fail_missing_label(data, row, err);
 	data->y = column.values;
 	return 0;
 }
@@ -68,7 +68,7 @@ static int check_present(const struct vc_data *data, const struct vc_levels *lev
 	for (size_t row = 0; any && row < levels->n; row++)
 		if (levels->codes[row] == VC_MISSING ||
 		    (numeric && vc_is_placeholder(levels->dict.items[levels->codes[row]])))
-			return fail_missing(data, row, err);
+			return vc_fail_missing_label(data, row, err);
 	return 0;
 }
 

@@ -68,14 +68,19 @@ void vc_write_cells(struct vc_buf *out, const struct vc_span *cells, size_t coun
 	}
 }
 
-void vc_write_header(struct vc_buf *out, const struct vc_span *names, size_t count)
+static bool could_pass_for_data(const struct vc_span *names, size_t count)
 {
 	const struct vc_names no_markers = {0};
 	struct vc_tally tally = {0};
 
 	for (size_t j = 0; j < count; j++)
 		vc_tally_add(&tally, names[j], 1, &no_markers);
-	if (!tally.numbers && !tally.dates && !(count && vc_is_remark(names[0]))) {
+	return tally.numbers || tally.dates || (count && vc_is_remark(names[0]));
+}
+
+void vc_write_header(struct vc_buf *out, const struct vc_span *names, size_t count)
+{
+	if (!could_pass_for_data(names, count)) {
 		vc_write_cells(out, names, count);
 		return;
 	}
@@ -95,10 +100,10 @@ static bool is_formula(struct vc_span cell)
 	       !vc_read_number(&value, cell, VC_DECIMAL_COMMA);
 }
 
-void vc_write_csv_cell(struct vc_buf *out, struct vc_span cell)
+static void write_csv_cell(struct vc_buf *out, struct vc_span cell, bool quoted)
 {
 	const bool formula = is_formula(cell);
-	bool quoted = needs_quotes(cell) || vc_is_remark(cell);
+	quoted = quoted || needs_quotes(cell) || vc_is_remark(cell);
 
 	/* Other separators are quoted too, since a spreadsheet may split at any of them. */
 	for (size_t i = 0; !quoted && i < cell.length; i++)
@@ -114,6 +119,17 @@ void vc_write_csv_cell(struct vc_buf *out, struct vc_span cell)
 	}
 	if (quoted)
 		vc_buf_char(out, '"');
+}
+
+void vc_write_csv(struct vc_buf *out, const struct vc_span *cells, size_t count, bool header)
+{
+	const bool quoted = header && could_pass_for_data(cells, count);
+
+	for (size_t j = 0; j < count; j++) {
+		if (j)
+			vc_buf_char(out, ',');
+		write_csv_cell(out, cells[j], quoted);
+	}
 }
 
 /* The fewest digits, up to nine, that give `seconds` back when they are added to `whole`. */

@@ -16,8 +16,9 @@ void vc_write_cells(struct vc_buf *out, const struct vc_span *cells, size_t coun
 /* The same for a header. Names that could pass for data are quoted, which marks them as names. */
 void vc_write_header(struct vc_buf *out, const struct vc_span *names, size_t count);
 
-/* One cell of CSV. Text that a spreadsheet would run as a formula gets an apostrophe before it. */
-void vc_write_csv_cell(struct vc_buf *out, struct vc_span cell);
+/* A row or a header of CSV, with no line end. Text that a spreadsheet would run as a formula gets
+ * an apostrophe before it. */
+void vc_write_csv(struct vc_buf *out, const struct vc_span *cells, size_t count, bool header);
 
 /* Seconds since 1970 as YYYY-MM-DD, with Thh:mm:ss and any fraction unless it is midnight. A moment
  * within the first day is a time without a date, hh:mm:ss. */

@@ -1,0 +1,125 @@
+/* data-convert: tables to and from CSV and LIBSVM's format. */
+#include "cli/cli.h"
+#include "table/copy.h"
+#include "table/libsvm.h"
+#include "table/writer.h"
+
+enum { FROM_TABLE, FROM_LIBSVM };
+enum { TO_TSV, TO_CSV, TO_LIBSVM };
+enum { FLUSH_SIZE = 64 << 10 };
+
+struct job {
+	struct vc_cli *cli;
+	int from, to;
+	bool sparse;
+	struct vc_buf text;
+};
+
+static int flush_if_full(struct job *job)
+{
+	return job->text.length >= FLUSH_SIZE || job->text.failed
+	               ? vc_cli_write(job->cli, &job->text)
+	               : 0;
+}
+
+static int write_row(struct job *job, const struct vc_span *cells, size_t count, bool header)
+{
+	if (job->to == TO_CSV)
+		vc_write_csv(&job->text, cells, count, header);
+	else if (header)
+		vc_write_header(&job->text, cells, count);
+	else
+		vc_write_cells(&job->text, cells, count);
+	vc_buf_char(&job->text, '\n');
+	return flush_if_full(job);
+}
+
+static int copy_table(struct job *job)
+{
+	struct vc_cli *cli = job->cli;
+	struct vc_copier copier;
+	int found = vc_copier_open(&copier, &cli->source, &cli->run, &cli->err) ? -1 : 1;
+
+	for (bool header = true; found > 0; header = false)
+		found = write_row(job, copier.cells, copier.width, header)
+		                ? -1
+		                : vc_copier_next(&copier, &cli->err);
+	vc_copier_close(&copier);
+	return found;
+}
+
+static int import_libsvm(struct job *job)
+{
+	struct vc_cli *cli = job->cli;
+	struct vc_libsvm table;
+	int found =
+	        vc_libsvm_open(&table, &cli->source, job->sparse, &cli->run, &cli->err) ? -1 : 1;
+
+	for (bool header = true; found > 0; header = false)
+		found = write_row(job, table.cells, table.width, header)
+		                ? -1
+		                : vc_libsvm_next(&table, &cli->err);
+	vc_libsvm_close(&table);
+	return found;
+}
+
+static int export_libsvm(struct job *job)
+{
+	struct vc_cli *cli = job->cli;
+	struct vc_libsvm_export export;
+	int status = vc_libsvm_prepare(&export, &cli->source, &cli->run, &cli->err);
+
+	for (size_t row = 0; !status && row < export.data.n; row++) {
+		vc_libsvm_write_row(&job->text, &export, row);
+		status = flush_if_full(job);
+	}
+	vc_data_free(&export.data);
+	return status;
+}
+
+static int convert(struct job *job)
+{
+	const struct vc_source *source = &job->cli->source;
+	struct vc_err *err = &job->cli->err;
+
+	if (job->from == FROM_TABLE) {
+		if (job->sparse)
+			return vc_fail(err, VC_EUSAGE, "--sparse needs --from libsvm");
+		return job->to == TO_LIBSVM ? export_libsvm(job) : copy_table(job);
+	}
+	if (job->to == TO_LIBSVM)
+		return vc_fail(err, VC_EUSAGE, "--from libsvm writes tsv or csv");
+	if (source->label || source->inputs.count || source->ignore.count || source->text.count ||
+	    source->na.count || source->delimiter || source->header)
+		return vc_fail(err, VC_EUSAGE,
+		               "the options for tables do not apply to --from libsvm; give them to "
+		               "the next program");
+	return import_libsvm(job);
+}
+
+int main(int argc, char **argv)
+{
+	static const char *const sources[] = {"table", "libsvm", NULL};
+	static const char *const targets[] = {"tsv", "csv", "libsvm", NULL};
+	struct vc_cli cli;
+	struct job job = {.cli = &cli};
+	const struct vc_option options[] = {
+	        VC_CHOICE("from", "FORMAT", &job.from, sources, "format of the input (table)"),
+	        VC_FLAG("sparse", &job.sparse, "with --from libsvm, write one sparse column"),
+	        VC_CHOICE("to", "FORMAT", &job.to, targets, "format of the output (tsv)"),
+	        {0},
+	};
+	const struct vc_program program = {
+	        .name = "data-convert",
+	        .about = "convert a table to or from CSV and LIBSVM's format",
+	        .example = "data-convert --from libsvm heart_scale | svm-dual",
+	        .options = options,
+	        .shares = VC_READS_DATA,
+	};
+
+	vc_cli_start(&cli, &program, argc, argv);
+	const bool failed = convert(&job) || vc_cli_write(&cli, &job.text);
+
+	vc_buf_free(&job.text);
+	return vc_cli_finish(&cli, failed ? -1 : 0);
+}

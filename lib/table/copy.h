@@ -1,0 +1,27 @@
+/* Passing rows through unchanged, but for the columns that -x and --ignore leave out. */
+#ifndef VC_TABLE_COPY_H
+#define VC_TABLE_COPY_H
+#include "table/reader.h"
+
+/* `cells` are the names after opening, and then the row that was last read. */
+struct vc_copier {
+	struct vc_span *cells;
+	size_t width, label;
+	const char *file;
+	size_t line;
+
+	struct vc_reader *reader;
+	struct vc_batch batch;
+	size_t next;
+	size_t *columns;
+};
+
+/* Close the copier even on failure. */
+int vc_copier_open(struct vc_copier *copier, const struct vc_source *source,
+                   const struct vc_run *run, struct vc_err *err);
+
+/* 1 for a row, 0 at the end, -1 on failure. */
+int vc_copier_next(struct vc_copier *copier, struct vc_err *err);
+
+void vc_copier_close(struct vc_copier *copier);
+#endif
