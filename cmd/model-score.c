@@ -1,0 +1,57 @@
+/* model-score: each model's results on another data table. */
+#include "cli/cli.h"
+#include "feature/feed.h"
+#include "model/score.h"
+
+static int score(struct vc_cli *cli, struct vc_sheet *sheet, const struct vc_scoring *scoring)
+{
+	const struct vc_names operands = cli->operands;
+	struct vc_err *err = &cli->err;
+
+	if (operands.count == 0)
+		return vc_fail(err, VC_EUSAGE, "DATA is missing; give the table to score on");
+	if (vc_reads_stdin(operands.items, 1) &&
+	    vc_reads_stdin(operands.items + 1, operands.count - 1))
+		return vc_fail(err, VC_EUSAGE, "DATA and CANDIDATES cannot both be standard input");
+	cli->source.file_count = 1;
+	if (vc_sheet_read(sheet, operands.items + 1, operands.count - 1, err))
+		return -1;
+	if (!vc_sheet_has(sheet, "model"))
+		return vc_fail(
+		        err, VC_EDATA,
+		        "%s: there is no column 'model'; give the data first, then the candidates",
+		        sheet->rows[0].file);
+	if (vc_score_sheet(sheet, &cli->source, scoring, &cli->run, err))
+		return -1;
+	return vc_cli_write_sheet(cli, scoring->confusion ? scoring->confusion : sheet);
+}
+
+int main(int argc, char **argv)
+{
+	struct vc_scoring scoring = {0};
+	struct vc_sheet sheet = {0}, matrix = {0};
+	bool confusion = false;
+	const struct vc_option options[] = {
+	        VC_STRING("positive", "LABEL", &scoring.positive,
+	                  "the class of precision, recall and test_auc (the model's own)"),
+	        VC_FLAG("confusion", &confusion, "write the confusion matrix instead"),
+	        {0},
+	};
+	const struct vc_program program = {
+	        .name = "model-score",
+	        .operands = "DATA [CANDIDATES]...",
+	        .about = "add each model's results on another data table",
+	        .example = "tree-grow train.tsv | model-score test.tsv | srm-select --by test_risk",
+	        .options = options,
+	        .shares = VC_READS_DATA | VC_THREADED,
+	};
+	struct vc_cli cli;
+
+	vc_cli_start(&cli, &program, argc, argv);
+	scoring.confusion = confusion ? &matrix : NULL;
+	const int result = score(&cli, &sheet, &scoring);
+
+	vc_sheet_free(&sheet);
+	vc_sheet_free(&matrix);
+	return vc_cli_finish(&cli, result);
+}

@@ -1,0 +1,131 @@
+#include "feature/lookup.h"
+#include "table/spelling.h"
+#include <string.h>
+
+int vc_lookup_open(struct vc_lookup *lookup, const struct vc_dict *names, struct vc_err *err)
+{
+	*lookup = (struct vc_lookup){.names = names};
+	return VC_TAKE(&lookup->arena, lookup->claims, names->count) ? 0 : vc_fail_memory(err);
+}
+
+static struct vc_span text_of(const struct vc_lookup *lookup)
+{
+	return (struct vc_span){vc_buf_string(&lookup->text), lookup->text.length};
+}
+
+static struct vc_span fold(struct vc_lookup *lookup, struct vc_span name)
+{
+	vc_buf_clear(&lookup->text);
+	vc_fold_case(&lookup->text, name);
+	return text_of(lookup);
+}
+
+static int fold_names(struct vc_lookup *lookup, struct vc_err *err)
+{
+	if (!VC_TAKE(&lookup->arena, lookup->folded_column, lookup->names->count))
+		return vc_fail_memory(err);
+	for (uint32_t j = 0; j < lookup->names->count; j++) {
+		const size_t known = lookup->folded.count;
+		const uint32_t at =
+		        vc_dict_add(&lookup->folded, fold(lookup, lookup->names->items[j]));
+
+		if (at == VC_NONE)
+			return vc_fail_memory(err);
+		lookup->folded_column[at] = at == known ? j : VC_NONE;
+	}
+	return 0;
+}
+
+static int find_folded(struct vc_lookup *lookup, uint32_t *column, const char *name,
+                       struct vc_err *err)
+{
+	if (!lookup->folded_column && fold_names(lookup, err))
+		return -1;
+	const uint32_t at = vc_dict_find(&lookup->folded, fold(lookup, vc_span_of(name)));
+
+	if (vc_buf_check(&lookup->text, err))
+		return -1;
+	if (at == VC_NONE || lookup->folded_column[at] == VC_NONE)
+		return 0;
+	struct vc_claim *claim = &lookup->claims[lookup->folded_column[at]];
+
+	if (claim->exact || (claim->spelling && strcmp(claim->spelling, name) != 0))
+		return 0;
+	if (!claim->spelling &&
+	    !(claim->spelling = vc_arena_text(&lookup->arena, name, strlen(name))))
+		return vc_fail_memory(err);
+	*column = lookup->folded_column[at];
+	return 0;
+}
+
+int vc_lookup_column(struct vc_lookup *lookup, uint32_t *column, const char *name,
+                     struct vc_err *err)
+{
+	*column = vc_dict_find(lookup->names, vc_span_of(name));
+	if (*column == VC_NONE)
+		return find_folded(lookup, column, name, err);
+	struct vc_claim *claim = &lookup->claims[*column];
+
+	claim->exact = true;
+	return claim->spelling ? vc_fail(err, VC_EDATA,
+	                                 "column '%.80s' is absent, and '%.80s' is another column",
+	                                 claim->spelling, name)
+	                       : 0;
+}
+
+bool vc_split_indexed(struct vc_span *stem, struct vc_span *index, struct vc_span name)
+{
+	if (name.length < 2 || name.text[name.length - 1] != ']')
+		return false;
+	size_t start = name.length - 1;
+
+	while (start > 1 && name.text[start - 1] >= '0' && name.text[start - 1] <= '9')
+		start--;
+	*stem = (struct vc_span){name.text, start};
+	*index = (struct vc_span){name.text + start, name.length - 1 - start};
+	return name.text[start - 1] == '[';
+}
+
+int vc_lookup_stem(struct vc_lookup *lookup, bool *numbered, uint32_t *sparse, struct vc_span stem,
+                   struct vc_err *err)
+{
+	for (size_t j = 0; !lookup->has_stems && j < lookup->names->count; j++) {
+		struct vc_span family, index;
+
+		if (vc_split_indexed(&family, &index, lookup->names->items[j]) && index.length &&
+		    vc_dict_add(&lookup->stems, family) == VC_NONE)
+			return vc_fail_memory(err);
+	}
+	lookup->has_stems = true;
+	*numbered = vc_dict_find(&lookup->stems, stem) != VC_NONE;
+	vc_buf_clear(&lookup->text);
+	vc_buf_add(&lookup->text, stem.text, stem.length);
+	vc_buf_char(&lookup->text, ']');
+	*sparse = vc_dict_find(lookup->names, text_of(lookup));
+	return vc_buf_check(&lookup->text, err);
+}
+
+void vc_lookup_report(const struct vc_lookup *lookup, const struct vc_run *run)
+{
+	size_t count = 0, first = 0;
+
+	for (size_t j = 0; j < lookup->names->count; j++)
+		if (lookup->claims[j].spelling && count++ == 0)
+			first = j;
+	if (count == 1)
+		vc_tell(run, VC_NOTE, "column '%.*s' is taken for '%.80s', ignoring case",
+		        VC_QUOTE(lookup->names->items[first]), lookup->claims[first].spelling);
+	else if (count > 1)
+		vc_tell(run, VC_NOTE,
+		        "%zu columns are matched by ignoring case, such as '%.*s' for '%.80s'",
+		        count, VC_QUOTE(lookup->names->items[first]),
+		        lookup->claims[first].spelling);
+}
+
+void vc_lookup_free(struct vc_lookup *lookup)
+{
+	vc_dict_free(&lookup->folded);
+	vc_dict_free(&lookup->stems);
+	vc_buf_free(&lookup->text);
+	vc_arena_free(&lookup->arena);
+}

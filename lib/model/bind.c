@@ -1,0 +1,93 @@
+#include "model/bind.h"
+#include "model/cell.h"
+#include "table/writer.h"
+#include <string.h>
+
+int vc_model_plan(struct vc_plan *plan, struct vc_feed *feed, const struct vc_model *model,
+                  bool copy, struct vc_err *err)
+{
+	const unsigned flags = model->form == VC_TREE ? VC_PLAN_PARTIAL : VC_PLAN_COMPLETE;
+	const uint32_t label = vc_dict_find(feed->lookup.names, vc_span_of(model->target.name));
+
+	/* The label must not stand in for an input whose name differs from it in case. */
+	if (label != VC_NONE)
+		feed->lookup.claims[label].exact = true;
+	return vc_plan_make(plan, feed, model->inputs, model->input_count,
+	                    flags | (copy ? VC_PLAN_COPY : 0U), err);
+}
+
+int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor *predictor,
+                     const struct vc_plan *plan, const struct vc_typed_batch *chunk,
+                     struct vc_err *err)
+{
+	/* A few raw columns can yield very many derived ones, so they are made a slice at a time.
+	 */
+	const size_t slice = vc_max_size(((size_t)1 << 20) / (plan->count + 1), 16);
+	const struct vc_batch *batch = &chunk->batch;
+	int result = 0;
+
+	for (size_t first = 0; first < batch->n && !result; first += slice) {
+		const size_t n = vc_min_size(slice, batch->n - first);
+		struct vc_arena arena = {0};
+		const struct vc_column *x;
+		size_t culprit = n;
+
+		result = vc_plan_columns(&x, plan, chunk, first, n, &arena, err);
+		if (!result)
+			result = vc_predictor_run(predictor, out, at + first, x, n, &culprit, err);
+		if (result && err->code == VC_EDATA && culprit < n)
+			vc_err_prefix(err, "%s:%zu: ", batch->file, batch->lines[first + culprit]);
+		vc_arena_free(&arena);
+	}
+	return result;
+}
+
+int vc_model_load_file(struct vc_model *model, const char *file, struct vc_err *err)
+{
+	struct vc_sheet sheet = {0};
+	int result = vc_sheet_read(&sheet, &file, 1, err);
+
+	*model = (struct vc_model){0};
+	if (!result && !vc_sheet_has(&sheet, "model"))
+		result = vc_fail(
+		        err, VC_EDATA,
+		        "%s: there is no column 'model'; give the model first, then the data",
+		        sheet.rows[0].file);
+	else if (!result && sheet.n != 1)
+		result = vc_fail(err, VC_EDATA,
+		                 "%s: there are %zu models; choose one with srm-select",
+		                 sheet.rows[0].file, sheet.n);
+	if (!result)
+		result = vc_model_load(model, &sheet, 0, err);
+	vc_sheet_free(&sheet);
+	return result;
+}
+
+void vc_write_prediction_names(struct vc_buf *out, const struct vc_target *target, bool scores)
+{
+	struct vc_buf name = {0};
+
+	for (size_t c = 0; scores && c < vc_class_count(target); c++) {
+		vc_buf_clear(&name);
+		vc_buf_printf(&name, "score(%s)", target->classes->items[c].text);
+		vc_buf_char(out, '\t');
+		vc_write_cell(out, vc_span_of(vc_buf_string(&name)));
+	}
+	vc_buf_text(out, "\tpredicted");
+	out->failed |= name.failed;
+	vc_buf_free(&name);
+}
+
+void vc_write_prediction(struct vc_buf *out, const struct vc_target *target,
+                         const struct vc_predictions *predictions, size_t i)
+{
+	for (size_t c = 0; predictions->scores && c < predictions->classes; c++) {
+		vc_buf_char(out, '\t');
+		vc_buf_number(out, predictions->scores[i * predictions->classes + c]);
+	}
+	vc_buf_char(out, '\t');
+	if (predictions->labels)
+		vc_write_cell(out, target->classes->items[predictions->labels[i]]);
+	else
+		vc_buf_number(out, predictions->values[i]);
+}
