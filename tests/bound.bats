@@ -1,3 +1,4 @@
+# shellcheck disable=SC2154 # bats sets stderr
 load helpers
 
 # statuses 'TABLE' OPTION...: the status of each row, on one line.

@@ -33,14 +33,25 @@ bool vc_is_builtin_field(struct vc_span name)
 	return false;
 }
 
+/* Rows have spare cells of NA, so that adding many columns does not copy them many times. */
+static size_t room_for(size_t width)
+{
+	size_t room = 8;
+
+	while (room < width)
+		room *= 2;
+	return room;
+}
+
 /* Give `row` room for `width` cells, keeping its first `kept`. */
 static bool widen(struct vc_sheet *sheet, struct vc_sheet_row *row, size_t kept, size_t width)
 {
+	const size_t room = room_for(width);
 	struct vc_span *cells;
 
-	if (!VC_TAKE(&sheet->arena, cells, width))
+	if (!VC_TAKE(&sheet->arena, cells, room))
 		return false;
-	for (size_t j = 0; j < width; j++)
+	for (size_t j = 0; j < room; j++)
 		cells[j] = j < kept ? row->cells[j] : not_available;
 	row->cells = cells;
 	return true;
@@ -52,7 +63,7 @@ int vc_sheet_column(struct vc_sheet *sheet, size_t *index, const char *name, str
 	uint32_t found = vc_dict_find(&sheet->columns, vc_span_of(name));
 
 	if (found == VC_NONE) {
-		for (size_t i = 0; i < sheet->n; i++)
+		for (size_t i = 0; i < sheet->n && width == room_for(width); i++)
 			if (!widen(sheet, &sheet->rows[i], width, width + 1))
 				return vc_fail_memory(err);
 		found = vc_dict_add(&sheet->columns, vc_span_of(name));

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COLUMNS_MAX = 10000, HEADER_GROWTH_MAX = 1000 };
+enum { COLUMNS_MAX = 10000 };
 
 struct line {
 	struct vc_span *cells;
@@ -163,7 +163,6 @@ static bool is_other_header(const struct input *input, const struct line *line)
 static int use_header(struct input *input, const struct line *line, struct vc_err *err)
 {
 	struct vc_sheet *sheet = input->sheet;
-	const size_t limit = sheet->n > 0 ? HEADER_GROWTH_MAX : COLUMNS_MAX;
 	const size_t before = sheet->columns.count;
 	bool *seen;
 
@@ -173,9 +172,9 @@ static int use_header(struct input *input, const struct line *line, struct vc_er
 	for (size_t j = 0; j < line->width; j++) {
 		if (vc_sheet_column(sheet, &input->places[j], line->cells[j].text, err) < 0)
 			return -1;
-		if (sheet->columns.count > vc_max_size(limit, before))
-			return vc_fail(err, VC_ELIMIT, "%s:%zu: more than %zu columns", input->name,
-			               line->number, limit);
+		if (sheet->columns.count > COLUMNS_MAX)
+			return vc_fail(err, VC_ELIMIT, "%s:%zu: more than %d columns", input->name,
+			               line->number, COLUMNS_MAX);
 		if (seen[input->places[j]])
 			return vc_fail(err, VC_EDATA, "%s:%zu: two columns are named '%.*s'",
 			               input->name, line->number, VC_QUOTE(line->cells[j]));
@@ -241,7 +240,7 @@ int vc_sheet_read_stream(struct vc_sheet *sheet, FILE *stream, const char *name,
 
 static const char *shown_name(const char *file)
 {
-	return strcmp(file, "-") == 0 ? "standard input" : file;
+	return strcmp(file, "-") == 0 ? "stdin" : file;
 }
 
 static int read_file(struct vc_sheet *sheet, const char *file, struct vc_err *err)

@@ -64,7 +64,7 @@ static void a_terminal_gets_aligned_escaped_and_shortened_cells(void)
 
 	CHECK(is_written_as(&sheet, true,
 	                    "n     name    model\n"
-	                    "1000  \\x1b[m  m\n"
+	                    "1000  \\x1B[m  m\n"
 	                    "5     é       ééééééééééééééééé...\n"));
 }
 
