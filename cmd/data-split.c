@@ -72,8 +72,7 @@ int main(int argc, char **argv)
 	                "write the last share F: what --train 1-F leaves", VC_ABOVE(0, 1)),
 	        VC_SIZE("n", "ROWS", &settings.rows, "write the first ROWS shuffled rows",
 	                VC_FROM(1, INT32_MAX)),
-	        VC_SIZE("seed", "N", &settings.seed, "seed of the shuffle (1)",
-	                VC_FROM(0, INFINITY)),
+	        VC_SIZE("seed", "N", &settings.seed, "the seed of the shuffle (1)"),
 	        VC_FLAG("stratify", &settings.stratify, "keep each class's share in each part"),
 	        {0},
 	};

@@ -1,5 +1,4 @@
 #include "table/column.h"
-#include "table/pages.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -143,7 +142,6 @@ int vc_rows_gather(struct vc_rows *out, const struct vc_column *columns, size_t 
 		vc_rows_free(out);
 		return vc_fail_memory(err);
 	}
-	vc_expect_dense_use(out->x, n * out->dense * sizeof *out->x);
 	gather_dense(out, columns, d, first);
 	if (out->sparse)
 		gather_sparse(out, columns, d, first);

@@ -77,7 +77,8 @@ struct vc_form vc_form_of(const struct vc_tally *tally, const struct vc_source *
 		form.order = tally_order(tally);
 	if (form.decimal == VC_DECIMAL_AUTO)
 		form.decimal = vc_tally_decimal(tally);
-	if (form.decimal != VC_DECIMAL_AUTO)
+	form.settled = form.decimal != VC_DECIMAL_AUTO;
+	if (form.settled)
 		return form;
 	/* Whoever writes decimal commas seldom separates cells with commas, and often with
 	 * semicolons. */

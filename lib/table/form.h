@@ -21,6 +21,7 @@ struct vc_form {
 	enum vc_type type; /* what most of the cells are */
 	enum vc_decimal decimal;
 	enum vc_date_order order;
+	bool settled; /* an option or the column's own cells gave the decimal mark */
 	bool assumed; /* the column allows both decimal marks, and the rest of the file chose */
 };
 

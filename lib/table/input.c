@@ -1,5 +1,5 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): asks libc for F_SETPIPE_SZ */
 #include "table/input.h"
-#include "table/pages.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -176,7 +176,6 @@ int vc_input_fill(struct vc_input *input, size_t length, struct vc_err *err)
 		}
 		if (!VC_RESERVE(input->text, input->capacity, length))
 			return vc_fail_memory(err);
-		vc_expect_dense_use(input->text, input->capacity);
 		if (read_raw(input, input->text + input->length, length - input->length, &got, err))
 			return -1;
 		input->length += got;
@@ -301,8 +300,11 @@ int vc_input_finish(struct vc_input *input, struct vc_err *err)
 {
 	if (!input->ended)
 		try_mapping(input);
+#ifdef F_SETPIPE_SZ
+	/* A wider pipe means fewer switches between its two ends. It is only a hint. */
 	if (!input->ended && !input->in_memory)
-		vc_widen_pipe(input->descriptor);
+		(void)fcntl(input->descriptor, F_SETPIPE_SZ, 1 << 20);
+#endif
 	while (!input->ended) {
 		if (input->length > VC_LINE_MAX && input->length > vc_memory_limit() / 3)
 			return vc_fail(err, VC_ELIMIT, "%s: the table does not fit in memory",

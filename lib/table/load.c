@@ -1,6 +1,5 @@
 #include "table/load.h"
 #include "base/number.h"
-#include "table/pages.h"
 #include "table/spelling.h"
 #include <math.h>
 #include <stdlib.h>
@@ -162,8 +161,6 @@ static int make_room(struct vc_load *load, struct vc_arena *arena, struct vc_err
 	values = vc_arena_take(arena, columns, stride * sizeof *values);
 	if (!values || !VC_TAKE(arena, load->lines, load->n))
 		return vc_fail_memory(err);
-	vc_expect_dense_use(values, columns * stride * sizeof *values);
-	vc_expect_dense_use(load->lines, load->n * sizeof *load->lines);
 	for (size_t j = 0; j < load->width; j++) {
 		struct vc_slot *slot = &load->slots[j];
 

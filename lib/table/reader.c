@@ -208,7 +208,8 @@ static struct vc_form batch_form(const struct vc_reader *reader, size_t index)
 
 	for (size_t i = 0; i < reader->batch.n; i++)
 		vc_tally_add(&tally, cell_at(reader, i, index), 1, &reader->source->na);
-	struct vc_form form = vc_form_of(&tally, reader->source, VC_DECIMAL_AUTO, '\t');
+	struct vc_form form = vc_form_of(&tally, reader->source, reader->layout->decimal,
+	                                 reader->layout->separator);
 
 	if (!tally.words && !tally.dates)
 		form.type = VC_NUMBER;
@@ -221,17 +222,28 @@ enum vc_type vc_reader_type(const struct vc_reader *reader, size_t index)
 	                                                           : batch_form(reader, index).type;
 }
 
-/* What the sample left open, the batch may settle. A decimal point that was only assumed may
- * already have been relied on, so it stays. */
-static void settle_form(struct vc_reader *reader, size_t index)
+static bool has_marks(const struct vc_reader *reader, size_t index)
 {
-	struct vc_form *form = &reader->layout->forms[index];
+	for (size_t i = 0; i < reader->batch.n; i++) {
+		const struct vc_span cell = cell_at(reader, i, index);
+
+		for (size_t k = 0; k < cell.length; k++)
+			if (cell.text[k] == '.' || cell.text[k] == ',')
+				return true;
+	}
+	return false;
+}
+
+/* If the sample left the decimal mark open, the first batch that depends on it decides for good. */
+static void settle_decimal(struct vc_reader *reader, struct vc_form *form, size_t index)
+{
+	if (form->settled || !has_marks(reader, index))
+		return;
 	const struct vc_form shown = batch_form(reader, index);
 
-	if (form->order == VC_DATES_AUTO)
-		form->order = shown.order;
-	if (form->decimal == VC_DECIMAL_AUTO && shown.decimal == VC_DECIMAL_POINT)
-		form->decimal = shown.decimal;
+	form->decimal = shown.decimal;
+	form->assumed = shown.assumed;
+	form->settled = true;
 }
 
 static int read_values(struct vc_reader *reader, struct vc_column *out, size_t index,
@@ -244,11 +256,14 @@ static int read_values(struct vc_reader *reader, struct vc_column *out, size_t i
 	if (!VC_TAKE(arena, values, reader->batch.n))
 		return vc_fail_memory(err);
 	form->type = out->type;
+	if (form->type == VC_NUMBER)
+		settle_decimal(reader, form, index);
 	for (size_t i = 0; i < reader->batch.n; i++) {
 		const struct vc_span cell = cell_at(reader, i, index);
 
 		if (!vc_form_read(&values[i], form, cell, na)) {
-			settle_form(reader, index);
+			if (form->order == VC_DATES_AUTO)
+				form->order = batch_form(reader, index).order;
 			if (!vc_form_read(&values[i], form, cell, na))
 				return vc_form_refuse(err, place_at(reader, i, index), form, cell,
 				                      "fix it, or name it in --na");

@@ -39,14 +39,14 @@ static bool is_empty_row(const char *at, const char *end, char separator)
 	return true;
 }
 
-static bool is_header(const char *at, const char *end, struct vc_span header)
+static bool is_line(const char *at, const char *end, struct vc_span line)
 {
 	if (end - at > 3 && *at == '\xef' && at[1] == '\xbb' && at[2] == '\xbf')
 		at += 3;
-	if (!header.length || (size_t)(end - at) < header.length || *at != *header.text ||
-	    memcmp(at, header.text, header.length) != 0)
+	if (!line.length || (size_t)(end - at) < line.length || *at != *line.text ||
+	    memcmp(at, line.text, line.length) != 0)
 		return false;
-	at += header.length;
+	at += line.length;
 	return !without_line_end((struct vc_span){at, (size_t)(vc_line_after(at, end) - at)})
 	                .length;
 }
@@ -63,10 +63,12 @@ static bool is_comment(struct vc_span line, const struct vc_layout *layout)
 
 int vc_seek_row(struct vc_cursor *cursor, const struct vc_layout *layout, struct vc_err *err)
 {
+	const struct vc_span fence = {"```", layout->fields > 1 ? 3 : 0}; /* of Markdown */
+
 	for (; cursor->at < cursor->end; cursor->line++) {
 		const char *at = cursor->at, *end = cursor->end;
-		bool skip = is_empty_row(at, end, layout->separator) ||
-		            is_header(at, end, layout->header);
+		bool skip = is_empty_row(at, end, layout->separator) || is_line(at, end, fence) ||
+		            is_line(at, end, layout->header);
 
 		if (!skip && *at == '#') {
 			const struct vc_span line = {at, (size_t)(vc_line_after(at, end) - at)};
@@ -109,11 +111,33 @@ static int finish_row(struct vc_cursor *cursor, const struct vc_layout *layout, 
 	return filled ? fail_width(cursor, layout, count, line, err) : 0;
 }
 
+/* Two stray quotes in one column of tab-separated text would make one cell of the rows between
+ * them, and leave the count of fields right. */
+static bool swallows_rows(const char *at, const struct vc_cursor *cursor,
+                          const struct vc_layout *layout)
+{
+	size_t tabs = 0, feeds = 0;
+
+	for (; at + 1 < cursor->at; at++) {
+		tabs += *at == '\t';
+		feeds += *at == '\n';
+	}
+	return tabs && tabs == feeds * (layout->fields - 1);
+}
+
 int vc_take_field(struct vc_span *cell, struct vc_cursor *cursor, const struct vc_layout *layout,
                   size_t field, size_t line, struct vc_err *err)
 {
+	const char *start = cursor->at;
+
 	if (vc_split_cell(cell, cursor, err))
 		return -1;
+	if (cursor->quoted && cursor->separator == '\t' && swallows_rows(start, cursor, layout))
+		return vc_fail(err, VC_EDATA,
+		               "%s:%zu: a quoted cell seems to take in whole rows; remove the "
+		               "quote, or write "
+		               "the cell's tabs as \\t",
+		               cursor->file, line);
 	if (cell->length && layout->column_of[field] == VC_BLANK_FIELD)
 		return vc_fail(
 		        err, VC_EDATA,

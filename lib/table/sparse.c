@@ -1,7 +1,6 @@
 #include "table/sparse.h"
 #include "base/number.h"
 #include "table/levels.h"
-#include "table/pages.h"
 #include "table/spelling.h"
 #include "table/split.h"
 #include <math.h>
@@ -223,8 +222,6 @@ static int make_room(struct job *job, struct vc_column *out, struct vc_arena *ar
 	if (!VC_TAKE(arena, job->codes, job->starts[n]) ||
 	    !VC_TAKE(arena, job->values, job->starts[n]))
 		return vc_fail_memory(err);
-	vc_expect_dense_use(job->codes, job->starts[n] * sizeof *job->codes);
-	vc_expect_dense_use(job->values, job->starts[n] * sizeof *job->values);
 	out->starts = job->starts;
 	out->codes = job->codes;
 	out->values = job->values;

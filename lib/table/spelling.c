@@ -167,6 +167,7 @@ static bool read_decorated(double *out, struct vc_span text, bool comma)
 	}
 	currency = currency || take(&text, currencies, false) || take(&text, currencies, true);
 	const bool percent = !currency && take(&text, percent_sign, true);
+	const bool trailing = !negative && take(&text, minus_signs, true); /* as ledgers write it */
 
 	if (currency || percent) {
 		text = vc_trim(text);
@@ -174,7 +175,7 @@ static bool read_decorated(double *out, struct vc_span text, bool comma)
 	}
 	if (!read_digits(out, text, comma, percent))
 		return false;
-	*out = negative ? -*out : *out;
+	*out = negative || trailing ? -*out : *out;
 	return true;
 }
 
