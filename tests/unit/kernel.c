@@ -12,7 +12,7 @@ static const struct vc_kernel kernels[] = {
 
 static const struct row_recipe recipes[] = {
         {.full = 1},
-        {.full = 13},
+        {.full = 70},
         {.full = 3, .flags = 20},
         {.flags = 9, .usual = -0.4},
         {.keys = 500},
@@ -123,7 +123,7 @@ static void compare_tiles(const struct vc_simd_ops *ops, const struct vc_rows *r
 
 	ops->values(values, ops->width, &meeting);
 	ops->sums(sums, weights, &meeting);
-	ops->stored_sums(stored, weights, kept, COUNT, 0);
+	ops->stored_sums(stored, weights, kept, COUNT);
 	for (size_t c = 0; c < ops->width; c++) {
 		double sum = 0;
 

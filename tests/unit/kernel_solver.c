@@ -232,20 +232,21 @@ static void compare_schedules(struct row_recipe recipe, size_t n)
 {
 	enum { COUNT = 4 };
 	const struct vc_rows rows = draw(recipe, n);
+	const struct vc_kernel kernel = {VC_KERNEL_RBF, 1 / (5.0 + (double)rows.dense), 0, 0};
 	struct vc_svm_problem problems[COUNT];
 	struct vc_svm_solution together[COUNT] = {0};
 	struct vc_run run = {0};
 
 	for (size_t p = 0; p < COUNT; p++)
 		problems[p] = pose(&rows, p % 2 ? 8 : 0.5, 0.5, p == 2, p == 1);
-	struct vc_svm_batch batch = {&rows, rbf, TOLERANCE, 1 << 26, problems, COUNT};
+	struct vc_svm_batch batch = {&rows, kernel, TOLERANCE, 1 << 26, problems, COUNT};
 
 	REQUIRE(vc_pool_open(&run.pool, 3, &err) == 0);
 	REQUIRE(vc_svm_solve_kernel(together, &batch, &run, &err) == 0);
 	for (size_t p = 0; p < COUNT; p++) {
 		struct vc_svm_solution alone = {0};
 
-		batch = (struct vc_svm_batch){&rows,        rbf, TOLERANCE, p * p * p * 20000,
+		batch = (struct vc_svm_batch){&rows,        kernel, TOLERANCE, p * p * p * 60000,
 		                              &problems[p], 1};
 		REQUIRE(vc_svm_solve_kernel(&alone, &batch, &run, &err) == 0);
 		CHECK(same_bits(&alone, &together[p], &problems[p]));
@@ -259,6 +260,7 @@ static void threads_cache_and_batch_change_no_bit(void)
 {
 	compare_schedules((struct row_recipe){3, 4, 0, 0}, 2000);
 	compare_schedules((struct row_recipe){.keys = 400}, 1300);
+	compare_schedules((struct row_recipe){.full = 160}, 700);
 }
 
 int main(void)

@@ -18,7 +18,8 @@
 enum {
 	VC_SMO_SET = 1024,              /* the most variables in a working set */
 	VC_SMO_CHUNK = 86 * VC_SUM_RUN, /* sources in one pass over the residuals */
-	VC_SMO_NAPS = 80, /* enough for 2^32 variables, if a quarter sleep each time */
+	VC_SMO_NAPS = 80,    /* enough for 2^32 variables, if a quarter sleep each time */
+	VC_SMO_COSTLY = 128, /* the cost of a kernel value from which rows are worth keeping */
 	VC_SMO_SEED_STRIDE = VC_WIDTH_MAX + 8,
 };
 
@@ -33,6 +34,7 @@ struct vc_smo_data {
 	double *size;     /* rounding in K(i, j) is in proportion to size[i] size[j] */
 	double largest_size;
 	size_t terms; /* the most terms in the sum within one kernel value */
+	size_t cost;  /* the time of one value, roughly, in multiplications */
 };
 
 /* All the rows of a problem that have the same features and target. */
@@ -41,13 +43,14 @@ struct vc_smo_variable {
 	uint32_t point;
 	uint32_t place; /* in the arrays of vc_smo that go by place */
 	uint32_t next;  /* 1 + another variable with the same features, or 0 */
+	uint32_t slot;  /* 1 + its slot in the cache, or 0 */
 	bool chosen;
 };
 
-/* Weighted points whose kernel values are to be taken off some residuals. */
+/* Weighted variables whose kernel values are to be taken off some residuals. */
 struct vc_smo_terms {
 	size_t count;
-	uint32_t *points;
+	uint32_t *variables;
 	double *weights;
 };
 
@@ -55,11 +58,34 @@ struct vc_smo_terms {
 struct vc_smo_scratch {
 	void *panel;
 	double *seeds;
+	char *values; /* those that the cache lacks */
+	void **rows;
+};
+
+/* Where the cache has, or wants, a term's kernel values. */
+struct vc_smo_row {
+	char *cells; /* by place; NULL if nowhere */
+	bool known;
+};
+
+struct vc_smo_slot {
+	uint32_t variable, known;
+	size_t used_in; /* a pass */
+};
+
+struct vc_smo_cache {
+	char *cells;
+	size_t bytes, row_bytes, length;
+	struct vc_smo_slot *slots;
+	size_t capacity, used, hand, pass;
+	bool crowded; /* a row has found no slot in this round */
 };
 
 struct vc_smo_field {
-	struct vc_sources sources;
+	struct vc_sources sources; /* the terms whose values must be computed */
+	uint32_t *points;          /* of the sources */
 	void *weights;
+	struct vc_smo_row *rows;
 	struct vc_postings index;
 	struct vc_smo_scratch *scratch; /* for each worker */
 	char *panels;                   /* those of the active places, as far as the cache allows */
@@ -70,8 +96,9 @@ struct vc_smo_field {
 /* The working set, and the kernel rows within it that have been needed so far. */
 struct vc_smo_set {
 	size_t count;
-	uint32_t *members, *points; /* variables, and their points */
-	bool ready;                 /* the rest still describes these members */
+	uint32_t *members; /* variables */
+	uint32_t *points, *places;
+	bool ready; /* the rest still describes these members */
 	struct vc_block block;
 	double *before; /* beta at the start of the round */
 	struct vc_sources sources;
@@ -122,6 +149,7 @@ struct vc_smo {
 
 	struct vc_smo_set set;
 	struct vc_smo_field field;
+	struct vc_smo_cache cache;
 	struct vc_smo_terms terms;
 	struct vc_smo_candidate *candidates;
 	uint32_t *counting; /* 0, 1, 2... */
@@ -153,11 +181,23 @@ static inline bool vc_smo_is_free(const struct vc_smo_variable *variable)
 	       variable->beta < variable->high;
 }
 
-static inline void vc_smo_add_term(struct vc_smo_terms *terms, uint32_t point, double weight)
+static inline struct vc_smo_variable *vc_smo_member(const struct vc_smo *smo, size_t member)
 {
-	terms->points[terms->count] = point;
+	return &smo->variables[smo->set.members[member]];
+}
+
+static inline void vc_smo_add_term(struct vc_smo_terms *terms, uint32_t variable, double weight)
+{
+	terms->variables[terms->count] = variable;
 	terms->weights[terms->count] = weight;
 	terms->count += weight != 0;
+}
+
+static inline struct vc_smo_terms vc_smo_some_terms(struct vc_smo_terms terms, size_t first,
+                                                    size_t most)
+{
+	return (struct vc_smo_terms){vc_min_size(most, terms.count - first),
+	                             terms.variables + first, terms.weights + first};
 }
 
 /* smo_data.c */
@@ -185,6 +225,10 @@ int vc_smo_answer(struct vc_svm_solution *solution, struct vc_smo *smo,
 void vc_smo_find_extremes(struct vc_smo *smo);
 void vc_smo_choose(struct vc_smo *smo);
 
+/* smo_set.c */
+int vc_smo_arrange_set(struct vc_smo *smo, struct vc_err *err);
+const void *vc_smo_find_row(struct vc_smo *smo, size_t member); /* one that set.rows lacks */
+
 /* smo_block.c. Improve the working set until its own gap is `goal`, or for a while, and list what
  * moved in smo->terms. Sets *unbounded if the objective can rise for ever. */
 int vc_smo_improve(struct vc_smo *smo, double goal, bool *unbounded, struct vc_err *err);
@@ -192,10 +236,26 @@ int vc_smo_improve(struct vc_smo *smo, double goal, bool *unbounded, struct vc_e
 /* smo_field.c. out[i] -= the sum of the terms' weights times K(term, points[i]), for i < count. */
 int vc_smo_subtract(double *out, const uint32_t *points, size_t count, struct vc_smo_terms terms,
                     struct vc_smo *smo, struct vc_err *err);
-int vc_smo_update_active(struct vc_smo *smo, struct vc_err *err); /* the same, for smo->terms */
+
+/* The same for smo->terms and the residuals at some places: the active ones, or those of a nap. */
+int vc_smo_update(struct vc_smo *smo, size_t first, size_t end, struct vc_err *err);
 void vc_smo_list_support(struct vc_smo *smo); /* each beta that is not 0, into smo->terms */
 
+/* smo_cache.c */
+size_t vc_smo_cache_bytes(const struct vc_smo_data *data, size_t places, size_t allowed);
+void vc_smo_cache_reset(struct vc_smo *smo); /* after a change of precision or of problem */
+void vc_smo_cache_adapt(struct vc_smo *smo); /* before each round */
+
+/* The rows of some variables for places first..end-1. The caller must fill those that have cells
+ * and are not known. False, with `rows` undefined, if none has cells. */
+bool vc_smo_cache_claim(struct vc_smo_row *rows, struct vc_smo *smo, const uint32_t *variables,
+                        size_t count, size_t first, size_t end);
+const char *vc_smo_cache_find(const struct vc_smo *smo, uint32_t variable); /* a whole active row */
+
+/* Follow `count` exchanges of active places. */
+int vc_smo_cache_swap(struct vc_smo *smo, const uint32_t *pairs, size_t count, struct vc_err *err);
+
 /* smo_sleep.c */
-void vc_smo_shrink(struct vc_smo *smo);
+int vc_smo_shrink(struct vc_smo *smo, struct vc_err *err);
 int vc_smo_wake(struct vc_smo *smo, struct vc_err *err);
 #endif

@@ -30,8 +30,10 @@ static double bias_of(const struct vc_smo *smo)
 static double single_error(const struct vc_smo *smo)
 {
 	const struct vc_points *points = &smo->data->points;
-	const double unit = FLT_EPSILON / 2,
-	             per_term = (double)(vc_source_cells(points) + 6) * unit;
+	const size_t full = points->common.dense;
+	const size_t depth =
+	        vc_min_size(full, VC_FEATURE_RUN) + full / VC_FEATURE_RUN + points->longest;
+	const double unit = FLT_EPSILON / 2, per_term = (double)(depth + 8) * unit;
 	double error = (VC_SUM_RUN + 3) * unit * 1.05 * smo->travel;
 
 	for (size_t v = 0; v < smo->count; v++) {
@@ -73,22 +75,22 @@ double vc_smo_error_bound(const struct vc_smo *smo)
 }
 
 /* beta' K beta in double precision: each band of the support with itself, and twice with the rest
- * of it. Uses up the residuals. */
+ * of it. Uses up the arrays that go by place. */
 static int exact_norm(double *norm2, struct vc_smo *smo, struct vc_err *err)
 {
-	const struct vc_smo_terms *support = &smo->terms;
 	double *sums = smo->residual;
 
 	smo->ops = smo->data->exact;
 	*norm2 = 0;
-	for (size_t first = 0; first < support->count; first += BAND) {
-		const size_t rest = support->count - first;
-		const struct vc_smo_terms band = {vc_min_size(BAND, rest), support->points + first,
-		                                  support->weights + first};
+	for (size_t i = 0; i < smo->terms.count; i++)
+		smo->points[i] = smo->variables[smo->terms.variables[i]].point;
+	for (size_t first = 0; first < smo->terms.count; first += BAND) {
+		const size_t rest = smo->terms.count - first;
+		const struct vc_smo_terms band = vc_smo_some_terms(smo->terms, first, BAND);
 
 		for (size_t i = 0; i < rest; i++)
 			sums[i] = 0;
-		if (vc_smo_subtract(sums, band.points, rest, band, smo, err))
+		if (vc_smo_subtract(sums, smo->points + first, rest, band, smo, err))
 			return -1;
 		for (size_t i = 0; i < rest; i++)
 			*norm2 -= (i < band.count ? 1 : 2) * band.weights[i] * sums[i];

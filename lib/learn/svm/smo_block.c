@@ -4,70 +4,20 @@
  * tenfold. They only steer: the true residuals are updated afterwards from the change in beta. */
 #include "learn/svm/smo.h"
 #include <float.h>
-#include <string.h>
 
 enum { STEPS_PER_MEMBER = 20 };
 
 #define RUNAWAY 1e6 /* a gap that has grown so many times needs a fresh scale */
 
-static int arrange_set(struct vc_smo *smo, struct vc_err *err)
-{
-	struct vc_smo_set *set = &smo->set;
-	const struct vc_simd_ops *ops = smo->ops;
-	const struct vc_points *points = &smo->data->points;
-	const size_t point_bytes = vc_panel_cells(points) * ops->cell_size;
-
-	set->block.size = (set->count + ops->width - 1) / ops->width * ops->width;
-	for (size_t i = 0; i < set->count; i++) {
-		set->points[i] = smo->variables[set->members[i]].point;
-		set->rows[i] = NULL;
-		vc_simd_set(ops, set->block.diagonal, i, smo->data->diagonal[set->points[i]]);
-	}
-	for (size_t i = set->count; i < set->block.size; i++) {
-		vc_simd_set(ops, set->block.diagonal, i, 0);
-		set->seeds[i] = 0;
-	}
-	for (size_t i = 0; i < set->count; i += ops->width)
-		ops->pack_panel(set->panels + i * point_bytes, points, set->points + i,
-		                vc_min_size(ops->width, set->count - i));
-	set->stored = 0;
-	set->ready = true;
-	return points->rare.sparse
-	               ? vc_postings_build(&set->index, points, set->points, set->count, err)
-	               : 0;
-}
-
 static const void *row_of(struct vc_smo *smo, size_t member)
 {
-	struct vc_smo_set *set = &smo->set;
-
-	if (set->rows[member])
-		return set->rows[member];
-	const struct vc_simd_ops *ops = smo->ops;
-	const struct vc_points *points = &smo->data->points;
-	char *row = set->store + set->stored++ * set->block.size * ops->cell_size;
-	struct vc_meeting meeting = {&set->sources, smo->counting, .count = 1};
-
-	ops->pack_source(&set->sources, 0, set->points[member]);
-	if (points->rare.sparse)
-		vc_postings_meet(set->seeds, 1, &set->index, &points->rare, set->points[member]);
-	for (size_t i = 0; i < set->block.size; i += ops->width) {
-		meeting.panel = set->panels + i * vc_panel_cells(points) * ops->cell_size;
-		meeting.seeds = points->rare.sparse ? set->seeds + i : NULL;
-		ops->values(row + i * ops->cell_size, 0, &meeting);
-	}
-	return set->rows[member] = row;
-}
-
-static struct vc_smo_variable *member_of(const struct vc_smo *smo, size_t member)
-{
-	return &smo->variables[smo->set.members[member]];
+	return smo->set.rows[member] ? smo->set.rows[member] : vc_smo_find_row(smo, member);
 }
 
 static void set_offsets(const struct vc_smo *smo, size_t member, double unit)
 {
-	const double up = vc_smo_up(member_of(smo, member), smo->epsilon / unit);
-	const double down = vc_smo_down(member_of(smo, member), smo->epsilon / unit);
+	const double up = vc_smo_up(vc_smo_member(smo, member), smo->epsilon / unit);
+	const double down = vc_smo_down(vc_smo_member(smo, member), smo->epsilon / unit);
 
 	vc_simd_set(smo->ops, smo->set.block.up, member, up < -VC_BLOCKED ? -VC_BLOCKED : up);
 	vc_simd_set(smo->ops, smo->set.block.down, member, down > VC_BLOCKED ? VC_BLOCKED : down);
@@ -79,9 +29,9 @@ static void start_round(struct vc_smo *smo, double unit)
 	const double middle = (smo->top + smo->bottom) / 2, far = VC_BLOCKED / 16;
 
 	for (size_t i = 0; i < set->count; i++) {
-		const double residual = (smo->residual[member_of(smo, i)->place] - middle) / unit;
+		const double residual = (smo->residual[set->places[i]] - middle) / unit;
 
-		set->before[i] = member_of(smo, i)->beta;
+		set->before[i] = vc_smo_member(smo, i)->beta;
 		vc_simd_set(smo->ops, set->block.residual, i,
 		            residual > far    ? far
 		            : residual < -far ? -far
@@ -99,10 +49,10 @@ static void end_round(struct vc_smo *smo)
 {
 	smo->terms.count = 0;
 	for (size_t i = 0; i < smo->set.count; i++) {
-		const struct vc_smo_variable *variable = member_of(smo, i);
+		const struct vc_smo_variable *variable = vc_smo_member(smo, i);
 		const double change = variable->beta - smo->set.before[i];
 
-		vc_smo_add_term(&smo->terms, variable->point, change);
+		vc_smo_add_term(&smo->terms, smo->set.members[i], change);
 		smo->travel += fabs(change) * smo->data->size[variable->point];
 		smo->squares += change * (variable->beta + smo->set.before[i]);
 		smo->up[variable->place] = vc_smo_up(variable, smo->epsilon);
@@ -158,10 +108,10 @@ static bool take_steps(struct vc_smo *smo, double unit, double goal)
 			break;
 		const void *row_j = row_of(smo, j);
 		const double own_i = vc_simd_get(ops, row_i, i), own_j = vc_simd_get(ops, row_j, j);
-		const double step = move_pair(member_of(smo, i), member_of(smo, j), slope * unit,
-		                              own_i + own_j - vc_simd_get(ops, row_i, j) -
-		                                      vc_simd_get(ops, row_j, i),
-		                              rounding * (fabs(own_i) + fabs(own_j)) + 1e-200);
+		const double step = move_pair(
+		        vc_smo_member(smo, i), vc_smo_member(smo, j), slope * unit,
+		        own_i + own_j - vc_simd_get(ops, row_i, j) - vc_simd_get(ops, row_j, i),
+		        rounding * (fabs(own_i) + fabs(own_j)) + 1e-200);
 
 		if (isinf(step))
 			return false;
@@ -176,7 +126,7 @@ int vc_smo_improve(struct vc_smo *smo, double goal, bool *unbounded, struct vc_e
 {
 	const double gap = smo->top - smo->bottom;
 
-	if (!smo->set.ready && arrange_set(smo, err))
+	if (!smo->set.ready && vc_smo_arrange_set(smo, err))
 		return -1;
 	start_round(smo, gap);
 	*unbounded = !take_steps(smo, gap, goal / gap);

@@ -78,12 +78,27 @@ static void enlist_former(struct vc_smo *smo, const uint32_t *former, size_t cou
 	}
 }
 
+/* A larger set makes each step slower, but saves rounds when many variables are free. */
+static size_t size_wanted(const struct vc_smo *smo)
+{
+	size_t size = VC_SMO_SET / 2, free_members = 0;
+
+	if (smo->data->points.rare.sparse)
+		return VC_SMO_SET; /* each round looks up all the active keys */
+	for (size_t i = 0; i < smo->set.count; i++)
+		free_members += vc_smo_is_free(vc_smo_member(smo, i));
+	return 2 * free_members > size ? VC_SMO_SET : size;
+}
+
 void vc_smo_choose(struct vc_smo *smo)
 {
 	struct vc_smo_set *set = &smo->set;
-	const size_t size = 512, former_count = set->count;
+	const size_t size = size_wanted(smo), former_count = set->count;
 
-	if (smo->active <= 512) {
+	if (smo->active <= size) {
+		set->ready &=
+		        set->count == smo->active &&
+		        !memcmp(set->members, smo->variable_at, set->count * sizeof *set->members);
 		memcpy(set->members, smo->variable_at, smo->active * sizeof *set->members);
 		set->count = smo->active;
 		return;

@@ -8,6 +8,8 @@
 #define LARGEST_SIZE 1e50
 #define LARGEST_SINGLE_NORM 4096.0
 
+enum { RARE_COST = 300 }; /* matching sparse keys cannot use vectors */
+
 static uint64_t hash_values(uint64_t hash, const double *values, size_t count)
 {
 	for (size_t k = 0; k < count; k++) {
@@ -129,6 +131,8 @@ int vc_smo_prepare(struct vc_smo_data *data, const struct vc_svm_batch *batch,
 	    vc_points_open(&data->points, &plan, &batch->kernel, batch->rows, arena, err) ||
 	    find_twins(data->twin, &data->points, err))
 		return -1;
+	data->cost =
+	        10 + vc_source_cells(&data->points) + (data->points.rare.sparse ? RARE_COST : 0);
 	if (batch->kernel.kind != VC_KERNEL_RBF)
 		return 0;
 	if (vc_points_centre(&data->points, arena, err))

@@ -26,6 +26,7 @@ static void take_set(struct vc_smo *smo, size_t most)
 
 	VC_TAKE(&smo->arena, set->members, 2 * most);
 	VC_TAKE(&smo->arena, set->points, most);
+	VC_TAKE(&smo->arena, set->places, most);
 	VC_TAKE(&smo->arena, set->before, most);
 	VC_TAKE(&smo->arena, set->rows, most);
 	VC_TAKE(&smo->arena, set->seeds, most);
@@ -39,24 +40,39 @@ static void take_set(struct vc_smo *smo, size_t most)
 	take_sources(&set->sources, smo, most);
 }
 
+static void take_scratch(struct vc_smo_scratch *scratch, struct vc_smo *smo, size_t chunk)
+{
+	const struct vc_points *points = &smo->data->points;
+
+	scratch->panel = take_cells(smo, smo->data->exact->width, vc_panel_cells(points));
+	if (points->rare.sparse)
+		scratch->seeds = take_cells(smo, chunk, VC_SMO_SEED_STRIDE);
+	if (smo->cache.bytes) {
+		scratch->values = take_cells(smo, chunk, smo->data->exact->width);
+		VC_TAKE(&smo->arena, scratch->rows, chunk);
+	}
+}
+
+/* The cache holds panels first, in up to half of it, and then kernel rows. */
 static void take_field(struct vc_smo *smo, size_t places, size_t cache_bytes)
 {
 	struct vc_smo_field *field = &smo->field;
-	const struct vc_points *points = &smo->data->points;
 	const size_t chunk = vc_min_size(places, VC_SMO_CHUNK), workers = vc_workers(&smo->run);
+	const size_t point_bytes = vc_panel_cells(&smo->data->points) *
+	                           (smo->data->single ? sizeof(float) : sizeof(double));
 
 	take_sources(&field->sources, smo, chunk);
 	field->weights = take_cells(smo, chunk, 1);
-	field->panel_bytes =
-	        vc_min_size(cache_bytes, places * vc_panel_cells(points) * sizeof(double));
+	VC_TAKE(&smo->arena, field->points, chunk);
+	VC_TAKE(&smo->arena, field->rows, chunk);
+	field->panel_bytes = vc_min_size(cache_bytes / 2, places * point_bytes);
 	VC_TAKE(&smo->arena, field->panels, field->panel_bytes);
+	smo->cache.bytes = vc_smo_cache_bytes(smo->data, places, cache_bytes - field->panel_bytes);
+	VC_TAKE(&smo->arena, smo->cache.cells, smo->cache.bytes);
+	VC_TAKE(&smo->arena, smo->cache.slots, smo->cache.bytes ? places : 0);
 	VC_TAKE(&smo->arena, field->scratch, workers);
-	for (size_t worker = 0; field->scratch && worker < workers; worker++) {
-		field->scratch[worker].panel =
-		        take_cells(smo, smo->data->exact->width, vc_panel_cells(points));
-		if (points->rare.sparse)
-			field->scratch[worker].seeds = take_cells(smo, chunk, VC_SMO_SEED_STRIDE);
-	}
+	for (size_t worker = 0; field->scratch && worker < workers; worker++)
+		take_scratch(&field->scratch[worker], smo, chunk);
 }
 
 int vc_smo_open(struct vc_smo *smo, const struct vc_smo_data *data, size_t rows, size_t cache_bytes,
@@ -76,7 +92,7 @@ int vc_smo_open(struct vc_smo *smo, const struct vc_smo_data *data, size_t rows,
 	VC_TAKE(arena, smo->up, places);
 	VC_TAKE(arena, smo->down, places);
 	VC_TAKE(arena, smo->records, 3 * places); /* 3/4 + 9/16 + ... */
-	VC_TAKE(arena, smo->terms.points, places);
+	VC_TAKE(arena, smo->terms.variables, places);
 	VC_TAKE(arena, smo->terms.weights, places);
 	VC_TAKE(arena, smo->counting, VC_SMO_CHUNK + VC_SMO_SET);
 	take_set(smo, vc_min_size(places, VC_SMO_SET));
@@ -153,7 +169,7 @@ bool vc_smo_load(struct vc_smo *smo, const struct vc_svm_problem *problem)
 		smo->down[v] = vc_smo_down(variable, smo->epsilon);
 	}
 	smo->active = smo->count;
-	smo->nap_count = smo->set.count = smo->rounds = 0;
+	smo->nap_count = smo->set.count = smo->cache.used = smo->rounds = 0;
 	smo->set.ready = smo->field.packed = false;
 	smo->travel = smo->squares = smo->steps = smo->values = 0;
 	return consistent;

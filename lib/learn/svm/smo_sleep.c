@@ -48,26 +48,33 @@ static void record_nap(struct vc_smo *smo, size_t awake)
 	}
 }
 
-void vc_smo_shrink(struct vc_smo *smo)
+int vc_smo_shrink(struct vc_smo *smo, struct vc_err *err)
 {
-	size_t awake = 0;
+	uint32_t *pairs = smo->terms.variables; /* idle between rounds */
+	size_t awake = 0, low = 0, high = 0;
 
 	if (smo->active <= VC_WIDTH_MAX)
-		return;
+		return 0;
 	for (size_t place = 0; place < smo->active; place++)
 		awake += !is_settled(smo, place);
 	if (4 * awake > 3 * smo->active)
-		return;
-	for (size_t place = 0, other = awake; place < awake; place++) {
-		if (!is_settled(smo, place))
-			continue;
-		while (is_settled(smo, other))
-			other++;
-		swap_places(smo, place, other++);
+		return 0;
+	for (uint32_t place = 0; place < awake; place++) {
+		pairs[2 * low] = place;
+		low += is_settled(smo, place);
 	}
+	for (size_t place = awake; high < low; place++) {
+		pairs[2 * high + 1] = (uint32_t)place;
+		high += !is_settled(smo, place);
+	}
+	for (size_t s = 0; s < low; s++)
+		swap_places(smo, pairs[2 * s], pairs[2 * s + 1]);
+	if (vc_smo_cache_swap(smo, pairs, low, err))
+		return -1;
 	record_nap(smo, awake);
 	smo->active = awake;
 	smo->set.ready = smo->field.packed = false;
+	return 0;
 }
 
 int vc_smo_wake(struct vc_smo *smo, struct vc_err *err)
@@ -77,14 +84,12 @@ int vc_smo_wake(struct vc_smo *smo, struct vc_err *err)
 
 		smo->terms.count = 0;
 		for (size_t r = nap->first_record; r < nap->end_record; r++) {
-			const struct vc_smo_variable *variable =
-			        &smo->variables[smo->records[r].variable];
+			const struct vc_smo_record *record = &smo->records[r];
 
-			vc_smo_add_term(&smo->terms, variable->point,
-			                variable->beta - smo->records[r].beta);
+			vc_smo_add_term(&smo->terms, record->variable,
+			                smo->variables[record->variable].beta - record->beta);
 		}
-		if (vc_smo_subtract(smo->residual + nap->first, smo->points + nap->first,
-		                    nap->end - nap->first, smo->terms, smo, err))
+		if (vc_smo_update(smo, nap->first, nap->end, err))
 			return -1;
 		smo->active = nap->end;
 		smo->set.ready = smo->field.packed = false;

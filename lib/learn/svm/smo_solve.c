@@ -3,7 +3,8 @@
 #include <float.h>
 
 #define HARD_COST 1e6     /* from here on, costs are all but infinite */
-#define ROUND_CUT 0.1     /* a round takes its working set to this share of the gap */
+#define ROUND_CUT 0.25    /* a round takes its working set to this share of the gap */
+#define WAKING_CUT 0.02   /* sleepers are looked at again when the gap has fallen to this share */
 #define SINGLE_SLACK 0.25 /* the share of the tolerance that single precision may be out by */
 #define USEFUL_ERROR 0.25 /* the widest f_error that a fitted model is left with */
 
@@ -42,8 +43,9 @@ static int turn_exact(struct vc_smo *smo, struct vc_err *err)
 		smo->residual[variable->place] = variable->target;
 		smo->travel += fabs(variable->beta) * smo->data->size[variable->point];
 	}
+	vc_smo_cache_reset(smo);
 	vc_smo_list_support(smo);
-	return vc_smo_update_active(smo, err);
+	return vc_smo_update(smo, 0, smo->count, err);
 }
 
 /* The largest error among a spread of residuals, found by computing them in double precision. */
@@ -114,10 +116,12 @@ static int play_round(bool *over, struct vc_smo *smo, struct course *course, str
 	const double gap = smo->top - smo->bottom;
 	bool unbounded;
 
-	vc_smo_shrink(smo);
+	if (vc_smo_shrink(smo, err))
+		return -1;
+	vc_smo_cache_adapt(smo);
 	vc_smo_choose(smo);
 	if (vc_smo_improve(smo, fmax(ROUND_CUT * gap, 0.5 * course->tolerance), &unbounded, err) ||
-	    vc_smo_update_active(smo, err))
+	    vc_smo_update(smo, 0, smo->active, err))
 		return -1;
 	if (!unbounded && course->least_cost >= HARD_COST)
 		unbounded = !stretch(smo);
@@ -146,7 +150,7 @@ static int converge(struct vc_smo *smo, struct course *course, struct vc_err *er
 		int status;
 
 		if (smo->active == smo->count)
-			course->waking_gap = gap * 0.02;
+			course->waking_gap = gap * WAKING_CUT;
 		if (smo->active < smo->count && (over || gap <= fmax(wanted, course->waking_gap))) {
 			status = vc_smo_wake(smo, err);
 		} else if (gap <= wanted) {
@@ -211,6 +215,7 @@ int vc_smo_solve(struct vc_svm_solution *solution, struct vc_smo *smo,
 	smo->ops = smo->data->single && most_cost < HARD_COST && course.least_cost > 1e-12
 	                   ? smo->data->single
 	                   : smo->data->exact;
+	vc_smo_cache_reset(smo);
 	vc_smo_find_extremes(smo);
 	course.first_gap = smo->top - smo->bottom;
 	if (consistent && converge(smo, &course, err))

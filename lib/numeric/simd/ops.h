@@ -13,6 +13,7 @@
 enum {
 	VC_WIDTH_MAX = 64,   /* every width divides this */
 	VC_SUM_RUN = 12,     /* terms that are added as cells before they join a double */
+	VC_FEATURE_RUN = 32, /* single precision sums full features in runs of this many */
 	VC_BLOCK_MAX = 2048, /* variables in a vc_block */
 };
 
@@ -66,9 +67,8 @@ struct vc_simd_ops {
 	/* sums[c] += the sum over r of weights[r] K(source r, point c). The weights are cells. */
 	void (*sums)(double *sums, const void *weights, const struct vc_meeting *meeting);
 
-	/* The same, to the bit, from stored values: K(source r, point c) is rows[r][offset + c]. */
-	void (*stored_sums)(double *sums, const void *weights, void *const *rows, size_t count,
-	                    size_t offset);
+	/* The same, to the bit, from stored values: K(source r, point c) is rows[r][c]. */
+	void (*stored_sums)(double *sums, const void *weights, void *const *rows, size_t count);
 
 	/* The variable whose move down, against a move up of one with this kernel row, diagonal
 	 * entry and pull, gains most by a second-order estimate. */

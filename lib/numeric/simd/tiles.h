@@ -92,9 +92,9 @@ INLINE void start_tile(tile_row *tile, size_t rows, const cell *const *source,
 }
 
 INLINE void add_full(tile_row *tile, size_t rows, const cell *const *source, const cell *panel,
-                     size_t full, bool differences)
+                     size_t first, size_t end, bool differences)
 {
-	for (size_t k = 1; k <= full; k++) {
+	for (size_t k = 1 + first; k <= end; k++) {
 		UNROLLED
 		for (size_t v = 0; v < TILE_VECTORS; v++) {
 			const vector theirs = load(panel + k * WIDTH + v * LANES);
@@ -107,6 +107,29 @@ INLINE void add_full(tile_row *tile, size_t rows, const cell *const *source, con
 				                         : multiply_add(ours, theirs, tile[r][v]);
 			}
 		}
+	}
+}
+
+/* A run with a sum of its own, which keeps the bound on rounding small when features are many. */
+INLINE void add_run(tile_row *tile, size_t rows, const cell *const *source, const cell *panel,
+                    size_t first, size_t end)
+{
+	volatile tile_row before[TILE_ROWS]; /* there are no registers to spare */
+
+	UNROLLED
+	for (size_t r = 0; r < rows; r++) {
+		UNROLLED
+		for (size_t v = 0; v < TILE_VECTORS; v++) {
+			before[r][v] = tile[r][v];
+			tile[r][v] = splat(0);
+		}
+	}
+	add_full(tile, rows, source, panel, first, end, false);
+	UNROLLED
+	for (size_t r = 0; r < rows; r++) {
+		UNROLLED
+		for (size_t v = 0; v < TILE_VECTORS; v++)
+			tile[r][v] += before[r][v];
 	}
 }
 
@@ -163,6 +186,7 @@ INLINE void fill_tile(tile_row *tile, size_t rows, const struct vc_meeting *meet
                       bool radial)
 {
 	const struct vc_points *points = meeting->sources->points;
+	const size_t full = points->common.dense;
 	const cell *source[TILE_ROWS];
 
 	UNROLLED
@@ -170,7 +194,11 @@ INLINE void fill_tile(tile_row *tile, size_t rows, const struct vc_meeting *meet
 		source[r] = (const cell *)meeting->sources->cells +
 		            meeting->which[first + r] * vc_source_cells(points);
 	start_tile(tile, rows, source, meeting, first, radial);
-	add_full(tile, rows, source, meeting->panel, points->common.dense, radial && !SINGLE);
+	add_full(tile, rows, source, meeting->panel, 0,
+	         SINGLE ? vc_min_size(full, VC_FEATURE_RUN) : full, radial && !SINGLE);
+	for (size_t k = VC_FEATURE_RUN; SINGLE && k < full; k += VC_FEATURE_RUN)
+		add_run(tile, rows, source, meeting->panel, k,
+		        vc_min_size(full, k + VC_FEATURE_RUN));
 	if (points->longest)
 		add_thin(tile, rows, source, meeting, first);
 }
@@ -260,8 +288,7 @@ static void weighted_sums(double *sums, const void *weights, const struct vc_mee
 		weigh_tiles(sums, weights, meeting, false);
 }
 
-static void stored_sums(double *sums, const void *weights, void *const *rows, size_t count,
-                        size_t offset)
+static void stored_sums(double *sums, const void *weights, void *const *rows, size_t count)
 {
 	for (size_t first = 0; first < count;) {
 		const size_t end = vc_min_size(first + VC_SUM_RUN, count);
@@ -269,7 +296,7 @@ static void stored_sums(double *sums, const void *weights, void *const *rows, si
 
 		for (; first < end; first++) {
 			const vector weight = splat(((const cell *)weights)[first]);
-			const cell *row = (const cell *)rows[first] + offset;
+			const cell *row = rows[first];
 
 			UNROLLED
 			for (size_t v = 0; v < TILE_VECTORS; v++)
