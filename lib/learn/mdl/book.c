@@ -55,7 +55,7 @@ static void add_ordered(struct builder *builder, size_t input)
 
 	for (size_t row = book->counted; row < book->data->n; row++) {
 		values[present] = book->data->x[input].values[builder->origin[row]] + 0.0;
-		present += !isnan(values[present]);
+		present += isnan(values[present]) ? 0 : 1;
 	}
 	qsort(values, present, sizeof *values, vc_compare_doubles);
 	for (size_t i = 0; i < present; i++)
@@ -168,6 +168,7 @@ int vc_book_open(struct vc_book *book, const struct vc_data *data, const struct 
 	VC_TAKE(&book->arena, book->features, 2 * data->d);
 	VC_TAKE(&book->arena, book->labels, data->n);
 	VC_TAKE(&book->arena, book->x_log_x, data->n + 1);
+	VC_TAKE(&book->arena, book->log_factorial, pilot->count + 1);
 	VC_TAKE(&book->arena, builder.origin, data->n);
 	VC_TAKE(&book->arena, builder.values, pilot->count);
 	VC_TAKE(&book->arena, builder.codes, pilot->count);
@@ -181,6 +182,8 @@ int vc_book_open(struct vc_book *book, const struct vc_data *data, const struct 
 		book->labels[row] = data->labels[i];
 		book->x_log_x[i + 1] = (double)(i + 1) * log2((double)(i + 1));
 	}
+	for (size_t v = 1; v <= pilot->count; v++)
+		book->log_factorial[v] = book->log_factorial[v - 1] + log((double)v);
 	for (size_t input = 0; input < data->d; input++)
 		(vc_is_ordered(&data->x[input]) ? add_ordered : add_text)(&builder, input);
 	VC_TAKE(&book->arena, book->bins, data->n * book->feature_count);

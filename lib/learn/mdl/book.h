@@ -30,7 +30,8 @@ struct vc_book {
 	size_t feature_count, bin_count, level_count;
 	uint16_t *bins; /* n x feature_count */
 	uint32_t *labels;
-	double *x_log_x; /* v log2 v, for each v up to n */
+	double *x_log_x;       /* v log2 v, for each v up to n */
+	double *log_factorial; /* ln v!, for each v up to the size of the pilot */
 	struct vc_arena arena;
 };
 

@@ -102,6 +102,7 @@ static void try_cuts(struct trial *trial)
 struct subset {
 	struct vc_coded_test test;
 	struct vc_subset_price price;
+	double hopeless; /* a value that even the cheapest subset could not bring under the limit */
 };
 
 static void flip(struct trial *trial, struct subset *subset, size_t level)
@@ -120,7 +121,8 @@ static bool try_flip(struct trial *trial, struct subset *subset, size_t level)
 	flip(trial, subset, level);
 	const double value = value_of(trial);
 
-	if (value >= trial->best.score || !improves(trial, value, vc_subset_bits(&subset->price)))
+	if (value >= subset->hopeless || value >= trial->best.score ||
+	    !improves(trial, value, vc_subset_bits(&subset->price)))
 		return false;
 	trial->best.test = subset->test;
 	return true;
@@ -172,15 +174,17 @@ static void flip_levels(struct trial *trial, struct subset subset)
 	}
 }
 
-/* Single levels, then the prefixes and suffixes of an order. Flips may yet bring a subset under the
- * limit if its value alone is. */
+/* Single levels, then the prefixes and suffixes of an order. The best is kept even above the limit,
+ * since flips may yet make it cheaper. */
 static void try_subsets(struct trial *trial)
 {
 	struct vc_keyed_level order[VC_CHOICES_MAX];
 	const size_t count = order_levels(order, trial);
-	const double limit = trial->best.score;
+	const struct vc_book *book = trial->walk->book;
 	const struct subset empty = {
-	        trial->best.test, vc_empty_subset(trial->walk->book, trial->site, trial->feature)};
+	        trial->best.test, vc_empty_subset(book, trial->site, trial->feature),
+	        trial->best.score - trial->question->price * vc_least_subset_bits(book, trial->site,
+	                                                                          trial->feature)};
 	struct subset subset = empty;
 
 	trial->best.score = INFINITY;
@@ -195,7 +199,7 @@ static void try_subsets(struct trial *trial)
 		for (size_t i = 0; i < count; i++)
 			try_flip(trial, &subset, order[way ? count - 1 - i : i].level);
 	}
-	if (trial->question->thorough && isfinite(trial->best.score) && trial->best.value < limit)
+	if (trial->question->thorough && isfinite(trial->best.score))
 		flip_levels(trial, empty);
 	trial->walk->work += 256 * (size_t)trial->feature->count;
 }

@@ -16,6 +16,10 @@ static const double BOLDNESS = 2; /* a gain of g bits is taken to be uncertain b
 static const double LEANING = 0.75;    /* the share of a text feature's weight that is guided */
 static const double BORROWED_ROWS = 2; /* the parent's class shares count as so many rows */
 static const double ANY_LABEL = 1.0 / 32;
+static const double LEAN_SLOPE = 1.7;
+static const double RELUCTANCE = 3;
+static const double SUREST = 5;
+static const double LEVEL_TOLL = 0.5;
 static const double ALL_COLUMNS = 15.0 / 16;
 
 static void weigh_labels(struct vc_site *site, size_t classes, double rows)
@@ -154,13 +158,16 @@ static void gain_by_cuts(const struct hearing *hearing, const struct vc_coded_fe
 	}
 }
 
-/* The log odds that a level goes left, if the left is for levels whose share of a class is above
+/* How a level leans, if the left is for levels whose share of a class is above
  * `bar`. A level that the pilot hardly knows is seldom worth listing. */
-static float lean(double hits, double rows, double share, double bar)
+static struct vc_leaning lean(double hits, double rows, double share, double bar)
 {
 	const double lead = (hits + share - (rows + 1) * bar) / sqrt((rows + 1) * bar * (1 - bar));
 
-	return (float)fmax(-5, fmin(1.7 * lead - 3 / (rows + 1), 5));
+	const double odds =
+	        fmax(-SUREST, fmin(LEAN_SLOPE * lead - RELUCTANCE / (rows + 1), SUREST));
+
+	return (struct vc_leaning){odds, -log(1 + exp(odds))};
 }
 
 /* The gain of the best prefix, less what the freedom to order the levels would gain on noise. */
@@ -168,14 +175,15 @@ static void gain_by_levels(const struct hearing *hearing, const struct vc_coded_
                            const int32_t *tallies)
 {
 	const size_t width = hearing->width;
+	const struct vc_leaning unseen = lean(0, 0, 0.5, 0.5);
 	struct vc_keyed_level order[VC_CHOICES_MAX];
 	size_t seen = 0;
 	double best = 0;
 
 	for (uint32_t level = 0; level < feature->count; level++) {
 		const int32_t *bin = tallies + level * width;
-		float *odds =
-		        hearing->site->level_odds + (feature->first_level + level) * VC_LEANINGS;
+		struct vc_leaning *leanings =
+		        hearing->site->leanings + (feature->first_level + level) * VC_LEANINGS;
 		double rows = 0;
 
 		for (size_t c = 0; c < width; c++)
@@ -185,7 +193,9 @@ static void gain_by_levels(const struct hearing *hearing, const struct vc_coded_
 			const double share =
 			        fmin(hearing->site->shares[hearing->walk->label_of[c]], 0.99);
 
-			odds[way] = lean(bin[c], rows, share, way < 2 ? share : (1 + share) / 2);
+			leanings[way] = rows > 0 ? lean(bin[c], rows, share,
+			                                way < 2 ? share : (1 + share) / 2)
+			                         : unseen;
 		}
 		if (rows > 0)
 			order[seen++] =
@@ -198,7 +208,7 @@ static void gain_by_levels(const struct hearing *hearing, const struct vc_coded_
 		            hearing->entropy - vc_split_entropy(hearing->walk->book, hearing->left,
 		                                                hearing->all, width));
 	}
-	hearing->walk->gains[feature->first + feature->count] = best - (double)seen / 2;
+	hearing->walk->gains[feature->first + feature->count] = best - LEVEL_TOLL * (double)seen;
 	hearing->walk->work += 64 * (size_t)feature->count;
 }
 
@@ -216,7 +226,7 @@ static void find_leaders(struct hearing *hearing)
 			leaders[1] = c;
 }
 
-/* Fill the walk's gains and the site's level odds. False if the pilot has nothing to say. */
+/* Fill the walk's gains and the site's leanings. False if the pilot has nothing to say. */
 static bool hear_pilot(struct vc_walk *walk, struct vc_site *site)
 {
 	const struct vc_book *book = walk->book;
@@ -226,8 +236,10 @@ static bool hear_pilot(struct vc_walk *walk, struct vc_site *site)
 	struct hearing hearing = {walk, site, width, .all = walk->sums, .left = walk->sums + width};
 
 	if (width < 2) {
+		const struct vc_leaning unseen = lean(0, 0, 0.5, 0.5);
+
 		for (size_t i = 0; i < book->level_count * VC_LEANINGS; i++)
-			site->level_odds[i] = lean(0, 0, 0.5, 0.5);
+			site->leanings[i] = unseen;
 		return false;
 	}
 	memset(walk->sums, 0, 2 * width * sizeof *walk->sums);
@@ -283,7 +295,7 @@ bool vc_code_prepare(struct vc_walk *walk, struct vc_site *site)
 	if (!site->open) {
 		VC_TAKE(&walk->arena, site->open, book->bin_count);
 		VC_TAKE(&walk->arena, site->test_weights, book->bin_count);
-		VC_TAKE(&walk->arena, site->level_odds, book->level_count * VC_LEANINGS);
+		VC_TAKE(&walk->arena, site->leanings, book->level_count * VC_LEANINGS);
 	}
 	if (walk->arena.failed || !learn_labels(walk, site) ||
 	    (site->depth > 0 && !vc_code_prepare(walk, site - 1)))
@@ -312,13 +324,14 @@ struct vc_subset_price vc_empty_subset(const struct vc_book *book, const struct 
 		return price;
 	price.open = 0;
 	for (size_t level = 0; level < feature->count; level++) {
-		const float *odds = site->level_odds + (feature->first_level + level) * VC_LEANINGS;
+		const struct vc_leaning *leanings =
+		        site->leanings + (feature->first_level + level) * VC_LEANINGS;
 
 		if (!vc_is_open(site, feature, level))
 			continue;
 		price.open++;
 		for (size_t way = 0; way < VC_LEANINGS; way++)
-			price.log_weights[way] -= log1p(exp((double)odds[way]));
+			price.log_weights[way] += leanings[way].stay;
 	}
 	return price;
 }
@@ -329,29 +342,38 @@ void vc_reprice_subset(struct vc_subset_price *price, size_t level, bool add)
 
 	price->size = add ? price->size + 1 : price->size - 1;
 	for (size_t way = 0; price->book->guided && way < VC_LEANINGS; way++)
-		price->log_weights[way] += (add ? 1.0 : -1.0) * price->site->level_odds[at + way];
+		price->log_weights[way] +=
+		        (add ? 1.0 : -1.0) * price->site->leanings[at + way].odds;
+}
+
+double vc_least_subset_bits(const struct vc_book *book, const struct vc_site *site,
+                            const struct vc_coded_feature *feature)
+{
+	return book->guided ? -log2(site->test_weights[feature->first + feature->count])
+	                    : log2((double)book->data->all_count);
 }
 
 double vc_subset_bits(const struct vc_subset_price *price)
 {
-	const struct vc_coded_feature *feature = price->feature;
+	const double naming = vc_least_subset_bits(price->book, price->site, price->feature);
 	const double size = (double)price->size;
 
 	if (price->size == 0)
 		return INFINITY;
-	const double even = -log(size * (size + 1)) - vc_log_choose((double)price->open, size);
+	const double *log_factorial = price->book->log_factorial;
+	const double even = log_factorial[price->size] + log_factorial[price->open - price->size] -
+	                    log_factorial[price->open] - log(size * (size + 1));
 	double top = even;
 
 	if (!price->book->guided)
-		return log2((double)price->book->data->all_count) - even / log(2);
+		return naming - even / log(2);
 	for (size_t way = 0; way < VC_LEANINGS; way++)
 		top = fmax(top, price->log_weights[way]);
 	double weight = (1 - LEANING) * exp(even - top);
 
 	for (size_t way = 0; way < VC_LEANINGS; way++)
 		weight += LEANING / VC_LEANINGS * exp(price->log_weights[way] - top);
-	return -log2(weight * price->site->test_weights[feature->first + feature->count]) -
-	       top / log(2);
+	return naming - log2(weight) - top / log(2);
 }
 
 double vc_test_bits(const struct vc_book *book, const struct vc_site *site,

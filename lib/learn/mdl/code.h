@@ -39,6 +39,10 @@ struct vc_subset_price vc_empty_subset(const struct vc_book *book, const struct 
 void vc_reprice_subset(struct vc_subset_price *price, size_t level, bool add);
 double vc_subset_bits(const struct vc_subset_price *price);
 
+/* What every subset of this feature pays, for naming it. */
+double vc_least_subset_bits(const struct vc_book *book, const struct vc_site *site,
+                            const struct vc_coded_feature *feature);
+
 /* What a tree of k splits pays besides its tests and labels. */
 double vc_frame_bits(const struct vc_book *book, size_t k);
 #endif

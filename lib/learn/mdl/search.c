@@ -11,7 +11,8 @@ static const double NEGLIGIBLE = 1.0 / 32768;
 static const double STEERING_DELTA = 0.05;
 
 /* Exploring takes at most so many steps for each cell of the table, and so many in all. */
-static const double STEPS_A_CELL = 4000, STEPS_MAX = 1.5e9;
+static const double STEPS_A_CELL = 4000;
+static const double STEPS_MAX = 1.5e9;
 
 struct search {
 	struct vc_rung *rungs, *best;

@@ -6,6 +6,11 @@
 /* No coded tree is deeper, which bounds every recursion over one. */
 enum { VC_CODED_DEPTH_MAX = 48 };
 
+/* The logarithms of the odds that a level goes left, and of the chance that it does not. */
+struct vc_leaning {
+	double odds, stay;
+};
+
 /* A node on the path. Its parent is the site before it. */
 struct vc_site {
 	size_t depth;
@@ -19,7 +24,7 @@ struct vc_site {
 	/* What the guided code has worked out here so far; see code.c. */
 	bool knows_labels, knows_tests;
 	double *shares, *label_weights, *test_weights;
-	float *level_odds;
+	struct vc_leaning *leanings;
 	bool *open;
 };
 
