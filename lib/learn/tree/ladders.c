@@ -1,4 +1,5 @@
 #include "learn/tree/ladders.h"
+#include "learn/exact/exact.h"
 #include "learn/mdl/mdl.h"
 #include "learn/tree/cart.h"
 #include <string.h>
@@ -19,16 +20,14 @@ static int check_settings(struct vc_learner *self, struct vc_err *err)
 		params->cart = true;
 		params->mdl = !self->regress;
 	}
-	if (self->regress && self->class_weight)
-		return vc_fail(err, VC_EUSAGE,
-		               "--class-weight needs classes; drop it or --regress");
-	if (self->regress && (params->mdl || params->exact || params->dyadic))
-		return vc_fail(err, VC_EUSAGE, "only --cart trees can --regress");
-	if (params->time_limit > 0 && !params->exact && !params->dyadic)
-		return vc_fail(err, VC_EUSAGE, "--time-limit needs --exact or --dyadic");
+
+	if (self->regress && params->mdl)
+		return vc_fail(err, VC_EUSAGE, "--mdl needs classes; use --cart with --regress");
+	if (params->time_limit > 0 && !params->exact)
+		return vc_fail(err, VC_EUSAGE, "--time-limit needs --exact");
 	if (params->code != VC_BOTH_CODES && !params->mdl)
 		return vc_fail(err, VC_EUSAGE, "--code needs --mdl");
-	return 0;
+	return vc_check_exact_trees(params, err);
 }
 
 /* A ladder's fits lie side by side. */
@@ -54,6 +53,8 @@ static int fit_ladders(const struct vc_learner *self, const struct vc_task *task
 	         "code=plain"},
 	        {params->mdl && params->code != VC_PLAIN_CODE, vc_fit_guided_trees, "mdl-tree",
 	         "code=guided"},
+	        {params->exact, vc_fit_exact_trees, "tree", "search=exact"},
+	        {params->dyadic, vc_fit_dyadic_trees, "dyadic-tree", ""},
 	};
 
 	for (size_t i = 0; i < VC_COUNT(ladders); i++) {
