@@ -4,19 +4,19 @@
 #include "select/rank.h"
 #include <string.h>
 
-static int work(struct vc_cli *cli, struct vc_ranking *ranking, const char *top)
+static int work(struct vc_cli *cli, struct vc_selection *selection, const char *top)
 {
 	struct vc_sheet sheet = {0};
 
 	if (strcmp(top, "all") == 0)
-		ranking->top = SIZE_MAX;
-	else if (!vc_parse_size(&ranking->top, vc_span_of(top)) || ranking->top == 0)
+		selection->top = SIZE_MAX;
+	else if (!vc_parse_size(&selection->top, vc_span_of(top)) || selection->top == 0)
 		return vc_fail(&cli->err, VC_EUSAGE,
 		               "--top takes a number from 1, or all, not '%.80s'", top);
 	int result = vc_sheet_read(&sheet, cli->operands.items, cli->operands.count, &cli->err);
 
 	if (result == 0)
-		result = vc_rank(&sheet, ranking, &cli->run, &cli->err);
+		result = vc_rank(&sheet, selection, &cli->run, &cli->err);
 	if (result == 0)
 		result = vc_cli_write_sheet(cli, &sheet);
 	vc_sheet_free(&sheet);
@@ -27,14 +27,15 @@ int main(int argc, char **argv)
 {
 	static const char *const usual_fields[] = {"bound", "cv_risk", "test_risk", "risk",
 	                                           "loo",   "cv_auc",  NULL};
-	struct vc_ranking ranking = {0};
+	struct vc_selection selection = {0};
 	const char *top = "1";
 	const struct vc_option options[] = {
-	        VC_STRING("by", "FIELD", &ranking.by, "the column or key to rank by (bound)",
+	        VC_STRING("by", "FIELD", &selection.by, "the column or key to rank by (bound)",
 	                  .choices = usual_fields),
-	        VC_FLAG("max", &ranking.max, "take the largest value, not the least"),
+	        VC_FLAG("max", &selection.max, "take the largest value, not the least"),
 	        VC_STRING("top", "N", &top, "write the best N rows, or all (1)"),
-	        VC_NAMES("per", &ranking.per, "choose apart among rows that agree on these fields"),
+	        VC_NAMES("per", &selection.per,
+	                 "choose apart among rows that agree on these fields"),
 	        {0},
 	};
 	const struct vc_program program = {
@@ -46,5 +47,5 @@ int main(int argc, char **argv)
 	struct vc_cli cli;
 
 	vc_cli_start(&cli, &program, argc, argv);
-	return vc_cli_finish(&cli, work(&cli, &ranking, top));
+	return vc_cli_finish(&cli, work(&cli, &selection, top));
 }

@@ -22,7 +22,7 @@ struct misgivings {
 
 struct contest {
 	struct vc_sheet *sheet;
-	const struct vc_ranking *ranking;
+	const struct vc_selection *selection;
 	const char *by;
 	bool by_bound;
 	struct entry *entries;
@@ -68,7 +68,7 @@ static double lenient_number(const struct vc_sheet *sheet, size_t row, const cha
 
 static int find_group(uint32_t *group, struct contest *contest, size_t row, struct vc_err *err)
 {
-	const struct vc_names *per = &contest->ranking->per;
+	const struct vc_names *per = &contest->selection->per;
 	struct vc_buf *key = &contest->key;
 
 	vc_buf_clear(key);
@@ -97,7 +97,7 @@ static int enter(struct contest *contest, size_t row, struct vc_err *err)
 		return -1;
 	if (isnan(entry.value))
 		return 0;
-	entry.value = contest->ranking->max ? -entry.value : entry.value;
+	entry.value = contest->selection->max ? -entry.value : entry.value;
 	entry.proven = contest->by_bound && vc_sheet_field(&status, sheet, row, "status") &&
 	               vc_span_is(status, "proven");
 	entry.risk = lenient_number(sheet, row, "risk");
@@ -189,7 +189,7 @@ static int check_groups(struct contest *contest, struct vc_err *err)
 		if (check_delta(contest->sheet, group, size, err) < 0)
 			return -1;
 		check_guarantee(&contest->misgivings, contest->sheet, group, size);
-		if (!contest->ranking->max)
+		if (!contest->selection->max)
 			check_winner(&contest->misgivings, contest->sheet, group->row);
 	}
 	return 0;
@@ -227,7 +227,7 @@ static void warn(const struct misgivings *misgivings, size_t groups, const struc
 /* Returns the number of groups that have a winner. */
 static size_t keep_best(struct contest *contest)
 {
-	const size_t top = vc_max_size(contest->ranking->top, 1);
+	const size_t top = vc_max_size(contest->selection->top, 1);
 	struct vc_sheet *sheet = contest->sheet;
 	size_t groups = 0;
 
@@ -255,7 +255,7 @@ static int refuse_empty(const struct contest *contest, struct vc_err *err)
 
 static int hold_contest(struct contest *contest, const struct vc_run *run, struct vc_err *err)
 {
-	const struct vc_names *per = &contest->ranking->per;
+	const struct vc_names *per = &contest->selection->per;
 
 	for (size_t j = 0; j < per->count; j++)
 		if (!vc_sheet_has(contest->sheet, per->items[j]))
@@ -279,11 +279,12 @@ static int hold_contest(struct contest *contest, const struct vc_run *run, struc
 	return 0;
 }
 
-int vc_rank(struct vc_sheet *sheet, const struct vc_ranking *ranking, const struct vc_run *run,
+int vc_rank(struct vc_sheet *sheet, const struct vc_selection *selection, const struct vc_run *run,
             struct vc_err *err)
 {
-	struct contest contest = {
-	        .sheet = sheet, .ranking = ranking, .by = ranking->by ? ranking->by : "bound"};
+	struct contest contest = {.sheet = sheet,
+	                          .ranking = selection,
+	                          .by = selection->by ? selection->by : "bound"};
 
 	contest.by_bound = strcmp(contest.by, "bound") == 0;
 	if (!VC_NEW(contest.entries, sheet->n))

@@ -6,7 +6,7 @@
 #include "table/sheet.h"
 
 /* {0} takes the one row with the least bound. */
-struct vc_ranking {
+struct vc_selection {
 	const char *by;      /* a field; NULL means `bound` */
 	bool max;            /* larger is better */
 	size_t top;          /* rows to keep in each group; 0 means 1 */
@@ -17,6 +17,6 @@ struct vc_ranking {
  * Rows without the field are dropped. Ties go by risk, k, params and then the order of input. By
  * bound, proven rows come first and a group with two values of delta is refused. After a failure
  * the sheet is unchanged. */
-int vc_rank(struct vc_sheet *sheet, const struct vc_ranking *ranking, const struct vc_run *run,
+int vc_rank(struct vc_sheet *sheet, const struct vc_selection *selection, const struct vc_run *run,
             struct vc_err *err);
 #endif
