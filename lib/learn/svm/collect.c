@@ -243,34 +243,15 @@ static void finish_calibration(struct vc_svm_collector *collector)
 	collector->outing_count = 0;
 }
 
-/* The first class that has a row outside the fold. */
-static uint32_t first_trained_class(const struct vc_svm_plan *plan, size_t fold)
-{
-	for (size_t p = 0; p < plan->task->data->n; p++)
-		if (plan->task->fold[plan->by_class.rows[p]] != fold)
-			return plan->task->data->labels[plan->by_class.rows[p]];
-	return 0;
-}
-
-/* With two classes the held-out scores are those of the uncalibrated machine, which rank alike. A
- * fold that trains on one class predicts it everywhere, as if each row lay on its margin. */
-static int take_two_class_fold(struct vc_svm_collector *collector,
-                               const struct vc_svm_problem *problem,
+/* The scores are those of the uncalibrated machine, which rank the rows alike. */
+static int take_two_class_fold(struct vc_fit *fit, const struct vc_svm_problem *problem,
                                const struct vc_svm_solution *solution, struct vc_err *err)
 {
-	struct vc_fit *fit = current_fit(collector);
 	struct vc_model plain = fit->model;
 
 	plain.calibrated = false;
-	if (solution)
-		return decide_rows(&fit->held_out, &plain, problem->probes, solution->probe_f,
-		                   problem->probe_count, err);
-	const double f = first_trained_class(collector->plan, collector->job.fold) == 1 ? 1 : -1;
-
-	for (size_t i = 0; i < problem->probe_count; i++)
-		if (vc_decide(&fit->held_out, problem->probes[i], &plain, &f, err))
-			return -1;
-	return 0;
+	return decide_rows(&fit->held_out, &plain, problem->probes, solution->probe_f,
+	                   problem->probe_count, err);
 }
 
 static int take_fold(struct vc_svm_collector *collector, const struct vc_svm_problem *problem,
@@ -280,8 +261,8 @@ static int take_fold(struct vc_svm_collector *collector, const struct vc_svm_pro
 	const struct vc_svm_pair pair = collector->plan->pairs[collector->job.pair];
 
 	if (classes == 2)
-		return take_two_class_fold(collector, problem, solution, err);
-	for (size_t i = 0; solution && i < problem->probe_count; i++) {
+		return take_two_class_fold(current_fit(collector), problem, solution, err);
+	for (size_t i = 0; i < problem->probe_count; i++) {
 		const double f = solution->probe_f[i];
 
 		if (problem->regress)
@@ -297,13 +278,12 @@ static void count_votes(struct vc_svm_collector *collector)
 	const struct vc_svm_plan *plan = collector->plan;
 	const size_t fold = collector->job.fold, first = plan->by_fold.starts[fold];
 	const size_t count = plan->by_fold.starts[fold + 1] - first;
-	const uint32_t earliest = first_trained_class(plan, fold);
 
 	for (size_t i = 0; i < count; i++) {
 		const uint16_t *votes = collector->votes + i * plan->classes;
-		uint32_t best = earliest;
+		uint32_t best = 0;
 
-		for (uint32_t c = earliest + 1; c < plan->classes; c++)
+		for (uint32_t c = 1; c < plan->classes; c++)
 			best = votes[c] > votes[best] ? c : best;
 		current_fit(collector)->held_out.labels[plan->by_fold.rows[first + i]] = best;
 	}
@@ -342,10 +322,10 @@ int vc_svm_collect(struct vc_svm_collector *collector, const struct vc_svm_job *
 		return -1;
 	collector->job = *job;
 	collector->running = true;
-	if (job->purpose == VC_SVM_FOLD)
-		return take_fold(collector, problem, solution, err);
 	if (!solution)
 		return 0;
+	if (job->purpose == VC_SVM_FOLD)
+		return take_fold(collector, problem, solution, err);
 	if (job->purpose == VC_SVM_CALIBRATION) {
 		take_outings(collector, problem, solution);
 		return 0;

@@ -6,13 +6,25 @@
 #include <stdlib.h>
 
 /* The stiffness as a share of the mean |x|^2. More slows each step, and less the intercept. */
-#define STIFFNESS 0.1
+#define STIFFNESS 0.05
+
+/* Where plain steps converge slowly, steps this much too long do better. Any below 2 is safe. */
+#define LONG_STRIDE 1.5
+
+enum { PASSES_MAX = 20000 };
+
+#if defined(__GNUC__)
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) (void)(address)
+#endif
 
 struct descent {
 	struct vc_dual *dual;
 	uint32_t *order; /* the first `live` are visited */
 	size_t live;
-	double stiffness, sum, cells;
+	double stiffness, stride, sum;
+	double cells;           /* read so far */
 	struct vc_bracket seen; /* in the last pass, widened to hold 0 */
 	struct vc_rng rng;
 };
@@ -28,22 +40,32 @@ static void move(struct descent *descent, size_t i, double beta)
 	dual->w[dual->features] += descent->stiffness * change;
 }
 
-/* Rows come in random order, so the processor cannot foresee them. */
-static void prefetch_row(const struct vc_dual *dual, size_t i)
+/* Rows come in random order, so the processor cannot foresee them. Each stage asks for what the
+ * next will need to find its own addresses: a row's place, then its cells, then their weights. */
+static inline void look_ahead(const struct descent *descent, size_t k)
 {
-#if defined(__GNUC__)
+	const struct vc_dual *dual = descent->dual;
 	const struct vc_rows *x = dual->x;
-	const size_t row = dual->rows[i];
 
-	if (!x->starts)
+	if (!x->starts || k + 16 >= descent->live)
 		return;
-	for (size_t p = x->starts[row]; p < x->starts[row + 1]; p += 8) {
-		__builtin_prefetch(x->keys + p);
-		__builtin_prefetch(x->values + p);
+	const size_t far = descent->order[k + 8];
+	const size_t near = dual->rows[descent->order[k + 4]];
+	const size_t next = dual->rows[descent->order[k + 1]];
+
+	PREFETCH(dual->rows + descent->order[k + 16]);
+	PREFETCH(x->starts + dual->rows[far]);
+	PREFETCH(dual->squares + dual->rows[far]);
+	PREFETCH(dual->target + far);
+	PREFETCH(dual->beta + far);
+	PREFETCH(dual->low + far);
+	PREFETCH(dual->high + far);
+	for (size_t p = x->starts[near]; p < x->starts[near + 1]; p += 8) {
+		PREFETCH(x->keys + p);
+		PREFETCH(x->values + p);
 	}
-#else
-	(void)dual, (void)i;
-#endif
+	for (size_t p = x->starts[next]; p < x->starts[next + 1]; p++)
+		PREFETCH(dual->w + x->dense + x->keys[p]);
 }
 
 /* A row at a limit is set aside if it would stay there even at the worst violation last seen. */
@@ -58,7 +80,7 @@ static void pass(struct descent *descent)
 	for (size_t k = 0; k < descent->live; k++) {
 		const uint32_t i = descent->order[k], row = dual->rows[i];
 
-		prefetch_row(dual, descent->order[vc_min_size(k + 2, descent->live - 1)]);
+		look_ahead(descent, k);
 		const double residual = dual->target[i] - dual->w[dual->features] -
 		                        vc_row_product(dual->x, row, dual->w);
 		const struct vc_bracket own = vc_row_bracket(dual, i, residual);
@@ -69,7 +91,7 @@ static void pass(struct descent *descent)
 		descent->order[kept++] = i;
 		if (own.floor <= 0 && own.ceiling >= 0)
 			continue;
-		const double step = 1 / (dual->squares[row] + descent->stiffness);
+		const double step = descent->stride / (dual->squares[row] + descent->stiffness);
 		const double beta = dual->beta[i];
 
 		seen = (struct vc_bracket){fmax(seen.floor, own.floor),
@@ -124,47 +146,65 @@ static void wake_all(struct descent *descent)
 		descent->order[i] = i;
 }
 
+static int check(struct descent *descent, struct vc_err *err)
+{
+	struct vc_dual *dual = descent->dual;
+
+	if (!balance(descent))
+		return 0;
+	if (vc_dual_refresh(dual, err))
+		return -1;
+	if (vc_dual_gap(dual) <= dual->tolerance)
+		dual->outcome = VC_SVM_CONVERGED;
+	return 0;
+}
+
 /* Rows that were set aside are looked at again each time the violations fall tenfold. */
-static int descend(struct descent *descent, double budget, struct vc_err *err)
+static int descend(struct descent *descent, double budget, bool patient, struct vc_err *err)
 {
 	struct vc_dual *dual = descent->dual;
 	const double pass_cells = (double)vc_dual_cells(dual);
 	double aim = fmax(dual->target_size / 10, dual->tolerance);
+	double gap = INFINITY, halfway_gap = INFINITY;
 
 	wake_all(descent);
-	while (descent->cells < budget) {
+	for (size_t passes = 1; dual->outcome == VC_SVM_LIMIT; passes++) {
+		if (descent->cells >= budget) {
+			if (!patient || gap > halfway_gap * 0.7 || budget > PASSES_MAX * pass_cells)
+				break;
+			budget *= 2;
+			halfway_gap = gap;
+		}
 		pass(descent);
 		vc_progress(dual->run, "fitting", -1);
-		const double gap = descent->seen.floor - descent->seen.ceiling;
-
+		gap = descent->seen.floor - descent->seen.ceiling;
+		if (descent->cells < budget / 2)
+			halfway_gap = gap;
+		if (passes == 6 && gap > dual->target_size)
+			descent->stride = LONG_STRIDE;
 		if (gap > aim)
 			continue;
 		descent->cells += pass_cells;
-		if (gap <= dual->tolerance && balance(descent)) {
-			if (vc_dual_refresh(dual, err))
-				return -1;
-			if (vc_dual_gap(dual) <= dual->tolerance) {
-				dual->outcome = VC_SVM_CONVERGED;
-				break;
-			}
-		}
+		if (gap <= dual->tolerance && check(descent, err))
+			return -1;
 		aim = fmax(gap / 10, dual->tolerance);
 		wake_all(descent);
 	}
 	return 0;
 }
 
-int vc_dual_descend(struct vc_dual *dual, double budget, struct vc_err *err)
+int vc_dual_descend(struct vc_dual *dual, double budget, bool patient, struct vc_err *err)
 {
 	struct descent descent = {.dual = dual,
 	                          .stiffness = STIFFNESS * vc_dual_mean_square(dual),
+	                          .stride = 1,
 	                          .seen = {INFINITY, -INFINITY},
 	                          .rng = vc_rng_seed(1, "descent")};
 
 	dual->outcome = VC_SVM_LIMIT;
 	if (!VC_NEW(descent.order, dual->n))
 		return vc_fail_memory(err);
-	const int result = descend(&descent, budget, err);
+	const int result = descend(&descent, budget, patient, err);
 
 	free(descent.order);
 	return result;

@@ -1,7 +1,7 @@
 #include "learn/svm/dual.h"
 #include <string.h>
 
-enum { BLOCK_CELLS = 1 << 16 };
+enum { BLOCK_CELLS = 1 << 16, NARROW_FROM = 500 };
 
 struct values_job {
 	double *out;
@@ -117,4 +117,56 @@ void vc_dual_pull(double *pull, double *size, const struct vc_dual *dual)
 				add_term(pull, size, x->dense + x->keys[p], beta * x->values[p]);
 		add_term(pull, size, dual->features, beta);
 	}
+}
+
+int vc_dual_part_open(struct vc_dual_part *part, const struct vc_dual *whole,
+                      struct vc_arena *arena, struct vc_err *err)
+{
+	*part = (struct vc_dual_part){.dual = *whole,
+	                              .room = whole->n < NARROW_FROM ? 0 : whole->n * 2 / 3};
+	VC_TAKE(arena, part->places, part->room + 1);
+	part->dual.rows = VC_TAKE(arena, part->rows, part->room);
+	part->dual.target = VC_TAKE(arena, part->target, part->room);
+	part->dual.low = VC_TAKE(arena, part->low, part->room);
+	part->dual.high = VC_TAKE(arena, part->high, part->room);
+	VC_TAKE(arena, part->dual.beta, part->room);
+	VC_TAKE(arena, part->dual.residual, part->room);
+	return arena->failed ? vc_fail_memory(err) : 0;
+}
+
+struct vc_dual *vc_dual_narrow(struct vc_dual_part *part, struct vc_dual *whole, double reach)
+{
+	double sum = 0, fall = 0, rise = 0;
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < whole->n && count < part->room; i++) {
+		const struct vc_bracket own = vc_row_bracket(whole, i, whole->residual[i]);
+
+		part->places[count] = i;
+		count += (own.floor > -reach) | (own.ceiling < reach);
+		sum += whole->beta[i];
+	}
+	if (count == part->room)
+		return whole;
+	for (size_t k = 0; k < count; k++) {
+		const size_t i = part->places[k];
+
+		part->rows[k] = whole->rows[i];
+		part->target[k] = whole->target[i];
+		part->low[k] = whole->low[i];
+		part->high[k] = whole->high[i];
+		part->dual.beta[k] = whole->beta[i];
+		part->dual.residual[k] = whole->residual[i];
+		fall += whole->beta[i] - whole->low[i];
+		rise += whole->high[i] - whole->beta[i];
+	}
+	part->dual.n = count;
+	return fmin(fall, rise) > 2 * fabs(sum) ? &part->dual : whole;
+}
+
+void vc_dual_write_back(struct vc_dual *whole, const struct vc_dual_part *part,
+                        const struct vc_dual *narrowed)
+{
+	for (size_t k = 0; narrowed != whole && k < narrowed->n; k++)
+		whole->beta[part->places[k]] = narrowed->beta[k];
 }

@@ -71,10 +71,32 @@ int vc_dual_refresh(struct vc_dual *dual, struct vc_err *err);
 void vc_dual_pull(double *pull, double *size, const struct vc_dual *dual);
 #define VC_PULL_ROUNDING 1e-13 /* relative to `size` */
 
+/* The rows of a problem that are near to changing, as a problem that shares its w. The others keep
+ * their beta, so the part's own need not sum to 0. */
+struct vc_dual_part {
+	struct vc_dual dual;
+	uint32_t *places; /* of its rows in the whole */
+	uint32_t *rows;
+	double *target, *low, *high;
+	size_t room;
+};
+
+int vc_dual_part_open(struct vc_dual_part *part, const struct vc_dual *whole,
+                      struct vc_arena *arena, struct vc_err *err);
+
+/* The rows whose beta would move if their residual changed by `reach`: as &part->dual, or `whole`
+ * itself if they are too many to save time or too few to balance the rest. */
+struct vc_dual *vc_dual_narrow(struct vc_dual_part *part, struct vc_dual *whole, double reach);
+
+/* Copy beta from `narrowed`, which vc_dual_narrow gave, to the whole. */
+void vc_dual_write_back(struct vc_dual *whole, const struct vc_dual_part *part,
+                        const struct vc_dual *narrowed);
+
 /* The methods. Each goes on from the point that it finds, and sets `outcome`. */
 
-/* Coordinate descent, until it has read about `budget` cells. Needs w = sum beta x. */
-int vc_dual_descend(struct vc_dual *dual, double budget, struct vc_err *err);
+/* Coordinate descent, until it has read about `budget` cells; if `patient`, for longer while it
+ * gains ground. Needs w = sum beta x. */
+int vc_dual_descend(struct vc_dual *dual, double budget, bool patient, struct vc_err *err);
 
 /* Newton's method on an augmented Lagrangian. */
 int vc_dual_newton(struct vc_dual *dual, struct vc_err *err);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { PANEL_ROWS = 128, PRODUCT_FROM = 12, BAND = 128 };
-enum { GRADIENT_STEPS_MAX = 500 };
+enum { GRADIENT_STEPS_MAX = 1000 };
 
 /* Conjugate gradients stop once the square of the scaled residual has fallen by this factor. */
 #define GRADIENT_FALL 1e-3
@@ -200,7 +200,7 @@ static void solve_by_gradients(struct vc_hessian *hessian, double *vector, const
 	memcpy(rest, vector, size * sizeof *rest);
 	memset(vector, 0, size * sizeof *vector);
 	memset(direction, 0, size * sizeof *direction);
-	for (int step = 0; step < GRADIENT_STEPS_MAX; step++) {
+	for (int step = 0; !(hessian->strained = step == GRADIENT_STEPS_MAX); step++) {
 		double square = 0;
 
 		for (size_t j = 0; j < size; j++)

@@ -9,8 +9,9 @@ enum { VC_FACTOR_FEATURES_MAX = 2048 };
 
 struct vc_hessian {
 	const struct vc_dual *dual;
-	size_t size; /* features + 1 */
-	double work; /* cells that conjugate gradients have read */
+	size_t size;   /* features + 1 */
+	double work;   /* cells that conjugate gradients have read */
+	bool strained; /* they were cut short last time; a smaller sigma would be easier */
 	/* For factorising. `sum` is the lower triangle of sum z z' over `members`. */
 	double *sum, *factor;
 	uint32_t *members;

@@ -7,7 +7,8 @@
 /* With at most this many features, Newton's method beats descent even on easy problems. */
 enum { NEWTON_FEATURES = 200 };
 
-/* Passes that descent gets where the only other method is Newton's with conjugate gradients. */
+/* Passes that descent is sure to get where the only other method is Newton's with conjugate
+ * gradients. */
 enum { DESCENT_PASSES = 300 };
 
 struct linear_batch {
@@ -75,15 +76,16 @@ static int solve(struct vc_dual *dual, struct vc_err *err)
 {
 	const double n = (double)dual->n, cells = (double)vc_dual_cells(dual);
 	const bool reducible = dual->n <= VC_FACTOR_FEATURES_MAX && 2 * dual->n < dual->features;
+	const bool factorable = dual->features <= VC_FACTOR_FEATURES_MAX;
 	double budget = DESCENT_PASSES * (cells + 8 * n);
 
 	if (dual->features <= NEWTON_FEATURES)
 		return vc_dual_newton(dual, err);
 	if (reducible)
 		budget = cells * n / 16 + newton_cost(n, n * n, n);
-	else if (dual->features <= VC_FACTOR_FEATURES_MAX)
+	else if (factorable)
 		budget = newton_cost((double)dual->features, cells, cells / n);
-	if (vc_dual_descend(dual, budget, err))
+	if (vc_dual_descend(dual, budget, !reducible && !factorable, err))
 		return -1;
 	if (dual->outcome == VC_SVM_LIMIT && reducible && vc_dual_newton_reduced(dual, err))
 		return -1;

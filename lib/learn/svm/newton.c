@@ -4,36 +4,43 @@
  * method does so in a few steps whatever the scales of the columns. Then the anchor moves to beta
  * and sigma grows. Clamping gives exact zeros, and only the free rows enter the Hessian. */
 #include "learn/svm/hessian.h"
-#include <float.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { STEPS_MAX = 3000, ROUND_STEPS_MAX = 60, SEARCH_STEPS_MAX = 60, PASSES_MAX = 20000 };
+
+/* Late rounds are cheap, so a few are spent on doing far better than the tolerance. */
+enum { SPARE_ROUNDS = 3 };
+#define SPARE_AIM 1e-4
 
 #define SIGMA_MAX 1e250
 
 /* Hulls that come this close, relative to the size of each column, are taken to meet. */
 #define TOUCHING 1e-11
 
-static double P(const char *n, double d)
-{
-	const char *v = getenv(n);
-	return v ? atof(v) : d;
-}
-
 struct newton {
-	struct vc_dual *dual;
+	struct vc_dual *whole,
+	        *dual; /* the second is the whole, or the part that this round moves */
+	struct vc_dual_part part;
 	struct vc_hessian hessian;
-	double sigma, longest; /* the second is the largest |x| */
-	double *anchor;
-	double *pull, *size; /* as from vc_dual_pull; `size` as of the start of the round */
-	double *smallest;    /* hard margin: each feature's least magnitude other than 0 */
-	double *step;        /* of w */
-	double *change;      /* of f along the step, for each row */
-	uint32_t *list;      /* the free rows of x; in a line search, the rows whose beta moves */
+	double sigma, longest;    /* the second is the largest |x| */
+	double aim;               /* the gap that is sought */
+	double gain;              /* as vc_dual_gain, at the start of the round */
+	double *anchor, *first_w; /* the second is w at the start of the round */
+	double *pull, *size;      /* as from vc_dual_pull; `size` as of the start of the round */
+	double *smallest;         /* hard margin: each feature's least magnitude other than 0 */
+	double *step;             /* of w */
+	double *change;           /* of f along the step, for each row */
+	uint32_t *list; /* the free rows of x; in a line search, the rows whose beta moves */
 	size_t list_count;
 	struct vc_arena arena;
+};
+
+struct round {
+	size_t steps;
+	double gap;
+	bool stationary;
+	bool strained;   /* Newton's method did not get through */
+	bool too_narrow; /* rows that took no part should have */
 };
 
 /* The derivative along the step, and its own derivative. */
@@ -109,7 +116,7 @@ static struct slope slope_at(const struct newton *newton, struct slope start, do
  */
 static double search_line(struct newton *newton, struct slope start)
 {
-	const double near = -start.value * P("NEAR", 0.01);
+	const double near = -start.value * 0.1;
 	double low = 0, high = 1, length = 1;
 	struct slope slope;
 
@@ -144,7 +151,6 @@ static int take_step(struct newton *newton, double *decrement, struct vc_err *er
 		step[j] = newton->pull[j] - dual->w[j];
 	step[last] = newton->pull[last];
 	list_free_rows(newton);
-	size_t nf = newton->list_count;
 	if (vc_hessian_solve(&newton->hessian, step, newton->list, newton->list_count,
 	                     newton->sigma, err) ||
 	    vc_dual_values(newton->change, dual, dual->rows, dual->n, step, err))
@@ -159,9 +165,6 @@ static int take_step(struct newton *newton, double *decrement, struct vc_err *er
 	const double length =
 	        search_line(newton, (struct slope){-*decrement, vc_vector_dot(step, step, last)});
 
-	if (P("TRACE", 0) > 1)
-		fprintf(stderr, "   free %zu movers %zu dec %g len %g work %g\n", nf,
-		        newton->list_count, *decrement, length, newton->hessian.work);
 	vc_vector_add(dual->w, length, step, last + 1);
 	vc_vector_add(dual->residual, -length, newton->change, dual->n);
 	for (size_t k = 0; k < newton->list_count; k++)
@@ -170,7 +173,7 @@ static int take_step(struct newton *newton, double *decrement, struct vc_err *er
 	return 0;
 }
 
-/* Whether w = sum beta x and sum beta = 0, to well within the tolerance or else to rounding. */
+/* Whether w = sum beta x and sum beta = 0, so nearly that neither f nor the objective cares. */
 static bool is_stationary(const struct newton *newton)
 {
 	const struct vc_dual *dual = newton->dual;
@@ -182,14 +185,15 @@ static bool is_stationary(const struct newton *newton)
 		if (apart > VC_PULL_ROUNDING * newton->size[j])
 			excess += apart * apart;
 	}
-	return sqrt(excess) * newton->longest <= dual->tolerance / 10 &&
+	return (sqrt(excess) * newton->longest <= dual->tolerance / 10 ||
+	        excess <= 1e-12 * newton->gain) &&
 	       fabs(newton->pull[dual->features]) <= 1e-10 * newton->size[dual->features];
 }
 
 /* A point that the hulls of both classes share proves that no plane parts them. */
 static bool hulls_meet(const struct newton *newton)
 {
-	const struct vc_dual *dual = newton->dual;
+	const struct vc_dual *dual = newton->whole;
 	const double gain = vc_dual_gain(dual) / dual->target_size;
 
 	for (size_t j = 0; j <= dual->features; j++)
@@ -211,68 +215,138 @@ static double distance_from_anchor(const struct newton *newton)
 	return sum / newton->sigma;
 }
 
-static void start_round(struct newton *newton, double sigma)
+/* The rows that were free stay so, mostly, when sigma grows; but only once w has followed. So take
+ * the step that would be exact if they all did. */
+static int foresee(struct newton *newton, struct vc_err *err)
 {
 	struct vc_dual *dual = newton->dual;
+	double *step = newton->step;
+	size_t count = 0;
 
-	newton->sigma = fmin(sigma, SIGMA_MAX);
+	for (size_t j = 0; j <= dual->features; j++)
+		step[j] = newton->pull[j] - (j < dual->features ? dual->w[j] : 0);
 	for (size_t i = 0; i < dual->n; i++) {
-		newton->anchor[i] = dual->beta[i];
-		dual->beta[i] = beta_at(newton, i, dual->residual[i]);
+		if (!vc_dual_is_free(dual, i, dual->beta[i]))
+			continue;
+		const double change =
+		        newton->sigma * vc_row_bracket(dual, i, dual->residual[i]).floor;
+
+		vc_row_add(step, change, dual->x, dual->rows[i]);
+		step[dual->features] += change;
+		newton->list[count++] = dual->rows[i];
 	}
-	vc_dual_pull(newton->pull, newton->size, dual);
-}
-
-/* A round may end early, unless it looks like the last: then beta has to fit w. */
-static int run_round(struct newton *newton, size_t *steps, bool *stationary, struct vc_err *err)
-{
-	const struct vc_dual *dual = newton->dual;
-
-	for (*steps = 0; !(*stationary = is_stationary(newton)) && *steps < ROUND_STEPS_MAX;) {
-		double decrement;
-
-		++*steps;
-		if (take_step(newton, &decrement, err))
-			return -1;
-		if (decrement == 0)
-			break;
-		if (decrement <= P("ETA", 0.1) * distance_from_anchor(newton) &&
-		    vc_dual_gap(dual) > dual->tolerance)
-			break;
-	}
+	if (count == 0)
+		return 0;
+	if (vc_hessian_solve(&newton->hessian, step, newton->list, count, newton->sigma, err) ||
+	    vc_dual_values(newton->change, dual, dual->rows, dual->n, step, err))
+		return -1;
+	vc_vector_add(dual->w, 1, step, dual->features + 1);
+	vc_vector_add(dual->residual, -1, newton->change, dual->n);
 	return 0;
 }
 
-static int iterate(struct newton *newton, double sigma, struct vc_err *err)
+/* Only rows within `reach` of changing take part. */
+static int start_round(struct newton *newton, double reach, bool warm, struct vc_err *err)
 {
-	struct vc_dual *dual = newton->dual;
-	const double work_limit = PASSES_MAX * (double)vc_dual_cells(dual);
+	struct vc_dual *dual = newton->dual = vc_dual_narrow(&newton->part, newton->whole, reach);
+
+	memcpy(newton->anchor, dual->beta, dual->n * sizeof *dual->beta);
+	memcpy(newton->first_w, dual->w, (dual->features + 1) * sizeof *dual->w);
+	if (warm && foresee(newton, err))
+		return -1;
+	for (size_t i = 0; i < dual->n; i++)
+		dual->beta[i] = beta_at(newton, i, dual->residual[i]);
+	vc_dual_write_back(newton->whole, &newton->part, dual);
+	vc_dual_pull(newton->pull, newton->size, newton->whole);
+	newton->gain = vc_dual_gain(newton->whole);
+	return 0;
+}
+
+/* A round may end early, unless it looks like the last: then beta has to fit w. */
+static int run_round(struct newton *newton, struct round *round, struct vc_err *err)
+{
+	const struct vc_dual *dual = newton->dual;
+
+	while (!(round->stationary = is_stationary(newton))) {
+		double decrement;
+
+		if (take_step(newton, &decrement, err))
+			return -1;
+		round->strained = ++round->steps == ROUND_STEPS_MAX || newton->hessian.strained;
+		if (decrement == 0 || round->strained)
+			break;
+		if (decrement <= distance_from_anchor(newton) / 20 &&
+		    vc_dual_gap(dual) > newton->aim)
+			break;
+	}
+	round->gap = vc_dual_gap(dual);
+	return 0;
+}
+
+/* Judge a round on part of the rows by all of them. With a large C, w can run far where only the
+ * absent rows would have held it; such a round is undone. */
+static int review_round(struct newton *newton, struct round *round, double gap_before,
+                        struct vc_err *err)
+{
+	struct vc_dual *whole = newton->whole, *dual = newton->dual;
+	const double own_gap = round->gap;
+
+	vc_dual_write_back(whole, &newton->part, dual);
+	if (vc_dual_refresh(whole, err))
+		return -1;
+	round->gap = vc_dual_gap(whole);
+	round->too_narrow = round->gap > 2 * fmax(own_gap, newton->aim);
+	if (round->gap <= 10 * gap_before + whole->tolerance)
+		return 0;
+	*round = (struct round){.steps = round->steps, .gap = gap_before, .too_narrow = true};
+	memcpy(dual->beta, newton->anchor, dual->n * sizeof *dual->beta);
+	memcpy(dual->w, newton->first_w, (dual->features + 1) * sizeof *dual->w);
+	vc_dual_write_back(whole, &newton->part, dual);
+	vc_dual_pull(newton->pull, newton->size, whole);
+	return vc_dual_refresh(whole, err);
+}
+
+static double growth_after(const struct round *round)
+{
+	if (round->strained)
+		return 0.25;
+	if (round->too_narrow)
+		return 1;
+	return round->steps <= 3 ? 8 : 4;
+}
+
+static int iterate(struct newton *newton, struct vc_err *err)
+{
+	struct vc_dual *whole = newton->whole;
+	const double work_limit = PASSES_MAX * (double)vc_dual_cells(whole);
+	double gap = INFINITY, caution = 1;
+	size_t spare_rounds = newton->hessian.sum ? SPARE_ROUNDS : 0;
 
 	for (size_t total = 0; total < STEPS_MAX && newton->hessian.work < work_limit;) {
-		size_t steps;
-		bool stationary;
+		struct round round = {0};
 
-		start_round(newton, sigma);
-		if (run_round(newton, &steps, &stationary, err))
+		if (start_round(newton, caution * fmax(gap, whole->target_size / 100), total > 0,
+		                err) ||
+		    run_round(newton, &round, err) ||
+		    (newton->dual != whole && review_round(newton, &round, gap, err)))
 			return -1;
-		vc_progress(dual->run, "fitting", -1);
-		total += steps + 1;
-		if (P("TRACE", 0))
-			fprintf(stderr, "sigma %g steps %zu total %zu stat %d gap %g gain %.10g\n",
-			        sigma, steps, total, stationary, vc_dual_gap(dual),
-			        vc_dual_gain(dual) -
-			                vc_vector_dot(dual->w, dual->w, dual->features) / 2);
-		if (stationary && vc_dual_gap(dual) <= dual->tolerance) {
-			dual->outcome = VC_SVM_CONVERGED;
+		gap = fmax(round.gap, 0);
+		vc_progress(whole->run, "fitting", -1);
+		total += round.steps + 1;
+		if (round.gap <= whole->tolerance && spare_rounds > 0)
+			spare_rounds--;
+		if (spare_rounds == 0)
+			newton->aim = whole->tolerance;
+		if (round.stationary && round.gap <= newton->aim) {
+			whole->outcome = VC_SVM_CONVERGED;
 			break;
 		}
-		if (dual->hard && hulls_meet(newton)) {
-			dual->outcome = VC_SVM_INSEPARABLE;
+		if (whole->hard && hulls_meet(newton)) {
+			whole->outcome = VC_SVM_INSEPARABLE;
 			break;
 		}
-		sigma *= steps <= P("FEW", 3)      ? P("G1", 8)
-		         : steps < ROUND_STEPS_MAX ? P("G2", 3)
-		                                   : 0.5;
+		caution *= round.too_narrow ? 3 : 1;
+		newton->sigma = fmin(newton->sigma * growth_after(&round), SIGMA_MAX);
 	}
 	return 0;
 }
@@ -305,8 +379,7 @@ static double first_sigma(const struct vc_dual *dual)
 
 	for (size_t i = 0; i < dual->n; i++)
 		limit = vc_clamp(dual->high[i] - dual->low[i], 0, limit);
-	return fmin(P("S1", 0.5) * limit / dual->target_size,
-	            P("S2", 10) / vc_dual_mean_square(dual));
+	return fmin(0.5 * limit / dual->target_size, 10 / vc_dual_mean_square(dual));
 }
 
 static int open_newton(struct newton *newton, struct vc_err *err)
@@ -317,11 +390,13 @@ static int open_newton(struct newton *newton, struct vc_err *err)
 	VC_TAKE(&newton->arena, newton->anchor, dual->n);
 	VC_TAKE(&newton->arena, newton->change, dual->n);
 	VC_TAKE(&newton->arena, newton->list, dual->n + 1);
+	VC_TAKE(&newton->arena, newton->first_w, size);
 	VC_TAKE(&newton->arena, newton->pull, size);
 	VC_TAKE(&newton->arena, newton->size, size);
 	VC_TAKE(&newton->arena, newton->step, size);
 	VC_TAKE(&newton->arena, newton->smallest, dual->hard ? size : 0);
-	if (vc_hessian_open(&newton->hessian, dual, &newton->arena, err))
+	if (vc_dual_part_open(&newton->part, dual, &newton->arena, err) ||
+	    vc_hessian_open(&newton->hessian, dual, &newton->arena, err))
 		return -1;
 	if (dual->hard)
 		find_smallest(newton->smallest, dual);
@@ -333,12 +408,15 @@ static int open_newton(struct newton *newton, struct vc_err *err)
 
 int vc_dual_newton(struct vc_dual *dual, struct vc_err *err)
 {
-	struct newton newton = {.dual = dual};
+	struct newton newton = {.whole = dual,
+	                        .dual = dual,
+	                        .sigma = first_sigma(dual),
+	                        .aim = dual->tolerance * SPARE_AIM};
 	int result = open_newton(&newton, err);
 
 	dual->outcome = VC_SVM_LIMIT;
 	if (result == 0)
-		result = iterate(&newton, first_sigma(dual), err);
+		result = iterate(&newton, err);
 	vc_arena_free(&newton.arena);
 	return result;
 }

@@ -342,9 +342,9 @@ static int check(struct vc_learner *self, struct vc_err *err)
 
 	if (!self->regress && params->epsilons.count > 0)
 		return vc_fail(err, VC_EUSAGE, "--epsilon is for regression; add --regress");
-	if (self->regress && (params->probability || self->class_weight))
-		return vc_fail(err, VC_EUSAGE, "%s is for classes, so it cannot go with --regress",
-		               params->probability ? "--probability" : "--class-weight");
+	if (self->regress && params->probability)
+		return vc_fail(err, VC_EUSAGE,
+		               "--probability is for classes, and regression has none");
 	return vc_kernel_grid_check(&params->kernels,
 	                            (double)vc_max_size(params->costs.count, 1) *
 	                                    (double)vc_max_size(params->epsilons.count, 1),
