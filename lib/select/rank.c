@@ -283,7 +283,7 @@ int vc_rank(struct vc_sheet *sheet, const struct vc_selection *selection, const 
             struct vc_err *err)
 {
 	struct contest contest = {.sheet = sheet,
-	                          .ranking = selection,
+	                          .selection = selection,
 	                          .by = selection->by ? selection->by : "bound"};
 
 	contest.by_bound = strcmp(contest.by, "bound") == 0;
