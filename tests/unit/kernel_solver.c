@@ -105,9 +105,10 @@ static void check_optimal(const struct vc_svm_batch *batch)
 	CHECK(top - bottom <= batch->tolerance);
 	CHECK(top <= batch->tolerance && bottom >= -batch->tolerance); /* the bias */
 	CHECK_NEAR(sum, 0, 1e-11 * mass);
+	CHECK_NEAR(solution.norm2, norm2, solution.norm2_error);
 	CHECK_NEAR(solution.norm2, norm2, (problem->probe_count ? 1e-4 : 1e-8) * mass);
 	CHECK_NEAR(solution.objective, gain - solution.norm2 / 2, 1e-11 * mass);
-	CHECK(problem->probe_count || problem->regress || solution.f_error <= 0.25);
+	CHECK(problem->probe_count || problem->regress || solution.f_error <= 0.5);
 	for (size_t i = 0; i < problem->probe_count; i++)
 		CHECK_NEAR(solution.probe_f[i], value_at(batch, &solution, problem->probes[i]),
 		           TOLERANCE);
@@ -219,6 +220,16 @@ static void a_hopeless_problem_stops_at_the_limit(void)
 	check_outcome(&rows, (struct vc_kernel){VC_KERNEL_POLY, 0.5, 1, 3}, problem, VC_SVM_LIMIT);
 }
 
+static void rounding_does_not_pass_for_convergence(void)
+{
+	const struct vc_rows rows = draw((struct row_recipe){.full = 5}, 10);
+	const struct vc_svm_problem problem = pose(&rows, 1, 1, false, false);
+
+	for (size_t p = 0; p < rows.n * rows.dense; p++)
+		rows.x[p] += 1e9;
+	check_outcome(&rows, poly, problem, VC_SVM_LIMIT);
+}
+
 static bool same_bits(const struct vc_svm_solution *a, const struct vc_svm_solution *b,
                       const struct vc_svm_problem *problem)
 {
@@ -269,6 +280,7 @@ int main(void)
 	RUN(huge_costs_and_tight_tolerances_are_met);
 	RUN(overlapping_classes_have_no_hard_margin);
 	RUN(a_hopeless_problem_stops_at_the_limit);
+	RUN(rounding_does_not_pass_for_convergence);
 	RUN(threads_cache_and_batch_change_no_bit);
 	for (enum vc_simd_level level = VC_SIMD_PORTABLE; vc_simd_names[level]; level++) {
 		if (!vc_simd_available(level))

@@ -14,6 +14,7 @@
 #include "numeric/postings.h"
 #include "numeric/simd/ops.h"
 #include <math.h>
+#include <stdatomic.h>
 
 enum {
 	VC_SMO_SET = 1024,              /* the most variables in a working set */
@@ -128,6 +129,7 @@ struct vc_smo_candidate {
 struct vc_smo {
 	const struct vc_smo_data *data;
 	struct vc_run run;
+	const atomic_size_t *solved; /* problems of the batch, by all solvers */
 	const struct vc_simd_ops *ops;
 	double epsilon;
 

@@ -23,10 +23,10 @@ static double bias_of(const struct vc_smo *smo)
 /* The error of single precision. A kernel value has the same bits each time, so its error counts
  * once for the final beta; but the sums are rounded anew at every move.
  *
- * Let r be a source's scaled length and D its scaled distance from any other point. Their exponent
- * has absolute terms that add up to at most (2r + D)^2, and the value is 2^-(D^2). As D^2 2^-(D^2)
- * is below 0.54 and D 2^-(D^2) below 0.52, the product of the two is below (2r + 0.74)^2. The slack
- * in ln 2 < 0.75 covers the higher orders while an exponent is out by less than 0.05. */
+ * Let r be a source's scaled length, and D its scaled distance from a point of length s <= r + D.
+ * No partial sum of their exponent exceeds D^2 + r^2 + s^2 in size, and the value is 2^-(D^2).
+ * As D^2 2^-(D^2) < 0.54 and D 2^-(D^2) < 0.52, the product of the two is below 2 r^2 + 1.04 r +
+ * 1.08. The slack in ln 2 < 0.75 covers higher orders while the exponent is out by under 0.05. */
 static double single_error(const struct vc_smo *smo)
 {
 	const struct vc_points *points = &smo->data->points;
@@ -38,14 +38,15 @@ static double single_error(const struct vc_smo *smo)
 
 	for (size_t v = 0; v < smo->count; v++) {
 		const struct vc_smo_variable *variable = &smo->variables[v];
-		const double reach = 2 * sqrt(points->scaled_norms[variable->point]) + 0.74;
+		const double r = sqrt(points->scaled_norms[variable->point]);
 
 		if (variable->beta == 0)
 			continue;
 		/* Beyond D = 8 both the true and the computed value are below 2^-59. */
-		if (per_term * (reach + 8) * (reach + 8) > 0.05)
+		if (per_term * 2 * (r + 8) * (r + 8) > 0.05)
 			return INFINITY;
-		error += fabs(variable->beta) * (0.75 * per_term * reach * reach + 4e-7);
+		error += fabs(variable->beta) *
+		         (0.75 * per_term * (2 * r * r + 1.04 * r + 1.08) + 4e-7);
 	}
 	return error;
 }
@@ -119,7 +120,7 @@ static void share_out(double *coef, struct vc_smo *smo, const struct vc_svm_prob
 int vc_smo_answer(struct vc_svm_solution *solution, struct vc_smo *smo,
                   const struct vc_svm_problem *problem, struct vc_err *err)
 {
-	double linear = 0;
+	double linear = 0, mass = 0;
 
 	VC_TAKE(&solution->arena, solution->coef, problem->n);
 	VC_TAKE(&solution->arena, solution->f, problem->n);
@@ -133,6 +134,7 @@ int vc_smo_answer(struct vc_svm_solution *solution, struct vc_smo *smo,
 	for (size_t v = 0; v < smo->count; v++) {
 		const struct vc_smo_variable *variable = &smo->variables[v];
 
+		mass += fabs(variable->beta);
 		linear += variable->beta * variable->target - smo->epsilon * fabs(variable->beta);
 		solution->norm2 +=
 		        variable->beta * (variable->target - smo->residual[variable->place]);
@@ -152,6 +154,8 @@ int vc_smo_answer(struct vc_svm_solution *solution, struct vc_smo *smo,
 	if (smo->ops != smo->data->exact && !problem->probe_count &&
 	    exact_norm(&solution->norm2, smo, err))
 		return -1;
+	solution->norm2_error =
+	        mass * (smo->ops == smo->data->exact ? 2 * double_error(smo) : solution->f_error);
 	solution->objective = linear - solution->norm2 / 2;
 	share_out(solution->coef, smo, problem);
 	return 0;

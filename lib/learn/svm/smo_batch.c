@@ -1,7 +1,6 @@
 /* The kernel solver's entry: many problems take a thread each, and a few take all in turn. */
 #include "base/sort.h"
 #include "learn/svm/smo.h"
-#include <stdatomic.h>
 
 enum { SHARED_ROWS = 4096 }; /* from this size, one problem can keep several threads busy */
 
@@ -13,7 +12,7 @@ struct schedule {
 	uint32_t *order;     /* the slowest problems first */
 	struct vc_smo *solvers;
 	size_t solver_count, most_rows;
-	atomic_size_t done;
+	atomic_size_t solved;
 };
 
 static int solve_one(void *context, size_t index, size_t worker, struct vc_err *err)
@@ -27,11 +26,10 @@ static int solve_one(void *context, size_t index, size_t worker, struct vc_err *
 	    vc_smo_open(smo, schedule->data, schedule->most_rows,
 	                batch->cache_bytes / schedule->solver_count, &schedule->inner, err))
 		return -1;
+	smo->solved = &schedule->solved;
 	if (vc_smo_solve(&schedule->solutions[which], smo, &batch->problems[which], err))
 		return -1;
-	if (batch->count > 1)
-		vc_progress(schedule->run, "solving",
-		            (double)++schedule->done / (double)batch->count);
+	schedule->solved++;
 	return 0;
 }
 

@@ -6,9 +6,9 @@
 #define ROUND_CUT 0.25    /* a round takes its working set to this share of the gap */
 #define WAKING_CUT 0.02   /* sleepers are looked at again when the gap has fallen to this share */
 #define SINGLE_SLACK 0.25 /* the share of the tolerance that single precision may be out by */
-#define USEFUL_ERROR 0.25 /* the widest f_error that a fitted model is left with */
+#define USEFUL_ERROR 0.5  /* the widest f_error that a fitted model is left with */
 
-enum { AUDITED = 32 };
+enum { AUDITED = 32, MOST_RESTARTS = 4 };
 
 struct course {
 	double tolerance;
@@ -26,7 +26,7 @@ static bool is_spent(const struct vc_smo *smo)
 {
 	const double n = (double)smo->count;
 
-	return smo->steps > fmax(2e7, 200 * n) || smo->values > fmax(2e10, 100 * n * n);
+	return smo->steps > fmax(1e7, 200 * n) || smo->values > fmax(2e10, 100 * n * n);
 }
 
 /* Compute all residuals afresh, and go on in double precision. */
@@ -132,10 +132,11 @@ static int play_round(bool *over, struct vc_smo *smo, struct course *course, str
 
 static void show_progress(const struct vc_smo *smo, const struct course *course)
 {
-	const double done = log(course->first_gap / (smo->top - smo->bottom));
+	const double covered = log(course->first_gap / (smo->top - smo->bottom));
+	const double share = fmin(1, fmax(0, covered / log(course->first_gap / course->tolerance)));
 
 	vc_progress(&smo->run, "solving",
-	            fmin(1, fmax(0, done / log(course->first_gap / course->tolerance))));
+	            ((double)*smo->solved + share) / (double)smo->data->batch->count);
 }
 
 /* Play rounds until all the variables meet the tolerance, or no more can be done. */
@@ -169,21 +170,46 @@ static int converge(struct vc_smo *smo, struct course *course, struct vc_err *er
 	}
 }
 
-/* Whether an answer from single precision can stand. */
+/* Whether the answer in hand can stand, for all the rounding in its residuals. */
 static int is_sound(bool *sound, struct vc_smo *smo, const struct vc_svm_problem *problem,
                     const struct course *course, struct vc_err *err)
 {
 	const double allowed = SINGLE_SLACK * course->tolerance;
+	const bool converged = course->outcome == VC_SVM_CONVERGED;
 	double error = vc_smo_error_bound(smo);
 
-	*sound = false;
-	if (course->outcome != VC_SVM_CONVERGED ||
-	    (!problem->probe_count && !problem->regress && error > USEFUL_ERROR))
+	*sound = !is_single(smo) && (!converged || smo->rounds == 0 || error <= allowed);
+	if (!is_single(smo) || !converged)
+		return 0;
+	if (error > USEFUL_ERROR && !problem->probe_count && !problem->regress)
 		return 0;
 	if (error > allowed && audit(&error, smo, err))
 		return -1;
 	*sound = error <= allowed;
 	return 0;
+}
+
+/* Converge, and start again from fresh residuals while rounding may have faked the result. */
+static int converge_soundly(struct vc_smo *smo, const struct vc_svm_problem *problem,
+                            struct course *course, struct vc_err *err)
+{
+	for (int restarts = 0;; restarts++) {
+		bool sound;
+
+		if (converge(smo, course, err) || is_sound(&sound, smo, problem, course, err))
+			return -1;
+		if (sound)
+			return 0;
+		if (turn_exact(smo, err))
+			return -1;
+		if (restarts == MOST_RESTARTS) {
+			vc_smo_find_extremes(smo);
+			course->outcome = smo->top - smo->bottom <= course->tolerance
+			                          ? VC_SVM_CONVERGED
+			                          : VC_SVM_LIMIT;
+			return 0;
+		}
+	}
 }
 
 static int check_targets(const struct vc_svm_problem *problem, struct vc_err *err)
@@ -195,35 +221,47 @@ static int check_targets(const struct vc_svm_problem *problem, struct vc_err *er
 	return 0;
 }
 
+static void set_course(struct course *course, struct vc_smo *smo,
+                       const struct vc_svm_problem *problem)
+{
+	double least = INFINITY, most = 0;
+
+	for (size_t i = 0; i < problem->n; i++) {
+		least = problem->cost[i] < least ? problem->cost[i] : least;
+		most = problem->cost[i] > most ? problem->cost[i] : most;
+	}
+	const bool single = smo->data->single && least > 1 / HARD_COST && most < HARD_COST;
+
+	smo->ops = single ? smo->data->single : smo->data->exact;
+	vc_smo_cache_reset(smo);
+	vc_smo_find_extremes(smo);
+	*course = (struct course){.tolerance = smo->data->batch->tolerance,
+	                          .least_cost = least,
+	                          .first_gap = smo->top - smo->bottom,
+	                          .outcome = VC_SVM_INSEPARABLE};
+}
+
 int vc_smo_solve(struct vc_svm_solution *solution, struct vc_smo *smo,
                  const struct vc_svm_problem *problem, struct vc_err *err)
 {
-	struct course course = {smo->data->batch->tolerance, INFINITY,
-	                        .outcome = VC_SVM_INSEPARABLE};
-	double most_cost = 0;
-	bool sound = true;
+	struct course course;
 
 	if (check_targets(problem, err))
 		return -1;
 	const bool consistent = vc_smo_load(smo, problem);
 
-	for (size_t i = 0; i < problem->n; i++) {
-		course.least_cost =
-		        problem->cost[i] < course.least_cost ? problem->cost[i] : course.least_cost;
-		most_cost = problem->cost[i] > most_cost ? problem->cost[i] : most_cost;
-	}
-	smo->ops = smo->data->single && most_cost < HARD_COST && course.least_cost > 1e-12
-	                   ? smo->data->single
-	                   : smo->data->exact;
-	vc_smo_cache_reset(smo);
-	vc_smo_find_extremes(smo);
-	course.first_gap = smo->top - smo->bottom;
-	if (consistent && converge(smo, &course, err))
+	set_course(&course, smo, problem);
+	if (consistent && converge_soundly(smo, problem, &course, err))
 		return -1;
-	if (is_single(smo) && is_sound(&sound, smo, problem, &course, err))
-		return -1;
-	if (!sound && (turn_exact(smo, err) || converge(smo, &course, err)))
+	/* No gap is known more closely than this, as with a polynomial of unscaled columns. */
+	const double noise = DBL_EPSILON * smo->travel * smo->data->largest_size;
+
+	if (vc_smo_answer(solution, smo, problem, err))
 		return -1;
 	solution->outcome = course.outcome;
-	return vc_smo_answer(solution, smo, problem, err);
+	if (course.outcome == VC_SVM_CONVERGED && noise > course.tolerance) {
+		solution->outcome = VC_SVM_LIMIT;
+		solution->gap = noise;
+	}
+	return 0;
 }

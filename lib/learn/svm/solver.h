@@ -31,6 +31,7 @@ struct vc_svm_solution {
 	double *probe_f; /* likewise for each of `probes` */
 	double f_error;  /* no entry of `f` is further than this from what vc_predict computes */
 	double objective, norm2;
+	double norm2_error; /* kernel solver only: the true |w|^2 is within this of norm2 */
 	struct vc_arena arena;
 };
 
