@@ -6,7 +6,7 @@
 #include "learn/svm/hessian.h"
 #include <string.h>
 
-enum { STEPS_MAX = 3000, ROUND_STEPS_MAX = 60, SEARCH_STEPS_MAX = 60, PASSES_MAX = 20000 };
+enum { STEPS_MAX = 3000, ROUND_STEPS_MAX = 200, SEARCH_STEPS_MAX = 60, PASSES_MAX = 20000 };
 
 /* Late rounds are cheap, so a few are spent on doing far better than the tolerance. */
 enum { SPARE_ROUNDS = 3 };
@@ -112,11 +112,11 @@ static struct slope slope_at(const struct newton *newton, struct slope start, do
 	                      start.rate + newton->sigma * squares};
 }
 
-/* A length at which the slope has nearly vanished. Leaves all rows that move by then in the list.
- */
+/* A length just short of where the slope vanishes; past that point a small slope can hide a large
+ * rise. Leaves all rows that move by then in the list. */
 static double search_line(struct newton *newton, struct slope start)
 {
-	const double near = -start.value * 0.1;
+	const double least = start.value / 100, most = -start.value * 1e-8;
 	double low = 0, high = 1, length = 1;
 	struct slope slope;
 
@@ -128,13 +128,15 @@ static double search_line(struct newton *newton, struct slope start)
 		low = high;
 		length = high *= 4;
 	}
-	if (slope.value <= near)
+	if (slope.value <= most)
 		return length;
-	for (int tries = 0; tries < SEARCH_STEPS_MAX && fabs(slope.value) > near; tries++) {
+	for (int tries = 0; slope.value > most || slope.value < least; tries++) {
 		*(slope.value > 0 ? &high : &low) = length;
-		length -= slope.value / slope.rate;
+		if (tries == SEARCH_STEPS_MAX)
+			return low;
+		length -= (slope.value - least / 4) / slope.rate;
 		if (!(length > low && length < high))
-			length = low > 0 ? sqrt(low * high) : high / 8;
+			length = low > 0 ? sqrt(low * high) : high / 16;
 		slope = slope_at(newton, start, length);
 	}
 	return length;
@@ -223,8 +225,7 @@ static int foresee(struct newton *newton, struct vc_err *err)
 	double *step = newton->step;
 	size_t count = 0;
 
-	for (size_t j = 0; j <= dual->features; j++)
-		step[j] = newton->pull[j] - (j < dual->features ? dual->w[j] : 0);
+	memset(step, 0, (dual->features + 1) * sizeof *step);
 	for (size_t i = 0; i < dual->n; i++) {
 		if (!vc_dual_is_free(dual, i, dual->beta[i]))
 			continue;
@@ -312,7 +313,7 @@ static double growth_after(const struct round *round)
 		return 0.25;
 	if (round->too_narrow)
 		return 1;
-	return round->steps <= 3 ? 8 : 4;
+	return round->steps <= 3 ? 8 : 3;
 }
 
 static int iterate(struct newton *newton, struct vc_err *err)
