@@ -1,0 +1,33 @@
+/* Exact linear algebra over the integers. All memory belongs to the vc_exact. */
+#ifndef VC_NUMERIC_INTEGER_MATRIX_H
+#define VC_NUMERIC_INTEGER_MATRIX_H
+#include "numeric/big.h"
+
+struct vc_integer_matrix {
+	size_t rows, columns;
+	struct vc_big *cells; /* row by row */
+};
+
+static inline struct vc_big *vc_integer_row(const struct vc_integer_matrix *matrix, size_t row)
+{
+	return matrix->cells + row * matrix->columns;
+}
+
+/* A matrix of zeros. */
+int vc_integer_matrix_open(struct vc_exact *exact, struct vc_integer_matrix *matrix, size_t rows,
+                           size_t columns, struct vc_err *err);
+
+/* Fill `basis` with the rising numbers of columns that are independent and span all the others,
+ * and *rank with their count. Fails with VC_ELIMIT once exact->steps passes `step_limit`. */
+int vc_integer_rank(struct vc_exact *exact, size_t *rank, uint32_t *basis,
+                    const struct vc_integer_matrix *matrix, uint64_t step_limit,
+                    struct vc_err *err);
+
+/* The number of ways to give the rows signs so that some v has a positive product with each
+ * signed row: the regions that their hyperplanes cut space into. The columns in `basis` span the
+ * rest. It visits every set of at most `rank` rows and recurses `rank` deep, so the caller limits
+ * both. */
+int vc_integer_regions(struct vc_exact *exact, uint64_t *count,
+                       const struct vc_integer_matrix *matrix, const uint32_t *basis, size_t rank,
+                       struct vc_err *err);
+#endif
