@@ -57,7 +57,7 @@ static void add_point(const struct search *search, uint32_t *ranks, const uint32
 /* Try every way to go on from n points. A new point at most doubles the labelings. */
 static void count_all(struct search *search, const uint32_t *before, size_t n)
 {
-	uint32_t ranks[CELLS];
+	uint32_t ranks[CELLS] = {0};
 
 	for (uint64_t place = 0; place < places_for(search, n); place++) {
 		if (search->best == search->bound || is_spent(search, 1))
@@ -140,7 +140,7 @@ static void keep(struct search *search, const uint32_t *ranks, size_t n)
 /* Every part of a shattered set is shattered, so only such sets are worth extending. */
 static void extend(struct search *search, const uint32_t *before, size_t n)
 {
-	uint32_t ranks[CELLS];
+	uint32_t ranks[CELLS] = {0};
 
 	for (uint64_t place = 0; place < places_for(search, n); place++) {
 		if (search->found->n == search->goal || is_spent(search, 1))
@@ -157,7 +157,7 @@ static void extend(struct search *search, const uint32_t *before, size_t n)
 
 static void climb_to_larger_sets(struct search *search)
 {
-	uint32_t ranks[CELLS];
+	uint32_t ranks[CELLS] = {0};
 
 	while (search->found->n < search->goal && !is_spent(search, 0.1)) {
 		const size_t n = search->found->n + 1;
