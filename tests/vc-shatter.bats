@@ -100,7 +100,7 @@ scattered() {
 @test "points in general position attain the growth function" {
 	scattered 30 3 >points.tsv
 	for class in plane ball; do
-		[ "$(vc-shatter --class $class points.tsv | field labelings)" = "$(vc-shatter --class $class -d 3 --growth 30 | field growth)" ]
+		holds "$(vc-shatter --class $class points.tsv | field labelings)" == "$(vc-shatter --class $class -d 3 --growth 30 | field growth)"
 	done
 }
 
