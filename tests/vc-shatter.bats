@@ -46,7 +46,7 @@ scattered() {
 	[ -f "$SHARED/reference/shatter.tsv" ] || skip "no reference values; set VCKIT_SHARED"
 	need_plain_build
 	local rows=0
-	while read -r class d k n quantity value _ points; do
+	while IFS=$'\t' read -r class d k n quantity value _ points; do
 		case $class in
 		class | *-one) continue ;;
 		threshold-both) class=threshold ;;
