@@ -318,7 +318,8 @@ static void a_short_search_keeps_a_true_floor(void)
 		for (uint64_t steps = 1; outcome.floor < outcome.errors && steps < UINT32_MAX;
 		     steps += steps / 2 + 1) {
 			vc_search_allow(&search, steps, INFINITY);
-			REQUIRE(vc_search_solve(&search, &view, goal, &outcome, &err) == 0);
+			REQUIRE(vc_searcher_solve(&search.lead, &view, 0, goal, &outcome, &err) ==
+			        0);
 			CHECK(outcome.floor <= least && least <= outcome.errors);
 			unproven += outcome.floor < outcome.errors;
 		}

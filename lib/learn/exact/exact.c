@@ -10,8 +10,8 @@
 #include "learn/tree/finish.h"
 #include <math.h>
 
-#define PROOF_STEPS UINT64_C(50000000000)
-#define RUNG_STEPS UINT64_C(200000000) /* to improve the start of one rung */
+#define PROOF_STEPS UINT64_C(20000000000)
+#define RUNG_STEPS UINT64_C(100000000) /* to improve the start of one rung */
 #define UNLIMITED (UINT64_MAX / 4)
 
 enum { PROVEN_RUNGS = 32 };

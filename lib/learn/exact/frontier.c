@@ -1,4 +1,5 @@
 #include "learn/exact/frontier.h"
+#include <stdlib.h>
 
 /* Past this many spans, subsets are searched depth first, which bounds the memory. */
 enum { CROWDED = 4096 };
@@ -62,6 +63,32 @@ static bool is_text(const struct vc_frontier *frontier, const struct vc_interval
 	return frontier->view->orders[span->test.feature].text;
 }
 
+/* Keep the stairs from `first` to `last` whose leaf leaves room for the other side's errors. */
+static bool narrow_stairs(const struct vc_frontier *frontier, struct vc_interval *span,
+                          int32_t first, int32_t last)
+{
+	const struct vc_stair *items = frontier->stairs.items;
+	uint32_t from =
+	        vc_stairs_find(&frontier->stairs, span->first_stair, span->end_stair, first);
+	uint32_t end = vc_stairs_find(&frontier->stairs, from, span->end_stair, last + 1);
+	const size_t other = 1 - frontier->leaf_side;
+
+	while (from < end && items[from].errors + vc_interval_floor(span, other, items[from].cut) >=
+	                             frontier->target)
+		from++;
+	while (from < end &&
+	       items[end - 1].errors + vc_interval_floor(span, other, items[end - 1].cut) >=
+	               frontier->target)
+		end--;
+	if (from == end)
+		return false;
+	span->first_stair = from;
+	span->end_stair = end;
+	span->first = items[from].cut;
+	span->last = items[end - 1].cut;
+	return true;
+}
+
 /* Drop the cuts that the ends rule out. False if nothing is left. */
 static bool narrow(const struct vc_frontier *frontier, struct vc_interval *span)
 {
@@ -74,6 +101,9 @@ static bool narrow(const struct vc_frontier *frontier, struct vc_interval *span)
 
 	if (vc_max_int(first, span->first) > vc_min_int(last, span->last))
 		return false;
+	if (frontier->leaf_side != VC_NO_SIDE)
+		return narrow_stairs(frontier, span, vc_max_int(first, span->first),
+		                     vc_min_int(last, span->last));
 	if (first > span->first)
 		span->first = cut_from(frontier->view, &span->test, first);
 	if (last < span->last)
@@ -151,14 +181,27 @@ static int push_subsets(struct vc_frontier *frontier, struct vc_interval span, s
 	return push(frontier, span, err);
 }
 
+/* Queue all the cuts of one feature, with missing cells on one side. */
+static int push_chain(struct vc_frontier *frontier, struct vc_interval span, struct vc_err *err)
+{
+	span.first_stair = (uint32_t)frontier->stairs.count;
+	if (frontier->leaf_side != VC_NO_SIDE &&
+	    vc_stairs_add(&frontier->stairs, frontier->view, &span.test,
+	                  frontier->leaf_side == VC_LEFT, frontier->target, err))
+		return -1;
+	span.end_stair = (uint32_t)frontier->stairs.count;
+	return push_cuts(frontier, span, err);
+}
+
 int vc_frontier_start(struct vc_frontier *frontier, const struct vc_view *view,
-                      const int32_t whole[2], int32_t target, struct vc_err *err)
+                      const int32_t whole[2], size_t leaf_side, int32_t target, struct vc_err *err)
 {
 	const int32_t n = (int32_t)view->n;
 
 	frontier->view = view;
 	frontier->floor = frontier->target = target;
-	frontier->count = 0;
+	frontier->leaf_side = leaf_side;
+	frontier->count = frontier->stairs.count = 0;
 	for (uint32_t j = 0; j < view->d; j++) {
 		const struct vc_order *order = &view->orders[j];
 		/* The commonest level goes right: the mirror images are other shares of the splits.
@@ -171,13 +214,13 @@ int vc_frontier_start(struct vc_frontier *frontier, const struct vc_view *view,
 
 		if (order->groups < 2)
 			continue;
-		if (order->text ? push(frontier, span, err) : push_cuts(frontier, span, err))
+		if (order->text ? push(frontier, span, err) : push_chain(frontier, span, err))
 			return -1;
 		/* Missing cells alone on the left would be the mirror image of a test above. */
 		span.test.missing_left = true;
 		if (order->present < view->n && order->groups > 2) {
 			span.first = cut_from(view, &span.test, n - (int32_t)order->present + 1);
-			if (push_cuts(frontier, span, err))
+			if (push_chain(frontier, span, err))
 				return -1;
 		}
 	}
@@ -208,6 +251,21 @@ static void add_cuts(struct vc_batch *batch, const struct vc_view *view,
 	}
 }
 
+/* The same among stairs. The widest leaf is always one: its other side bounds all the rest. */
+static void add_stairs(struct vc_batch *batch, const struct vc_frontier *frontier,
+                       const struct vc_interval *span, size_t share)
+{
+	const size_t count = span->end_stair - span->first_stair;
+
+	share = vc_min_size(share, count);
+	for (size_t i = 0; i < share; i++) {
+		const size_t at = frontier->leaf_side == VC_LEFT ? (i + 1) * count / share - 1
+		                                                 : i * count / share;
+
+		add(batch, span, (uint64_t)frontier->stairs.items[span->first_stair + at].cut);
+	}
+}
+
 void vc_frontier_take(struct vc_frontier *frontier, struct vc_batch *batch, size_t least,
                       size_t most)
 {
@@ -215,15 +273,17 @@ void vc_frontier_take(struct vc_frontier *frontier, struct vc_batch *batch, size
 	while (frontier->count > 0 && batch->count < most) {
 		struct vc_interval span = pop(frontier);
 		const size_t wanted = least > batch->count ? least - batch->count : 0;
+		const size_t share = vc_max_size(wanted / (frontier->count + 1), 1);
 		const uint64_t bit = UINT64_C(1) << span.level;
 
 		if (!narrow(frontier, &span))
 			continue;
 		if (is_text(frontier, &span))
 			add(batch, &span, span.test.choice | (span.lowers ? 0 - 2 * bit : bit));
+		else if (frontier->leaf_side != VC_NO_SIDE)
+			add_stairs(batch, frontier, &span, share);
 		else
-			add_cuts(batch, frontier->view, &span,
-			         vc_max_size(wanted / (frontier->count + 1), 1));
+			add_cuts(batch, frontier->view, &span, share);
 	}
 }
 
@@ -287,4 +347,11 @@ int32_t vc_frontier_floor(const struct vc_frontier *frontier)
 	for (size_t i = 0; i < frontier->count; i++)
 		floor = vc_min_int(floor, span_floor(&frontier->heap[i]));
 	return floor;
+}
+
+void vc_frontier_free(struct vc_frontier *frontier)
+{
+	vc_stairs_free(&frontier->stairs);
+	free(frontier->heap);
+	*frontier = (struct vc_frontier){0};
 }

@@ -6,8 +6,10 @@
  * the subsets of a text column form a lattice. */
 #ifndef VC_LEARN_EXACT_FRONTIER_H
 #define VC_LEARN_EXACT_FRONTIER_H
-#include "learn/exact/plan.h"
 #include "learn/exact/scan.h"
+#include "learn/exact/stairs.h"
+
+enum { VC_NO_SIDE = 2 };
 
 /* A test: the rows that it sends left, and lower bounds on the errors of each side. */
 struct vc_point {
@@ -24,6 +26,7 @@ struct vc_interval {
 	bool lowers;
 	/* Ordered: the first and last cut that are still in question. */
 	int32_t first, last;
+	uint32_t first_stair, end_stair; /* beside a leaf: the only ones among them that matter */
 };
 
 /* Tests to try, each within the span of the same index. Whoever tries them fills `points`. */
@@ -37,8 +40,10 @@ struct vc_batch {
 /* Starts as {0}, and keeps its memory from one use to the next. */
 struct vc_frontier {
 	const struct vc_view *view;
-	int32_t target; /* only trees with fewer errors are of interest; the caller lowers it */
-	int32_t floor;  /* of the tests that were tried or given up */
+	int32_t target;   /* only trees with fewer errors are of interest; the caller lowers it */
+	int32_t floor;    /* of the tests that were tried or given up */
+	size_t leaf_side; /* the side that must be a leaf, or VC_NO_SIDE */
+	struct vc_stairs stairs;
 	struct vc_interval *heap;
 	size_t count, capacity;
 };
@@ -46,7 +51,7 @@ struct vc_frontier {
 /* Begin with all tests on a sorted view. `whole` bounds the errors of the left and of the right
  * subtree if it gets all rows. */
 int vc_frontier_start(struct vc_frontier *frontier, const struct vc_view *view,
-                      const int32_t whole[2], int32_t target, struct vc_err *err);
+                      const int32_t whole[2], size_t leaf_side, int32_t target, struct vc_err *err);
 
 /* Take up to `most` tests, with several from one span if there are fewer than `least` otherwise.
  * An empty batch means that the frontier is exhausted. */
@@ -58,6 +63,8 @@ int vc_frontier_update(struct vc_frontier *frontier, struct vc_batch *batch, str
 
 /* No test makes fewer errors than this. It is at most the target. */
 int32_t vc_frontier_floor(const struct vc_frontier *frontier);
+
+void vc_frontier_free(struct vc_frontier *frontier);
 
 /* The bound that the two ends give on one side's errors, for a test with `rows` on its left. */
 int32_t vc_interval_floor(const struct vc_interval *span, size_t side, int32_t rows);

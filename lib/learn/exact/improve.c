@@ -2,8 +2,6 @@
 #include "base/sort.h"
 #include <stdlib.h>
 
-enum { ROUTE_STEPS = 10 }; /* to pick out one row */
-
 struct vc_subtree {
 	uint32_t depth, splits, errors;
 	uint32_t owner;            /* the chosen subtree that holds this one, or VC_NONE */
@@ -164,11 +162,11 @@ static int solve_subtree(struct vc_outcome *out, struct vc_view **view, struct v
 	if (node > 0) {
 		for (size_t i = 0; i < shop->table.n; i++)
 			shop->marks[i] = shop->subtrees[shop->leaf_of[i]].owner == node;
-		vc_searcher_spend(&shop->search.lead, ROUTE_STEPS * shop->table.n);
+		vc_searcher_spend(&shop->search.lead, VC_ROW_STEPS * shop->table.n);
 		if (vc_view_part(*view, &shop->table, shop->marks, 1, err))
 			return -1;
 	}
-	return vc_search_solve(&shop->search, *view, goal, out, err);
+	return vc_searcher_solve(&shop->search.lead, *view, 0, goal, out, err);
 }
 
 /* Solve, and keep the result if it is better. */

@@ -122,3 +122,10 @@ void vc_outcome_join(struct vc_outcome *out, struct vc_test test, const struct v
 		for (size_t i = 0; i < sides[side].count; i++)
 			out->plan[out->count++] = sides[side].plan[i];
 }
+
+void vc_outcome_of_stump(struct vc_outcome *out, uint32_t leaf_errors, uint32_t errors)
+{
+	out->floor = out->errors = errors;
+	out->count = errors < leaf_errors;
+	out->plan[0] = (struct vc_test){.feature = VC_NONE};
+}

@@ -32,6 +32,9 @@ struct vc_outcome {
 void vc_mark_tests(uint32_t *marks, const struct vc_view *view, const struct vc_test *tests,
                    size_t count);
 
+/* The outcome of a class of at most one split, whose least errors are known. */
+void vc_outcome_of_stump(struct vc_outcome *out, uint32_t leaf_errors, uint32_t errors);
+
 /* Make `out` hold the tree that has `test` above the trees of the two sides. */
 void vc_outcome_join(struct vc_outcome *out, struct vc_test test, const struct vc_outcome sides[2]);
 #endif

@@ -13,25 +13,25 @@ void vc_view_free(struct vc_view *view)
 	*view = (struct vc_view){0};
 }
 
-/* Room for any part of n rows. Filters write one item past the last that they keep. */
+/* Room for any part of n rows. */
 static int reserve(struct vc_view *view, size_t n, size_t d, size_t classes, struct vc_err *err)
 {
 	uint32_t *entries;
 
-	if (view->capacity > n)
+	if (view->capacity >= n)
 		return 0;
 	vc_view_free(view);
-	VC_TAKE(&view->arena, view->rows, n + 1);
-	VC_TAKE(&view->arena, view->labels, n + 1);
+	VC_TAKE(&view->arena, view->rows, n);
+	VC_TAKE(&view->arena, view->labels, n);
 	VC_TAKE(&view->arena, view->renumber, n);
 	VC_TAKE(&view->arena, view->totals, classes);
 	VC_TAKE(&view->arena, view->orders, d);
-	VC_TAKE(&view->arena, entries, n * d + 1);
+	VC_TAKE(&view->arena, entries, n * d);
 	if (view->arena.failed)
 		return vc_fail_memory(err);
 	for (size_t j = 0; j < d; j++)
 		view->orders[j].entries = entries + j * n;
-	view->capacity = n + 1;
+	view->capacity = n;
 	view->d = d;
 	view->classes = classes;
 	return 0;
