@@ -51,10 +51,8 @@ static int32_t side_target(const struct vc_interval *span, const struct vc_point
 	const int32_t shrinking = side == VC_LEFT ? behind : ahead;
 	const struct vc_point *growing = side == VC_LEFT ? &span->high : &span->low;
 	const int32_t other = point->floor[1 - side];
-	const int32_t reach =
-	        vc_max_int(target + shrinking - other, target - growing->floor[1 - side]);
 
-	return reach;
+	return vc_max_int(target + shrinking - other, target - growing->floor[1 - side]);
 }
 
 /* Try test i of the node's batch by solving its two sides, with `searcher`'s frames. */
@@ -176,7 +174,7 @@ static int try_alone(const struct vc_fork *node, struct vc_err *err)
 	return 0;
 }
 
-int vc_explore(const struct vc_fork *node, uint32_t floor, struct vc_err *err)
+int vc_fork_explore(const struct vc_fork *node, uint32_t floor, struct vc_err *err)
 {
 	struct vc_frontier *frontier = &node->frame->frontier;
 	struct vc_batch *batch = &node->frame->batch;

@@ -18,5 +18,5 @@ struct vc_fork {
 
 /* Try the tests of the frame's frontier until all are ruled out, a tree reaches `floor`, or the
  * steps are spent. Better trees go to `best`. */
-int vc_explore(const struct vc_fork *node, uint32_t floor, struct vc_err *err);
+int vc_fork_explore(const struct vc_fork *node, uint32_t floor, struct vc_err *err);
 #endif

@@ -29,8 +29,12 @@ static int solve_share(struct vc_searcher *searcher, struct vc_view *view, size_
                        struct vc_goal goal, size_t left, struct vc_outcome *out, uint32_t *floor,
                        struct vc_err *err)
 {
-	struct vc_fork node = {
-	        searcher, view, level, goal.depth - 1, {left, goal.splits - 1 - left}, NULL, out};
+	struct vc_fork node = {.searcher = searcher,
+	                       .view = view,
+	                       .level = level,
+	                       .depth = goal.depth - 1,
+	                       .splits = {left, goal.splits - 1 - left},
+	                       .best = out};
 	const size_t leaf_side = left == 0                    ? VC_LEFT
 	                         : node.splits[VC_RIGHT] == 0 ? VC_RIGHT
 	                                                      : VC_NO_SIDE;
@@ -51,7 +55,7 @@ static int solve_share(struct vc_searcher *searcher, struct vc_view *view, size_
 	searcher->spent += (VC_TEST_STEPS + view->n / (leaf_side == VC_NO_SIDE ? 8 : 1)) * view->d;
 	if (vc_frontier_start(&node.frame->frontier, view, whole, leaf_side,
 	                      (int32_t)least_of(out->errors, goal.target), err) ||
-	    vc_explore(&node, out->floor, err))
+	    vc_fork_explore(&node, out->floor, err))
 		return -1;
 	*floor = least_of(*floor, (uint32_t)vc_frontier_floor(&node.frame->frontier));
 	return 0;
