@@ -139,12 +139,17 @@ static int bind_stream(struct vc_deriver *deriver, uint32_t label, struct vc_err
 	               : add_label(deriver, feed->lookup.names->items[label].text, slot, err);
 }
 
+/* A table that ends with a recipe has no label, and *label is then NULL. */
 static int copy_names(struct vc_deriver *deriver, const char **label, const struct vc_dict *header,
                       const char *coded, struct vc_err *err)
 {
-	const struct vc_span last = header->items[header->count - 1];
+	struct vc_recipe *last;
 
-	for (size_t j = 0; j + 1 < header->count; j++)
+	if (vc_recipe_parse(&last, header->items[header->count - 1].text, VC_NUMBER,
+	                    &deriver->arena, err))
+		return -1;
+	*label = last->op == VC_OP_RAW ? last->name : NULL;
+	for (size_t j = 0; j + (*label != NULL) < header->count; j++)
 		if (header->items[j].length &&
 		    vc_dict_add(&deriver->names, header->items[j]) == VC_NONE)
 			return vc_fail_memory(err);
@@ -153,8 +158,7 @@ static int copy_names(struct vc_deriver *deriver, const char **label, const stru
 		               "%s: there is no column besides the label; give a table that "
 		               "feature-code wrote",
 		               coded);
-	*label = vc_arena_text(&deriver->arena, last.text, last.length);
-	return *label ? 0 : vc_fail_memory(err);
+	return 0;
 }
 
 int vc_derive_like(struct vc_deriver *deriver, const struct vc_source *source, const char *coded,
@@ -175,7 +179,7 @@ int vc_derive_like(struct vc_deriver *deriver, const struct vc_source *source, c
 	if (result || vc_feed_open(feed, source, run, err) ||
 	    vc_feed_label(feed, &label, name, err) || bind_stream(deriver, label, err))
 		return -1;
-	if (label == VC_NONE)
+	if (name && label == VC_NONE)
 		vc_tell(run, VC_NOTE, "%s: there is no column '%.80s', so no label is written",
 		        vc_feed_file(feed), name);
 	return vc_feed_next(feed, &deriver->chunk, &deriver->chunk_arena, err);

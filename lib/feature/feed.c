@@ -39,8 +39,9 @@ int vc_feed_label(struct vc_feed *feed, uint32_t *column, const char *name, stru
 {
 	size_t *inputs, label, count;
 
+	*column = VC_NONE;
 	if (!feed->source->label)
-		return vc_lookup_column(&feed->lookup, column, name, err);
+		return name ? vc_lookup_column(&feed->lookup, column, name, err) : 0;
 	if (!VC_NEW(inputs, feed->lookup.names->count))
 		return vc_fail_memory(err);
 	const int result = vc_reader_roles(feed->reader, &label, inputs, &count, err);

@@ -58,7 +58,7 @@ bool vc_reads_stdin(const char *const *files, size_t count);
 /* The first file's name, for messages. */
 const char *vc_feed_file(const struct vc_feed *feed);
 
-/* The column that -y names; without -y, the one that answers to `name`, or VC_NONE. */
+/* The column that -y names; without -y, the one that answers to `name`, if any; else VC_NONE. */
 int vc_feed_label(struct vc_feed *feed, uint32_t *column, const char *name, struct vc_err *err);
 
 /* The slot that reads a column of the stream in this way. Only VC_INTAKE_TYPED and

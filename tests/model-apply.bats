@@ -1,0 +1,163 @@
+#!/usr/bin/env bats
+load helpers
+
+predictions() {
+	model-apply "$@" | awk -F '\t' 'NR > 1 { printf "%s ", $NF }'
+}
+
+colours() {
+	table 'n colour y / 1 red +1 / 2 red +1 / 3 blue no / 1 blue no / 9 red no / 8 red no' >train.tsv
+	tree-grow --cart -k max train.tsv >model.tsv
+}
+
+@test "cells pass through, and classes come back in their own spelling" {
+	colours
+	table 'note colour n / a red 1.50 / b blue 01' | model-apply model.tsv >out.tsv
+	table 'note colour n predicted / a red 1.50 +1 / b blue 01 no' | diff - out.tsv
+	table 'n colour' | model-apply --scores model.tsv | diff - <(table 'n colour score(+1) score(no) predicted')
+}
+
+@test "the model may come from a pipe, and the data from several files" {
+	colours
+	table 'colour y n / red no 1' >more.tsv
+	[ "$(predictions - train.tsv more.tsv <model.tsv)" = '+1 +1 no no no no +1 ' ]
+}
+
+@test "unseen levels get a prediction each and one counted warning" {
+	colours
+	run -0 --separate-stderr model-apply model.tsv <(table 'n colour / 1 pink / 1 grey / 1 red')
+	[ "${#lines[@]}" -eq 4 ]
+	[[ $stderr == *'warning: 2 cells have an unseen level'* && $stderr != *$'\n'* ]]
+}
+
+@test "a name or level that differs only in case is matched, with a note" {
+	colours
+	[ "$(table 'N Colour / 1 RED / 1 Blue' | predictions model.tsv 2>errors)" = '+1 no ' ]
+	grep -q 'note: 2 columns are matched by ignoring case' errors
+	grep -q 'note: 2 cells have a level' errors
+}
+
+@test "one column does not stand for two inputs, nor the label for one" {
+	table 'a A Y y / 0 0 0 p / 1 1 1 q' | svm-dual --kernel linear >model.tsv
+	refuses 1 "column 'A' is absent" model-apply model.tsv <(table 'a Y / 1 1')
+	refuses 1 "column 'a' is absent" model-apply model.tsv <(table 'A Y / 1 1')
+	refuses 1 "column 'Y' is absent" model-apply model.tsv <(table 'a A y / 1 1 1')
+}
+
+@test "raw and derived columns give the same scores, and no warning" {
+	data-draw people -n 300 >train.tsv
+	data-draw people -n 300 --seed 2 >test.tsv
+	feature-code train.tsv >coded.tsv
+	feature-code --like coded.tsv test.tsv >test-coded.tsv
+	feature-map --degree 2 test-coded.tsv >test-mapped.tsv
+	svm-dual coded.tsv >rbf.tsv
+	tree-grow --cart -k 9 coded.tsv >tree.tsv
+	feature-map --degree 2 coded.tsv | svm-dual --kernel linear -C 0.01 >linear.tsv
+	for model in rbf tree linear; do
+		for data in test test-coded test-mapped; do
+			model-apply --scores "$model.tsv" "$data.tsv" 2>>errors | awk '{ print $(NF - 1), $NF }' >"$data.out"
+		done
+		cmp test.out test-coded.out
+		cmp test.out test-mapped.out
+		[ "$(sort -u test.out | wc -l)" -gt 5 ]
+	done
+	[ ! -s errors ]
+}
+
+@test "a missing number that training lacked counts as the mean, or as 0 if unscaled" {
+	table 'v y / 1 a / 2 a / 4 b / 9 b' >train.tsv
+	feature-code train.tsv | svm-dual >scaled.tsv
+	svm-dual --kernel linear train.tsv >raw.tsv
+	table 'id v / 1 NA / 2 4 / 3 0' >new.tsv
+	model-apply --scores scaled.tsv new.tsv 2>errors | cut -f 3- >out
+	[ "$(sed -n 2p out)" = "$(sed -n 3p out)" ]
+	model-apply --scores raw.tsv new.tsv 2>>errors | cut -f 3- >out
+	[ "$(sed -n 2p out)" = "$(sed -n 4p out)" ]
+	[ "$(grep -c "warning: new.tsv:2: column 'v': a number is missing" errors)" -eq 2 ]
+}
+
+@test "an overflow is an error with its line" {
+	table 'u v y / 1 0 0 / 0 1 9 / 2 2 5' | svm-dual --regress --kernel poly >model.tsv
+	refuses 1 ':3: *overflows' model-apply model.tsv <(table 'u v / 1 1 / 1e200 1')
+}
+
+@test "LIBSVM files that are converted apart, dense or sparse, work together" {
+	printf '1 1:1 3:2\n-1 2:1\n1 1:2 12:1\n-1 2:3 3:1\n' >train.svm
+	printf '1 1:1.5\n-1 2:2 3:0.5\n' >test.svm
+	data-convert --from libsvm test.svm >dense.tsv
+	data-convert --from libsvm --sparse test.svm >sparse.tsv
+	for shape in '' --sparse; do
+		data-convert --from libsvm $shape train.svm | svm-dual --kernel linear >model.tsv
+		for data in dense sparse; do
+			[ "$(predictions model.tsv "$data.tsv")" = '1 -1 ' ]
+			model-apply --scores model.tsv "$data.tsv" | awk '{ print $(NF - 1) }' >"$data.out"
+		done
+		cmp dense.out sparse.out
+		refuses 1 "column 'x\[*' is absent" model-apply model.tsv <(table 'u v / 1 2')
+	done
+}
+
+@test "the predicted class has the top score, and probabilities sum to 1" {
+	data-draw gauss -n 200 | awk -F '\t' -v OFS='\t' 'NR > 1 && NR % 2 { $3 = "c" NR % 3 } 1' >in.tsv
+	svm-dual in.tsv >votes.tsv
+	svm-dual --probability in.tsv >odds.tsv
+	tree-grow --cart -k 6 in.tsv >tree.tsv
+	[ "$(predictions votes.tsv in.tsv)" = "$(predictions odds.tsv in.tsv)" ]
+	for model in votes odds tree; do
+		model-apply --scores "$model.tsv" in.tsv | awk -v model="$model" '
+			NR == 1 { split($0, name); next }
+			{ top = 4; sum = 0; for (i = 4; i < NF; i++) { sum += $i; if ($i > $top) top = i } }
+			name[top] != "score(" $NF ")" || (model != "votes" && (sum - 1) ^ 2 > 1e-20) { bad++ }
+			END { exit bad || NR != 201 || NF != 9 }'
+	done
+}
+
+@test "the bytes do not depend on the threads" {
+	data-draw rings -n 300 --noise 0.1 | svm-dual >model.tsv
+	data-draw rings -n 20000 --seed 2 >in.tsv
+	same_with_threads model-apply --scores model.tsv in.tsv
+}
+
+@test "it streams in constant memory" {
+	need_plain_build
+	colours
+	awk 'BEGIN { print "n\tcolour"; for (i = 0; i < 2000000; i++) print i "\tred" }' |
+		(ulimit -v 30000 && model-apply -j 1 model.tsv) | tail -n 1 | grep -q '^1999999.red.no$'
+}
+
+@test "a model survives awk, sort and the shell, whatever its names" {
+	printf '%s\t%s\ty\n' "it's \$HOME" 'a:b/c' >in.tsv
+	printf '%s\t%s\t%s\n' 1 '* ;' 'é t' 1 '%41=' '"no"&' 5 '* ;' '"no"&' 1 '* ;' 'é t' >>in.tsv
+	tree-grow --cart -k max in.tsv | sort -r | awk '{ $1 = $1; print }' OFS='\t' | while read -r line; do
+		eval "echo '$line'"
+	done >model.tsv
+	[ "$(predictions model.tsv in.tsv)" = 'é t "no"& "no"& é t ' ]
+}
+
+@test "a model that is cut, edited or newer is refused, saying which" {
+	colours
+	refuses 1 ':2: the model is cut short' model-apply <(sed '2s/.\{30\}$//' model.tsv) train.tsv
+	refuses 1 ':2: the model was edited' model-apply <(sed '2s/blue/blau/' model.tsv) train.tsv
+	refuses 1 ':2: the model has the newer format 2' model-apply <(sed '2s/vckit1/vckit2/' model.tsv) train.tsv
+}
+
+@test "a model in a file of its own is found, and checked" {
+	colours
+	tree-grow --cart -k max --models 'my models' train.tsv >small.tsv
+	[ "$(predictions small.tsv train.tsv)" = '+1 +1 no no no no ' ]
+	file=$(echo my\ models/*)
+	erm-stump train.tsv | field model >"$file"
+	refuses 1 'another model' model-apply small.tsv train.tsv
+	rm "$file"
+	refuses 1 'small.tsv:2: model file */my models/*No such file' model-apply small.tsv train.tsv
+}
+
+@test "bad command lines and tables are refused" {
+	colours
+	refuses 2 'MODEL is missing' model-apply
+	refuses 2 'both be standard input' model-apply -
+	refuses 1 "no column 'model'; give the model first" model-apply train.tsv model.tsv
+	refuses 1 'choose one with srm-select' model-apply <(tree-grow --cart train.tsv) train.tsv
+	refuses 1 "column 'colour' is absent" model-apply model.tsv <(cut -f 1,3 train.tsv)
+	refuses 1 ":2: column 'n': *4o" model-apply model.tsv <(table 'n colour / 4o red')
+}
