@@ -102,7 +102,7 @@ load helpers
 	refuses 2 '--like*--bins' feature-code --like coded.tsv --bins 3 in.tsv
 	refuses 2 'bins' feature-code --bins 1 in.tsv
 	refuses 1 "column 'c' is absent" feature-code --like coded.tsv <(cut -f 1,3 in.tsv)
-	refuses 1 ':2: z(n,*overflows' feature-code --like coded.tsv <(table 'n c / 1e300 a')
+	refuses 1 ':2: z(n,*overflows' feature-code --like coded.tsv <(table 'n c y / 1e300 a p')
 	refuses 1 'both the label and an input' feature-code <(table 'n miss(n) / 1 a / NA b / 2 b')
 }
 

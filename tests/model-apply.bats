@@ -127,11 +127,11 @@ colours() {
 
 @test "a model survives awk, sort and the shell, whatever its names" {
 	printf '%s\t%s\ty\n' "it's \$HOME" 'a:b/c' >in.tsv
-	printf '%s\t%s\t%s\n' 1 '* ;' 'é t' 1 '%41=' '"no"&' 5 '* ;' '"no"&' 1 '* ;' 'é t' >>in.tsv
+	printf '%s\t%s\t%s\n' 1 '* ;' 'é t' 1 '%41=' 'n"o&' 5 '* ;' 'n"o&' 1 '* ;' 'é t' >>in.tsv
 	tree-grow --cart -k max in.tsv | sort -r | awk '{ $1 = $1; print }' OFS='\t' | while read -r line; do
 		eval "echo '$line'"
 	done >model.tsv
-	[ "$(predictions model.tsv in.tsv)" = 'é t "no"& "no"& é t ' ]
+	[ "$(predictions model.tsv in.tsv)" = 'é t n"o& n"o& é t ' ]
 }
 
 @test "a model that is cut, edited or newer is refused, saying which" {
