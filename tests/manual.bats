@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The manual and the README say what the programs do, and their examples run.
 load helpers
+load manual
 
 # helped PROGRAM Options|Shared: the options in that part of its help.
 helped() {
@@ -13,16 +14,6 @@ helped() {
 listed() {
 	awk '$1 == ".It" && $2 == "Fl" { for (i = 2; i < NF; i++) if ($i == "Fl") print "-" $(i + 1) }' "$1" |
 		sed 's/\\-/-/g' | sort -u
-}
-
-# examples PAGE: the literal blocks under EXAMPLES, as a terminal shows them.
-examples() {
-	awk '$1 == ".Sh" { wanted = $2 == "EXAMPLES" }
-	     $1 == ".Ed" { inside = 0 }
-	     inside { print }
-	     wanted && $1 == ".Bd" && /-literal/ { inside = 1 }' "$1" |
-		sed -e 's/\\&//g' -e "s/\\\\(aq/'/g" -e 's/\\(dq/"/g' -e 's/\\(ha/^/g' -e 's/\\(ti/~/g' \
-			-e 's/\\(ga/`/g' -e 's/\\-/-/g' -e 's/\\(rs/\\e/g' -e 's/\\e/\\/g'
 }
 
 @test "each program's page lists exactly its own options" {

@@ -81,7 +81,7 @@ static int fit_and_write(struct vc_cli *cli, struct vc_learner *learner,
 int vc_fitter_main(const struct vc_program *program, struct vc_learner *learner, int argc,
                    char **argv)
 {
-	struct vc_training training = {.seed = 1};
+	struct vc_training training = {.seed = VC_DEFAULT_SEED};
 	const char *models = NULL;
 	const struct vc_option options[] = {
 	        VC_SIZE("folds", "K", &training.folds, "fill in cv_risk by K-fold cross-validation",

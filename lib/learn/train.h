@@ -5,6 +5,8 @@
 #include "learn/learner.h"
 #include "table/sheet.h"
 
+enum { VC_DEFAULT_SEED = 1 };
+
 /* What is asked of every learner alike. */
 struct vc_training {
 	size_t folds; /* 0 for no cross-validation */

@@ -1,0 +1,36 @@
+# Trees and SVMs side by side on the Adult census data of Barry Becker and Ronny Kohavi.
+# `make ADULT=DIR` uses DIR/adult.data and DIR/adult.test; plain `make` downloads them.
+include ../common.mk
+URL = https://archive.ics.uci.edu/ml/machine-learning-databases/adult
+ADULT = $(OUT)
+COSTS = 0.1,1,10
+NAMES = age, workclass, fnlwgt, education, education-num, marital-status, occupation, \
+	relationship, race, sex, capital-gain, capital-loss, hours-per-week, native-country, income
+
+$(OUT)/adult.data $(OUT)/adult.test: | $(OUT)
+	curl -fsSL -o $@ $(URL)/$(@F)
+
+# The files have no header. The test file has a title line, and a dot after each label.
+$(OUT)/census.%.tsv: $(ADULT)/adult.% $(OUT)/ADULT.value
+	{ echo '$(NAMES)'; sed -e '/^|/d' -e 's/\.$$//' $<; } | data-convert --to tsv -o $@
+
+$(OUT)/trees.tsv: $(OUT)/census.data.tsv
+	tree-grow --mdl $< | bound | srm-select -o $@
+
+$(OUT)/cart.tsv: $(OUT)/census.data.tsv
+	tree-grow --cart --folds 5 $< | srm-select --by cv_risk | bound -q -o $@
+
+$(OUT)/svm_%.tsv: $(OUT)/census.data.tsv $(OUT)/COSTS.value
+	feature-code $< | svm-dual --kernel $* -C $(COSTS) --folds 5 | srm-select --by cv_risk | bound -q -o $@
+
+$(OUT)/scored.tsv: $(addprefix $(OUT)/,census.test.tsv trees.tsv cart.tsv svm_linear.tsv svm_rbf.tsv)
+	model-score $^ -o $@
+
+# Each model's bound from its training rows, beside the one that the test rows give it.
+$(OUT)/results.tsv: $(OUT)/scored.tsv
+	paste <(model-show --fields family,kernel,C,k,risk,test_risk,bound,status $<) \
+		<(bound --method binomial $< | model-show --fields bound | sed 1s/^/hold_out_/) >$@
+
+$(OUT)/picture.svg: $(OUT)/results.tsv
+	awk -v OFS='\t' '{ print NR == 1 ? "model" : $$1 == "svm" ? $$2 "-svm" : $$1, $$0 }' $< | \
+		srm-plot -x test_risk -y bound,hold_out_bound --per model --svg -o $@

@@ -1,0 +1,33 @@
+#!/usr/bin/env bats
+# make install, uninstall and dist.
+load helpers
+
+in_tree() {
+	make -s -C "$ROOT" BUILD="$BUILD" "$@"
+}
+
+@test "install fills DESTDIR and PREFIX, and uninstall empties them" {
+	need_plain_build
+	in_tree install DESTDIR="$PWD/a stage" PREFIX=/opt/v
+	cd 'a stage/opt/v'
+	[ "$(ls bin)" = "$(basename -s .c "$ROOT"/cmd/*.c)" ]
+	[ "$(ls share/bash-completion/completions)" = "$(ls bin)" ]
+	ls share/man/man1/bound.1 share/man/man3/vckit.3 share/man/man5/vckit-data.5 share/man/man7/vckit.7
+	grep -q -e --kernel share/zsh/site-functions/_svm-dual
+	grep -qx libdir=/opt/v/lib lib/pkgconfig/vckit.pc
+	in_tree uninstall DESTDIR="$BATS_TEST_TMPDIR/a stage" PREFIX=/opt/v
+	[ -z "$(find . -type f)" ]
+}
+
+@test "the example program builds against the installed library, and agrees with the pipeline" {
+	need_plain_build
+	need cc pkg-config
+	in_tree install PREFIX="$PWD/usr"
+	PKG_CONFIG_PATH=usr/lib/pkgconfig pkg-config --cflags --libs vckit |
+		xargs cc -std=c99 -Wall -Wextra -Werror -o choose "$ROOT/examples/api/choose.c"
+	data-draw people -n 2000 >people.tsv
+	./choose people.tsv >chosen.tsv
+	tree-grow people.tsv | bound | srm-select | cmp - chosen.tsv
+	echo 'x,y' >empty.csv
+	refuses 1 'empty.csv' ./choose empty.csv
+}
