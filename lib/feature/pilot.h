@@ -13,7 +13,8 @@ struct vc_pilot {
  * fixed seed, and depend on nothing but n. */
 int vc_pilot_draw(struct vc_pilot *pilot, size_t n, struct vc_arena *arena, struct vc_err *err);
 
-/* The same with s given. Each value of s needs its own share of delta. */
-int vc_pilot_draw_share(struct vc_pilot *pilot, size_t n, size_t s, struct vc_arena *arena,
-                        struct vc_err *err);
+/* The pilot of a code that also learns from its labels, and so gains from more of them:
+ * s is at most max(8, floor(n / (1000 x classes))). */
+int vc_pilot_draw_larger(struct vc_pilot *pilot, size_t n, size_t classes, struct vc_arena *arena,
+                         struct vc_err *err);
 #endif

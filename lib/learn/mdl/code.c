@@ -9,18 +9,25 @@
 #include <math.h>
 #include <string.h>
 
-static const double COARSENESS = 1.5; /* a cut's weight over that of one in the next finer level */
-static const double INHERITED = 0.5;  /* the share of weight that is spread as in the parent */
+/* Tests. */
+static const double COARSENESS = 1.5; /* a cut's weight over that of the next finer cuts */
+static const double INHERITED = 0.5;  /* the share that is spread as in the parent */
 static const double TILTED = 0.75;    /* the share that follows the pilot's gains */
-static const double BOLDNESS = 2; /* a gain of g bits is taken to be uncertain by sqrt(g) / this */
-static const double LEANING = 0.75;    /* the share of a text feature's weight that is guided */
-static const double BORROWED_ROWS = 2; /* the parent's class shares count as so many rows */
-static const double ANY_LABEL = 1.0 / 32;
-static const double LEAN_SLOPE = 1.7;
-static const double RELUCTANCE = 3;
-static const double SUREST = 5;
-static const double LEVEL_TOLL = 0.5;
-static const double ALL_COLUMNS = 15.0 / 16;
+static const double BOLDNESS = 2;     /* a gain of g bits is trusted to about sqrt(g) / this */
+
+/* Subsets of levels. */
+static const double LEVEL_TOLL = 0.5; /* bits of gain that each level would bring on noise */
+static const double LEANING = 0.75;   /* the share that follows the levels' leanings */
+static const double LEAN_SLOPE = 1.7; /* log odds for a lead of one standard deviation */
+static const double RELUCTANCE = 3;   /* log odds against listing a level of no pilot rows */
+static const double SUREST = 5;       /* the largest log odds */
+
+/* Labels, shapes and columns. */
+static const double BORROWED_ROWS = 2;       /* what the parent's class shares count as */
+static const double ANY_LABEL = 1.0 / 32;    /* the share that is spread evenly */
+static const double SHAPE_PARTS = 16;        /* how firmly splits are expected where disorder is */
+static const double ROW_DISORDER = 0.1;      /* bits that even a row of a pure node has */
+static const double ALL_COLUMNS = 15.0 / 16; /* the weight of using every column */
 
 static void weigh_labels(struct vc_site *site, size_t classes, double rows)
 {
@@ -394,15 +401,51 @@ double vc_test_bits(const struct vc_book *book, const struct vc_site *site,
 	return vc_subset_bits(&price);
 }
 
+/* The rows times their entropy in bits, and a little more, so that it is never 0. */
+static double disorder(struct vc_walk *walk, const uint32_t *rows, size_t count)
+{
+	const struct vc_book *book = walk->book;
+	double bits = book->x_log_x[count];
+
+	memset(walk->sums, 0, book->classes * sizeof *walk->sums);
+	for (size_t i = 0; i < count; i++)
+		walk->sums[book->labels[rows[i]]]++;
+	for (size_t label = 0; label < book->classes; label++)
+		bits -= book->x_log_x[walk->sums[label]];
+	return bits + ROW_DISORDER * (double)count + 1;
+}
+
+unsigned vc_left_parts(struct vc_walk *walk, const struct vc_site *site)
+{
+	if (!walk->book->guided)
+		return 0;
+	const size_t right_start = site->left_count + site->counted - site->left_counted;
+	const double left = disorder(walk, site->divided + site->left_counted,
+	                             site->left_count - site->left_counted);
+	const double right = disorder(walk, site->divided + right_start, site->count - right_start);
+
+	return 1 + (unsigned)((SHAPE_PARTS - 1) * left / (left + right));
+}
+
+/* A beta-binomial law. */
+double vc_share_bits(const struct vc_book *book, unsigned left_parts, size_t left, size_t right)
+{
+	const double a = left_parts, b = SHAPE_PARTS - a, i = (double)left, j = (double)right;
+
+	if (!book->guided || left + right == 0)
+		return 0;
+	return (vc_log_choose(i + j + a + b - 1, i + j) - vc_log_choose(i + a - 1, i) -
+	        vc_log_choose(j + b - 1, j)) /
+	       log(2);
+}
+
 /* Each set of columns in use makes another guided code, so the set is paid for. */
 double vc_frame_bits(const struct vc_book *book, size_t k)
 {
 	const double all = (double)book->data->all_count, used = (double)book->data->d;
-	const double shape = vc_log_catalan(k) / log(2);
-
 	if (!book->guided)
-		return shape;
+		return vc_log_catalan(k) / log(2);
 	if (used == all)
-		return shape - log2(ALL_COLUMNS);
-	return shape + log2(all / (1 - ALL_COLUMNS)) + vc_log_choose(all, used) / log(2);
+		return -log2(ALL_COLUMNS);
+	return log2(all / (1 - ALL_COLUMNS)) + vc_log_choose(all, used) / log(2);
 }

@@ -43,6 +43,13 @@ double vc_subset_bits(const struct vc_subset_price *price);
 double vc_least_subset_bits(const struct vc_book *book, const struct vc_site *site,
                             const struct vc_coded_feature *feature);
 
-/* What a tree of k splits pays besides its tests and labels. */
+/* How much of a divided site's subtree the pilot expects on the left, in whole parts. */
+unsigned vc_left_parts(struct vc_walk *walk, const struct vc_site *site);
+
+/* What a split with so many splits below it on each side pays for the tree's shape. Over all the
+ * ways to share out one number of splits, the weights add up to 1. */
+double vc_share_bits(const struct vc_book *book, unsigned left_parts, size_t left, size_t right);
+
+/* What a tree of k splits pays besides its splits and labels. */
 double vc_frame_bits(const struct vc_book *book, size_t k);
 #endif

@@ -96,6 +96,28 @@ double vc_draft_prune(struct vc_drafts *drafts, struct vc_draft *tree, double la
 	return vc_draft_prune_node(drafts, tree, left + right, lambda);
 }
 
+/* Adds the subtree's splits to `splits`. */
+static double shape_bits(const struct vc_draft *tree, const struct vc_book *book, size_t *splits)
+{
+	size_t left = 0, right = 0;
+
+	if (!tree->left)
+		return 0;
+	const double below =
+	        shape_bits(tree->left, book, &left) + shape_bits(tree->right, book, &right);
+
+	*splits += left + right + 1;
+	return below + vc_share_bits(book, tree->left_parts, left, right);
+}
+
+double vc_draft_shape_bits(const struct vc_draft *tree, const struct vc_book *book)
+{
+	size_t splits = 0;
+	const double bits = shape_bits(tree, book, &splits);
+
+	return bits + vc_frame_bits(book, splits);
+}
+
 static double subtree_bits(struct vc_walk *walk, struct vc_site *site, const struct vc_draft *tree,
                            uint32_t barred)
 {
@@ -103,7 +125,10 @@ static double subtree_bits(struct vc_walk *walk, struct vc_site *site, const str
 		return vc_label_bits(walk, site, tree->label, barred);
 	if (!vc_code_prepare(walk, site) || !vc_walk_divide(walk, site, &tree->test))
 		return INFINITY;
-	const double test = vc_test_bits(walk->book, site, &tree->test);
+	const double test = vc_test_bits(walk->book, site, &tree->test) +
+	                    vc_share_bits(walk->book, vc_left_parts(walk, site),
+	                                  vc_draft_add_up(tree->left).splits,
+	                                  vc_draft_add_up(tree->right).splits);
 	const double left = subtree_bits(walk, vc_walk_child(site, true), tree->left, VC_NONE);
 
 	return test + left +

@@ -7,6 +7,7 @@
 struct vc_draft {
 	struct vc_draft *left, *right; /* both NULL in a leaf */
 	uint32_t label;
+	unsigned left_parts;
 	double errors, label_bits, test_bits;
 	struct vc_coded_test test;
 };
@@ -44,6 +45,9 @@ double vc_draft_prune(struct vc_drafts *drafts, struct vc_draft *tree, double la
 /* The same for one node, whose children are pruned and together cost `below`. */
 double vc_draft_prune_node(struct vc_drafts *drafts, struct vc_draft *node, double below,
                            double lambda);
+
+/* What a settled tree pays besides its tests and labels. */
+double vc_draft_shape_bits(const struct vc_draft *tree, const struct vc_book *book);
 
 /* The tree's exact length in the book's code, worked out afresh from its tests and labels.
  * INFINITY if the code has no word for it, or if the walk ran out of memory. */

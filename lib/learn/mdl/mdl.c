@@ -3,19 +3,39 @@
 #include "learn/tree/finish.h"
 #include "theory/prior.h"
 #include <math.h>
+#include <string.h>
 
 /* Far more than rounding can take from a sum of logarithms, or add to a sum of weights. */
 static const double BITS_MARGIN = 1e-9;
 
 struct ladder {
-	const struct vc_tree_params *params;
-	const struct vc_coding *coding;
-	const struct vc_task *task;
+	struct vc_coding coding;
 	struct vc_book book;
 	struct vc_refiner refiner;
 	struct vc_rung rungs[VC_RUNGS];
-	struct vc_walk pilot_walk; /* sees no counted row, so none can reach the code */
 };
+
+/* A tree on its way to being a fit. */
+struct pick {
+	const struct ladder *ladder;
+	const struct vc_rung *rung;
+};
+
+struct job {
+	const struct vc_tree_params *params;
+	const struct vc_task *task;
+	struct ladder ladders[2];
+	size_t ladder_count;
+	struct pick *picks;
+	size_t pick_count;
+	struct vc_fit *fits; /* one for each pick */
+	struct vc_arena arena;
+};
+
+static const char *code_name(const struct ladder *ladder)
+{
+	return ladder->coding.guided ? "guided" : "plain";
+}
 
 /* With class weights the search rounds them, so near a tie the model's label may be another. */
 static void take_labels(struct vc_draft *draft, const struct vc_tree *tree, size_t at)
@@ -42,19 +62,25 @@ static double counted_errors(const struct vc_tree *tree, const struct vc_data *d
 	return errors;
 }
 
-static int put_evidence(struct vc_fit *fit, struct ladder *ladder, struct vc_draft *draft,
+/* The bits are counted on a walk that sees no counted row, so that none can reach the code. */
+static int put_evidence(struct vc_fit *fit, const struct pick *pick, const struct vc_task *task,
                         struct vc_err *err)
 {
-	const struct vc_task *task = ladder->task;
+	const struct ladder *ladder = pick->ladder;
+	struct vc_walk walk;
 
-	take_labels(draft, &fit->model.tree, 0);
-	const double bits = vc_draft_bits(&ladder->pilot_walk, draft);
+	take_labels(pick->rung->tree, &fit->model.tree, 0);
+	const double bits = vc_walk_open(&walk, &ladder->book, true, err)
+	                            ? NAN
+	                            : vc_draft_bits(&walk, pick->rung->tree);
+	const bool failed = walk.arena.failed;
 
-	if (ladder->pilot_walk.arena.failed)
+	vc_arena_free(&walk.arena);
+	if (failed)
 		return vc_fail_memory(err);
 	vc_put_number(&fit->evidence, "counted_n", (double)ladder->book.counted);
 	vc_put_number(&fit->evidence, "counted_errors",
-	              counted_errors(&fit->model.tree, task->data, &ladder->coding->pilot));
+	              counted_errors(&fit->model.tree, task->data, &ladder->coding.pilot));
 	vc_put_number(&fit->evidence, "prior", vc_prior_size((size_t)fit->k));
 	if (isfinite(bits))
 		vc_put_number(&fit->evidence, "bits",
@@ -65,89 +91,119 @@ static int put_evidence(struct vc_fit *fit, struct ladder *ladder, struct vc_dra
 	return 0;
 }
 
-static int add_rung(struct vc_fits *fits, struct ladder *ladder, const struct vc_rung *rung,
-                    struct vc_err *err)
+static int finish_fit(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct vc_task *task = ladder->task;
-	struct vc_fit *fit = vc_fits_add(fits, "mdl-tree", VC_TREE, task->data, err);
+	const struct job *job = context;
+	const struct pick *pick = &job->picks[index];
+	struct vc_fit *fit = &job->fits[index];
 
-	if (!fit || vc_draft_to_model(&fit->model, rung->tree, &ladder->book, err) ||
-	    vc_fill_leaves(&fit->model, task, ladder->coding->pilot.member, err))
+	(void)worker;
+	if (vc_draft_to_model(&fit->model, pick->rung->tree, &pick->ladder->book, err) ||
+	    vc_fill_leaves(&fit->model, job->task, pick->ladder->coding.pilot.member, err))
 		return -1;
-	fit->setting = fit->k = (double)rung->totals.splits;
-	vc_put_word(&fit->params, "code", ladder->coding->guided ? "guided" : "plain");
-	vc_put_tree_limits(fit, ladder->params);
-	return task->like ? 0 : put_evidence(fit, ladder, rung->tree, err);
+	fit->setting = fit->k = (double)pick->rung->totals.splits;
+	vc_put_word(&fit->params, "code", code_name(pick->ladder));
+	vc_put_tree_limits(fit, job->params);
+	return job->task->like ? 0 : put_evidence(fit, pick, job->task, err);
 }
 
-static const struct vc_rung *largest_within(const struct vc_rung *rungs, double size)
+static const struct vc_rung *largest_within(const struct ladder *ladder, double size)
 {
-	const struct vc_rung *rung = rungs + VC_RUNGS - 1;
+	const struct vc_rung *rung = ladder->rungs + VC_RUNGS - 1;
 
 	while (!rung->tree || (double)rung->totals.splits > size)
 		rung--;
 	return rung;
 }
 
-static int add_rungs(struct vc_fits *fits, struct ladder *ladder, struct vc_err *err)
+static void pick_rungs(struct job *job, const struct ladder *ladder)
 {
-	const struct vc_fits *like = ladder->task->like;
-	const struct vc_numbers *sizes = &ladder->params->k;
+	const struct vc_fits *like = job->task->like;
+	const struct vc_numbers *sizes = &job->params->k;
 	bool asked[VC_RUNGS] = {0};
 
 	for (size_t i = 0; like && i < like->count; i++)
-		if (add_rung(fits, ladder, largest_within(ladder->rungs, like->items[i].setting),
-		             err))
-			return -1;
+		if (strstr(vc_buf_string(&like->items[i].params), code_name(ladder)))
+			job->picks[job->pick_count++] = (struct pick){
+			        ladder, largest_within(ladder, like->items[i].setting)};
 	for (size_t i = 0; i < sizes->count; i++)
-		asked[largest_within(ladder->rungs, sizes->items[i]) - ladder->rungs] = true;
+		asked[largest_within(ladder, sizes->items[i]) - ladder->rungs] = true;
 	for (size_t i = 0; !like && i < VC_RUNGS; i++)
-		if (ladder->rungs[i].tree && (asked[i] || sizes->count == 0) &&
-		    add_rung(fits, ladder, &ladder->rungs[i], err))
+		if (ladder->rungs[i].tree && (asked[i] || sizes->count == 0))
+			job->picks[job->pick_count++] = (struct pick){ladder, &ladder->rungs[i]};
+}
+
+static int search_ladder(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	struct job *job = context;
+	struct ladder *ladder = &job->ladders[index];
+	const struct vc_task *task = job->task;
+
+	(void)worker;
+	if (vc_book_open(&ladder->book, task->data, &ladder->coding.pilot, ladder->coding.guided,
+	                 task->run, err) ||
+	    vc_refiner_open(&ladder->refiner, &ladder->book, task->class_weights,
+	                    job->params->depth, job->params->min_leaf, err))
+		return -1;
+	return vc_search_coded_trees(ladder->rungs, &ladder->refiner, ladder->coding.effort,
+	                             task->run, err);
+}
+
+static int run_job(struct job *job, struct vc_fits *fits, struct vc_err *err)
+{
+	const struct vc_task *task = job->task;
+
+	if (vc_parallel(task->run, job->ladder_count, search_ladder, job, err))
+		return -1;
+	if (!VC_TAKE(&job->arena, job->picks, job->ladder_count * VC_RUNGS))
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < job->ladder_count; i++)
+		pick_rungs(job, &job->ladders[i]);
+	for (size_t i = 0; i < job->pick_count; i++)
+		if (!vc_fits_add(fits, "mdl-tree", VC_TREE, task->data, err))
 			return -1;
-	return 0;
+	job->fits = fits->items + fits->count - job->pick_count;
+	return vc_parallel(task->run, job->pick_count, finish_fit, job, err);
+}
+
+static int close_job(struct job *job, int result)
+{
+	for (size_t i = 0; i < job->ladder_count; i++) {
+		vc_refiner_close(&job->ladders[i].refiner);
+		vc_arena_free(&job->ladders[i].book.arena);
+	}
+	vc_arena_free(&job->arena);
+	return result;
 }
 
 int vc_fit_coded_trees(const struct vc_tree_params *params, const struct vc_coding *coding,
                        const struct vc_task *task, struct vc_fits *fits, struct vc_err *err)
 {
-	struct ladder ladder = {.params = params, .coding = coding, .task = task};
-	const bool failed = vc_book_open(&ladder.book, task->data, &coding->pilot, coding->guided,
-	                                 task->run, err) ||
-	                    vc_refiner_open(&ladder.refiner, &ladder.book, task->class_weights,
-	                                    params->depth, params->min_leaf, err) ||
-	                    vc_search_coded_trees(ladder.rungs, &ladder.refiner, coding->effort,
-	                                          task->run, err) ||
-	                    vc_walk_open(&ladder.pilot_walk, &ladder.book, true, err) ||
-	                    add_rungs(fits, &ladder, err);
+	struct job job = {params, task, {{.coding = *coding}}, .ladder_count = 1};
 
-	vc_arena_free(&ladder.pilot_walk.arena);
-	vc_refiner_close(&ladder.refiner);
-	vc_arena_free(&ladder.book.arena);
-	return failed ? -1 : 0;
+	return close_job(&job, run_job(&job, fits, err));
 }
 
-static int fit_with_own_pilot(const struct vc_tree_params *params, struct vc_coding coding,
-                              const struct vc_task *task, struct vc_fits *fits, struct vc_err *err)
+int vc_fit_mdl_trees(const struct vc_tree_params *params, const struct vc_task *task,
+                     struct vc_fits *fits, struct vc_err *err)
 {
-	struct vc_arena arena = {0};
-	int result = vc_pilot_draw(&coding.pilot, task->data->n, &arena, err);
+	const struct vc_data *data = task->data;
+	struct job job = {params, task, .ladder_count = 0};
+	int result = 0;
 
-	if (result == 0)
-		result = vc_fit_coded_trees(params, &coding, task, fits, err);
-	vc_arena_free(&arena);
-	return result;
-}
+	if (params->code != VC_GUIDED_CODE) {
+		struct vc_coding *coding = &job.ladders[job.ladder_count++].coding;
 
-int vc_fit_plain_trees(const struct vc_tree_params *params, const struct vc_task *task,
-                       struct vc_fits *fits, struct vc_err *err)
-{
-	return fit_with_own_pilot(params, (struct vc_coding){.effort = VC_REFINE}, task, fits, err);
-}
+		coding->effort = VC_REFINE;
+		result = vc_pilot_draw(&coding->pilot, data->n, &job.arena, err);
+	}
+	if (result == 0 && params->code != VC_PLAIN_CODE) {
+		struct vc_coding *coding = &job.ladders[job.ladder_count++].coding;
 
-int vc_fit_guided_trees(const struct vc_tree_params *params, const struct vc_task *task,
-                        struct vc_fits *fits, struct vc_err *err)
-{
-	return fit_with_own_pilot(params, (struct vc_coding){.guided = true, .effort = VC_EXPLORE},
-	                          task, fits, err);
+		coding->guided = true;
+		coding->effort = task->like ? VC_GLANCE : VC_EXPLORE;
+		result = vc_pilot_draw_larger(&coding->pilot, data->n,
+		                              vc_class_count(&data->target), &job.arena, err);
+	}
+	return close_job(&job, result ? -1 : run_job(&job, fits, err));
 }

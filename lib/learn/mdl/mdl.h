@@ -4,11 +4,9 @@
 #include "learn/mdl/search.h"
 #include "learn/tree/params.h"
 
-/* The ladders of --mdl. */
-int vc_fit_plain_trees(const struct vc_tree_params *params, const struct vc_task *task,
-                       struct vc_fits *fits, struct vc_err *err);
-int vc_fit_guided_trees(const struct vc_tree_params *params, const struct vc_task *task,
-                        struct vc_fits *fits, struct vc_err *err);
+/* The ladders of --mdl, one for each code. */
+int vc_fit_mdl_trees(const struct vc_tree_params *params, const struct vc_task *task,
+                     struct vc_fits *fits, struct vc_err *err);
 
 struct vc_coding {
 	struct vc_pilot pilot;
@@ -16,7 +14,8 @@ struct vc_coding {
 	enum vc_effort effort;
 };
 
-/* The same with the pilot given. The bounds hold only if it was drawn without a look at the data.
+/* One ladder, with the pilot given. The bounds hold only if it was drawn without a look at the
+ * data.
  */
 int vc_fit_coded_trees(const struct vc_tree_params *params, const struct vc_coding *coding,
                        const struct vc_task *task, struct vc_fits *fits, struct vc_err *err);

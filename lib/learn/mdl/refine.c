@@ -3,9 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { GROWTH_PRICE = 2 };   /* bits of entropy that one bit of a test must save */
-enum { CHEAPEST_SPLIT = 4 }; /* bits; a leaf whose errors are worth less is not regrown */
-enum { RIVALS = 3, RIVALS_MAX = 24 };
+enum { GROWTH_PRICE = 2 }; /* bits of entropy that one bit of a test must save */
+enum { USUAL_SPLIT = 10 }; /* bits; a leaf whose errors are worth less is left alone */
+enum { RIVALS = 8 };       /* a new test is drawn from so many of the best */
+enum { SLACK = 3 };        /* bits by which a rival may be worse and still win */
+static const double LENIENCE =
+        0.7; /* splits are kept at this share of lambda until they are tuned */
 
 int vc_refiner_open(struct vc_refiner *refiner, const struct vc_book *book,
                     const double *class_weights, size_t depth, size_t min_leaf, struct vc_err *err)
@@ -15,7 +18,8 @@ int vc_refiner_open(struct vc_refiner *refiner, const struct vc_book *book,
 
 	*refiner = (struct vc_refiner){.depth = vc_min_size(depth, VC_CODED_DEPTH_MAX),
 	                               .min_leaf = min_leaf,
-	                               .lightest = INT32_MAX};
+	                               .lightest = INT32_MAX,
+	                               .rng = vc_rng_seed(0, "coded trees")};
 	if (vc_walk_open(&refiner->walk, book, false, err))
 		return -1;
 	VC_TAKE(&refiner->walk.arena, refiner->amounts, book->classes);
@@ -194,6 +198,7 @@ static double settle(struct vc_refiner *refiner, struct vc_site *site, struct vc
 	divide(refiner, site, node);
 	if (node->left) {
 		node->test_bits = vc_test_bits(refiner->walk.book, site, &node->test);
+		node->left_parts = vc_left_parts(&refiner->walk, site);
 		below = settle(refiner, vc_walk_child(site, true), node->left, pass);
 		below += settle(refiner, vc_walk_child(site, false), node->right, pass);
 	}
@@ -211,14 +216,18 @@ static double polish(struct vc_refiner *refiner, struct vc_site *site, struct vc
 
 	settle(refiner, site, tree,
 	       (struct vc_pass){
-	               .patience = 2, .floor = CHEAPEST_SPLIT * lambda, .prune = lambda / 2});
-	settle(refiner, site, tree, (struct vc_pass){.reroute = true, .prune = lambda / 2});
+	               .patience = 2, .floor = USUAL_SPLIT * lambda, .prune = LENIENCE * lambda});
 	return settle(refiner, site, tree, (struct vc_pass){.reroute = true, .prune = lambda});
 }
 
 void vc_polish(struct vc_refiner *refiner, struct vc_draft *tree)
 {
-	polish(refiner, refiner->walk.sites, tree);
+	const double lambda = refiner->lambda;
+
+	vc_settle(refiner, tree,
+	          (struct vc_pass){.patience = 4, .floor = 2 * lambda, .prune = lambda / 2});
+	for (size_t pass = 0; pass < 2; pass++)
+		vc_settle(refiner, tree, (struct vc_pass){.reroute = true, .prune = lambda / 2});
 }
 
 static bool may_go_on(const struct vc_refiner *refiner)
@@ -226,12 +235,14 @@ static bool may_go_on(const struct vc_refiner *refiner)
 	return refiner->walk.work < refiner->budget && !vc_refiner_failed(refiner);
 }
 
-/* Polish `rival`, which is used up, and let it replace `node` if it costs less. */
+/* Polish `rival`, which is used up, and let it replace `node` if it costs less, or by chance not
+ * much more: the way to a better tree often leads through a worse one. */
 static void challenge(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node,
                       struct vc_draft *rival)
 {
-	if (rival && may_go_on(refiner) &&
-	    polish(refiner, site, rival) < vc_draft_cost(node, refiner->lambda) - 1e-6) {
+	const double slack = SLACK * refiner->lambda * vc_rng_uniform(&refiner->rng);
+
+	if (rival && polish(refiner, site, rival) < vc_draft_cost(node, refiner->lambda) + slack) {
 		const struct vc_draft old = *node;
 
 		*node = *rival;
@@ -254,8 +265,15 @@ static struct vc_draft *join(struct vc_drafts *drafts, const struct vc_coded_tes
 	return node;
 }
 
+/* A number below `count`, more often a small one. */
+static size_t draw_rank(struct vc_refiner *refiner, size_t count)
+{
+	return vc_rng_below(&refiner->rng, 1 + vc_rng_below(&refiner->rng, count));
+}
+
 /* Set a new leaf apart from the whole subtree. */
-static void try_carving(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node)
+static struct vc_draft *carve(struct vc_refiner *refiner, struct vc_site *site,
+                              const struct vc_draft *node)
 {
 	struct vc_question question = ask_by_class(refiner, site);
 	struct vc_walk *walk = &refiner->walk;
@@ -266,61 +284,77 @@ static void try_carving(struct vc_refiner *refiner, struct vc_site *site, struct
 	question.aim = VC_CARVE;
 	question.width *= 2;
 	question.price = refiner->lambda * refiner->unit / 2;
-	const size_t count = vc_choose_tests(choices, RIVALS, 0, walk, site, &question);
+	const size_t count =
+	        vc_choose_tests(choices, 1 + draw_rank(refiner, RIVALS), 0, walk, site, &question);
 
-	for (size_t i = 0; i < count; i++)
-		challenge(refiner, site, node,
-		          join(&refiner->drafts, &choices[i].test, choices[i].swapped ? node : NULL,
-		               choices[i].swapped ? NULL : node));
+	if (count == 0)
+		return NULL;
+	const struct vc_choice *choice = &choices[count - 1];
+
+	return join(&refiner->drafts, &choice->test, choice->swapped ? node : NULL,
+	            choice->swapped ? NULL : node);
 }
 
-/* Put each child's test first, or the child alone. */
-static void try_turning(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node)
+/* A split somewhere below the node, or NULL. */
+static const struct vc_draft *draw_descendant(struct vc_refiner *refiner,
+                                              const struct vc_draft *node)
 {
-	for (size_t move = 0; move < 4 && node->left; move++) {
-		const struct vc_draft *child = move % 2 ? node->right : node->left;
+	const struct vc_draft *found = NULL;
 
-		if (child->left)
-			challenge(refiner, site, node,
-			          move < 2 ? join(&refiner->drafts, &child->test, node, node)
-			                   : vc_draft_copy(&refiner->drafts, child));
+	while (node->left && (node->left->left || node->right->left) &&
+	       (!found || vc_rng_below(&refiner->rng, 3) == 0)) {
+		const bool left =
+		        !node->right->left || (node->left->left && vc_rng_below(&refiner->rng, 2));
+
+		found = node = left ? node->left : node->right;
 	}
+	return found;
 }
 
-/* Start afresh from the tests that the greedy choice ranks next. */
-static void try_rivals(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node,
-                       size_t round)
+/* Begin with one of the tests that the greedy choice ranks high. */
+static struct vc_draft *restart(struct vc_refiner *refiner, struct vc_site *site,
+                                const struct vc_draft *below)
 {
 	const struct vc_question question = ask_by_class(refiner, site);
-	const size_t first = round * RIVALS % RIVALS_MAX;
-	struct vc_choice choices[RIVALS_MAX];
-	const size_t count =
-	        vc_choose_tests(choices, first + RIVALS, INFINITY, &refiner->walk, site, &question);
+	struct vc_choice choices[RIVALS];
+	const size_t count = vc_choose_tests(choices, 1 + draw_rank(refiner, RIVALS), INFINITY,
+	                                     &refiner->walk, site, &question);
 
-	for (size_t i = first; i < count; i++)
-		challenge(refiner, site, node,
-		          join(&refiner->drafts, &choices[i].test, NULL, NULL));
+	return count ? join(&refiner->drafts, &choices[count - 1].test, below, below) : NULL;
+}
+
+/* Another subtree for the site, or NULL. */
+static struct vc_draft *propose(struct vc_refiner *refiner, struct vc_site *site,
+                                const struct vc_draft *node)
+{
+	const struct vc_draft *below = draw_descendant(refiner, node);
+	const size_t move = vc_rng_below(&refiner->rng, below ? 8 : 4);
+
+	if (move < 2)
+		return carve(refiner, site, node);
+	if (move < 4)
+		return restart(refiner, site, move == 2 ? NULL : node);
+	if (move < 7)
+		return join(&refiner->drafts, &below->test, node, node);
+	return vc_draft_copy(&refiner->drafts, below);
 }
 
 /* Children first: their moves are cheaper, and the budget may not last. */
-static void explore(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node,
-                    size_t round)
+static void explore(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node)
 {
-	if (!may_go_on(refiner) || node->errors <= CHEAPEST_SPLIT * refiner->lambda ||
+	if (!may_go_on(refiner) || node->errors <= USUAL_SPLIT * refiner->lambda / 2 ||
 	    site->depth >= refiner->depth || !vc_code_prepare(&refiner->walk, site))
 		return;
 	if (node->left && vc_walk_divide(&refiner->walk, site, &node->test)) {
-		explore(refiner, vc_walk_child(site, true), node->left, round);
-		explore(refiner, vc_walk_child(site, false), node->right, round);
+		explore(refiner, vc_walk_child(site, true), node->left);
+		explore(refiner, vc_walk_child(site, false), node->right);
 	}
-	if (!may_go_on(refiner))
-		return;
-	try_carving(refiner, site, node);
-	try_turning(refiner, site, node);
-	try_rivals(refiner, site, node, round);
+	if (may_go_on(refiner) &&
+	    (node->left || site->depth == 0 || vc_rng_below(&refiner->rng, 2)))
+		challenge(refiner, site, node, propose(refiner, site, node));
 }
 
-void vc_explore(struct vc_refiner *refiner, struct vc_draft *tree, size_t round)
+void vc_explore(struct vc_refiner *refiner, struct vc_draft *tree)
 {
-	explore(refiner, refiner->walk.sites, tree, round);
+	explore(refiner, refiner->walk.sites, tree);
 }

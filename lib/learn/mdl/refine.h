@@ -1,6 +1,7 @@
 /* Moves that lower a tree's errors + lambda x bits. Under the Occam bound any search is free. */
 #ifndef VC_LEARN_MDL_REFINE_H
 #define VC_LEARN_MDL_REFINE_H
+#include "base/rng.h"
 #include "learn/mdl/draft.h"
 
 /* One thread's search. Errors are weighted so that the counted rows weigh 1 on average. */
@@ -14,7 +15,8 @@ struct vc_refiner {
 	uint32_t *cared; /* room for rows */
 	double lambda;   /* the errors that a bit is worth */
 	uint64_t budget; /* vc_explore starts nothing once the walk's work passes it */
-	bool thorough;   /* improve subsets level by level */
+	struct vc_rng rng;
+	bool thorough; /* improve subsets level by level */
 };
 
 /* One trip through the tree, which also brings every node's label, errors and bits up to date. */
@@ -39,7 +41,6 @@ void vc_settle(struct vc_refiner *refiner, struct vc_draft *tree, struct vc_pass
 /* Regrow the leaves, prune lightly, and reroute twice. */
 void vc_polish(struct vc_refiner *refiner, struct vc_draft *tree);
 
-/* Try other subtrees at each node of a settled tree, keeping those that cost less. Each `round`
- * tries other ones. */
-void vc_explore(struct vc_refiner *refiner, struct vc_draft *tree, size_t round);
+/* Try another subtree, drawn at random, at each node of a settled tree. */
+void vc_explore(struct vc_refiner *refiner, struct vc_draft *tree);
 #endif

@@ -4,7 +4,7 @@
 #include "theory/prior.h"
 #include <math.h>
 
-enum { LAMBDA_STEPS = 24, REFINE_ROUNDS = 3, IDLE_ROUNDS = 2 };
+enum { LAMBDA_STEPS = 24, REFINE_ROUNDS = 3, SWEEPS = 2, IDLE_ROUNDS = 24 };
 
 /* A leaf is not split for fewer errors than this share of the rows. */
 static const double NEGLIGIBLE = 1.0 / 32768;
@@ -12,7 +12,7 @@ static const double STEERING_DELTA = 0.05;
 
 /* Exploring takes at most so many steps for each cell of the table, and so many in all. */
 static const double STEPS_A_CELL = 4000;
-static const double STEPS_MAX = 1.5e9;
+static const double STEPS_MAX = 1e9;
 
 struct search {
 	struct vc_rung *rungs, *best;
@@ -24,7 +24,7 @@ static void offer(struct search *search, const struct vc_draft *tree, struct vc_
 	struct vc_refiner *refiner = search->refiner;
 	const struct vc_book *book = refiner->walk.book;
 	const double n = fmax((double)book->counted, 1);
-	const double nats = (totals.bits + vc_frame_bits(book, totals.splits)) * log(2) -
+	const double nats = (totals.bits + vc_draft_shape_bits(tree, book)) * log(2) -
 	                    log(STEERING_DELTA * vc_prior_size(totals.splits));
 	const double bound = vc_binomial_bound(round(totals.errors), n, -nats);
 	struct vc_rung *rung = search->rungs;
@@ -80,7 +80,7 @@ static void grow_fully(struct search *search, struct vc_draft *tree)
 }
 
 /* One round from the best tree. True if it found a better one. */
-static bool improve(struct search *search, bool explore, size_t round)
+static bool improve(struct search *search, bool explore)
 {
 	struct vc_draft *tree = resume(search);
 
@@ -88,12 +88,30 @@ static bool improve(struct search *search, bool explore, size_t round)
 		return false;
 	const double before = search->best->bound;
 
-	if (explore)
-		vc_explore(search->refiner, tree, round);
-	else
+	if (!explore)
 		vc_polish(search->refiner, tree);
+	for (size_t sweep = 0; explore && sweep < SWEEPS; sweep++) {
+		vc_explore(search->refiner, tree);
+		offer(search, tree, vc_draft_add_up(tree));
+	}
 	offer_prunings(search, tree);
 	return search->best->bound < before;
+}
+
+/* A tiny table gets fewer steps a cell, so that a tiny job stays quick. */
+static void explore(struct search *search, double share, const struct vc_run *run)
+{
+	struct vc_refiner *refiner = search->refiner;
+	const struct vc_data *data = refiner->walk.book->data;
+	const double cells = (double)data->n * (double)data->d;
+	const double steps = share * fmin(cells * fmin(cells, STEPS_A_CELL), STEPS_MAX);
+
+	refiner->budget = refiner->walk.work + (uint64_t)steps;
+	for (size_t idle = 0; idle < IDLE_ROUNDS && refiner->walk.work < refiner->budget;) {
+		vc_progress(run, "refining coded trees",
+		            1 - (double)(refiner->budget - refiner->walk.work) / steps);
+		idle = improve(search, true) ? 0 : idle + 1;
+	}
 }
 
 /* A larger tree is of use only if it has fewer errors or a lower bound. */
@@ -112,23 +130,18 @@ static void drop_outdone(struct vc_rung *rungs)
 int vc_search_coded_trees(struct vc_rung rungs[VC_RUNGS], struct vc_refiner *refiner,
                           enum vc_effort effort, const struct vc_run *run, struct vc_err *err)
 {
-	const struct vc_data *data = refiner->walk.book->data;
-	const double steps = fmin(STEPS_A_CELL * (double)data->n * (double)data->d, STEPS_MAX);
 	struct search search = {rungs, .refiner = refiner};
 
-	refiner->thorough = effort == VC_EXPLORE;
+	refiner->thorough = effort > VC_REFINE;
+	vc_progress(run, "growing coded trees", -1);
 	grow_fully(&search, vc_draft_leaf(&refiner->drafts));
 	for (size_t round = 0; effort >= VC_REFINE && round < REFINE_ROUNDS; round++) {
 		vc_progress(run, "refining coded trees", -1);
-		if (!improve(&search, false, round))
+		if (!improve(&search, false))
 			break;
 	}
-	refiner->budget = refiner->walk.work + (effort == VC_EXPLORE ? (uint64_t)steps : 0);
-	for (size_t round = 0, idle = 0; idle < IDLE_ROUNDS && refiner->walk.work < refiner->budget;
-	     round++) {
-		vc_progress(run, "refining coded trees", -1);
-		idle = improve(&search, true, round) ? 0 : idle + 1;
-	}
+	if (effort > VC_REFINE)
+		explore(&search, effort == VC_EXPLORE ? 1 : 0.25, run);
 	if (effort >= VC_REFINE)
 		grow_fully(&search, resume(&search));
 	if (vc_refiner_failed(refiner))

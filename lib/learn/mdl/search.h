@@ -6,7 +6,8 @@
 enum vc_effort {
 	VC_GROW_AND_PRUNE,
 	VC_REFINE, /* then three rounds of regrowing and rerouting */
-	VC_EXPLORE /* then other subtrees, while a budget of steps lasts */
+	VC_GLANCE, /* then other subtrees, while a quarter of the budget of steps lasts */
+	VC_EXPLORE /* or all of it */
 };
 
 enum { VC_RUNGS = 128 };

@@ -49,10 +49,7 @@ static int fit_ladders(const struct vc_learner *self, const struct vc_task *task
 	const struct vc_tree_params *params = (const struct vc_tree_params *)self;
 	const struct ladder ladders[] = {
 	        {params->cart, vc_fit_cart_trees, "tree", "search=greedy"},
-	        {params->mdl && params->code != VC_GUIDED_CODE, vc_fit_plain_trees, "mdl-tree",
-	         "code=plain"},
-	        {params->mdl && params->code != VC_PLAIN_CODE, vc_fit_guided_trees, "mdl-tree",
-	         "code=guided"},
+	        {params->mdl, vc_fit_mdl_trees, "mdl-tree", ""},
 	        {params->exact, vc_fit_exact_trees, "tree", "search=exact"},
 	        {params->dyadic, vc_fit_dyadic_trees, "dyadic-tree", ""},
 	};
