@@ -2,13 +2,17 @@
 #include "table/date.h"
 #include "table/spelling.h"
 #include <math.h>
-#include <string.h>
 
 static bool tally_number(struct vc_tally *tally, struct vc_span cell, size_t weight)
 {
-	const bool has_comma = memchr(cell.text, ',', cell.length) != NULL;
-	const bool marked = has_comma || memchr(cell.text, '.', cell.length);
+	bool has_comma = false, has_dot = false;
 	double value;
+
+	for (size_t i = 0; i < cell.length; i++) {
+		has_comma |= cell.text[i] == ',';
+		has_dot |= cell.text[i] == '.';
+	}
+	const bool marked = has_comma || has_dot;
 	const bool point = vc_read_number(&value, cell, VC_DECIMAL_POINT);
 	const bool comma = marked && vc_read_number(&value, cell, VC_DECIMAL_COMMA);
 

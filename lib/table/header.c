@@ -3,8 +3,11 @@
 #include "table/form.h"
 #include <stdlib.h>
 
-/* Rows that are looked at to tell which fields hold values, and how far down a header may be. */
-enum { BODY_ROWS = 40, TITLE_ROWS = 100 };
+enum {
+	BODY_ROWS = 40,  /* that are looked at to tell which fields hold values */
+	TITLE_ROWS = 20, /* as wide as the table, that may stand above its header */
+	MANY_ROWS = 20   /* enough for the levels of a column to recur */
+};
 
 struct search {
 	const struct vc_sample *sample;
@@ -94,29 +97,53 @@ static bool is_quoted_header(const struct vc_sample *sample, size_t row)
 	        sample->rows[row + 1].quoted < sample->rows[row + 1].filled);
 }
 
-/* Names such as 0, 1, 2 or 2019, 2020, 2021: whole numbers that rise by one and do not recur. */
-static bool has_counted_names(const struct search *search, const bool *copies, size_t row)
+/* Whether the words of `row` are new to their columns, and in some column that is remarkable. */
+static bool has_new_words(bool *remarkable, const struct search *search, const bool *copies,
+                          size_t row)
 {
 	const struct vc_sample *sample = search->sample;
-	size_t count = 0, previous = 0, unlike = 0, name, below;
 
 	for (size_t field = 0; field < sample->width; field++) {
-		const struct vc_span cell = vc_sample_cell(sample, row, field);
-
-		if (!vc_parse_size(&name, cell)) {
-			if (cell.length &&
-			    (search->ordered[field] || recurs(sample, copies, row, field)))
-				return false;
-			unlike += !search->ordered[field] && sample->n >= BODY_ROWS / 2;
+		if (kind_of(search, row, field) != VC_IS_WORD)
 			continue;
-		}
-		if (count++ && name != previous + 1)
+		if (recurs(sample, copies, row, field))
 			return false;
-		previous = name;
-		unlike += row + 1 < sample->n && kind_of(search, row + 1, field) != VC_IS_BLANK &&
-		          !vc_parse_size(&below, vc_sample_cell(sample, row + 1, field));
+		*remarkable |=
+		        sample->n - row > MANY_ROWS && recurs(sample, copies, row + 1, field);
 	}
-	return count >= 3 && unlike > 0;
+	return true;
+}
+
+/* Names such as 0, 1, 2 or 1990, 2000, 2010: rising numbers, with some further sign of a header. */
+static bool has_numbers_for_names(const struct search *search, const bool *copies, size_t row)
+{
+	const struct vc_sample *sample = search->sample;
+	size_t count = 0, whole;
+	bool counted = true, years = true, unlike = false, remarkable = false;
+	double previous = 0, name;
+
+	for (size_t field = 0; field < sample->width; field++) {
+		if (!vc_parse_finite(&name, vc_sample_cell(sample, row, field)))
+			continue;
+		if (count && name <= previous)
+			return false;
+		counted &= vc_parse_size(&whole, vc_sample_cell(sample, row, field)) &&
+		           (count ? name == previous + 1 : name <= 1);
+		years &= name >= 1900 && name <= 2100;
+		if (row + 1 < sample->n && kind_of(search, row + 1, field) != VC_IS_BLANK) {
+			const bool is_whole =
+			        vc_parse_size(&whole, vc_sample_cell(sample, row + 1, field));
+
+			unlike |= !is_whole;
+			years &= !is_whole || whole < 1900 || whole > 2100;
+		}
+		previous = name;
+		count++;
+	}
+	if (count < 2 || row + 1 == sample->n || !has_new_words(&remarkable, search, copies, row))
+		return false;
+	return remarkable || years ||
+	       (counted && unlike && (count >= 3 || !vc_sample_cell(sample, row, 0).length));
 }
 
 /* Decide whether heading->row holds names. */
@@ -147,9 +174,10 @@ static int judge(struct vc_heading *heading, const struct search *search, struct
 		heading->named = !looks.values || !recurring;
 		heading->unsure = heading->named && looks.values >= looks.words;
 	} else if (looks.values) {
-		heading->named = heading->unsure = has_counted_names(search, copies, row);
+		heading->named = heading->unsure = has_numbers_for_names(search, copies, row);
 	} else {
-		heading->named = 2 * (recurring + numbers) <= sample->rows[row].filled;
+		heading->named = 2 * (recurring + numbers) + (sample->n > MANY_ROWS) <=
+		                 sample->rows[row].filled;
 	}
 	free(copies);
 	return 0;
@@ -168,37 +196,46 @@ static bool could_start(const struct search *search, size_t row)
 	return sample->width == 2 && at->used == 2;
 }
 
-/* A row of words that is fuller than the one above it, or set off from it, is the real header. */
-static size_t find_start(const struct search *search)
+/* Titles can be as wide as the table. The real header is then a row of words that is fuller than
+ * they are, or set off from them by an empty line. */
+static size_t pass_titles(const struct search *search, size_t start)
 {
 	const struct vc_sample *sample = search->sample;
-	const size_t limit = vc_min_size(sample->n, TITLE_ROWS);
-	size_t start = 0;
+	const size_t limit = vc_min_size(sample->n, start + TITLE_ROWS);
+	bool values_above = look_at(search, start).values > 0;
 
-	while (start < sample->n && !could_start(search, start))
-		start++;
-	if (start == sample->n) {
-		for (start = 0; start + 1 < sample->n && sample->rows[start].remark;)
-			start++;
-		return start;
-	}
 	for (size_t row = start + 1; row + 1 < limit; row++) {
-		const struct vc_sample_row *above = &sample->rows[start],
-		                           *here = &sample->rows[row];
+		const struct vc_sample_row *here = &sample->rows[row];
+		const size_t filled =
+		        sample->rows[start].filled + !vc_sample_cell(sample, start, 0).length;
 
 		if (!could_start(search, row))
 			continue;
 		const struct looks looks = look_at(search, row);
-		const bool sparse_title = 2 * sample->rows[row].filled <= sample->width;
+		const bool set_off = here->line > here[-1].next_line,
+		           fuller = here->filled > filled;
+		const bool wordy = looks.words && !values_above && !same_row(sample, start, row);
 
-		if ((looks.values || !looks.words) && !sparse_title)
-			break;
-		if (!looks.values && looks.words &&
-		    (here->filled > above->filled + !vc_sample_cell(sample, start, 0).length ||
-		     (here->filled >= above->filled && here->line > here[-1].next_line &&
-		      !same_row(sample, start, row))))
+		if (!looks.values && ((fuller && set_off) ||
+		                      (wordy && (fuller || (set_off && here->filled == filled)))))
 			start = row;
+		else if (here->filled == sample->width)
+			break;
+		values_above |= looks.values > 0;
 	}
+	return start;
+}
+
+static size_t find_start(const struct search *search)
+{
+	const struct vc_sample *sample = search->sample;
+	size_t start = 0;
+
+	for (size_t row = 0; row < sample->n; row++)
+		if (could_start(search, row))
+			return pass_titles(search, row);
+	while (start + 1 < sample->n && sample->rows[start].remark)
+		start++;
 	return start;
 }
 

@@ -240,7 +240,12 @@ static void tell_decisions(const struct draft *draft, const struct vc_layout *fi
 		        "%s: line %zu is taken as the header though it holds numbers; use --header "
 		        "or --no-header",
 		        file, line);
-	if (draft->layout->indexed)
+	if (draft->heading.shifted)
+		vc_tell(draft->run, VC_WARNING,
+		        "%s:%zu: the header is one name short, so the first field is taken for R's "
+		        "row names",
+		        file, line);
+	else if (draft->layout->indexed)
 		vc_tell(draft->run, VC_NOTE,
 		        "%s: the unnamed first column is a row index, not an input", file);
 }

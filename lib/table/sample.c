@@ -113,14 +113,16 @@ static int cut(struct vc_sample *sample, struct vc_cursor cursor, const char *te
 	return find_width(sample, err);
 }
 
-static size_t count_numbers(const struct vc_sample *sample)
+/* The bytes that are in cells that are numbers. */
+static size_t numeric_bytes(const struct vc_sample *sample)
 {
 	size_t count = 0;
 	double value;
 
 	for (size_t i = 0; i < sample->cell_count; i++)
-		count += vc_read_number(&value, sample->cells[i], VC_DECIMAL_POINT) ||
-		         vc_read_number(&value, sample->cells[i], VC_DECIMAL_COMMA);
+		if (vc_read_number(&value, sample->cells[i], VC_DECIMAL_POINT) ||
+		    vc_read_number(&value, sample->cells[i], VC_DECIMAL_COMMA))
+			count += sample->cells[i].length;
 	return count;
 }
 
@@ -150,10 +152,10 @@ static bool is_better(const struct vc_sample *rival, const struct vc_sample *bes
 		       (from_first_row &&
 		        !memchr(rival->cells[0].text, '(', rival->cells[0].length)) ||
 		       (to_last_row && rival->agreeing > 1 && rival->n < 40 &&
-		        count_numbers(rival));
+		        numeric_bytes(rival));
 	if (best->agreeing)
-		return count_numbers(rival) > count_numbers(best);
-	return (most && from_first_row) || count_numbers(rival) > count_numbers(best);
+		return numeric_bytes(rival) > numeric_bytes(best);
+	return (most && from_first_row) || numeric_bytes(rival) > numeric_bytes(best);
 }
 
 static int choose_separator(struct vc_sample *best, struct vc_cursor cursor, const char *text,
@@ -269,6 +271,17 @@ static int refuse_other_formats(struct vc_cursor cursor, struct vc_err *err)
 	               cursor.file);
 }
 
+/* A separator at the end of each line adds no column. */
+static void trim_width(struct vc_sample *sample)
+{
+	size_t used = 1;
+
+	for (size_t i = 0; i < sample->n; i++)
+		if (sample->rows[i].count == sample->width)
+			used = vc_max_size(used, sample->rows[i].used);
+	sample->width = used;
+}
+
 int vc_sample_take(struct vc_sample *sample, struct vc_input *input, const struct vc_source *source,
                    struct vc_err *err)
 {
@@ -289,6 +302,7 @@ int vc_sample_take(struct vc_sample *sample, struct vc_input *input, const struc
 		return -1;
 	if (!sample->n)
 		return vc_fail(err, VC_EDATA, "%s: the input is empty", input->name);
+	trim_width(sample);
 	return 0;
 }
 

@@ -55,6 +55,8 @@ static bool take(struct vc_span *text, const char *const *words, bool back)
 	if (!text->length || vc_is_digit(text->text[back ? text->length - 1 : 0]))
 		return false;
 	for (; *words; words++) {
+		if (!back && **words != *text->text)
+			continue;
 		const size_t length = strlen(*words);
 
 		if (length <= text->length &&
