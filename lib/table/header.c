@@ -80,11 +80,11 @@ static bool same_row(const struct vc_sample *sample, size_t a, size_t b)
 	return true;
 }
 
-/* Whether the cell occurs again below, other than in a copy of its whole row. */
+/* Whether the cell occurs again below, other than in the rows that `copies` marks, if any. */
 static bool recurs(const struct vc_sample *sample, const bool *copies, size_t row, size_t field)
 {
 	for (size_t other = row + 1; other < sample->n; other++)
-		if (field < sample->rows[other].count && !copies[other] &&
+		if (field < sample->rows[other].count && !(copies && copies[other]) &&
 		    same_cell(sample, row, other, field))
 			return true;
 	return false;
@@ -216,8 +216,12 @@ static size_t pass_titles(const struct search *search, size_t start)
 		           fuller = here->filled > filled;
 		const bool wordy = looks.words && !values_above && !same_row(sample, start, row);
 
-		if (!looks.values && ((fuller && set_off) ||
-		                      (wordy && (fuller || (set_off && here->filled == filled)))))
+		bool ignored = false;
+
+		if (!looks.values &&
+		    ((fuller && set_off) ||
+		     (wordy && (fuller || (set_off && here->filled == filled)))) &&
+		    has_new_words(&ignored, search, NULL, row))
 			start = row;
 		else if (here->filled == sample->width)
 			break;

@@ -1,0 +1,309 @@
+#!/usr/bin/env bats
+# The one reader of data tables, as vckit-data(5) describes it.
+load helpers
+
+# A table with numbers, text, dates and missing cells, each of which the grown tree needs.
+clean() {
+	awk 'BEGIN {
+		OFS = "\t"; split("Köln Oslo Paris", city, " "); print "age", "pay", "city", "day", "y"
+		for (i = 1; i <= 60; i++)
+			print (i % 9 ? i * 7 % 50 - 10 : "NA"), i * 37 % 41 * 100 + 0.25, city[i % 3 + 1],
+				sprintf("2024-%02d-%02d", i * 5 % 12 + 1, i * 11 % 28 + 1), i * i * i % 7 < 2 ? "no" : "yes"
+	}' >clean.tsv
+	tree-grow --cart -k max clean.tsv >clean.model
+}
+
+# same_model FILE [OPTION]...: as a file, from a pipe and through a filter it gives the clean model,
+# and the streaming reader gets no row wrong that the fitter got right.
+same_model() {
+	tree-grow -q --cart -k max "$@" | cmp - clean.model || return
+	tree-grow -q --cart -k max "${@:2}" < <(cat "$1") | cmp - clean.model || return
+	data-convert -q "$1" | tree-grow -q --cart -k max "${@:2}" | cmp - clean.model || return
+	model-apply -q clean.model "$@" | field predicted | cmp - <(model-apply clean.model clean.tsv | field predicted)
+}
+
+# rewrite PROGRAM: clean.tsv with the awk PROGRAM applied to each row of data.
+rewrite() {
+	awk -F '\t' -v OFS='\t' "NR > 1 { $1 } 1" clean.tsv
+}
+
+# values CELL...: the numbers that one column of these cells is read as.
+values() {
+	printf '%s\t1\n' x "$@" | sed '1s/1$/y/' | data-convert --to libsvm | sed 's/^1 1://' | paste -sd ' '
+}
+
+@test "every separator gives the same model" {
+	clean
+	for separator in , ';' '|' '   ' ', ' ' | '; do
+		sed "s/\t/$separator/g" clean.tsv >form
+		same_model form
+	done
+	sed 's/\t/;/g; s/$/;/' clean.tsv >form
+	same_model form
+	sed 's/\t/,/g; 2,$s/$/,/' clean.tsv >form
+	same_model form
+	sed 's/\t/","/g; s/.*/"&"/' clean.tsv >form
+	same_model form
+	sed 's/\t/ \t /g; s/^/  /' clean.tsv >form
+	same_model form
+	{ echo 'sep=~' && tr '\t' '~' <clean.tsv; } >form
+	same_model form
+	tr '\t' '^' <clean.tsv | tree-grow --cart -k max --delimiter '^' | cmp - clean.model
+}
+
+@test "every line end and encoding gives the same model" {
+	need iconv
+	clean
+	sed 's/$/\r/' clean.tsv >crlf
+	tr '\n' '\r' <clean.tsv >cr
+	printf '%s' "$(cat clean.tsv)" >unended
+	{ printf '\xef\xbb\xbf' && cat clean.tsv; } >marked
+	for encoding in UTF-16 UTF-16LE UTF-16BE WINDOWS-1252; do
+		iconv -f UTF-8 -t "$encoding" crlf >"$encoding"
+	done
+	for form in crlf cr unended marked UTF-16 UTF-16LE UTF-16BE WINDOWS-1252; do
+		same_model "$form"
+	done
+}
+
+@test "titles, comments, empty rows and repeated headers give the same model" {
+	clean
+	tr '\t' , <clean.tsv >clean.csv
+	for title in 'Survey, March 2024\n' 'Survey,,,,\nMade:,2024-01-02,,,\n,,,,\n' '# one\n# two, three\n\n'; do
+		{ printf %b "$title" && cat clean.csv; } >form
+		same_model form
+	done
+	sed '1s/^/# /' clean.csv >form
+	same_model form
+	sed '5s/$/\n/; 9s/$/\n,,,,/; 12s/$/\n# a remark/; 20s/$/\nage,pay,city,day,y/' clean.csv >form
+	same_model form
+}
+
+@test "a row index is never an input, and passes through a filter" {
+	clean
+	awk '{ print (NR > 1 ? NR - 2 : "") "\t" $0 }' clean.tsv | tr '\t' , >pandas.csv
+	awk '{ print (NR > 1 ? "\"" NR - 1 "\" " : "") $0 }' clean.tsv | tr '\t' ' ' >r.txt
+	same_model pandas.csv
+	same_model r.txt
+	[ "$(data-convert -q pandas.csv | sed -n 4p | cut -f 1)" = 2 ]
+	refuses 1 'row index' tree-grow -q -x 1 pandas.csv
+}
+
+@test "spellings of numbers, dates and missing cells give the same model" {
+	clean
+	# shellcheck disable=SC2016 # awk programs
+	for change in 'sub(/\./, ",", $2)' 'sub(/^-/, "−", $1)' '$2 = "$" $2' '$2 = $2 * 100 "%"' \
+		'if ($2 > 1000) sub(/^./, "&,", $2)' 'sub(/\./, ",", $2); if (length($2) > 6) sub(/^./, "&.", $2); $2 = $2 " €"' \
+		'split("N/A #N/A null None .", w, " "); if ($1 == "NA") $1 = w[NR % 5 + 1]' \
+		'split($4, d, "-"); $4 = d[3] "." d[2] "." d[1]' 'split($4, d, "-"); $4 = d[2] + 0 "/" d[3] + 0 "/24"' \
+		'$4 = $4 "T01:00:00+01:00"'; do
+		rewrite "$change" >form
+		run -1 cmp -s form clean.tsv
+		same_model form
+	done
+	# shellcheck disable=SC2016
+	rewrite 'if ($1 == "NA") $1 = NR % 2 ? "-999.0" : "none given"' >form
+	same_model form --na '-999,none given'
+}
+
+@test "files with their columns in different orders are one table" {
+	clean
+	head -n 30 clean.tsv >first
+	sed 2,30d clean.tsv | awk -F '\t' -v OFS=';' '{ print $5, $3, $1, $4, $2 }' >second
+	tree-grow --cart -k max first second | cmp - clean.model
+	data-convert first second | cmp - clean.tsv
+	cut -f 2- first >narrow
+	refuses 1 "narrow: column 'age' is absent" tree-grow first narrow
+	refuses 1 "first: column 'age' is not in the first file" tree-grow narrow first
+	sed '9s/yes\|no//' second >broken
+	refuses 1 "broken:9: column 'y': the label is missing" tree-grow first broken
+}
+
+@test "quoted cells keep their separators and line breaks, and later lines their numbers" {
+	printf 'x,y\n"a,b","c\r\n""d"""\n"e \\"f\\"",C:\\temp\n' >in.csv
+	[ "$(data-convert in.csv)" = $'x\ty\na,b\tc\\n"d"\ne "f"\tC:\\\\temp' ]
+	echo short >>in.csv
+	refuses 1 'in.csv:5: 1 field where the header has 2' tree-grow in.csv
+	refuses 1 'stdin:3: a quote opens' tree-grow <<<$'x,y\n1,a\n"2,b\n3,a'
+	refuses 1 'stdin:2: a quoted cell seems to take in whole rows' tree-grow <<<$'x\ty\n"a\t1\nb"\t2'
+}
+
+@test "cells of a tab-separated file pass through a filter as they are" {
+	table 'x y / 1,50 \\host\share / #N/A a\tb\\n / 007 5" / #fff +1' >in.tsv
+	data-convert in.tsv | cmp - in.tsv
+}
+
+@test "without a header the columns are numbered, with a note" {
+	run -0 --separate-stderr data-convert <<<$'1,2,a\n3,4,b'
+	[ "$output" = "$(table 'x1 x2 x3 / 1 2 a / 3 4 b')" ]
+	[[ $stderr == *'note: stdin: no header'*--header* ]]
+	[ "$(table 'red a / blue b / red b / blue a' | data-convert -q | wc -l)" = 5 ]
+	[ "$(table 'x y / 1 a' | data-convert --no-header | wc -l)" = 3 ]
+	[ "$(table '5 3 / 1 2' | data-convert --header | data-convert --to libsvm)" = '2 1:1' ]
+}
+
+@test "a header of numbers is recognised, with a warning" {
+	for text in '0 1 2 / 0.5 0.1 1' 'id 2019 2020 y / u 5 6 a'; do
+		run -0 --separate-stderr data-convert <<<"$(table "$text")"
+		[ "${#lines[@]}" = 2 ]
+		[[ $stderr == *'warning: stdin: line 1 is taken as the header'*--no-header* ]]
+	done
+}
+
+@test "empty and repeated names are made distinct" {
+	run -0 --separate-stderr data-convert <<<$'a,a,,a.2,y\n1,2,3,4,5'
+	[ "${lines[0]}" = "$(table 'a a.3 x3 a.2 y')" ]
+	[[ $stderr == *'2 names are empty or repeated'* ]]
+}
+
+@test "ragged rows are refused with their line, wherever they are" {
+	refuses 1 'stdin:3: 2 fields where the header has 3' tree-grow <<<"$(table 'u v y / 1 2 a / 4 b')"
+	refuses 1 'stdin:2: 2 fields where the header has 3' tree-grow <<<$'u,v,y\n1,2\n3,4'
+	refuses 1 'stdin:3: 3 fields where the header has 2' tree-grow <<<"$(table 'x y / 1 a / 2 b c / 3 d e')"
+	awk 'BEGIN { print "x\ty"; for (i = 2; i < 200000; i++) print i (i % 90000 ? "\ta" : "") }' >long.tsv
+	refuses 1 'long.tsv:90000: 1 field' tree-grow -j 4 long.tsv
+	run -1 --separate-stderr data-convert long.tsv
+	[ "${lines[-1]}" = '#vckit-error' ]
+}
+
+@test "a stray word is an error, unless its column is text or left out" {
+	for line in 2 500 100000; do
+		awk -v at="$line" 'BEGIN { print "x\tu\ty"; for (i = 2; i <= 100000; i++) print (i == at ? "4o" : i % 9) "\t1\t" i % 2 }' >in.tsv
+		refuses 1 "in.tsv:$line: column 'x': \"4o\" is not a number*--text" erm-stump in.tsv
+	done
+	[ "$(erm-stump -q --text x in.tsv | field d)" = 2 ]
+	[ "$(erm-stump -q --ignore x in.tsv | field d)" = 1 ]
+	[ "$(erm-stump -q --na 4o in.tsv | field d)" = 2 ]
+}
+
+@test "codes that are mostly numbers are text, with a warning" {
+	run -0 --separate-stderr erm-stump <<<"$(table 'doors y / 2 a / 4 b / more a / 2 a / 4 b / more a / 2 a / more a')"
+	[[ $stderr == *"warning: stdin: column 'doors' mixes numbers"* ]]
+	[ "$(field errors <<<"$output")" = 0 ]
+}
+
+@test "an infinity or a missing label is an error with its line" {
+	for cell in inf -Infinity 1e999; do
+		refuses 1 "stdin:3: column 'x': \"$cell\" is not a finite" tree-grow <<<"$(table "x y / 1 a / $cell b")"
+	done
+	for cell in '' NA N/A; do
+		refuses 1 "stdin:3: column 'y': the label is missing" tree-grow <<<$'x,y\n1,0\n2,'"$cell"
+		refuses 1 "stdin:3: column 'y': the label is missing" tree-grow --regress <<<$'x,y\n1,0\n2,'"$cell"
+	done
+	refuses 1 "stdin:2: column 'y': \"a\" is not a number" tree-grow --regress <<<$'x,y\n1,a\n2,b'
+}
+
+@test "the column settles its decimal mark, and 1,234 alone is refused" {
+	[ "$(values 1,234 2,5)" = '1.234 2.5' ]
+	[ "$(values 1,234 1,234,567)" = '1234 1234567' ]
+	[ "$(values 1.234 1.234,5)" = '1234 1234.5' ]
+	[ "$(values 1.234 2.345)" = '1.234 2.345' ]
+	table 'x y / 1,234 1 / 5,678 2' >in.tsv
+	refuses 1 'in.tsv:2: *ambiguous*--decimal' tree-grow in.tsv
+	[ "$(data-convert --to libsvm --decimal comma in.tsv | head -n 1)" = '1 1:1.234' ]
+	[ "$(data-convert --to libsvm --decimal point in.tsv | head -n 1)" = '1 1:1234' ]
+	refuses 1 'stdin:4: *decimal comma' tree-grow <<<"$(table 'x y / 1.5 a / 2.5 b / 3,5 a')"
+}
+
+@test "a decimal mark that is taken from the rest of the file draws a warning" {
+	run -0 --separate-stderr data-convert --to libsvm <<<$'a;b;y\n1.234;2,5;1'
+	[ "$output" = '1 1:1234 2:2.5' ]
+	[[ $stderr == *"warning: stdin: column 'a'"*'--decimal point'* ]]
+}
+
+@test "day and month that could be swapped need --dates" {
+	table 'day y / 01/02/1970 1 / 03/04/1970 2' >in.tsv
+	refuses 1 "in.tsv:2: column 'day': *swapped; use --dates" tree-grow in.tsv
+	[ "$(data-convert --to libsvm --dates dmy in.tsv | head -n 1)" = "1 1:$((31 * 86400))" ]
+	[ "$(data-convert --to libsvm --dates mdy in.tsv | head -n 1)" = '1 1:86400' ]
+	[ "$(values 01/02/1970 01/13/1970)" = "86400 $((12 * 86400))" ]
+}
+
+@test "levels that differ in letter case draw a warning, and --merge-case joins them" {
+	table 'city y / Köln a / KÖLN b / Köln a / Oslo b' >in.tsv
+	run -0 --separate-stderr erm-stump in.tsv
+	[[ $stderr == *'"Köln" and "KÖLN" differ only in letter case; --merge-case'* ]]
+	[ "$(field errors <<<"$output")" = 0 ]
+	[ "$(erm-stump --merge-case in.tsv | field errors)" = 1 ]
+	[ "$(table 'x y / 1 Yes / 2 yes / 3 Yes / 4 no' | erm-stump --merge-case | field errors)" = 0 ]
+}
+
+@test "at prediction, case is forgiven with a note and unseen levels are counted" {
+	table 'city y / Oslo a / Paris b' | tree-grow --cart -k max >model
+	run -0 --separate-stderr model-apply model <<<"$(table 'id City / 1 OSLO / 2 paris / 3 Rome / 4 Bern / 5 Rome')"
+	[ "$(field predicted <<<"$output" | head -n 2 | paste -sd ' ')" = 'a b' ]
+	[[ $stderr == *"column 'City' is taken for 'city'"* ]]
+	[[ $stderr == *'warning: 3 cells have an unseen level, such as "Rome" at stdin:4'* ]]
+	[[ $stderr == *'note: 2 cells have a level that matches only'* ]]
+}
+
+@test "identifiers and empty columns are left out unless -x names them" {
+	awk 'BEGIN { print "id,none,x,y"; for (i = 0; i < 40; i++) print "u" i ",," i "," i % 2 }' >in.csv
+	run -0 --separate-stderr erm-stump in.csv
+	[ "$(field d <<<"$output")" = 1 ]
+	[[ $stderr == *"'id' is text that is nearly all distinct"*"'none' has no value"* ]]
+	[ "$(erm-stump -x id,none in.csv | field d)" = 2 ]
+	[ "$(table 'x y / NA a / NA b' | erm-stump | field errors)" = 1 ]
+}
+
+@test "a label that looks continuous names --regress, and --text overrules" {
+	awk 'BEGIN { print "x,y"; for (i = 0; i < 30; i++) print i "," i * 1.5 }' >in.csv
+	refuses 1 'looks continuous*--regress' tree-grow in.csv
+	[ "$(erm-stump --text y in.csv | field errors)" = 28 ]
+}
+
+@test "columns are chosen by name, position or range" {
+	table 'a b c,d 1 y / 1 2 3 4 5' >in.tsv
+	[ "$(data-convert --to libsvm -y 2 -x 'c%2Cd,1' in.tsv)" = '2 1:3 2:4' ]
+	[ "$(data-convert --to libsvm --ignore 2..4 in.tsv)" = '5 1:1' ]
+	refuses 1 "-y: no column 'z'" tree-grow -q -y z in.tsv
+	refuses 1 '-x: no column 9' tree-grow -q -x 9 in.tsv
+	refuses 2 "'y' is the label" tree-grow -q -x y in.tsv
+	refuses 2 '--delimiter' tree-grow --delimiter ab in.tsv
+}
+
+@test "a broken sparse cell is refused with its place" {
+	refuses 1 "stdin:3: column 'x\[\]': \"2\" is not a key" data-convert --to libsvm <<<"$(table 'x[] y / 1:1 1 / 1:1,2 2')"
+	refuses 1 'stdin:2: *"3" occurs twice' data-convert --to libsvm <<<"$(table 'x[] y / 3:1,4:1,3:2 1')"
+}
+
+@test "other formats are named, with the way to convert them" {
+	table 'x y / 1 a' | gzip >in.gz
+	refuses 1 'gzip -dc' tree-grow in.gz
+	printf 'PK\3\4\24\0\0\0data.csv' >in.zip
+	refuses 1 'unzip -p' tree-grow in.zip
+	printf 'PK\3\4\24\0\0\0[Content_Types].xml' >in.xlsx
+	refuses 1 'xlsx2csv' tree-grow in.xlsx
+	refuses 1 'data-convert --from libsvm' tree-grow <<<$'-1\n+1 1:0.5 3:2'
+	refuses 1 'JSON' tree-grow <<<'[{"x": 1, "y": 2}]'
+}
+
+@test "nothing, damage and an upstream failure are errors" {
+	refuses 1 'the input is empty' tree-grow </dev/null
+	refuses 1 'a header but no rows' tree-grow <<<$'x\ty'
+	refuses 1 'absent.tsv: No such file' tree-grow absent.tsv
+	refuses 1 'NUL' tree-grow /dev/zero
+	refuses 1 'stdin:3: the program that wrote this input failed' tree-grow <<<$'x\ty\n1\ta\n#vckit-error'
+	seq 50000 | sed 's/$/\ta/' >long.tsv
+	refuses 1 ':50001: the program that wrote' tree-grow -q <(cat long.tsv && echo '#vckit-error')
+	refuses 1 ':50001: a NUL byte' tree-grow -q <(cat long.tsv && printf '1\ta\0\n')
+	refuses 1 '"4\\x1[bB]\[2J" is not a number' tree-grow <<<$'x\ty\n1\ta\n2\tb\n4\e[2J\ta'
+}
+
+@test "past the limits, input is refused quickly and in bounded memory" {
+	need_plain_build
+	need timeout
+	limited() { (ulimit -v 600000 && exec timeout 60 "$@"); }
+	refuses 1 ':1: the row is longer than the limit of 64 MiB' limited data-convert <(yes | tr -d '\n')
+	refuses 1 ':2: the row is longer than the limit' limited data-convert <(printf 'x,y\n"' && yes 1,2)
+	refuses 1 'more columns than the limit' limited data-convert <(head -c 3000000 /dev/zero | tr '\0' '\t')
+	refuses 1 'memory' limited tree-grow -q -j 1 <(yes 1,2)
+	refuses 1 '10001 classes, and the limit is 10000' limited tree-grow -q -j 1 <(seq 10001 | sed 's/.*/1,c&/')
+}
+
+@test "the published Adult files are read as they are" {
+	need_data census-train
+	tail -n +2 census-train.tsv | sed -n 1,300p >wanted
+	data-convert -q "$SHARED/data/raw/adult.data" | tail -n +2 | cmp - wanted
+	[ "$(data-convert -q "$SHARED/data/raw/adult.test" | wc -l)" = 300 ]
+}
