@@ -29,9 +29,6 @@ static int find_extent(size_t *extent, struct vc_input *input, struct vc_err *er
 				return -1;
 			continue;
 		}
-		if (vc_check_error_line((struct vc_span){input->text + at, after - at}, input->name,
-		                        line, err))
-			return -1;
 		lines += after - at > 2;
 		line++;
 		at = after;
@@ -71,6 +68,7 @@ static int add_row(struct vc_sample *sample, struct vc_cursor *cursor, const cha
 	row.end = (size_t)(cursor->at - text);
 	row.next_line = cursor->line;
 	sample->cell_count += row.count;
+	sample->quoted += row.quoted;
 	sample->rows[sample->n++] = row;
 	return 0;
 }
@@ -135,11 +133,20 @@ static size_t count_rows(const struct vc_sample *sample, size_t fewest_cells)
 	return count;
 }
 
+/* Quotes close only before the true separator. */
+static bool explains_quotes(const struct vc_sample *one, const struct vc_sample *other)
+{
+	return one->quoted > other->quoted && one->separator != ' ' &&
+	       10 * one->agreeing > 9 * count_rows(one, 1);
+}
+
 /* Separators come in order of trust: tab, semicolon, bar, comma, space. All but the tab also occur
  * within cells, so they must cut most rows alike. */
 static bool is_better(const struct vc_sample *rival, const struct vc_sample *best)
 {
-	if (rival->agreeing <= best->agreeing)
+	if (explains_quotes(rival, best))
+		return true;
+	if (rival->agreeing <= best->agreeing || explains_quotes(best, rival))
 		return false;
 	if (best->separator == '\t' && 5 * count_rows(best, 2) >= 4 * rival->agreeing)
 		return false;
@@ -163,7 +170,9 @@ static int choose_separator(struct vc_sample *best, struct vc_cursor cursor, con
 {
 	if (cut(best, cursor, text, '\t', err))
 		return -1;
-	for (const char *next = ";|, "; *next && best->agreeing < best->n; next++) {
+	if (best->agreeing == best->n)
+		return 0;
+	for (const char *next = ";|, "; *next; next++) {
 		struct vc_sample rival;
 
 		if (!memchr(cursor.at, *next, (size_t)(cursor.end - cursor.at)))
@@ -302,6 +311,11 @@ int vc_sample_take(struct vc_sample *sample, struct vc_input *input, const struc
 		return -1;
 	if (!sample->n)
 		return vc_fail(err, VC_EDATA, "%s: the input is empty", input->name);
+	for (const struct vc_sample_row *row = sample->rows; row < sample->rows + sample->n; row++)
+		if (vc_check_error_line(
+		            (struct vc_span){input->text + row->start, row->end - row->start},
+		            input->name, row->line, err))
+			return -1;
 	trim_width(sample);
 	return 0;
 }

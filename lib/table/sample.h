@@ -20,6 +20,7 @@ struct vc_sample {
 	size_t cell_count, cell_capacity;
 	size_t width,
 	        agreeing; /* the commonest count of cells above one, and the rows that have it */
+	size_t quoted;    /* cells */
 	struct vc_arena arena;
 };
 
