@@ -192,6 +192,14 @@ static bool is_stationary(const struct newton *newton)
 	       fabs(newton->pull[dual->features]) <= 1e-10 * newton->size[dual->features];
 }
 
+/* The running sums carry the rounding of every beta that the round passed through. */
+static bool is_stationary_afresh(struct newton *newton)
+{
+	vc_dual_pull(newton->pull, newton->size, newton->whole);
+	newton->gain = vc_dual_gain(newton->whole);
+	return is_stationary(newton);
+}
+
 /* A point that the hulls of both classes share proves that no plane parts them. */
 static bool hulls_meet(const struct newton *newton)
 {
@@ -338,7 +346,7 @@ static int iterate(struct newton *newton, struct vc_err *err)
 			spare_rounds--;
 		if (spare_rounds == 0)
 			newton->aim = whole->tolerance;
-		if (round.stationary && round.gap <= newton->aim) {
+		if (round.stationary && round.gap <= newton->aim && is_stationary_afresh(newton)) {
 			whole->outcome = VC_SVM_CONVERGED;
 			break;
 		}
