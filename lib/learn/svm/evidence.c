@@ -5,7 +5,7 @@
 #include "theory/prior.h"
 #include <math.h>
 
-enum { DIAGNOSTIC_DIGITS = 10, EVIDENCE_DIGITS = 8 };
+enum { OBJECTIVE_DIGITS = 12, DIAGNOSTIC_DIGITS = 10, EVIDENCE_DIGITS = 8 };
 
 /* The rule needs 2 (max K(x,x) - min K(x,z)). With a free intercept the origin may be moved to the
  * centre of the ball, which makes that at most 4 radius^2; an RBF kernel is never negative. */
@@ -47,7 +47,7 @@ static void put_diagnostics(struct vc_fit *fit, const struct vc_svm_summary *sum
 {
 	const bool definite = vc_kernel_is_definite(&geometry->kernel);
 
-	vc_put_number(&fit->evidence, "objective", summary->objective);
+	put_rounded(fit, "objective", summary->objective, OBJECTIVE_DIGITS, VC_NEAREST);
 	vc_put_number(&fit->evidence, "sv", (double)summary->support);
 	put_rounded(fit, "norm2", summary->norm2, DIAGNOSTIC_DIGITS, VC_NEAREST);
 	if (definite && data->labels)
@@ -111,8 +111,8 @@ void vc_svm_put_evidence(struct vc_fit *fit, const struct vc_svm_summary *summar
 	fit->vc = classes > 2 ? INFINITY : dimension + 1;
 	if (classes == 0)
 		return;
-	if (classes == 2 && vc_kernel_is_definite(kernel)) {
-		const double ratio = geometry->radius * geometry->radius * fmax(summary->norm2, 0);
+	if (classes == 2 && vc_kernel_is_definite(kernel) && summary->norm2 >= 0) {
+		const double ratio = geometry->radius * geometry->radius * summary->norm2;
 
 		vc_put_number(&fit->evidence, "margin_vc",
 		              fmin(ceil(ratio), space_dimension(kernel, features)) + 1);

@@ -1,10 +1,10 @@
 /* The PAC-Bayes posterior of a two-class machine: a unit Gaussian round mu (w, b) / N, where N is
  * any upper bound on the length of (w, b). Its divergence is then at most mu^2 / 2. */
 #include "learn/svm/evidence.h"
+#include "numeric/vector.h"
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { ROWS_MIN = 8 };                /* the bound's constant is proven from here on */
 enum { MU_FIRST = -8, MU_LAST = 48 }; /* mu = 2^(j/4) */
@@ -44,24 +44,17 @@ static double length_squared(double *error, const struct vc_svm_problem *problem
                              const struct vc_svm_geometry *geometry, const struct vc_rows *rows)
 {
 	const size_t features = rows->dense + rows->sparse;
-	double mass = 0, norm2 = 0, size = 0;
+	double mass = 0;
 	size_t terms = 0;
 
 	for (size_t i = 0; i < problem->n; i++) {
-		const double part = solution->coef[i] * (solution->f[i] - solution->bias);
-
 		terms += solution->coef[i] != 0;
 		mass += fabs(solution->coef[i]);
-		norm2 += part;
-		size += fabs(part);
 	}
 	*error = value_error(solution, mass, terms, geometry, rows);
-	norm2 += *error * mass + size * (double)(terms + 2) * DBL_EPSILON;
-	if (solution->w) {
-		norm2 = 0;
-		for (size_t j = 0; j < features; j++)
-			norm2 += solution->w[j] * solution->w[j];
-	}
+	const double norm2 = solution->w ? vc_vector_dot(solution->w, solution->w, features)
+	                                 : solution->norm2 + solution->norm2_error;
+
 	return (norm2 + solution->bias * solution->bias) *
 	       (1 + (double)(features + 8) * DBL_EPSILON);
 }

@@ -10,7 +10,7 @@ enum { STEPS_MAX = 3000, ROUND_STEPS_MAX = 200, SEARCH_STEPS_MAX = 60, PASSES_MA
 
 /* Late rounds are cheap, so a few are spent on doing far better than the tolerance. */
 enum { SPARE_ROUNDS = 3 };
-#define SPARE_AIM 1e-4
+#define SPARE_AIM 1e-10
 
 #define SIGMA_MAX 1e250
 
