@@ -6,7 +6,7 @@
 #include "learn/exact/search.h"
 #include <string.h>
 
-enum { ROWS = 64, COLUMNS = 4, CLASSES = 70, LEVELS = 5, SIZES = 8, TESTS = 1024, MEMOS = 1 << 14 };
+enum { ROWS = 64, COLUMNS = 4, CLASSES = 70, LEVELS = 7, SIZES = 8, TESTS = 1024, MEMOS = 1 << 14 };
 
 struct table {
 	struct vc_data data;

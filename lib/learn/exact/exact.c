@@ -95,7 +95,7 @@ static int raise_rung(struct rung *rung, struct climb *climb, size_t k, struct v
 	/* Past this size some rungs are off the usual ladder, and must leave no trace. */
 	if (k > PROVEN_RUNGS)
 		vc_cache_free(&shop->search.cache);
-	allow(climb, k > PROVEN_RUNGS ? RUNG_STEPS / 4 : RUNG_STEPS, 1);
+	allow(climb, RUNG_STEPS, 1);
 	if ((started && vc_improve_leaves(best, shop, k, err)) ||
 	    offer_greedy(rung, climb, k, err) || vc_improve_subtrees(best, shop, false, err))
 		return -1;

@@ -1,6 +1,6 @@
 #include "learn/exact/fork.h"
 
-enum { ROUND_LEAST = 4 };
+enum { ROUND_LEAST = 4, FEW_LEVELS = 4 };
 
 static void offer(const struct vc_fork *node, struct vc_test test, const struct vc_outcome sides[2])
 {
@@ -174,12 +174,100 @@ static int try_alone(const struct vc_fork *node, struct vc_err *err)
 	return 0;
 }
 
+static bool can_scan(const struct vc_fork *node)
+{
+	return node->searcher->search->scans && node->splits[VC_LEFT] <= 1 &&
+	       node->splits[VC_RIGHT] <= 1;
+}
+
+/* Tests that each send one group left, and where the errors on that group belong. */
+struct lone_levels {
+	size_t count;
+	struct vc_test tests[VC_LANES];
+	int32_t *floors[VC_LANES];
+};
+
+static int solve_lone_levels(const struct vc_fork *node, struct lone_levels *lone,
+                             struct vc_err *err)
+{
+	struct vc_search_frame *frame = node->frame;
+	const struct vc_goal goal = {node->depth, vc_max_size(node->splits[0], node->splits[1]), 0,
+	                             VC_NONE};
+	struct vc_scan scan = {.view = node->view, .marks = frame->marks, .lanes = lone->count};
+	struct vc_outcome outcome;
+
+	lone->count = 0;
+	if (scan.lanes == 0 || !vc_searcher_spend(node->searcher, 0))
+		return 0;
+	if (can_scan(node)) {
+		vc_mark_tests(frame->marks, node->view, lone->tests, scan.lanes);
+		if (vc_searcher_scan(node->searcher, &scan, err))
+			return -1;
+		for (size_t i = 0; i < scan.lanes; i++)
+			*lone->floors[i] = scan.rows[VC_LEFT][i] - scan.stump[VC_LEFT][i];
+		return 0;
+	}
+	for (size_t i = 0; i < scan.lanes; i++) {
+		vc_mark_tests(frame->marks, node->view, &lone->tests[i], 1);
+		node->searcher->spent += VC_ROW_STEPS * node->view->n + VC_CALL_STEPS;
+		if (vc_view_part(&frame->child, node->view, frame->marks, 1, err) ||
+		    vc_searcher_solve(node->searcher, &frame->child, node->level + 1, goal,
+		                      &outcome, err))
+			return -1;
+		*lone->floors[i] = (int32_t)outcome.floor;
+	}
+	return 0;
+}
+
+/* A last bit that stands for several groups keeps the floor 0, since those need not stay together.
+ */
+static int bound_levels(const struct vc_fork *node, struct vc_err *err)
+{
+	struct vc_frontier *frontier = &node->frame->frontier;
+	const struct vc_view *view = node->view;
+	struct lone_levels lone = {0};
+	size_t count = 0;
+
+	for (size_t j = 0; j < view->d; j++)
+		count += vc_level_bits(&view->orders[j]);
+	if (!VC_RESERVE(frontier->level_floors, frontier->level_capacity, count))
+		return vc_fail_memory(err);
+	int32_t *floor = frontier->level_floors;
+
+	for (uint32_t j = 0; j < view->d; j++)
+		for (size_t level = 0; level < vc_level_bits(&view->orders[j]); level++, floor++) {
+			*floor = 0;
+			if (view->orders[j].groups <= FEW_LEVELS || level + 1 == VC_LEVEL_BITS)
+				continue;
+			lone.tests[lone.count] =
+			        (struct vc_test){.choice = UINT64_C(1) << level, .feature = j};
+			lone.floors[lone.count++] = floor;
+			if (lone.count == VC_LANES && solve_lone_levels(node, &lone, err))
+				return -1;
+		}
+	return solve_lone_levels(node, &lone, err);
+}
+
+int vc_fork_start(const struct vc_fork *node, const int32_t whole[2], int32_t target,
+                  struct vc_err *err)
+{
+	const struct vc_view *view = node->view;
+	const size_t leaf_side = node->splits[VC_LEFT] == 0    ? VC_LEFT
+	                         : node->splits[VC_RIGHT] == 0 ? VC_RIGHT
+	                                                       : VC_NO_SIDE;
+
+	node->searcher->spent +=
+	        (VC_TEST_STEPS + view->n / (leaf_side == VC_NO_SIDE ? 8 : 1)) * view->d;
+	if (bound_levels(node, err))
+		return -1;
+	return vc_frontier_start(&node->frame->frontier, view, whole, leaf_side, target, err);
+}
+
 int vc_fork_explore(const struct vc_fork *node, uint32_t floor, struct vc_err *err)
 {
 	struct vc_frontier *frontier = &node->frame->frontier;
 	struct vc_batch *batch = &node->frame->batch;
-	const bool scans = node->searcher->search->scans && node->splits[VC_LEFT] <= 1 &&
-	                   node->splits[VC_RIGHT] <= 1;
+	const bool scans = can_scan(node);
 	const bool rounds = !scans && vc_searcher_leads(node->searcher);
 	const size_t least = scans ? VC_LANES : rounds ? ROUND_LEAST : 1;
 	size_t most = least;

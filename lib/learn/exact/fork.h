@@ -16,6 +16,10 @@ struct vc_fork {
 	struct vc_outcome *best;
 };
 
+/* Fill the frame's frontier with all tests; the arguments are those of vc_frontier_start. */
+int vc_fork_start(const struct vc_fork *node, const int32_t whole[2], int32_t target,
+                  struct vc_err *err);
+
 /* Try the tests of the frame's frontier until all are ruled out, a tree reaches `floor`, or the
  * steps are spent. Better trees go to `best`. */
 int vc_fork_explore(const struct vc_fork *node, uint32_t floor, struct vc_err *err);

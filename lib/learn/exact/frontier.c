@@ -22,7 +22,7 @@ static int32_t span_floor(const struct vc_interval *span)
 {
 	const struct vc_point low = span->low, high = span->high;
 	const int32_t width = high.rows - low.rows;
-	const int32_t kept = low.floor[VC_LEFT] + high.floor[VC_RIGHT];
+	const int32_t kept = low.floor[VC_LEFT] + high.floor[VC_RIGHT] + span->undecided;
 	const int32_t moved = high.floor[VC_LEFT] + low.floor[VC_RIGHT] - width;
 
 	return vc_max_int(kept, moved);
@@ -197,6 +197,7 @@ int vc_frontier_start(struct vc_frontier *frontier, const struct vc_view *view,
                       const int32_t whole[2], size_t leaf_side, int32_t target, struct vc_err *err)
 {
 	const int32_t n = (int32_t)view->n;
+	uint32_t levels = 0;
 
 	frontier->view = view;
 	frontier->floor = frontier->target = target;
@@ -210,8 +211,11 @@ int vc_frontier_start(struct vc_frontier *frontier, const struct vc_view *view,
 		                           .high = {n, {whole[VC_LEFT], 0}},
 		                           .test.feature = j,
 		                           .lowers = true,
+		                           .first_level = levels,
 		                           .last = n};
 
+		for (size_t level = 0; level < vc_level_bits(order); level++)
+			span.undecided += frontier->level_floors[levels++];
 		if (order->groups < 2)
 			continue;
 		if (order->text ? push(frontier, span, err) : push_chain(frontier, span, err))
@@ -304,7 +308,7 @@ static int update_subsets(struct vc_frontier *frontier, const struct vc_batch *b
 		span.low = batch->points[i];
 		span.test = batch->tests[i];
 	}
-	span.level++;
+	span.undecided -= frontier->level_floors[span.first_level + span.level++];
 	return push_subsets(frontier, span, err);
 }
 
@@ -352,6 +356,7 @@ int32_t vc_frontier_floor(const struct vc_frontier *frontier)
 void vc_frontier_free(struct vc_frontier *frontier)
 {
 	vc_stairs_free(&frontier->stairs);
+	free(frontier->level_floors);
 	free(frontier->heap);
 	*frontier = (struct vc_frontier){0};
 }

@@ -24,6 +24,8 @@ struct vc_interval {
 	 * test to try next moves that group at the low end, or if `lowers` at the high end. */
 	uint8_t level;
 	bool lowers;
+	int32_t undecided;    /* the sum of those groups' level floors */
+	uint32_t first_level; /* where the column's level floors begin */
 	/* Ordered: the first and last cut that are still in question. */
 	int32_t first, last;
 	uint32_t first_stair, end_stair; /* beside a leaf: the only ones among them that matter */
@@ -44,9 +46,21 @@ struct vc_frontier {
 	int32_t floor;    /* of the tests that were tried or given up */
 	size_t leaf_side; /* the side that must be a leaf, or VC_NO_SIDE */
 	struct vc_stairs stairs;
+	/* For each text column in turn, for each of its first vc_level_bits groups: the fewest
+	 * errors of either subtree on that group alone, or less. A tree's errors add up over
+	 * disjoint rows, so a group costs at least this on whichever side it ends. The caller fills
+	 * them first. */
+	int32_t *level_floors;
+	size_t level_capacity;
 	struct vc_interval *heap;
 	size_t count, capacity;
 };
+
+/* The groups of a column that tests can tell apart by a bit; none unless it is text. */
+static inline size_t vc_level_bits(const struct vc_order *order)
+{
+	return order->text ? vc_min_size(order->groups, VC_LEVEL_BITS) : 0;
+}
 
 /* Begin with all tests on a sorted view. `whole` bounds the errors of the left and of the right
  * subtree if it gets all rows. */

@@ -4,7 +4,7 @@
 
 struct vc_subtree {
 	uint32_t depth, splits, errors;
-	uint32_t owner;            /* the chosen subtree that holds this one, or VC_NONE */
+	uint32_t owner; /* the number of the chosen subtree that holds this one, or VC_NONE */
 	uint32_t label, run, most; /* a leaf's class being counted, its rows, and the most so far */
 };
 
@@ -152,117 +152,152 @@ static int graft_at(struct graft *graft, uint32_t node, struct vc_view *view, st
 	return 0;
 }
 
-/* Search on the rows of the leaves whose owner is `node`, and give them in `view`. */
-static int solve_subtree(struct vc_outcome *out, struct vc_view **view, struct vc_workshop *shop,
-                         uint32_t node, struct vc_goal goal, struct vc_err *err)
+/* Solve `goal` for the rows of `node`, which are `view`. Graft a better tree, if there is a sketch.
+ */
+static int replace(struct vc_outcome *out, struct graft graft, uint32_t node, struct vc_view *view,
+                   struct vc_view *spare, struct vc_goal goal, struct vc_err *err)
 {
-	*view = node == 0 ? &shop->table : &shop->parts[0];
-	goal.depth = vc_min_size(goal.depth, shop->depth - shop->subtrees[node].depth);
-	goal.target = shop->subtrees[node].errors;
-	if (node > 0) {
-		for (size_t i = 0; i < shop->table.n; i++)
-			shop->marks[i] = shop->subtrees[shop->leaf_of[i]].owner == node;
-		vc_searcher_spend(&shop->search.lead, VC_ROW_STEPS * shop->table.n);
-		if (vc_view_part(*view, &shop->table, shop->marks, 1, err))
-			return -1;
-	}
-	return vc_searcher_solve(&shop->search.lead, *view, 0, goal, out, err);
-}
+	const struct vc_subtree *old = &graft.shop->subtrees[node];
 
-/* Solve, and keep the result if it is better. */
-static int replace(struct vc_outcome *out, struct vc_sketch *sketch, struct vc_workshop *shop,
-                   uint32_t node, struct vc_goal goal, struct vc_err *err)
-{
-	struct graft graft = {shop, sketch, out->plan};
-	struct vc_view *view;
-
-	if (solve_subtree(out, &view, shop, node, goal, err))
+	goal.depth = vc_min_size(goal.depth, graft.shop->depth - old->depth);
+	goal.target = old->errors;
+	if (vc_searcher_solve(&graft.shop->search.lead, view, 0, goal, out, err))
 		return -1;
-	if (out->errors >= shop->subtrees[node].errors)
+	if (!graft.sketch || out->errors >= old->errors)
 		return 0;
-	sketch->tree.nodes[node] = (struct vc_node){0};
-	return out->count == 0 ? 0 : graft_at(&graft, node, view, &shop->parts[1], err);
+	graft.sketch->tree.nodes[node] = (struct vc_node){0};
+	graft.next = out->plan;
+	return out->count == 0 ? 0 : graft_at(&graft, node, view, spare, err);
 }
 
-static bool has_steps(struct vc_workshop *shop)
+/* One visit to each of some subtrees that do not overlap. */
+struct pass {
+	struct vc_workshop *shop;
+	struct vc_sketch *sketch; /* NULL for only the changes */
+	struct vc_goal reach;
+	bool may_grow;
+	size_t count;
+	uint32_t *nodes, *order;
+	double *changes; /* in errors */
+	struct vc_arena arena;
+};
+
+static int open_pass(struct pass *pass, struct vc_incumbent *best, struct vc_err *err)
 {
-	return vc_searcher_spend(&shop->search.lead, 0);
+	const size_t count = best->sketch.tree.count;
+
+	VC_TAKE(&pass->arena, pass->nodes, count);
+	VC_TAKE(&pass->arena, pass->order, count);
+	VC_TAKE(&pass->arena, pass->changes, count);
+	return pass->arena.failed ? vc_fail_memory(err) : tidy(best, pass->shop, err);
 }
 
-/* `losses` and `order` have room for each node. */
-static int split_leaves(struct vc_sketch *sketch, struct vc_workshop *shop, size_t spare,
-                        double *losses, uint32_t *order, struct vc_err *err)
+static void choose(struct pass *pass, uint32_t node)
 {
-	const struct vc_goal stump = {.depth = 1, .splits = 1};
-	const size_t count = sketch->tree.count;
+	pass->shop->subtrees[node].owner = (uint32_t)pass->count;
+	pass->nodes[pass->count++] = node;
+}
+
+static int visit_one(const struct pass *pass, size_t i, struct vc_view *view, struct vc_err *err)
+{
+	const struct vc_subtree *old = &pass->shop->subtrees[pass->nodes[i]];
+	const struct vc_goal goal = {.depth = pass->reach.depth,
+	                             .splits = pass->may_grow ? pass->reach.splits : old->splits};
+	const struct graft graft = {.shop = pass->shop, .sketch = pass->sketch};
 	struct vc_outcome outcome;
-	struct vc_view *view;
 
-	for (uint32_t node = 0; node < count; node++)
-		shop->subtrees[node].owner = node;
-	for (uint32_t node = 0; node < count && has_steps(shop); node++) {
-		const struct vc_subtree *leaf = &shop->subtrees[node];
-
-		if (leaf->splits > 0 || leaf->errors == 0 || leaf->depth >= shop->depth)
-			continue;
-		if (solve_subtree(&outcome, &view, shop, node, stump, err))
-			return -1;
-		losses[node] = (double)outcome.errors - leaf->errors;
-	}
-	if (vc_sort_order(order, losses, count, err))
+	if (replace(&outcome, graft, pass->nodes[i], view, view + 1, goal, err))
 		return -1;
-	for (size_t i = 0; i < spare && i < count && losses[order[i]] < 0; i++)
-		if (replace(&outcome, sketch, shop, order[i], stump, err))
-			return -1;
+	pass->changes[i] = (double)outcome.errors - old->errors;
 	return 0;
+}
+
+/* Visit subtrees first..end-1, whose rows are among those of `within`. The list is halved again and
+ * again, so that a row is filtered only a few times however many subtrees there are. */
+static int visit(const struct pass *pass, size_t first, size_t end, struct vc_view *within,
+                 struct vc_view *view, struct vc_err *err)
+{
+	struct vc_workshop *shop = pass->shop;
+	const size_t middle = first + (end - first) / 2;
+
+	if (first == end || !vc_searcher_spend(&shop->search.lead, VC_ROW_STEPS * within->n))
+		return 0;
+	vc_searcher_sort(&shop->search.lead, within);
+	for (size_t i = 0; i < within->n; i++) {
+		const uint32_t owner = shop->subtrees[shop->leaf_of[within->rows[i]]].owner;
+
+		shop->marks[i] = owner >= first && owner < end;
+	}
+	if (vc_view_part(view, within, shop->marks, 1, err))
+		return -1;
+	if (end - first == 1)
+		return visit_one(pass, first, view, err);
+	return visit(pass, first, middle, view, view + 1, err)
+	               ? -1
+	               : visit(pass, middle, end, view, view + 1, err);
+}
+
+static int visit_all(const struct pass *pass, struct vc_err *err)
+{
+	return visit(pass, 0, pass->count, &pass->shop->table, pass->shop->parts, err);
+}
+
+static int split_leaves(struct pass *pass, struct vc_incumbent *best, size_t spare,
+                        struct vc_err *err)
+{
+	struct vc_subtree *at = pass->shop->subtrees;
+	size_t kept = 0;
+
+	for (uint32_t node = 0; node < best->sketch.tree.count; node++)
+		if (at[node].splits == 0 && at[node].errors > 0 &&
+		    at[node].depth < pass->shop->depth)
+			choose(pass, node);
+	if (visit_all(pass, err) || vc_sort_order(pass->order, pass->changes, pass->count, err))
+		return -1;
+	for (size_t i = 0; i < pass->count; i++) {
+		const uint32_t node = pass->nodes[pass->order[i]];
+
+		at[node].owner = VC_NONE;
+		if (kept < spare && pass->changes[pass->order[i]] < 0)
+			pass->order[kept++] = node;
+	}
+	pass->count = 0;
+	pass->sketch = &best->sketch;
+	for (size_t i = 0; i < kept; i++)
+		choose(pass, pass->order[i]);
+	return visit_all(pass, err);
 }
 
 int vc_improve_leaves(struct vc_incumbent *best, struct vc_workshop *shop, size_t splits,
                       struct vc_err *err)
 {
-	const size_t count = best->sketch.tree.count;
-	double *losses = NULL;
-	uint32_t *order = NULL;
-	int result = VC_NEW(losses, count) && VC_NEW(order, count) ? 0 : vc_fail_memory(err);
+	struct pass pass = {.shop = shop, .reach = {.depth = 1, .splits = 1}, .may_grow = true};
+	const bool failed = open_pass(&pass, best, err) ||
+	                    split_leaves(&pass, best, splits - best->splits, err);
 
-	if (result == 0 &&
-	    (tidy(best, shop, err) ||
-	     split_leaves(&best->sketch, shop, splits - best->splits, losses, order, err) ||
-	     tidy(best, shop, err)))
-		result = -1;
-	free(losses);
-	free(order);
-	return result;
+	vc_arena_free(&pass.arena);
+	return failed ? -1 : tidy(best, shop, err);
 }
 
-/* Replace each largest subtree that `reach` can stand in for. They do not overlap. */
-static int improve_pass(struct vc_sketch *sketch, struct vc_workshop *shop, struct vc_goal reach,
-                        bool may_grow, struct vc_err *err)
+/* Replace each largest subtree, short of the whole tree, that the pass's reach can stand in for. */
+static int replace_subtrees(struct pass *pass, struct vc_err *err)
 {
-	struct vc_subtree *at = shop->subtrees;
-	const size_t count = sketch->tree.count;
-	struct vc_outcome outcome;
+	const struct vc_tree *tree = &pass->sketch->tree;
+	struct vc_subtree *at = pass->shop->subtrees;
 
-	for (uint32_t node = 0; node < count; node++) {
-		const struct vc_node *test = &sketch->tree.nodes[node];
-		const bool within = may_grow ? at[node].splits == 0 ||
-		                                       shop->depth - at[node].depth <= reach.depth
-		                             : at[node].splits <= reach.splits;
+	for (uint32_t node = 1; node < tree->count; node++) {
+		const struct vc_node *test = &tree->nodes[node];
+		const size_t splits = at[node].splits, room = pass->shop->depth - at[node].depth;
+		const bool within = pass->may_grow
+		                            ? room > 0 && (splits == 0 || room <= pass->reach.depth)
+		                            : splits > 0 && splits <= pass->reach.splits;
 
-		if (at[node].owner == VC_NONE && within && node > 0)
-			at[node].owner = node;
+		if (within && at[node].owner == VC_NONE && at[node].errors > 0)
+			choose(pass, node);
 		if (test->left)
 			at[test->left].owner = at[test->right].owner = at[node].owner;
 	}
-	for (uint32_t node = 0; node < count && has_steps(shop); node++) {
-		const struct vc_goal goal = {.depth = reach.depth,
-		                             .splits = may_grow ? reach.splits : at[node].splits};
-
-		if (at[node].owner == node && at[node].errors > 0 && goal.splits > 0 &&
-		    replace(&outcome, sketch, shop, node, goal, err))
-			return -1;
-	}
-	return 0;
+	return visit_all(pass, err);
 }
 
 int vc_improve_subtrees(struct vc_incumbent *best, struct vc_workshop *shop, bool may_grow,
@@ -272,30 +307,31 @@ int vc_improve_subtrees(struct vc_incumbent *best, struct vc_workshop *shop, boo
 	static const uint8_t sized[][2] = {{2, 2}, {2, 3}, {3, 3}, {3, 5}, {3, 7}};
 	const size_t passes = may_grow ? VC_PLAN_DEPTH_MAX : VC_COUNT(sized);
 
-	if (tidy(best, shop, err))
-		return -1;
-	for (size_t pass = 0; pass < passes && has_steps(shop); pass++) {
-		const struct vc_goal reach = {.depth = may_grow ? pass + 1 : sized[pass][0],
-		                              .splits = may_grow ? vc_full_splits(pass + 1)
-		                                                 : sized[pass][1]};
+	for (size_t i = 0; i < passes && vc_searcher_spend(&shop->search.lead, 0); i++) {
+		struct pass pass = {.shop = shop, .sketch = &best->sketch, .may_grow = may_grow};
 
-		if (best->errors == shop->table.twin_errors ||
-		    (may_grow && reach.depth >= shop->depth))
+		pass.reach.depth = may_grow ? i + 1 : sized[i][0];
+		pass.reach.splits = may_grow ? vc_full_splits(i + 1) : sized[i][1];
+		if (best->errors == shop->table.twin_errors || (may_grow && i + 1 >= shop->depth))
 			break;
-		if (improve_pass(&best->sketch, shop, reach, may_grow, err) ||
-		    tidy(best, shop, err))
+		const bool failed = open_pass(&pass, best, err) || replace_subtrees(&pass, err);
+
+		vc_arena_free(&pass.arena);
+		if (failed)
 			return -1;
 	}
-	return 0;
+	return tidy(best, shop, err);
 }
 
 int vc_improve_whole(struct vc_incumbent *best, struct vc_workshop *shop, size_t splits,
                      uint32_t *floor, struct vc_err *err)
 {
 	const struct vc_goal goal = {.depth = shop->depth, .splits = splits, .floor = *floor};
+	const struct graft graft = {.shop = shop, .sketch = &best->sketch};
 	struct vc_outcome outcome;
 
-	if (tidy(best, shop, err) || replace(&outcome, &best->sketch, shop, 0, goal, err))
+	if (tidy(best, shop, err) ||
+	    replace(&outcome, graft, 0, &shop->table, shop->parts, goal, err))
 		return -1;
 	*floor = outcome.floor;
 	return tidy(best, shop, err);

@@ -10,9 +10,9 @@ struct vc_workshop {
 	struct vc_view table;
 	struct vc_search search; /* its allowance limits the functions below */
 
-	struct vc_view parts[VC_PLAN_MAX + 1]; /* the rows of a subtree, and of nodes below it */
-	uint32_t *marks, *leaf_of, *by_class;  /* one for each row */
-	struct vc_subtree *subtrees;           /* one for each node of the sketch at hand */
+	struct vc_view parts[32 + VC_PLAN_MAX]; /* a stack of ever smaller sets of rows */
+	uint32_t *marks, *leaf_of, *by_class;   /* one for each row */
+	struct vc_subtree *subtrees;            /* one for each node of the sketch at hand */
 	size_t subtree_capacity;
 	struct vc_arena arena;
 };

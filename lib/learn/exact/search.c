@@ -35,9 +35,6 @@ static int solve_share(struct vc_searcher *searcher, struct vc_view *view, size_
 	                       .depth = goal.depth - 1,
 	                       .splits = {left, goal.splits - 1 - left},
 	                       .best = out};
-	const size_t leaf_side = left == 0                    ? VC_LEFT
-	                         : node.splits[VC_RIGHT] == 0 ? VC_RIGHT
-	                                                      : VC_NO_SIDE;
 	int32_t whole[2];
 
 	/* Either subtree alone is a tree of the class, and bounds the cuts near that end. */
@@ -52,9 +49,7 @@ static int solve_share(struct vc_searcher *searcher, struct vc_view *view, size_
 	}
 	if (!(node.frame = vc_searcher_frame(searcher, level, view->n)))
 		return vc_fail_memory(err);
-	searcher->spent += (VC_TEST_STEPS + view->n / (leaf_side == VC_NO_SIDE ? 8 : 1)) * view->d;
-	if (vc_frontier_start(&node.frame->frontier, view, whole, leaf_side,
-	                      (int32_t)least_of(out->errors, goal.target), err) ||
+	if (vc_fork_start(&node, whole, (int32_t)least_of(out->errors, goal.target), err) ||
 	    vc_fork_explore(&node, out->floor, err))
 		return -1;
 	*floor = least_of(*floor, (uint32_t)vc_frontier_floor(&node.frame->frontier));
@@ -160,9 +155,7 @@ int vc_searcher_solve(struct vc_searcher *searcher, struct vc_view *view, size_t
 	recall(out, searcher->notes, key);
 	if (settled(out, goal.target) || !vc_searcher_spend(searcher, VC_CALL_STEPS))
 		return 0;
-	if (!view->sorted)
-		searcher->spent += VC_SORT_STEPS * view->parent->n * view->d;
-	vc_view_sort(view);
+	vc_searcher_sort(searcher, view);
 	if (goal.splits == 1 ? solve_stump(searcher, view, level, out, err)
 	                     : solve_shares(searcher, view, level, goal, out, err))
 		return -1;

@@ -42,6 +42,13 @@ struct vc_search_frame *vc_searcher_frame(struct vc_searcher *searcher, size_t l
 	return VC_RESERVE(frame->marks, frame->mark_capacity, rows) ? frame : NULL;
 }
 
+void vc_searcher_sort(struct vc_searcher *searcher, struct vc_view *view)
+{
+	if (!view->sorted)
+		searcher->spent += VC_SORT_STEPS * view->parent->n * view->d;
+	vc_view_sort(view);
+}
+
 static int scan_with(struct vc_searcher *searcher, struct vc_scan *scan, struct vc_err *err)
 {
 	const size_t bytes = vc_scan_room(scan->view);

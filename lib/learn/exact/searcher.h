@@ -76,6 +76,9 @@ static inline bool vc_searcher_leads(const struct vc_searcher *searcher)
 /* The frame of a level, with marks for this many rows; NULL if memory ran out. */
 struct vc_search_frame *vc_searcher_frame(struct vc_searcher *searcher, size_t level, size_t rows);
 
+/* vc_view_sort, with its steps counted. */
+void vc_searcher_sort(struct vc_searcher *searcher, struct vc_view *view);
+
 /* Run a scan, of which the view, marks and lanes are set, over all columns. */
 int vc_searcher_scan(struct vc_searcher *searcher, struct vc_scan *scan, struct vc_err *err);
 #endif
