@@ -214,7 +214,7 @@ int vc_input_open(struct vc_input *input, const struct vc_source *source, size_t
 
 	*input = (struct vc_input){.name = "stdin", .descriptor = STDIN_FILENO, .held_byte = -1};
 	if (source->memory) {
-		input->name = "memory";
+		input->name = source->memory_name ? source->memory_name : "memory";
 		input->in_memory = true;
 		input->memory = (struct vc_span){source->memory, source->memory_size};
 	} else if (source->file_count && strcmp(source->files[index], "-") != 0) {

@@ -21,6 +21,7 @@ struct vc_source {
 	size_t file_count;
 	const char *memory; /* if not NULL, these `memory_size` bytes are the only file */
 	size_t memory_size;
+	const char *memory_name;                  /* for messages; NULL gives "memory" */
 	const char *label;                        /* -y */
 	struct vc_names inputs, ignore, text, na; /* -x, --ignore, --text, --na */
 	const char *delimiter;                    /* --delimiter */
