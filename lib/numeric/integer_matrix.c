@@ -40,61 +40,69 @@ static size_t modular_rank(uint32_t *basis, uint32_t *cells, const struct vc_int
 	return rank;
 }
 
-/* Bareiss's elimination, whose divisions are exact. A row that has served as pivot is `spent`. */
-static size_t eliminate(struct vc_exact *exact, uint32_t *basis, bool *spent,
-                        const struct vc_integer_matrix *matrix, uint64_t step_limit)
+int vc_echelon_open(struct vc_exact *exact, struct vc_echelon *echelon, size_t most, size_t columns,
+                    struct vc_err *err)
 {
+	echelon->rank = 0;
+	if (!VC_TAKE(&exact->arena, echelon->leads, columns))
+		return vc_fail_memory(err);
+	return vc_integer_matrix_open(exact, &echelon->rows, vc_min_size(most, columns + 1),
+	                              columns, err);
+}
+
+/* Bareiss's elimination: each entry is a minor of the rows so far, so each division is exact. */
+bool vc_echelon_add(struct vc_exact *exact, struct vc_echelon *echelon)
+{
+	const size_t columns = echelon->rows.columns;
+	struct vc_big *row = vc_integer_row(&echelon->rows, echelon->rank);
 	const struct vc_big *previous = NULL;
-	size_t rank = 0;
 
-	for (size_t j = 0; j < matrix->columns; j++) {
-		size_t lead = 0;
+	for (size_t i = 0; i < echelon->rank; i++) {
+		const struct vc_big *pivot = vc_integer_row(&echelon->rows, i);
+		const size_t lead = echelon->leads[i];
 
-		while (lead < matrix->rows &&
-		       (spent[lead] || vc_big_sign(&vc_integer_row(matrix, lead)[j]) == 0))
-			lead++;
-		if (lead == matrix->rows)
-			continue;
-		const struct vc_big *pivot = vc_integer_row(matrix, lead);
-
-		spent[lead] = true;
-		for (size_t i = 0; i < matrix->rows && exact->steps <= step_limit; i++) {
-			struct vc_big *row = vc_integer_row(matrix, i);
-
-			for (size_t k = j + 1; k < matrix->columns && !spent[i]; k++)
-				vc_big_cross(exact, &row[k], &row[k], &pivot[j], &row[j], &pivot[k],
-				             previous);
-		}
-		previous = &pivot[j];
-		basis[rank++] = (uint32_t)j;
+		for (size_t j = 0; j < columns; j++)
+			if (j != lead && (vc_big_sign(&row[j]) != 0 || vc_big_sign(&pivot[j]) != 0))
+				vc_big_cross(exact, &row[j], &row[j], &pivot[lead], &row[lead],
+				             &pivot[j], previous);
+		vc_big_set(exact, &row[lead], 0);
+		previous = &pivot[lead];
 	}
-	return rank;
+	for (size_t j = 0; j < columns && !exact->arena.failed; j++)
+		if (vc_big_sign(&row[j]) != 0) {
+			echelon->leads[echelon->rank++] = (uint32_t)j;
+			return true;
+		}
+	return false;
 }
 
 int vc_integer_rank(struct vc_exact *exact, size_t *rank, uint32_t *basis,
                     const struct vc_integer_matrix *matrix, uint64_t step_limit, struct vc_err *err)
 {
-	const size_t size = matrix->rows * matrix->columns;
-	struct vc_integer_matrix copy;
+	struct vc_echelon echelon;
 	uint32_t *residues;
-	bool *spent;
 
-	if (!VC_TAKE(&exact->arena, residues, size) || !VC_TAKE(&exact->arena, spent, matrix->rows))
+	if (!VC_TAKE(&exact->arena, residues, matrix->rows * matrix->columns))
 		return vc_fail_memory(err);
 	*rank = modular_rank(basis, residues, matrix);
 	if (*rank == vc_min_size(matrix->rows, matrix->columns))
 		return vc_exact_check(exact, err);
-	if (vc_integer_matrix_open(exact, &copy, matrix->rows, matrix->columns, err))
+	if (vc_echelon_open(exact, &echelon, matrix->rows, matrix->columns, err))
 		return -1;
-	for (size_t i = 0; i < size; i++)
-		vc_big_copy(exact, &copy.cells[i], &matrix->cells[i]);
-	*rank = eliminate(exact, basis, spent, &copy, step_limit);
-	if (exact->steps > step_limit)
-		return vc_fail(
-		        err, VC_ELIMIT,
-		        "the exact rank of %zu rows of %zu numbers takes more than the limit "
-		        "of %.0e steps",
-		        matrix->rows, matrix->columns, (double)step_limit);
+	for (size_t i = 0; i < matrix->rows; i++) {
+		if (exact->steps > step_limit)
+			return vc_fail(
+			        err, VC_ELIMIT,
+			        "the exact rank of %zu rows of %zu numbers takes more than the "
+			        "limit of %.0e steps",
+			        matrix->rows, matrix->columns, (double)step_limit);
+		for (size_t j = 0; j < matrix->columns; j++)
+			vc_big_copy(exact, &vc_integer_row(&echelon.rows, echelon.rank)[j],
+			            &vc_integer_row(matrix, i)[j]);
+		vc_echelon_add(exact, &echelon);
+	}
+	for (*rank = 0; *rank < echelon.rank; ++*rank)
+		basis[*rank] = echelon.leads[*rank];
 	return vc_exact_check(exact, err);
 }
 

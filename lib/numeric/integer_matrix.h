@@ -17,7 +17,21 @@ static inline struct vc_big *vc_integer_row(const struct vc_integer_matrix *matr
 int vc_integer_matrix_open(struct vc_exact *exact, struct vc_integer_matrix *matrix, size_t rows,
                            size_t columns, struct vc_err *err);
 
-/* Fill `basis` with the rising numbers of columns that are independent and span all the others,
+/* The span of rows that come one at a time, in memory that does not grow with their number. */
+struct vc_echelon {
+	struct vc_integer_matrix rows; /* the next row is to be written at number `rank` */
+	uint32_t *leads; /* columns that are independent and span the rest, in no order */
+	size_t rank;
+};
+
+/* For at most `most` rows. */
+int vc_echelon_open(struct vc_exact *exact, struct vc_echelon *echelon, size_t most, size_t columns,
+                    struct vc_err *err);
+
+/* Take in the next row. True if it raises the rank. */
+bool vc_echelon_add(struct vc_exact *exact, struct vc_echelon *echelon);
+
+/* Fill `basis` with the numbers of columns that are independent and span all the others,
  * and *rank with their count. Fails with VC_ELIMIT once exact->steps passes `step_limit`. */
 int vc_integer_rank(struct vc_exact *exact, size_t *rank, uint32_t *basis,
                     const struct vc_integer_matrix *matrix, uint64_t step_limit,

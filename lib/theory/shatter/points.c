@@ -1,45 +1,6 @@
 #include "theory/shatter/points.h"
 #include "base/number.h"
-#include <math.h>
 #include <stdlib.h>
-
-/* The power of ten after an `e`, cut off far beyond any that is allowed. */
-static long read_power(const char *at, const char *end)
-{
-	const bool negative = at < end && *at == '-';
-	long power = 0;
-
-	for (; at < end; at++)
-		if (*at >= '0' && *at <= '9' && power < 100L * VC_PLACES_MAX)
-			power = power * 10 + (*at - '0');
-	return negative ? -power : power;
-}
-
-/* Read a well-formed decimal as digits times 10^result, with no zero at the end of the digits. */
-static long read_decimal(struct vc_exact *exact, struct vc_big *digits, struct vc_span text)
-{
-	const char *at = text.text, *end = at + text.length;
-	size_t zeros = 0;
-	long exponent = 0;
-
-	for (bool fraction = false; at < end && *at != 'e' && *at != 'E'; at++) {
-		fraction = fraction || *at == '.';
-		if (*at < '0' || *at > '9')
-			continue;
-		exponent -= fraction;
-		zeros++;
-		if (*at != '0') {
-			vc_big_shift(exact, digits, 10, zeros - 1);
-			vc_big_scale(exact, digits, 10, (uint32_t)(*at - '0'));
-			zeros = 0;
-		}
-	}
-	if (text.text[0] == '-')
-		vc_big_negate(digits);
-	if (at < end)
-		exponent += read_power(at + 1, end);
-	return vc_big_sign(digits) == 0 ? 0 : exponent + (long)zeros;
-}
 
 int vc_points_add(struct vc_points *points, struct vc_span coordinate, struct vc_err *err)
 {
@@ -64,7 +25,7 @@ int vc_points_add(struct vc_points *points, struct vc_span coordinate, struct vc
 	points->cells[at] = (struct vc_big){0};
 	if (short_enough)
 		points->exponents[at] =
-		        read_decimal(&points->exact, &points->cells[at], coordinate);
+		        vc_read_decimal(&points->exact, &points->cells[at], coordinate);
 	if (!short_enough || points->exponents[at] < -VC_PLACES_MAX)
 		return vc_fail(err, VC_ELIMIT,
 		               "\"%.*s\" is too long; the limit is %d decimal places",
@@ -124,18 +85,6 @@ int vc_points_finish(struct vc_points *points, struct vc_err *err)
 	for (size_t i = 0; i < n; i++)
 		points->distinct += i == 0 || compare_keys(&keys[i - 1], &keys[i]) != 0;
 	return vc_exact_check(&points->exact, err);
-}
-
-double vc_write_decimal(struct vc_exact *exact, struct vc_buf *text, const struct vc_big *value,
-                        size_t places)
-{
-	const size_t start = text->length;
-	double nearest = NAN;
-
-	vc_big_write(exact, text, value, places);
-	if (!text->failed)
-		vc_scan_number(&nearest, text->text + start, text->text + text->length);
-	return nearest;
 }
 
 double vc_points_value(struct vc_points *points, size_t i, size_t j)

@@ -1,8 +1,7 @@
 /* Points whose coordinates are decimals, held exactly as they were written. */
 #ifndef VC_THEORY_SHATTER_POINTS_H
 #define VC_THEORY_SHATTER_POINTS_H
-#include "base/text.h"
-#include "numeric/big.h"
+#include "numeric/decimal.h"
 
 enum { VC_POINTS_MAX = 10000, VC_COORDINATES_MAX = 2000000, VC_PLACES_MAX = 1100 };
 
@@ -27,10 +26,6 @@ int vc_points_finish(struct vc_points *points, struct vc_err *err);
 
 /* Coordinate j of point i, to double precision; NaN, with exact.arena.failed, if memory ran out. */
 double vc_points_value(struct vc_points *points, size_t i, size_t j);
-
-/* Write value / 10^places to `text`, and return the nearest double. */
-double vc_write_decimal(struct vc_exact *exact, struct vc_buf *text, const struct vc_big *value,
-                        size_t places);
 
 void vc_points_free(struct vc_points *points);
 #endif

@@ -1,0 +1,206 @@
+#include "learn/plane/plane.h"
+#include "base/number.h"
+#include "learn/plane/search.h"
+#include "learn/plane/starts.h"
+#include "theory/growth.h"
+#include "theory/prior.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EVIDENCE_DIGITS = 8, ROUNDS_BEFORE_SVM = 4 };
+
+#define DEFAULT_STEPS 2.5e10
+
+struct fitting {
+	const struct vc_task *task;
+	struct vc_fit *fit;
+	struct vc_rows rows;
+	struct vc_sites sites;
+	double *trial, *kept; /* planes: d + 1 numbers, the bias first */
+	size_t errors, floor; /* in rows */
+	bool started;         /* the simpler learners have had their turn */
+};
+
+static void install(struct fitting *fitting, double *plane)
+{
+	fitting->fit->model.machines->bias = plane[0];
+	fitting->fit->model.machines->w = plane + 1;
+}
+
+/* Keep the trial plane if the predictor finds that it errs less. */
+static int try_plane(struct fitting *fitting, struct vc_err *err)
+{
+	const struct vc_data *data = fitting->task->data;
+	struct vc_predictions predictions = {0};
+	size_t errors = 0;
+
+	for (size_t i = 0; i < data->n; i++)
+		if (!isfinite(fitting->trial[0] +
+		              vc_rows_dot(&fitting->rows, i, fitting->trial + 1)))
+			return 0;
+	install(fitting, fitting->trial);
+	if (vc_predict(&predictions, &fitting->fit->model, data->x, data->n, false,
+	               fitting->task->run, err))
+		return -1;
+	for (size_t i = 0; i < data->n; i++)
+		errors += predictions.labels[i] != data->labels[i];
+	vc_predictions_free(&predictions);
+	if (errors < fitting->errors) {
+		fitting->errors = errors;
+		memcpy(fitting->kept, fitting->trial, (data->d + 1) * sizeof *fitting->kept);
+	}
+	return 0;
+}
+
+/* `search` may be NULL. */
+static int try_starts(struct fitting *fitting, struct vc_plane_search *search, struct vc_err *err)
+{
+	if (fitting->started)
+		return 0;
+	fitting->started = true;
+	if (vc_plane_from_stump(fitting->trial, &fitting->sites, err) || try_plane(fitting, err))
+		return -1;
+	if (fitting->errors > fitting->floor &&
+	    (vc_plane_from_svm(fitting->trial, &fitting->rows, fitting->task->data->labels,
+	                       fitting->task->run, err) ||
+	     try_plane(fitting, err)))
+		return -1;
+	return search ? vc_plane_search_offer(search, fitting->kept, err) : 0;
+}
+
+static int run_search(struct fitting *fitting, struct vc_plane_search *search, struct vc_err *err)
+{
+	const size_t wait = vc_cones_suit(search->frame) ? ROUNDS_BEFORE_SVM : 0;
+
+	if (vc_plane_search_open(search, err))
+		return -1;
+	while (!search->over && fitting->errors > fitting->floor) {
+		if ((search->round == wait && try_starts(fitting, search, err)) ||
+		    vc_plane_search_round(search, err))
+			return -1;
+		fitting->floor = fitting->sites.forced + search->floor;
+	}
+	if (vc_plane_search_widen(search, err))
+		return -1;
+	vc_frame_to_plane(search->frame, fitting->trial, search->best.v);
+	return try_plane(fitting, err);
+}
+
+static int find_plane(struct fitting *fitting, const struct vc_plane_params *params,
+                      struct vc_err *err)
+{
+	const struct vc_sites *sites = &fitting->sites;
+	const double n = (double)sites->count, width = (double)sites->d + 1;
+	const double steps = params->steps > 0 ? params->steps : DEFAULT_STEPS;
+	struct vc_frame frame = {0};
+	struct vc_plane_search search = {
+	        .frame = &frame,
+	        .run = fitting->task->run,
+	        .seed = fitting->task->seed,
+	        .budget = params->time_limit > 0 ? INFINITY : steps,
+	        .deadline = params->time_limit > 0 ? vc_seconds() + params->time_limit : 0,
+	};
+	const bool affordable = n > 0 && n * width * fmin(n, width) <=
+	                                         fmax(DEFAULT_STEPS, 1e9 * params->time_limit);
+	const bool failed = affordable && (vc_frame_open(&frame, sites->items, sites->count, err) ||
+	                                   run_search(fitting, &search, err));
+
+	vc_plane_search_free(&search);
+	vc_arena_free(&frame.arena);
+	return failed || (fitting->errors > fitting->floor && try_starts(fitting, NULL, err)) ? -1
+	                                                                                      : 0;
+}
+
+static double spread_of(const double *values, size_t n)
+{
+	double mean = 0, farthest = 0, sum = 0;
+
+	for (size_t i = 0; i < n; i++)
+		mean += values[i] / 2 / (double)n;
+	for (size_t i = 0; i < n; i++)
+		farthest = fmax(farthest, fabs(values[i] / 2 - mean));
+	for (size_t i = 0; i < n && farthest > 0; i++)
+		sum += pow((values[i] / 2 - mean) / farthest, 2);
+	return farthest * (2 * sqrt(sum / (double)n));
+}
+
+/* Columns that are not in use count too, so that choosing among them costs nothing. The class is
+ * fixed before the data only if the columns are all the monomials up to some degree. */
+static void put_evidence(const struct fitting *fitting)
+{
+	const struct vc_data *data = fitting->task->data;
+	const struct vc_survey *survey = &fitting->task->survey;
+	const size_t degree = vc_max_size(survey->degree ? survey->degree : survey->top_degree, 1);
+	const double features = (double)data->all_count;
+	struct vc_fit *fit = fitting->fit;
+
+	fit->k = (double)degree;
+	fit->vc = features + 1;
+	vc_put_word(&fit->evidence, "optimal", fitting->errors <= fitting->floor ? "yes" : "no");
+	vc_put_number(&fit->evidence, "floor",
+	              (double)vc_min_size(fitting->floor, fitting->errors));
+	vc_put_number(&fit->evidence, "prior", vc_prior_degree(degree));
+	vc_put_number(&fit->evidence, "log_growth",
+	              vc_round_digits(vc_log_growth_plane(5 * (double)data->n, features),
+	                              EVIDENCE_DIGITS, VC_UP));
+	if (survey->sparse)
+		vc_fit_doubt(fit, VC_EV_VC | VC_EV_GROWTH, VC_WHY_SPARSE);
+	else if (survey->degree == 0)
+		vc_fit_doubt(fit, VC_EV_VC | VC_EV_GROWTH, VC_WHY_RECIPE);
+}
+
+static int fit_rows(struct fitting *fitting, const struct vc_plane_params *params,
+                    struct vc_err *err)
+{
+	const struct vc_data *data = fitting->task->data;
+	struct vc_model *model = &fitting->fit->model;
+
+	if (!VC_TAKE(&model->arena, model->machines, 1) ||
+	    !VC_TAKE(&model->arena, model->spread, data->d) ||
+	    !VC_TAKE(&model->arena, fitting->trial, data->d + 1) ||
+	    !VC_TAKE(&model->arena, fitting->kept, data->d + 1))
+		return vc_fail_memory(err);
+	model->rule = VC_VOTE;
+	model->machine_count = 1;
+	model->machines->positive = 1;
+	for (size_t j = 0; j < data->d; j++)
+		model->spread[j] = spread_of(data->x[j].values, data->n);
+	if (vc_rows_gather(&fitting->rows, data->x, data->d, 0, data->n, err) ||
+	    vc_sites_gather(&fitting->sites, &fitting->rows, data->labels, err))
+		return -1;
+	fitting->floor = fitting->sites.forced;
+	if (find_plane(fitting, params, err))
+		return -1;
+	install(fitting, fitting->kept);
+	if (!fitting->task->like)
+		put_evidence(fitting);
+	return 0;
+}
+
+static int fit_plane(const struct vc_learner *self, const struct vc_task *task,
+                     struct vc_fits *fits, struct vc_err *err)
+{
+	const struct vc_target *target = &task->data->target;
+	struct fitting fitting = {.task = task, .errors = SIZE_MAX};
+
+	if (vc_class_count(target) != 2)
+		return vc_fail(err, VC_EDATA,
+		               "%s: column '%.80s': a plane parts two classes, and there are %zu; "
+		               "keep two, or use svm-dual",
+		               vc_data_file(task->data, 0), target->name, vc_class_count(target));
+	fitting.fit = vc_fits_add(fits, "plane", VC_LINEAR, task->data, err);
+	if (!fitting.fit)
+		return -1;
+	const int result = fit_rows(&fitting, (const struct vc_plane_params *)self, err);
+
+	free(fitting.sites.items);
+	vc_rows_free(&fitting.rows);
+	return result;
+}
+
+struct vc_learner *vc_plane_learner(struct vc_plane_params *params)
+{
+	params->learner.fit = fit_plane;
+	return &params->learner;
+}
