@@ -19,7 +19,8 @@ struct fitting {
 	struct vc_sites sites;
 	double *trial, *kept; /* planes: d + 1 numbers, the bias first */
 	size_t errors, floor; /* in rows */
-	bool started;         /* the simpler learners have had their turn */
+	bool mixed;           /* both classes have rows, which a fold may lack */
+	bool svm_tried;
 };
 
 static void install(struct fitting *fitting, double *plane)
@@ -53,20 +54,25 @@ static int try_plane(struct fitting *fitting, struct vc_err *err)
 	return 0;
 }
 
-/* `search` may be NULL. */
-static int try_starts(struct fitting *fitting, struct vc_plane_search *search, struct vc_err *err)
+static int try_svm(struct fitting *fitting, struct vc_err *err)
 {
-	if (fitting->started)
+	const struct vc_task *task = fitting->task;
+
+	if (fitting->svm_tried || fitting->errors <= fitting->floor || !fitting->mixed)
 		return 0;
-	fitting->started = true;
-	if (vc_plane_from_stump(fitting->trial, &fitting->sites, err) || try_plane(fitting, err))
+	fitting->svm_tried = true;
+	if (vc_plane_from_svm(fitting->trial, &fitting->rows, task->data->labels, task->run, err))
 		return -1;
-	if (fitting->errors > fitting->floor &&
-	    (vc_plane_from_svm(fitting->trial, &fitting->rows, fitting->task->data->labels,
-	                       fitting->task->run, err) ||
-	     try_plane(fitting, err)))
-		return -1;
-	return search ? vc_plane_search_offer(search, fitting->kept, err) : 0;
+	return try_plane(fitting, err);
+}
+
+/* It comes last since it touches a row, but it needs no margin, not even one double. */
+static int try_stump(struct fitting *fitting, struct vc_err *err)
+{
+	if (fitting->errors <= fitting->floor)
+		return 0;
+	return vc_plane_from_stump(fitting->trial, &fitting->sites, err) ? -1
+	                                                                 : try_plane(fitting, err);
 }
 
 static int run_search(struct fitting *fitting, struct vc_plane_search *search, struct vc_err *err)
@@ -76,8 +82,10 @@ static int run_search(struct fitting *fitting, struct vc_plane_search *search, s
 	if (vc_plane_search_open(search, err))
 		return -1;
 	while (!search->over && fitting->errors > fitting->floor) {
-		if ((search->round == wait && try_starts(fitting, search, err)) ||
-		    vc_plane_search_round(search, err))
+		if (search->round == wait &&
+		    (try_svm(fitting, err) || vc_plane_search_offer(search, fitting->kept, err)))
+			return -1;
+		if (fitting->errors > fitting->floor && vc_plane_search_round(search, err))
 			return -1;
 		fitting->floor = fitting->sites.forced + search->floor;
 	}
@@ -101,15 +109,15 @@ static int find_plane(struct fitting *fitting, const struct vc_plane_params *par
 	        .budget = params->time_limit > 0 ? INFINITY : steps,
 	        .deadline = params->time_limit > 0 ? vc_seconds() + params->time_limit : 0,
 	};
-	const bool affordable = n > 0 && n * width * fmin(n, width) <=
-	                                         fmax(DEFAULT_STEPS, 1e9 * params->time_limit);
+	const bool affordable =
+	        n > 0 && n * width * fmin(n, width) <=
+	                         fmax(fmax(DEFAULT_STEPS, steps), 1e9 * params->time_limit);
 	const bool failed = affordable && (vc_frame_open(&frame, sites->items, sites->count, err) ||
 	                                   run_search(fitting, &search, err));
 
 	vc_plane_search_free(&search);
 	vc_arena_free(&frame.arena);
-	return failed || (fitting->errors > fitting->floor && try_starts(fitting, NULL, err)) ? -1
-	                                                                                      : 0;
+	return failed || try_svm(fitting, err) || try_stump(fitting, err) ? -1 : 0;
 }
 
 static double spread_of(const double *values, size_t n)
@@ -169,6 +177,8 @@ static int fit_rows(struct fitting *fitting, const struct vc_plane_params *param
 	if (vc_rows_gather(&fitting->rows, data->x, data->d, 0, data->n, err) ||
 	    vc_sites_gather(&fitting->sites, &fitting->rows, data->labels, err))
 		return -1;
+	for (size_t i = 1; i < data->n; i++)
+		fitting->mixed = fitting->mixed || data->labels[i] != data->labels[0];
 	fitting->floor = fitting->sites.forced;
 	if (find_plane(fitting, params, err))
 		return -1;
@@ -199,8 +209,18 @@ static int fit_plane(const struct vc_learner *self, const struct vc_task *task,
 	return result;
 }
 
+static int check(struct vc_learner *self, struct vc_err *err)
+{
+	const struct vc_plane_params *params = (const struct vc_plane_params *)self;
+
+	if (params->steps > 0 && params->time_limit > 0)
+		return vc_fail(err, VC_EUSAGE, "use only one of --steps and --time-limit");
+	return 0;
+}
+
 struct vc_learner *vc_plane_learner(struct vc_plane_params *params)
 {
+	params->learner.check = check;
 	params->learner.fit = fit_plane;
 	return &params->learner;
 }
