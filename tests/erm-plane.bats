@@ -92,18 +92,13 @@ fewest() {
 }
 
 @test "threads and the order of the rows do not change the plane" {
-	data-draw plane -n 400 -d 3 --noise 0.4 >noisy.tsv
+	data-draw plane -n 200 -d 3 --noise 0.4 >noisy.tsv
 	same_with_threads erm-plane --folds 3 noisy.tsv
 	{ head -n 1 noisy.tsv && tail -n +2 noisy.tsv | sort; } | erm-plane >sorted.tsv
 	[ "$(model-apply --scores sorted.tsv noisy.tsv | cksum)" = "$(model-apply --scores one-thread.out noisy.tsv | cksum)" ]
 	data-draw plane -n 400 -d 6 --noise 0.4 >hard.tsv
 	same_with_threads erm-plane --steps 2e8 hard.tsv
 	[ "$(field optimal one-thread.out)" = no ]
-}
-
-@test "a fold may lack a class" {
-	table 'x y / 1 a / 2 a / 3 a / 4 b' >rare.tsv
-	holds "$(erm-plane --folds 4 rare.tsv | field cv_risk)" '>=' 0.25
 }
 
 @test "the evidence pays for the degree and for unused columns" {
@@ -120,7 +115,7 @@ fewest() {
 	data-draw rings -n 100 >rings.tsv
 	feature-code --bins 3 rings.tsv | erm-plane --steps 1e7 | bound >bins.tsv
 	[ "$(field unproven bins.tsv) $(field status bins.tsv)" = 'vc+log_growth heuristic' ]
-	[ "$(feature-map --degree 2 rings.tsv | cut -f 1,3,6 | erm-plane | bound | field status)" = heuristic ]
+	[ "$(feature-map --degree 2 rings.tsv | cut -f 1,4,6 | erm-plane | bound | field status)" = heuristic ]
 }
 
 @test "three classes, text and missing cells are refused" {

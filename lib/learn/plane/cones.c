@@ -52,7 +52,8 @@ static int run_batch(struct vc_cones *cones, struct vc_descent *descents, size_t
 {
 	const size_t width = cones->frame->width;
 	/* Enough to repay the first look at every site. */
-	const uint64_t quota = LEAST_QUOTA + 20 * cones->frame->count * width * width;
+	const uint64_t usual = LEAST_QUOTA + 20 * cones->frame->count * width * width;
+	const uint64_t left = effort->limit - effort->steps, quota = usual < left ? usual : left;
 
 	for (struct vc_descent *descent = descents; descent < descents + count; descent++) {
 		descent->cones = cones;

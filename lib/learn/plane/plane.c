@@ -19,7 +19,6 @@ struct fitting {
 	struct vc_sites sites;
 	double *trial, *kept; /* planes: d + 1 numbers, the bias first */
 	size_t errors, floor; /* in rows */
-	bool mixed;           /* both classes have rows, which a fold may lack */
 	bool svm_tried;
 };
 
@@ -58,7 +57,7 @@ static int try_svm(struct fitting *fitting, struct vc_err *err)
 {
 	const struct vc_task *task = fitting->task;
 
-	if (fitting->svm_tried || fitting->errors <= fitting->floor || !fitting->mixed)
+	if (fitting->svm_tried || fitting->errors <= fitting->floor)
 		return 0;
 	fitting->svm_tried = true;
 	if (vc_plane_from_svm(fitting->trial, &fitting->rows, task->data->labels, task->run, err))
@@ -177,8 +176,6 @@ static int fit_rows(struct fitting *fitting, const struct vc_plane_params *param
 	if (vc_rows_gather(&fitting->rows, data->x, data->d, 0, data->n, err) ||
 	    vc_sites_gather(&fitting->sites, &fitting->rows, data->labels, err))
 		return -1;
-	for (size_t i = 1; i < data->n; i++)
-		fitting->mixed = fitting->mixed || data->labels[i] != data->labels[0];
 	fitting->floor = fitting->sites.forced;
 	if (find_plane(fitting, params, err))
 		return -1;
