@@ -120,11 +120,8 @@ static int meet_points(double *out, const struct vc_basis *basis, const struct v
                        struct vc_arena *arena, struct vc_err *err)
 {
 	const size_t count = points->common.n, group = vc_min_size(count, GROUP);
-	struct vc_sources sources = {.points = points};
+	const struct vc_sources sources = vc_sources_take(points, group, arena);
 
-	sources.cells = vc_arena_take(arena, group * vc_source_cells(points), sizeof(double));
-	VC_TAKE(arena, sources.slots, group * points->longest);
-	VC_TAKE(arena, sources.lengths, group);
 	if (arena->failed)
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < count; i += GROUP)

@@ -201,24 +201,26 @@ int vc_points_centre(struct vc_points *points, struct vc_arena *arena, struct vc
 {
 	const size_t n = points->common.n, full = points->common.dense;
 	const double *x = points->common.x;
+	double *centre = vc_arena_take(arena, full, sizeof *centre);
 
-	VC_TAKE(arena, points->centre, full);
+	VC_TAKE(arena, points->scaled, n * full);
 	VC_TAKE(arena, points->scaled_norms, n);
 	if (arena->failed)
 		return vc_fail_memory(err);
 	points->scale = sqrt(points->kernel.gamma * M_LOG2E);
 	for (size_t i = 0; i < n; i++)
 		for (size_t k = 0; k < full; k++)
-			points->centre[k] += x[i * full + k];
+			centre[k] += x[i * full + k];
 	for (size_t k = 0; k < full; k++)
-		points->centre[k] /= (double)n;
+		centre[k] /= (double)n;
 	for (size_t i = 0; i < n; i++) {
 		double norm = points->thin_norms[i];
 
 		for (size_t k = 0; k < full; k++) {
-			const double apart = x[i * full + k] - points->centre[k];
+			const double apart = x[i * full + k] - centre[k];
 
 			norm += apart * apart;
+			points->scaled[i * full + k] = (float)(apart * points->scale);
 		}
 		points->scaled_norms[i] = norm * points->scale * points->scale;
 	}

@@ -25,9 +25,9 @@ struct vc_points {
 	size_t longest;     /* the most thin features in one row */
 	double *thin_norms; /* squared lengths over the thin features */
 
-	/* For single precision, where a full feature is (x - centre) scale and a thin one x scale.
-	 */
-	double *centre, scale;
+	/* For single precision, where the squared distance times scale^2 is -log2 K. */
+	double scale;
+	float *scaled;        /* the full features, centred and multiplied by `scale` */
 	double *scaled_norms; /* squared lengths over both kinds */
 };
 

@@ -1,6 +1,7 @@
 /* Every vector path that this processor has, against the plain formulas. */
 #include "base/rng.h"
 #include "check.h"
+#include "numeric/expansion.h"
 #include "numeric/simd/ops.h"
 #include "sample_rows.h"
 #include <string.h>
@@ -73,6 +74,79 @@ static void a_basis_matches_the_formulas_in_any_batch(void)
 	}
 }
 
+static void compare_expansion(const struct vc_kernel *kernel, const struct vc_rows *vectors,
+                              const struct vc_rows *rows, struct vc_rng *rng)
+{
+	double *weights = vc_arena_take(&arena, vectors->n, sizeof *weights);
+	double *sums = vc_arena_take(&arena, rows->n, sizeof *sums);
+	struct vc_expansion *expansion;
+
+	REQUIRE(weights && sums);
+	for (size_t j = 0; j < vectors->n; j++)
+		weights[j] = vc_rng_normal(rng);
+	REQUIRE(vc_expansion_open(&expansion, kernel, vectors, weights, &err) == 0);
+	REQUIRE(vc_expansion_sums(sums, expansion, rows, &err) == 0);
+	for (uint32_t i = 0; i < rows->n; i += 3) {
+		struct vc_rows row;
+		double alone, wanted = 0, size = 1;
+
+		for (size_t j = 0; j < vectors->n; j++) {
+			const double term =
+			        weights[j] * vc_kernel_value(kernel, rows, i, vectors, j);
+
+			wanted += term;
+			size += fabs(term);
+		}
+		CHECK_NEAR(sums[i], wanted, 1e-12 * size);
+		REQUIRE(vc_rows_pick(&row, rows, &i, 1, &err) == 0);
+		REQUIRE(vc_expansion_sums(&alone, expansion, &row, &err) == 0);
+		CHECK(alone == sums[i]);
+		vc_rows_free(&row);
+	}
+	vc_expansion_close(expansion);
+}
+
+static void an_expansion_matches_the_formulas_in_any_batch(void)
+{
+	struct vc_rng rng = vc_rng_seed(6, "expansion");
+
+	for (size_t r = 0; r < VC_COUNT(recipes); r++) {
+		for (size_t k = 0; k < VC_COUNT(kernels); k++) {
+			const size_t n = kernels[k].kind == VC_KERNEL_RBF ? 1100 : 7 * k;
+			const struct vc_rows vectors = sample_rows(&recipes[r], n, &rng, &arena);
+			const struct vc_rows rows = sample_rows(&recipes[r], 37, &rng, &arena);
+
+			compare_expansion(&kernels[k], &vectors, &rows, &rng);
+		}
+	}
+}
+
+/* One feature sweeps each function's whole range; the bounds on rounding count on these errors. */
+static void the_exponentials_keep_their_stated_accuracy(void)
+{
+	enum { COUNT = 4096 };
+	static double x[COUNT], out[COUNT];
+	double one = 1;
+	const struct vc_rows vectors = {COUNT, 1, .x = x}, row = {1, 1, .x = &one};
+	const struct vc_kernel rbf = {VC_KERNEL_RBF, 1, 0, 0},
+	                       sigmoid = {VC_KERNEL_SIGMOID, 1, 0, 0};
+
+	for (size_t j = 0; j < COUNT; j++)
+		x[j] = ((double)j - 2000) / 64;
+	for (int radial = 0; radial < 2; radial++) {
+		struct vc_basis *basis;
+
+		REQUIRE(vc_basis_open(&basis, radial ? &rbf : &sigmoid, &vectors, &err) == 0);
+		REQUIRE(vc_basis_values(out, basis, &row, 0, 1, &err) == 0);
+		for (size_t j = 0; j < COUNT; j++) {
+			const double wanted = radial ? exp(-(x[j] - 1) * (x[j] - 1)) : tanh(x[j]);
+
+			CHECK_NEAR(out[j], wanted, radial ? 2e-15 * wanted + 1e-303 : 2e-15);
+		}
+		vc_basis_close(basis);
+	}
+}
+
 static void large_close_values_do_not_cancel(void)
 {
 	struct vc_rng rng = vc_rng_seed(2, "large");
@@ -102,14 +176,11 @@ static void compare_tiles(const struct vc_simd_ops *ops, const struct vc_rows *r
 
 	REQUIRE(vc_points_open(&points, &plan, &kernels[3], rows, &arena, &err) == 0);
 	REQUIRE(vc_points_centre(&points, &arena, &err) == 0);
-	struct vc_sources sources = {.points = &points};
+	const struct vc_sources sources = vc_sources_take(&points, COUNT, &arena);
 	void *panel = vc_arena_take(&arena, ops->width * vc_panel_cells(&points), ops->cell_size);
 	void *weights = vc_arena_take(&arena, COUNT, ops->cell_size);
 	char *values = vc_arena_take(&arena, COUNT * ops->width, ops->cell_size);
 
-	sources.cells = vc_arena_take(&arena, COUNT * vc_source_cells(&points), ops->cell_size);
-	VC_TAKE(&arena, sources.slots, COUNT * points.longest);
-	VC_TAKE(&arena, sources.lengths, COUNT);
 	REQUIRE(!arena.failed);
 	for (uint32_t c = 0; c < VC_WIDTH_MAX; c++)
 		which[c] = c;
@@ -247,6 +318,8 @@ int main(void)
 		REQUIRE(setenv("VCKIT_SIMD", vc_simd_names[level], 1) == 0);
 		REQUIRE(vc_simd_level() == level);
 		RUN(a_basis_matches_the_formulas_in_any_batch);
+		RUN(an_expansion_matches_the_formulas_in_any_batch);
+		RUN(the_exponentials_keep_their_stated_accuracy);
 		RUN(large_close_values_do_not_cancel);
 		RUN(weighted_sums_match_in_both_precisions);
 		RUN(scans_find_the_best_variables);

@@ -21,7 +21,7 @@ enum {
 	VC_SMO_CHUNK = 86 * VC_SUM_RUN, /* sources in one pass over the residuals */
 	VC_SMO_NAPS = 80,    /* enough for 2^32 variables, if a quarter sleep each time */
 	VC_SMO_COSTLY = 128, /* the cost of a kernel value from which rows are worth keeping */
-	VC_SMO_SEED_STRIDE = VC_WIDTH_MAX + 8,
+
 };
 
 /* What all the problems of a batch share. */

@@ -39,10 +39,10 @@ static struct vc_meeting call_meeting(const struct pass *pass, size_t first, siz
 	if (!kept || !field->packed)
 		smo->ops->pack_panel(panel, points, pass->points + first, columns);
 	for (size_t c = 0; scratch->seeds && c < columns; c++)
-		vc_postings_meet(scratch->seeds + c, VC_SMO_SEED_STRIDE, &field->index,
-		                 &points->rare, pass->points[first + c]);
+		vc_postings_meet(scratch->seeds + c, VC_SEED_STRIDE, &field->index, &points->rare,
+		                 pass->points[first + c]);
 	return (struct vc_meeting){&field->sources, smo->counting,  pass->missing,
-	                           panel,           scratch->seeds, VC_SMO_SEED_STRIDE};
+	                           panel,           scratch->seeds, VC_SEED_STRIDE};
 }
 
 static void sum_with_cache(double *sums, const struct pass *pass, size_t first, size_t columns,

@@ -12,14 +12,6 @@ static void *take_cells(struct vc_smo *smo, size_t rows, size_t cells)
 	return vc_arena_take(&smo->arena, rows * cells, sizeof(double));
 }
 
-static void take_sources(struct vc_sources *sources, struct vc_smo *smo, size_t count)
-{
-	sources->points = &smo->data->points;
-	sources->cells = take_cells(smo, count, vc_source_cells(sources->points));
-	VC_TAKE(&smo->arena, sources->slots, count * sources->points->longest);
-	VC_TAKE(&smo->arena, sources->lengths, count);
-}
-
 static void take_set(struct vc_smo *smo, size_t most)
 {
 	struct vc_smo_set *set = &smo->set;
@@ -37,7 +29,7 @@ static void take_set(struct vc_smo *smo, size_t most)
 	set->block.diagonal = take_cells(smo, most, 1);
 	set->panels = take_cells(smo, most, vc_panel_cells(&smo->data->points));
 	set->store = take_cells(smo, most, most);
-	take_sources(&set->sources, smo, most);
+	set->sources = vc_sources_take(&smo->data->points, most, &smo->arena);
 }
 
 static void take_scratch(struct vc_smo_scratch *scratch, struct vc_smo *smo, size_t chunk)
@@ -46,7 +38,7 @@ static void take_scratch(struct vc_smo_scratch *scratch, struct vc_smo *smo, siz
 
 	scratch->panel = take_cells(smo, smo->data->exact->width, vc_panel_cells(points));
 	if (points->rare.sparse)
-		scratch->seeds = take_cells(smo, chunk, VC_SMO_SEED_STRIDE);
+		scratch->seeds = take_cells(smo, chunk, VC_SEED_STRIDE);
 	if (smo->cache.bytes) {
 		scratch->values = take_cells(smo, chunk, smo->data->exact->width);
 		VC_TAKE(&smo->arena, scratch->rows, chunk);
@@ -61,7 +53,7 @@ static void take_field(struct vc_smo *smo, size_t places, size_t cache_bytes)
 	const size_t point_bytes = vc_panel_cells(&smo->data->points) *
 	                           (smo->data->single ? sizeof(float) : sizeof(double));
 
-	take_sources(&field->sources, smo, chunk);
+	field->sources = vc_sources_take(&smo->data->points, chunk, &smo->arena);
 	field->weights = take_cells(smo, chunk, 1);
 	VC_TAKE(&smo->arena, field->points, chunk);
 	VC_TAKE(&smo->arena, field->rows, chunk);

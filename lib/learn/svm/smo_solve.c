@@ -26,7 +26,7 @@ static bool is_spent(const struct vc_smo *smo)
 {
 	const double n = (double)smo->count;
 
-	return smo->steps > fmax(1e7, 200 * n) || smo->values > fmax(2e10, 100 * n * n);
+	return smo->steps > fmax(1e7, 1000 * n) || smo->values > fmax(2e10, 100 * n * n);
 }
 
 /* Compute all residuals afresh, and go on in double precision. */
@@ -92,7 +92,9 @@ static bool stretch(struct vc_smo *smo)
 		mass += fabs(beta) * sqrt(fabs(smo->data->diagonal[variable->point]));
 		most = fmin(most, (beta > 0 ? variable->high : variable->low) / beta);
 	}
-	if (isinf(most) && linear > 0 && square <= 64 * DBL_EPSILON * mass * mass)
+	const double noise = 64 * DBL_EPSILON * mass * mass;
+
+	if (isinf(most) && (linear > 0 ? square <= noise : square < -noise))
 		return false;
 	const double factor = fmin(square > 0 ? linear / square : 1, 0.99 * most);
 

@@ -10,6 +10,17 @@ static const struct vc_simd_ops *const tables[][2] = {
 #endif
 };
 
+struct vc_sources vc_sources_take(const struct vc_points *points, size_t count,
+                                  struct vc_arena *arena)
+{
+	struct vc_sources sources = {.points = points};
+
+	sources.cells = vc_arena_take(arena, count * vc_source_cells(points), sizeof(double));
+	VC_TAKE(arena, sources.slots, count * points->longest);
+	VC_TAKE(arena, sources.lengths, count);
+	return sources;
+}
+
 const struct vc_simd_ops *vc_simd_single(void)
 {
 	return tables[vc_simd_level()][0];

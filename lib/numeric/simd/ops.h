@@ -14,7 +14,8 @@ enum {
 	VC_WIDTH_MAX = 64,   /* every width divides this */
 	VC_SUM_RUN = 12,     /* terms that are added as cells before they join a double */
 	VC_FEATURE_RUN = 32, /* single precision sums full features in runs of this many */
-	VC_BLOCK_MAX = 2048, /* variables in a vc_block */
+	VC_SEED_STRIDE = VC_WIDTH_MAX + 8, /* a power of two would crowd a few cache sets */
+	VC_BLOCK_MAX = 2048,               /* variables in a vc_block */
 };
 
 /* Each source takes vc_source_cells() cells and points->longest slots. */
@@ -83,6 +84,10 @@ struct vc_simd_ops {
 	void (*add_product)(double *c, size_t c_stride, double factor, const struct vc_view *a,
 	                    const struct vc_view *b);
 };
+
+/* Room for `count` sources in either precision. The caller tests arena->failed. */
+struct vc_sources vc_sources_take(const struct vc_points *points, size_t count,
+                                  struct vc_arena *arena);
 
 /* The operations of vc_simd_level(). */
 const struct vc_simd_ops *vc_simd_single(void);

@@ -12,11 +12,10 @@ _Static_assert(VC_SUM_RUN % TILE_ROWS == 0 && VC_WIDTH_MAX % WIDTH == 0, "tiles 
 INLINE cell pack_full(cell *out, size_t stride, const struct vc_points *points, size_t point)
 {
 	const size_t full = points->common.dense;
-	const double *x = points->common.x + point * full;
+	const cell *x = BY_PRECISION(points->scaled, points->common.x) + point * full;
 
 	for (size_t k = 0; k < full; k++)
-		out[k * stride] =
-		        BY_PRECISION((cell)((x[k] - points->centre[k]) * points->scale), x[k]);
+		out[k * stride] = x[k];
 	return (cell)BY_PRECISION(-points->scaled_norms[point], points->thin_norms[point]);
 }
 

@@ -64,11 +64,21 @@ INLINE vector load_doubles(const double *from)
 
 INLINE void add_to_doubles(double *to, vector value)
 {
+#if defined(SIMD_AVX2) && SINGLE
+	_mm256_storeu_pd(to, _mm256_loadu_pd(to) + _mm256_cvtps_pd(_mm256_castps256_ps128(value)));
+	_mm256_storeu_pd(to + 4, _mm256_loadu_pd(to + 4) +
+	                                 _mm256_cvtps_pd(_mm256_extractf128_ps(value, 1)));
+#elif defined(SIMD_AVX512) && SINGLE
+	_mm512_storeu_pd(to, _mm512_loadu_pd(to) + _mm512_cvtps_pd(_mm512_castps512_ps256(value)));
+	_mm512_storeu_pd(to + 8, _mm512_loadu_pd(to + 8) +
+	                                 _mm512_cvtps_pd(_mm512_extractf32x8_ps(value, 1)));
+#else
 	doubles sum;
 
 	memcpy(&sum, to, sizeof sum);
 	sum += __builtin_convertvector(value, doubles);
 	memcpy(to, &sum, sizeof sum);
+#endif
 }
 
 INLINE vector splat(cell value)
@@ -184,22 +194,20 @@ INLINE vector power_of_two(vector x)
 	                          rounded);
 }
 #else
-/* e^x for x <= 0, within 1e-15 of itself; 0 below -700 and for NaN. */
+/* e^x for x <= 0, within 2e-15 of itself; 0 below -700 and for NaN. */
 INLINE vector exponential(vector x)
 {
-	static const cell taylor[] = {1.0 / 479001600,
-	                              1.0 / 39916800,
-	                              1.0 / 3628800,
-	                              1.0 / 362880,
-	                              1.0 / 40320,
-	                              1.0 / 5040,
-	                              1.0 / 720,
-	                              1.0 / 120,
-	                              1.0 / 24,
-	                              1.0 / 6,
-	                              1.0 / 2,
-	                              1,
-	                              1};
+	static const cell chebyshev[] = {2.7626368812298976e-07,
+	                                 2.7632653620967225e-06,
+	                                 2.4801504318888373e-05,
+	                                 0.0001984119061989548,
+	                                 0.0013888888932511072,
+	                                 0.008333333367329769,
+	                                 0.04166666666657308,
+	                                 0.1666666666661561,
+	                                 0.5000000000000006,
+	                                 1.0000000000000013,
+	                                 1.0};
 	const words in_range = (words)(x > -700);
 
 	x = larger(x, splat(-700));
@@ -209,11 +217,11 @@ INLINE vector exponential(vector x)
 	/* ln 2 comes in two parts, of which the first has exact products. */
 	x = multiply_add(whole, splat(-0x1.62e42feep-1), x);
 	x = multiply_add(whole, splat(-0x1.a39ef35793c76p-33), x);
-	x = times_power_of_two(polynomial(x, taylor, VC_COUNT(taylor)), rounded);
+	x = times_power_of_two(polynomial(x, chebyshev, VC_COUNT(chebyshev)), rounded);
 	return (vector)((words)x & in_range);
 }
 
-/* Within 1e-15 of tanh x. */
+/* Within 2e-15 of tanh x. */
 INLINE vector hyperbolic_tangent(vector x)
 {
 	const words sign = (words)x & (words)splat(-0.0);
