@@ -1,0 +1,148 @@
+/* model-show: a model as rules, weights, a picture or a program; or chosen fields of each row. */
+#include "cli/cli.h"
+#include "feature/feed.h"
+#include "model/cell.h"
+#include "show/show.h"
+
+enum form { RULES, TREE, WEIGHTS, SUPPORT, IMPORTANCE, DOT, SVG, BOUNDARY, AWK, LIBSVM, SUITED };
+
+static const char *const form_names[] = {"rules",      "tree",   "weights", "support",
+                                         "importance", "dot",    "svg",     "boundary",
+                                         "awk",        "libsvm", NULL};
+static vc_show_fn *const forms[] = {vc_show_rules, vc_show_tree, vc_show_weights, vc_show_support,
+                                    vc_show_importance};
+
+struct settings {
+	int form;
+	const char *data;
+	struct vc_names fields;
+};
+
+static int write_result(struct vc_cli *cli, struct vc_showing *show, enum form form)
+{
+	if (vc_cli_write(cli, &show->text))
+		return -1;
+	if (show->table.columns.count &&
+	    vc_sheet_write(cli->out, &show->table, cli->terminal || show->brief, &cli->err))
+		return -1;
+	if (show->omitted)
+		vc_buf_printf(&show->text, "... and %zu more; --as %s writes them all\n",
+		              show->omitted, form_names[form]);
+	return vc_cli_write(cli, &show->text);
+}
+
+static int show_model(struct vc_cli *cli, struct vc_showing *show, enum form form)
+{
+	static const enum form suited[] = {
+	        [VC_TREE] = RULES, [VC_LINEAR] = WEIGHTS, [VC_EXPANSION] = SUPPORT};
+
+	show->brief = form == SUITED;
+	vc_buf_text(&show->text, show->row ? "\n" : "");
+	if (show->brief || show->sheet->n > 1) {
+		if (vc_show_summary(show, &cli->err))
+			return -1;
+		vc_buf_char(&show->text, '\n');
+	}
+	if (show->brief)
+		form = suited[show->model->form];
+	if ((size_t)form >= VC_COUNT(forms))
+		return vc_fail(&cli->err, VC_EUSAGE, "--as %s is not available", form_names[form]);
+	if (forms[form](show, &cli->err))
+		return cli->err.code == VC_EDATA && form != BOUNDARY
+		               ? vc_sheet_blame(show->sheet, show->row, &cli->err)
+		               : -1;
+	return write_result(cli, show, form);
+}
+
+static int show_row(struct vc_cli *cli, const struct settings *settings,
+                    const struct vc_sheet *sheet, size_t row)
+{
+	struct vc_model model = {0};
+	struct vc_showing show = {.model = &model,
+	                          .sheet = sheet,
+	                          .row = row,
+	                          .data = settings->data ? &cli->source : NULL,
+	                          .run = &cli->run};
+	const bool failed = vc_model_load(&model, sheet, row, &cli->err) ||
+	                    show_model(cli, &show, (enum form)settings->form);
+
+	vc_buf_free(&show.text);
+	vc_sheet_free(&show.table);
+	vc_arena_free(&show.arena);
+	vc_model_free(&model);
+	return failed ? -1 : 0;
+}
+
+static int show_sheet(struct vc_cli *cli, const struct settings *settings,
+                      const struct vc_sheet *sheet)
+{
+	if (settings->fields.count) {
+		struct vc_sheet chosen = {0};
+		const bool failed = vc_show_fields(&chosen, sheet, settings->fields, &cli->err) ||
+		                    vc_cli_write_sheet(cli, &chosen);
+
+		vc_sheet_free(&chosen);
+		return failed ? -1 : 0;
+	}
+	if (!vc_sheet_has(sheet, "model"))
+		return vc_fail(&cli->err, VC_EDATA,
+		               "%s: there is no column 'model'; give a table that a fitter wrote",
+		               sheet->rows[0].file);
+	if (sheet->n > 1 && settings->form > TREE && settings->form != SUITED)
+		return vc_fail(&cli->err, VC_EDATA,
+		               "%s: there are %zu models; choose one with srm-select",
+		               sheet->rows[0].file, sheet->n);
+	for (size_t row = 0; row < sheet->n; row++)
+		if (show_row(cli, settings, sheet, row))
+			return -1;
+	return 0;
+}
+
+static int work(struct vc_cli *cli, const struct settings *settings)
+{
+	const struct vc_names files = cli->operands;
+	struct vc_sheet sheet = {0};
+
+	if (settings->fields.count && settings->form != SUITED)
+		return vc_fail(&cli->err, VC_EUSAGE, "--fields and --as cannot be used together");
+	if (settings->form == BOUNDARY && !settings->data)
+		return vc_fail(&cli->err, VC_EUSAGE,
+		               "--as boundary needs the rows to draw; give --data FILE");
+	if (settings->data && settings->form != BOUNDARY && settings->form != SUPPORT)
+		return vc_fail(&cli->err, VC_EUSAGE, "--data goes with --as boundary or support");
+	if (settings->data && vc_reads_stdin(&settings->data, 1) &&
+	    vc_reads_stdin(files.items, files.count))
+		return vc_fail(&cli->err, VC_EUSAGE,
+		               "the model and --data cannot both be standard input");
+	cli->source.files = &settings->data;
+	cli->source.file_count = 1;
+	const bool failed = vc_sheet_read(&sheet, files.items, files.count, &cli->err) ||
+	                    show_sheet(cli, settings, &sheet);
+
+	vc_sheet_free(&sheet);
+	return failed ? -1 : 0;
+}
+
+int main(int argc, char **argv)
+{
+	struct settings settings = {.form = SUITED};
+	const struct vc_option options[] = {
+	        VC_CHOICE("as", "FORM", &settings.form, form_names,
+	                  "what to write (a summary, and the form that suits the model)"),
+	        VC_STRING("data", "FILE", &settings.data, "the rows that --as boundary draws"),
+	        VC_NAMES("fields", &settings.fields, "write these fields of every row as a table"),
+	        {0},
+	};
+	const struct vc_program program = {
+	        .name = "model-show",
+	        .operands = "[CANDIDATES]...",
+	        .about = "show a model as rules, weights, a picture or a program",
+	        .example = "tree-grow census.tsv | bound | srm-select | model-show",
+	        .options = options,
+	        .shares = VC_READS_DATA | VC_THREADED,
+	};
+	struct vc_cli cli;
+
+	vc_cli_start(&cli, &program, argc, argv);
+	return vc_cli_finish(&cli, work(&cli, &settings));
+}

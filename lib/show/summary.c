@@ -1,0 +1,171 @@
+/* What a candidate row says of its model: in plain words, or as chosen fields. */
+#include "show/show.h"
+#include "show/words.h"
+#include <math.h>
+
+int vc_show_refuse(const struct vc_model *model, const char *as, const char *needs,
+                   struct vc_err *err)
+{
+	static const char *const kinds[] = {"a tree; try --as rules",
+	                                    "a linear model; try --as weights",
+	                                    "a kernel model; try --as support"};
+
+	return vc_fail(err, VC_EDATA, "--as %s needs %s, and this is %s", as, needs,
+	               kinds[model->form]);
+}
+
+int vc_check_field(const struct vc_sheet *sheet, const char *name, struct vc_err *err)
+{
+	if (vc_is_builtin_field(vc_span_of(name)) || vc_sheet_has(sheet, name))
+		return 0;
+	return vc_fail(
+	        err, VC_EDATA,
+	        "%s: there is no field '%.80s'; name a column, or a key of params or evidence",
+	        sheet->rows[0].file, name);
+}
+
+int vc_show_fields(struct vc_sheet *out, const struct vc_sheet *sheet, struct vc_names fields,
+                   struct vc_err *err)
+{
+	for (size_t j = 0, column; j < fields.count; j++) {
+		if (vc_check_field(sheet, fields.items[j], err) ||
+		    vc_sheet_column(out, &column, fields.items[j], err))
+			return -1;
+		if (column != j)
+			return vc_fail(err, VC_EUSAGE, "--fields names '%.80s' twice",
+			               fields.items[j]);
+	}
+	for (size_t row = 0; row < sheet->n; row++) {
+		struct vc_span cell;
+
+		if (vc_sheet_add_row(out, err))
+			return -1;
+		for (size_t j = 0; j < fields.count; j++)
+			if (vc_sheet_field(&cell, sheet, row, fields.items[j]) &&
+			    vc_sheet_set(out, row, j, cell, err))
+				return -1;
+	}
+	return 0;
+}
+
+/* NaN unless the row has that field as a number. */
+static double number(const struct vc_showing *show, const char *name)
+{
+	struct vc_span text;
+	double value;
+
+	return vc_sheet_field(&text, show->sheet, show->row, name) && vc_parse_number(&value, text)
+	               ? value
+	               : NAN;
+}
+
+static bool field_is(const struct vc_showing *show, const char *name, const char *value)
+{
+	struct vc_span text;
+
+	return vc_sheet_field(&text, show->sheet, show->row, name) && vc_span_is(text, value);
+}
+
+static void say_field(struct vc_showing *show, const char *before, const char *name,
+                      const char *after)
+{
+	struct vc_span text;
+
+	if (!vc_sheet_field(&text, show->sheet, show->row, name))
+		return;
+	vc_buf_text(&show->text, before);
+	vc_escape_terminal(&show->text, text);
+	vc_buf_text(&show->text, after);
+}
+
+static void say_model(struct vc_showing *show)
+{
+	const struct vc_model *model = show->model;
+	struct vc_buf *out = &show->text;
+
+	vc_buf_text(out, "model           ");
+	say_field(show, "", "family", " ");
+	vc_buf_text(out, "for ");
+	vc_say_text(out, model->target.name);
+	if (model->form == VC_TREE) {
+		vc_buf_text(out, ": ");
+		vc_say_count(out, model->tree.count / 2, "split");
+		vc_buf_text(out, " on ");
+		vc_say_count(out, model->input_count, "column");
+	} else {
+		vc_buf_printf(out, ": %s%s in ",
+		              model->form == VC_LINEAR ? "linear"
+		                                       : vc_kernel_names[model->kernel.kind],
+		              model->form == VC_LINEAR ? "" : " kernel");
+		vc_say_count(out, vc_feature_count(model->inputs, model->input_count), "feature");
+		say_field(show, ", ", "sv", " support vectors");
+	}
+	vc_buf_char(out, '\n');
+	say_field(show, "settings        ", "params", "\n");
+}
+
+static void say_risk(struct vc_showing *show, double risk, enum vc_rounding way)
+{
+	if (show->model->target.classes) {
+		vc_say_percent(&show->text, risk, way);
+		return;
+	}
+	vc_buf_number(&show->text, isfinite(risk) ? vc_round_digits(risk, 4, way) : risk);
+	vc_buf_text(&show->text, " (mean square)");
+}
+
+static void say_measure(struct vc_showing *show, const char *title, const char *name)
+{
+	if (isnan(number(show, name)))
+		return;
+	vc_buf_printf(&show->text, "%-16s", title);
+	say_risk(show, number(show, name), VC_NEAREST);
+	vc_buf_char(&show->text, '\n');
+}
+
+static void say_bound(struct vc_showing *show)
+{
+	const double bound = number(show, "bound"), delta = number(show, "delta");
+	const bool proven = field_is(show, "status", "proven");
+	struct vc_buf *out = &show->text;
+
+	if (isnan(bound))
+		return;
+	vc_buf_text(out, "bound           ");
+	if (isinf(bound) || (show->model->target.classes && bound >= 1)) {
+		vc_buf_number(out, isinf(bound) ? bound : vc_round_digits(bound, 3, VC_UP));
+		vc_buf_text(out, ", which says nothing of the true error");
+	} else {
+		vc_buf_text(out, proven ? "true error at most " : "");
+		say_risk(show, bound, VC_UP);
+		if (proven && delta > 0 && delta < 1) {
+			vc_buf_text(out, ", with ");
+			vc_say_digits(out, 100 * vc_round_digits(1 - delta + 1e-15, 6, VC_DOWN), 6);
+			vc_buf_text(out, "% confidence");
+		}
+		vc_buf_text(out, proven ? "" : ", a guide and no guarantee");
+	}
+	vc_buf_text(out, proven ? " (proven" : " (heuristic");
+	say_field(show, ", ", "method", "");
+	vc_buf_text(out, ")\n");
+}
+
+int vc_show_summary(struct vc_showing *show, struct vc_err *err)
+{
+	struct vc_buf *out = &show->text;
+
+	say_model(show);
+	if (!isnan(number(show, "risk"))) {
+		vc_buf_text(out, "training error  ");
+		say_risk(show, number(show, "risk"), VC_NEAREST);
+		say_field(show, ", ", "errors", "");
+		say_field(show, isnan(number(show, "errors")) ? " on " : " of ", "n", " rows");
+		vc_buf_text(out, field_is(show, "optimal", "yes") ? ", proven optimal\n" : "\n");
+	}
+	say_measure(show, "cross-validated", "cv_risk");
+	say_measure(show, "test error", "test_risk");
+	say_bound(show);
+	if (field_is(show, "converged", "no"))
+		vc_buf_text(out, "caution         the solver did not converge\n");
+	return vc_buf_check(out, err);
+}
