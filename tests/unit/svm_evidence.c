@@ -135,24 +135,29 @@ static void the_ball_holds_the_rows_and_is_small(void)
 	}
 }
 
-static void calibration_recovers_a_known_slope(void)
+static void calibration_recovers_a_known_curve(void)
 {
 	enum { COUNT = 20000 };
+	const struct vc_svm_curve curves[] = {{2, 0}, {6, 0}, {-2, 0}, {3, -2}};
 	struct vc_rng rng = vc_rng_seed(3, "test");
 	struct vc_svm_outing *outings;
 
 	REQUIRE(VC_NEW(outings, COUNT));
-	for (int slope = -2; slope <= 6; slope += 4) {
+	for (size_t c = 0; c < VC_COUNT(curves); c++) {
+		const struct vc_svm_curve curve = curves[c];
+
 		for (size_t i = 0; i < COUNT; i++) {
 			const double f = vc_rng_normal(&rng);
+			const double p = 1 / (1 + exp(-curve.slope * f - curve.shift));
 
-			outings[i] = (struct vc_svm_outing){
-			        f, 1, vc_rng_uniform(&rng) < 1 / (1 + exp(-slope * f))};
+			outings[i] = (struct vc_svm_outing){f, 1, vc_rng_uniform(&rng) < p};
 		}
-		const double found = vc_svm_calibrate(outings, COUNT);
+		const struct vc_svm_curve found =
+		        vc_svm_calibrate(outings, COUNT, curve.shift != 0);
 
-		CHECK(found > 0);
-		CHECK_NEAR(found, fmax(slope, 0), 0.05 * abs(slope));
+		CHECK(found.slope > 0);
+		CHECK_NEAR(found.slope, fmax(curve.slope, 0), 0.05 * fabs(curve.slope));
+		CHECK_NEAR(found.shift, curve.shift, 0.05 * fabs(curve.shift));
 	}
 	free(outings);
 }
@@ -161,6 +166,6 @@ int main(void)
 {
 	RUN(gibbs_is_just_above_the_plain_formula);
 	RUN(the_ball_holds_the_rows_and_is_small);
-	RUN(calibration_recovers_a_known_slope);
+	RUN(calibration_recovers_a_known_curve);
 	return finish();
 }

@@ -6,26 +6,83 @@ enum { STEPS_MAX = 100 };
 /* A machine that ranks no better than chance gets this slope, in units of its typical |f|. */
 #define FLATTEST 1e-3
 
-struct derivatives {
-	double first, second;
+struct sample {
+	const struct vc_svm_outing *outings;
+	size_t count;
+	double target[2];
+	double least_slope;
 };
 
-/* Of the weighted cross-entropy, which is convex in the slope. */
-static struct derivatives differentiate(const struct vc_svm_outing *outings, size_t count,
-                                        const double target[2], double slope)
+/* The weighted cross-entropy at a curve, which is convex, with its derivatives. */
+struct loss {
+	double value, by_slope, by_shift, slope_slope, slope_shift, shift_shift;
+};
+
+static struct loss loss_at(const struct sample *sample, struct vc_svm_curve curve)
 {
-	struct derivatives sum = {0};
+	struct loss loss = {0};
 
-	for (size_t i = 0; i < count; i++) {
-		const double f = outings[i].f, p = 1 / (1 + exp(-slope * f));
+	for (size_t i = 0; i < sample->count; i++) {
+		const struct vc_svm_outing *outing = &sample->outings[i];
+		const double f = outing->f, target = sample->target[outing->positive];
+		const double z = curve.slope * f + curve.shift, small = exp(-fabs(z));
+		const double p = (z > 0 ? 1 : small) / (1 + small);
+		const double miss = outing->weight * (p - target),
+		             bend = outing->weight * p * (1 - p);
 
-		sum.first += outings[i].weight * f * (p - target[outings[i].positive]);
-		sum.second += outings[i].weight * f * f * p * (1 - p);
+		loss.value += outing->weight * (log1p(small) + (z > 0 ? 1 - target : -target) * z);
+		loss.by_slope += miss * f;
+		loss.by_shift += miss;
+		loss.slope_slope += bend * f * f;
+		loss.slope_shift += bend * f;
+		loss.shift_shift += bend;
 	}
-	return sum;
+	return loss;
 }
 
-double vc_svm_calibrate(const struct vc_svm_outing *outings, size_t count)
+static struct vc_svm_curve newton_step(const struct loss *at, bool shifted)
+{
+	const double determinant =
+	        at->slope_slope * at->shift_shift - at->slope_shift * at->slope_shift;
+
+	if (!shifted || !(determinant > 1e-12 * at->slope_slope * at->shift_shift))
+		return (struct vc_svm_curve){-at->by_slope / at->slope_slope, 0};
+	return (struct vc_svm_curve){
+	        (at->slope_shift * at->by_shift - at->shift_shift * at->by_slope) / determinant,
+	        (at->slope_shift * at->by_slope - at->slope_slope * at->by_shift) / determinant};
+}
+
+/* Newton's method, with each step halved until it is allowed and lowers the loss. */
+static struct vc_svm_curve descend(const struct sample *sample, bool shifted)
+{
+	struct vc_svm_curve curve = {sample->least_slope, 0};
+	struct loss at = loss_at(sample, curve);
+	double length = 1;
+
+	for (int tries = 0; tries < STEPS_MAX; tries++) {
+		const struct vc_svm_curve step = newton_step(&at, shifted);
+		const struct vc_svm_curve next = {
+		        fmax(curve.slope + length * step.slope, sample->least_slope),
+		        curve.shift + length * step.shift};
+		const double promise =
+		        -length * (step.slope * at.by_slope + step.shift * at.by_shift);
+
+		if (!(promise > 1e-10 * at.value && promise < INFINITY))
+			break;
+		const struct loss there = loss_at(sample, next);
+
+		length /= 2;
+		if (there.value < at.value) {
+			curve = next;
+			at = there;
+			length = 1;
+		}
+	}
+	return curve;
+}
+
+struct vc_svm_curve vc_svm_calibrate(const struct vc_svm_outing *outings, size_t count,
+                                     bool shifted)
 {
 	double positives = 0, size = 0;
 
@@ -34,19 +91,12 @@ double vc_svm_calibrate(const struct vc_svm_outing *outings, size_t count)
 		size += fabs(outings[i].f) / (double)count;
 	}
 	if (!(size > 1e-100))
-		return 1;
-	const double target[2] = {1 / ((double)count - positives + 2),
-	                          (positives + 1) / (positives + 2)};
-	double slope = FLATTEST / size;
+		return (struct vc_svm_curve){1, 0};
+	const struct sample sample = {
+	        outings,
+	        count,
+	        {1 / ((double)count - positives + 2), (positives + 1) / (positives + 2)},
+	        FLATTEST / size};
 
-	/* The first derivative is concave for slopes above 0, so Newton's steps rise to its root.
-	 */
-	for (int step = 0; step < STEPS_MAX; step++) {
-		const struct derivatives at = differentiate(outings, count, target, slope);
-
-		if (!(at.second > 0) || -at.first <= 1e-9 * slope * at.second)
-			break;
-		slope -= at.first / at.second;
-	}
-	return slope;
+	return descend(&sample, shifted);
 }

@@ -10,8 +10,14 @@ struct vc_svm_outing {
 	bool positive;
 };
 
-/* The slope s > 0 under which P(positive) = 1 / (1 + exp(-s f)) is likeliest. The curve passes
- * through 1/2 at f = 0, so the likelier class is always the predicted one. Targets are drawn in
- * from 0 and 1 by the rule of succession, which keeps s finite on separable data. */
-double vc_svm_calibrate(const struct vc_svm_outing *outings, size_t count);
+/* P(positive) = 1 / (1 + exp(-(slope f + shift))) */
+struct vc_svm_curve {
+	double slope, shift;
+};
+
+/* The likeliest curve with a slope above 0. Unless it is `shifted` it passes through 1/2 at f = 0,
+ * so that the likelier class is the predicted one. Targets are drawn in from 0 and 1 by the rule of
+ * succession, which keeps the slope finite on separable data. */
+struct vc_svm_curve vc_svm_calibrate(const struct vc_svm_outing *outings, size_t count,
+                                     bool shifted);
 #endif

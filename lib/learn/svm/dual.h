@@ -19,9 +19,10 @@ struct vc_dual {
 	const struct vc_run *run;
 
 	double *beta;
-	/* The weights, then the intercept. They are kept apart from beta, since with a large C or
-	 * large columns sum beta x cancels too many digits to predict with. */
-	double *w;
+	double *w; /* the weights, then the intercept */
+	/* Newton's method moves w apart from beta, since with a large C or large columns sum beta x
+	 * cancels too many digits to predict with. Until it has run, w is that sum. */
+	bool apart;
 	double *residual; /* target - f */
 	enum vc_svm_outcome outcome;
 };

@@ -1,9 +1,10 @@
 #include "learn/svm/geometry.h"
 #include "numeric/vector.h"
 #include <math.h>
+#include <stdlib.h>
 
 /* The search for the least ball takes as many steps as the budget, in cells read, pays for. */
-enum { BALL_BUDGET = 1 << 22, BALL_STEPS_MIN = 2, BALL_STEPS_MAX = 200 };
+enum { BALL_BUDGET = 1 << 19, BALL_STEPS_MIN = 2, BALL_STEPS_MAX = 200 };
 enum { BLOCK_CELLS = 1 << 17, LANES = 4 };
 
 /* One pass over the rows, each compared with the row `pivot`. */
@@ -206,34 +207,46 @@ int vc_svm_measure(struct vc_svm_geometry *geometry, const struct vc_kernel *ker
 		return vc_fail_memory(err);
 	if (!vc_kernel_is_definite(kernel))
 		return 0;
+	/* Sparse rows surround the origin, so two steps would hardly improve on it as the centre.
+	 */
+	if (steps < BALL_STEPS_MIN && rows->dense == 0) {
+		geometry->radius = sqrt(geometry->largest);
+		return 0;
+	}
 	return enclose(&sweep, vc_max_size(steps, BALL_STEPS_MIN), run, err);
+}
+
+struct moments {
+	double sum, squares;
+};
+
+static void add_moments(struct moments *moments, double value)
+{
+	moments->sum += value;
+	moments->squares += value * value;
 }
 
 double *vc_svm_spread(const struct vc_rows *rows, struct vc_arena *arena)
 {
 	const size_t features = rows->dense + rows->sparse;
 	const double n = (double)rows->n;
-	double *sum, *squares;
+	struct moments *moments;
+	double *spread;
 
-	if (!VC_TAKE(arena, sum, features) || !VC_TAKE(arena, squares, features))
+	if (!VC_TAKE(arena, spread, features) || !VC_NEW(moments, features))
 		return NULL;
 	/* Measured from row 0, so that an offset in a column costs no digits. */
-	for (size_t i = 0; i < rows->n; i++) {
-		for (size_t j = 0; j < rows->dense; j++) {
-			const double apart = rows->x[i * rows->dense + j] - rows->x[j];
-
-			sum[j] += apart;
-			squares[j] += apart * apart;
-		}
-	}
-	for (size_t p = 0; rows->starts && p < rows->starts[rows->n]; p++) {
-		sum[rows->dense + rows->keys[p]] += rows->values[p];
-		squares[rows->dense + rows->keys[p]] += rows->values[p] * rows->values[p];
-	}
+	for (size_t i = 0; i < rows->n; i++)
+		for (size_t j = 0; j < rows->dense; j++)
+			add_moments(&moments[j], rows->x[i * rows->dense + j] - rows->x[j]);
+	for (size_t p = 0; rows->starts && p < rows->starts[rows->n]; p++)
+		add_moments(&moments[rows->dense + rows->keys[p]], rows->values[p]);
 	for (size_t j = 0; j < features; j++) {
-		const double variance = squares[j] / n - (sum[j] / n) * (sum[j] / n);
+		const double mean = moments[j].sum / n,
+		             variance = moments[j].squares / n - mean * mean;
 
-		squares[j] = variance > 0 ? sqrt(variance) : 0;
+		spread[j] = variance > 0 ? sqrt(variance) : 0;
 	}
-	return squares;
+	free(moments);
+	return spread;
 }

@@ -11,6 +11,8 @@ enum { NEWTON_FEATURES = 200 };
  * gradients. */
 enum { DESCENT_PASSES = 300 };
 
+enum { DESCENT_PASSES_MIN = 20 }; /* it seldom converges in fewer */
+
 struct linear_batch {
 	struct vc_svm_solution *solutions;
 	const struct vc_svm_batch *batch;
@@ -67,7 +69,7 @@ static int pose(struct vc_dual *dual, double *offset, const struct vc_svm_proble
  */
 static double newton_cost(double size, double cells, double row_cells)
 {
-	return 30 * (cells + size * size * size / 48) + cells * row_cells / 16;
+	return 30 * (cells + size * size * size / 200) + cells * row_cells / 16;
 }
 
 /* Descent is very fast on wide, well-scaled data and can crawl on anything else. So it gets as long
@@ -85,7 +87,8 @@ static int solve(struct vc_dual *dual, struct vc_err *err)
 		budget = cells * n / 16 + newton_cost(n, n * n, n);
 	else if (factorable)
 		budget = newton_cost((double)dual->features, cells, cells / n);
-	if (vc_dual_descend(dual, budget, !reducible && !factorable, err))
+	if (budget >= DESCENT_PASSES_MIN * cells &&
+	    vc_dual_descend(dual, budget, !reducible && !factorable, err))
 		return -1;
 	if (dual->outcome == VC_SVM_LIMIT && reducible && vc_dual_newton_reduced(dual, err))
 		return -1;
@@ -119,6 +122,10 @@ static int find_objective(struct vc_svm_solution *solution, const struct vc_dual
 {
 	double *pull, *size, square = 0;
 
+	solution->norm2 = vc_vector_dot(dual->w, dual->w, dual->features);
+	solution->objective = vc_dual_gain(dual) - solution->norm2 / 2;
+	if (!dual->apart)
+		return 0;
 	if (!VC_TAKE(arena, pull, dual->features + 1) || !VC_TAKE(arena, size, dual->features + 1))
 		return vc_fail_memory(err);
 	vc_dual_pull(pull, size, dual);
@@ -128,7 +135,6 @@ static int find_objective(struct vc_svm_solution *solution, const struct vc_dual
 		square += matches ? dual->w[j] * dual->w[j] : pull[j] * pull[j];
 	}
 	solution->objective = vc_dual_gain(dual) - square / 2;
-	solution->norm2 = vc_vector_dot(dual->w, dual->w, dual->features);
 	return 0;
 }
 
@@ -189,7 +195,8 @@ static int solve_problem(void *context, size_t index, size_t worker, struct vc_e
 	                       .rows = problem->rows,
 	                       .epsilon = problem->regress ? problem->epsilon : 0,
 	                       .tolerance = shared->batch->tolerance,
-	                       .run = &run};
+	                       .run = &run,
+	                       .outcome = VC_SVM_LIMIT};
 	struct vc_arena arena = {0};
 	double offset;
 

@@ -424,6 +424,7 @@ int vc_dual_newton(struct vc_dual *dual, struct vc_err *err)
 	int result = open_newton(&newton, err);
 
 	dual->outcome = VC_SVM_LIMIT;
+	dual->apart = true;
 	if (result == 0)
 		result = iterate(&newton, err);
 	vc_arena_free(&newton.arena);
