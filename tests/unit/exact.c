@@ -293,41 +293,63 @@ static void any_depth_matches_enumeration(void)
 	compare_ladders((struct shape){22, 3, 6, true}, VC_ANY_DEPTH, SIZES, 300);
 }
 
-/* However few the steps, the floor is true; and the next call may build on what this one cached. */
-static void a_short_search_keeps_a_true_floor(void)
+/* Search again and again with more steps and more insistence, each time with what is cached, until
+ * the tree is proven. Gives a digest of all the outcomes. */
+static uint64_t search_in_stages(const struct table *table, size_t splits, uint32_t least,
+                                 const struct vc_run *run, int *unproven)
+{
+	struct vc_goal goal = {.depth = 3, .splits = splits, .target = ROWS};
+	struct vc_outcome outcome = {.errors = VC_NONE};
+	struct vc_view view = {0};
+	struct vc_search search;
+	struct vc_err err;
+	uint64_t digest = 0;
+
+	REQUIRE(vc_view_table(&view, &table->data, run, &err) == 0 &&
+	        vc_view_find_twins(&view, &err) == 0 &&
+	        vc_search_open(&search, &view, run, &err) == 0);
+	search.patience = 1;
+	for (uint64_t steps = 1; outcome.floor < outcome.errors && steps < UINT32_MAX;
+	     steps += steps / 2 + 1) {
+		goal.insistence += steps > 1000000;
+		vc_search_allow(&search, steps, INFINITY);
+		REQUIRE(vc_searcher_solve(&search.lead, &view, 0, goal, &outcome, &err) == 0);
+		CHECK(outcome.floor <= least && least <= outcome.errors);
+		*unproven += outcome.floor < outcome.errors;
+		digest = vc_mix(digest + search.lead.spent) + outcome.floor;
+		for (size_t i = 0; i < outcome.count; i++)
+			digest = vc_mix(digest + outcome.plan[i].choice) + outcome.plan[i].feature;
+	}
+	CHECK(outcome.floor == least && outcome.errors == least);
+	vc_search_close(&search);
+	vc_view_free(&view);
+	return digest;
+}
+
+static void a_short_search_keeps_a_true_floor_with_any_threads(void)
 {
 	struct vc_rng rng = vc_rng_seed(1, "short");
+	struct vc_run threads = {0};
 	struct table table;
 	struct vc_err err;
 	int unproven = 0;
 
+	REQUIRE(vc_pool_open(&threads.pool, 3, &err) == 0);
 	for (int round = 0; round < 200; round++) {
-		const struct vc_goal goal = {3, 3 + vc_rng_below(&rng, 5), 0, ROWS};
-		struct vc_outcome outcome = {.errors = VC_NONE};
-		struct vc_view view = {0};
-		struct vc_search search;
+		const size_t splits = 3 + vc_rng_below(&rng, 5);
 
 		draw_table(&table, (struct shape){ROWS, 3, 16, true}, &rng);
 		list_tests(&oracle, &table, 0, table.data.d);
 		const uint32_t least =
-		        (uint32_t)enumerate(&oracle, all_rows(&table), 3).errors[goal.splits];
+		        (uint32_t)enumerate(&oracle, all_rows(&table), 3).errors[splits];
+		const uint64_t digest = search_in_stages(&table, splits, least, &quiet, &unproven);
 
-		REQUIRE(vc_view_table(&view, &table.data, &quiet, &err) == 0 &&
-		        vc_view_find_twins(&view, &err) == 0 &&
-		        vc_search_open(&search, &view, &quiet, &err) == 0);
-		for (uint64_t steps = 1; outcome.floor < outcome.errors && steps < UINT32_MAX;
-		     steps += steps / 2 + 1) {
-			vc_search_allow(&search, steps, INFINITY);
-			REQUIRE(vc_searcher_solve(&search.lead, &view, 0, goal, &outcome, &err) ==
-			        0);
-			CHECK(outcome.floor <= least && least <= outcome.errors);
-			unproven += outcome.floor < outcome.errors;
-		}
-		CHECK(outcome.floor == least && outcome.errors == least);
-		vc_search_close(&search);
-		vc_view_free(&view);
+		if (round % 4 == 0)
+			CHECK(search_in_stages(&table, splits, least, &threads, &unproven) ==
+			      digest);
 		free_table(&table);
 	}
+	vc_pool_close(threads.pool);
 	CHECK(unproven > 1000);
 }
 
@@ -407,7 +429,7 @@ int main(void)
 	RUN(depth_two_matches_enumeration);
 	RUN(depth_three_matches_enumeration);
 	RUN(any_depth_matches_enumeration);
-	RUN(a_short_search_keeps_a_true_floor);
+	RUN(a_short_search_keeps_a_true_floor_with_any_threads);
 	RUN(dyadic_trees_match_enumeration);
 	return finish();
 }

@@ -80,12 +80,15 @@ static int try_by_recursion(struct vc_searcher *searcher, const struct vc_fork *
 	                      ? node->splits[VC_LEFT] > node->splits[VC_RIGHT]
 	                      : 2 * (size_t)point->rows > view->n;
 
-	for (size_t turn = 0; turn < 2; turn++, side = 1 - side) {
-		const int32_t reach = side_target(&batch->spans[i], point, side, target);
+	/* Insist, in two more turns, only if the test is still in question, and only that far. */
+	for (size_t turn = 0; turn < (node->insistence ? 4U : 2U); turn++, side = 1 - side) {
+		const int32_t reach = turn < 2 ? side_target(&batch->spans[i], point, side, target)
+		                               : target - point->floor[1 - side];
 		const struct vc_goal goal = {node->depth, node->splits[side],
-		                             (uint32_t)point->floor[side], (uint32_t)reach};
+		                             (uint32_t)point->floor[side], (uint32_t)reach,
+		                             turn < 2 ? 0 : node->insistence};
 
-		if (reach <= point->floor[side])
+		if (reach <= point->floor[side] || sides[side].errors == goal.floor)
 			continue;
 		searcher->spent += VC_ROW_STEPS * view->n + VC_CALL_STEPS;
 		if (vc_view_part(&frame->child, view, frame->marks, side == VC_LEFT, err) ||
@@ -192,7 +195,7 @@ static int solve_lone_levels(const struct vc_fork *node, struct lone_levels *lon
 {
 	struct vc_search_frame *frame = node->frame;
 	const struct vc_goal goal = {node->depth, vc_max_size(node->splits[0], node->splits[1]), 0,
-	                             VC_NONE};
+	                             VC_NONE, 0};
 	struct vc_scan scan = {.view = node->view, .marks = frame->marks, .lanes = lone->count};
 	struct vc_outcome outcome;
 
@@ -258,6 +261,7 @@ int vc_fork_start(const struct vc_fork *node, const int32_t whole[2], int32_t ta
 
 	node->searcher->spent +=
 	        (VC_TEST_STEPS + view->n / (leaf_side == VC_NO_SIDE ? 8 : 1)) * view->d;
+	node->frame->frontier.patience = node->searcher->search->patience << node->insistence;
 	if (bound_levels(node, err))
 		return -1;
 	return vc_frontier_start(&node->frame->frontier, view, whole, leaf_side, target, err);

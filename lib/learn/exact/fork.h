@@ -12,6 +12,7 @@ struct vc_fork {
 	const struct vc_view *view;
 	size_t level;            /* of the frame in use */
 	size_t depth, splits[2]; /* of the subtrees */
+	unsigned insistence;
 	struct vc_search_frame *frame;
 	struct vc_outcome *best;
 };

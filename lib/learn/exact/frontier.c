@@ -199,6 +199,8 @@ int vc_frontier_start(struct vc_frontier *frontier, const struct vc_view *view,
 	const int32_t n = (int32_t)view->n;
 	uint32_t levels = 0;
 
+	if (!VC_RESERVE(frontier->subsets_tried, frontier->column_capacity, view->d))
+		return vc_fail_memory(err);
 	frontier->view = view;
 	frontier->floor = frontier->target = target;
 	frontier->leaf_side = leaf_side;
@@ -214,6 +216,7 @@ int vc_frontier_start(struct vc_frontier *frontier, const struct vc_view *view,
 		                           .first_level = levels,
 		                           .last = n};
 
+		frontier->subsets_tried[j] = 0;
 		for (size_t level = 0; level < vc_level_bits(order); level++)
 			span.undecided += frontier->level_floors[levels++];
 		if (order->groups < 2)
@@ -270,6 +273,17 @@ static void add_stairs(struct vc_batch *batch, const struct vc_frontier *frontie
 	}
 }
 
+static void add_subset(struct vc_batch *batch, struct vc_frontier *frontier,
+                       const struct vc_interval *span)
+{
+	const uint64_t bit = UINT64_C(1) << span->level;
+
+	if (frontier->subsets_tried[span->test.feature]++ < frontier->patience)
+		add(batch, span, span->test.choice | (span->lowers ? 0 - 2 * bit : bit));
+	else
+		frontier->floor = vc_min_int(frontier->floor, span_floor(span));
+}
+
 void vc_frontier_take(struct vc_frontier *frontier, struct vc_batch *batch, size_t least,
                       size_t most)
 {
@@ -278,12 +292,11 @@ void vc_frontier_take(struct vc_frontier *frontier, struct vc_batch *batch, size
 		struct vc_interval span = pop(frontier);
 		const size_t wanted = least > batch->count ? least - batch->count : 0;
 		const size_t share = vc_max_size(wanted / (frontier->count + 1), 1);
-		const uint64_t bit = UINT64_C(1) << span.level;
 
 		if (!narrow(frontier, &span))
 			continue;
 		if (is_text(frontier, &span))
-			add(batch, &span, span.test.choice | (span.lowers ? 0 - 2 * bit : bit));
+			add_subset(batch, frontier, &span);
 		else if (frontier->leaf_side != VC_NO_SIDE)
 			add_stairs(batch, frontier, &span, share);
 		else
@@ -357,6 +370,7 @@ void vc_frontier_free(struct vc_frontier *frontier)
 {
 	vc_stairs_free(&frontier->stairs);
 	free(frontier->level_floors);
+	free(frontier->subsets_tried);
 	free(frontier->heap);
 	*frontier = (struct vc_frontier){0};
 }

@@ -52,6 +52,10 @@ struct vc_frontier {
 	 * them first. */
 	int32_t *level_floors;
 	size_t level_capacity;
+	/* The caller sets how many subsets of one column to try before giving up on the rest. */
+	uint64_t patience;
+	uint64_t *subsets_tried; /* by column */
+	size_t column_capacity;
 	struct vc_interval *heap;
 	size_t count, capacity;
 };

@@ -326,13 +326,21 @@ int vc_improve_subtrees(struct vc_incumbent *best, struct vc_workshop *shop, boo
 int vc_improve_whole(struct vc_incumbent *best, struct vc_workshop *shop, size_t splits,
                      uint32_t *floor, struct vc_err *err)
 {
-	const struct vc_goal goal = {.depth = shop->depth, .splits = splits, .floor = *floor};
+	struct vc_goal goal = {.depth = shop->depth, .splits = splits, .floor = *floor};
 	const struct graft graft = {.shop = shop, .sketch = &best->sketch};
+	struct vc_searcher *lead = &shop->search.lead;
 	struct vc_outcome outcome;
 
-	if (tidy(best, shop, err) ||
-	    replace(&outcome, graft, 0, &shop->table, shop->parts, goal, err))
+	if (tidy(best, shop, err))
 		return -1;
-	*floor = outcome.floor;
-	return tidy(best, shop, err);
+	/* Each attempt costs several times the last, so none begins that is unlikely to end. */
+	do {
+		if (replace(&outcome, graft, 0, &shop->table, shop->parts, goal, err) ||
+		    tidy(best, shop, err))
+			return -1;
+		*floor = goal.floor = outcome.floor;
+		goal.insistence += 2;
+	} while (*floor < best->errors && goal.insistence <= VC_INSISTENCE_MAX &&
+	         vc_searcher_spend(lead, 0) && lead->spent < lead->allowance / 4);
+	return 0;
 }

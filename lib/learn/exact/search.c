@@ -34,12 +34,14 @@ static int solve_share(struct vc_searcher *searcher, struct vc_view *view, size_
 	                       .level = level,
 	                       .depth = goal.depth - 1,
 	                       .splits = {left, goal.splits - 1 - left},
+	                       .insistence = goal.insistence,
 	                       .best = out};
 	int32_t whole[2];
 
 	/* Either subtree alone is a tree of the class, and bounds the cuts near that end. */
 	for (size_t side = 0; side < 2; side++) {
-		const struct vc_goal smaller = {node.depth, node.splits[side], out->floor, VC_NONE};
+		const struct vc_goal smaller = {node.depth, node.splits[side], out->floor, VC_NONE,
+		                                0};
 		struct vc_outcome alone;
 
 		if (vc_searcher_solve(searcher, view, level, smaller, &alone, err))

@@ -9,10 +9,15 @@
 struct vc_goal {
 	size_t depth, splits;
 	uint32_t floor, target;
+	/* Subsets of many levels can take for ever, and a bound is usually enough. Each degree of
+	 * insistence doubles the search's patience with them. */
+	unsigned insistence;
 };
 
-/* Unless it is cut short, or a text column has more than VC_LEVEL_BITS levels, this ends with
- * out->floor equal to out->errors or at least the target. `level` is the first free frame. */
+enum { VC_INSISTENCE_MAX = 32 };
+
+/* Unless it is cut short or gives up on some subsets, this ends with out->floor equal to
+ * out->errors or at least the target. `level` is the first free frame. */
 int vc_searcher_solve(struct vc_searcher *searcher, struct vc_view *view, size_t level,
                       struct vc_goal goal, struct vc_outcome *out, struct vc_err *err);
 

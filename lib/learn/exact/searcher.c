@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 enum {
+	PATIENCE = 256,
 	SCAN_BLOCKS = 8,
 	BLOCK_CELLS = 1 << 16, /* a scan of fewer is not worth sharing out */
 	LOOK_STEPS = 1 << 20   /* between readings of the clock */
@@ -135,7 +136,8 @@ void vc_search_allow(struct vc_search *search, uint64_t steps, double deadline)
 int vc_search_open(struct vc_search *search, const struct vc_view *table, const struct vc_run *run,
                    struct vc_err *err)
 {
-	*search = (struct vc_search){.run = run, .simd = vc_simd_level(), .scans = true};
+	*search = (struct vc_search){
+	        .run = run, .simd = vc_simd_level(), .scans = true, .patience = PATIENCE};
 	search->lead = (struct vc_searcher){.search = search, .notes = &search->cache};
 	for (size_t j = 0; j < table->d; j++)
 		if (table->orders[j].text && table->classes > VC_SCAN_TEXT_CLASSES_MAX)

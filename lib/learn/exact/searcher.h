@@ -49,7 +49,8 @@ struct vc_searcher {
 struct vc_search {
 	const struct vc_run *run;
 	enum vc_simd_level simd;
-	bool scans; /* the vector scan can serve this table */
+	bool scans;        /* the vector scan can serve this table */
+	uint64_t patience; /* subsets of one column that a node tries, unless it insists */
 	struct vc_cache cache;
 	struct vc_searcher lead;  /* works at the root, between rounds */
 	struct vc_searcher *crew; /* one for each thread */
