@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The guided code has fewer cuts than the plain one, and fewer still in a very wide table. */
-enum { GUIDED_CUTS_MAX = 255, GUIDED_CUTS_MIN = 7, GUIDED_CUTS_IN_ALL = 1 << 19 };
+/* A column has fewer cuts on offer in the guided code or a long table, and fewer still in a very
+ * wide one. */
+enum { FEW_CUTS = 255, CUTS_MIN = 7, CUTS_IN_ALL = 1 << 19, LONG_TABLE = 1 << 16 };
 enum { BLOCK_CELLS = 1 << 16 };
 
 struct builder {
@@ -37,8 +38,9 @@ static struct vc_coded_feature *add_feature(struct vc_book *book, size_t input, 
 static void add_cuts(struct builder *builder, size_t input, size_t distinct, bool missing_left)
 {
 	struct vc_book *book = builder->book;
-	const size_t share = vc_max_size(GUIDED_CUTS_IN_ALL / book->data->d, GUIDED_CUTS_MIN);
-	const size_t most = book->guided ? vc_min_size(share, GUIDED_CUTS_MAX) : VC_CHOICES_MAX;
+	const size_t share = vc_max_size(CUTS_IN_ALL / book->data->d, CUTS_MIN);
+	const size_t most = vc_min_size(
+	        share, book->guided || book->data->n > LONG_TABLE ? FEW_CUTS : VC_CHOICES_MAX);
 	struct vc_coded_feature *feature = add_feature(book, input, distinct, most);
 
 	feature->missing_left = missing_left;

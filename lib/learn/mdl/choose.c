@@ -82,6 +82,8 @@ static void try_cuts(struct trial *trial)
 	const struct vc_coded_feature *feature = trial->feature;
 	const size_t width = trial->question->width;
 	const double *weights = book->guided ? trial->site->test_weights + feature->first : NULL;
+	const double toll =
+	        weights ? 0 : trial->question->price * vc_cut_bits(book, trial->site, feature, 0);
 	double value = INFINITY, priced = 0;
 
 	clear_left(trial);
@@ -90,7 +92,7 @@ static void try_cuts(struct trial *trial)
 
 		if (vc_add_bin(trial->left, trial->tallies + cut * width, width))
 			value = value_of(trial), priced = 0;
-		if (value >= trial->best.score || weight <= priced)
+		if (value + toll >= trial->best.score || weight <= priced)
 			continue;
 		priced = weight;
 		if (improves(trial, value, vc_cut_bits(book, trial->site, feature, cut)))

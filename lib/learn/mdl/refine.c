@@ -225,7 +225,8 @@ void vc_polish(struct vc_refiner *refiner, struct vc_draft *tree)
 	const double lambda = refiner->lambda;
 
 	vc_settle(refiner, tree,
-	          (struct vc_pass){.patience = 4, .floor = 2 * lambda, .prune = lambda / 2});
+	          (struct vc_pass){
+	                  .patience = 3, .floor = USUAL_SPLIT * lambda / 2, .prune = lambda / 2});
 	for (size_t pass = 0; pass < 2; pass++)
 		vc_settle(refiner, tree, (struct vc_pass){.reroute = true, .prune = lambda / 2});
 }

@@ -6,8 +6,10 @@
 
 enum { LAMBDA_STEPS = 24, REFINE_ROUNDS = 3, SWEEPS = 2, IDLE_ROUNDS = 24 };
 
-/* A leaf is not split for fewer errors than this share of the rows. */
-static const double NEGLIGIBLE = 1.0 / 32768;
+/* A table with more cells than this has its trees grown only while the splits roughly pay. */
+static const double FULL_GROWTH_CELLS = 1e6;
+static const double NEGLIGIBLE = 1.0 / 8192; /* errors, as a share of such a table's rows */
+
 static const double STEERING_DELTA = 0.05;
 
 /* Exploring takes at most so many steps for each cell of the table, and so many in all. */
@@ -18,6 +20,11 @@ struct search {
 	struct vc_rung *rungs, *best;
 	struct vc_refiner *refiner;
 };
+
+static double cell_count(const struct vc_data *data)
+{
+	return (double)data->n * (double)data->d;
+}
 
 static void offer(struct search *search, const struct vc_draft *tree, struct vc_draft_totals totals)
 {
@@ -71,11 +78,14 @@ static struct vc_draft *resume(struct search *search)
 
 static void grow_fully(struct search *search, struct vc_draft *tree)
 {
-	const double floor = NEGLIGIBLE * (double)search->refiner->walk.book->counted;
+	const struct vc_data *data = search->refiner->walk.book->data;
+	struct vc_pass pass = {.patience = SIZE_MAX};
 
 	if (!tree)
 		return;
-	vc_settle(search->refiner, tree, (struct vc_pass){.patience = SIZE_MAX, .floor = floor});
+	if (cell_count(data) > FULL_GROWTH_CELLS)
+		pass = (struct vc_pass){.patience = 3, .floor = NEGLIGIBLE * (double)data->n};
+	vc_settle(search->refiner, tree, pass);
 	offer_prunings(search, tree);
 }
 
@@ -102,8 +112,7 @@ static bool improve(struct search *search, bool explore)
 static void explore(struct search *search, double share, const struct vc_run *run)
 {
 	struct vc_refiner *refiner = search->refiner;
-	const struct vc_data *data = refiner->walk.book->data;
-	const double cells = (double)data->n * (double)data->d;
+	const double cells = cell_count(refiner->walk.book->data);
 	const double steps = share * fmin(cells * fmin(cells, STEPS_A_CELL), STEPS_MAX);
 
 	refiner->budget = refiner->walk.work + (uint64_t)steps;
@@ -137,7 +146,7 @@ int vc_search_coded_trees(struct vc_rung rungs[VC_RUNGS], struct vc_refiner *ref
 	grow_fully(&search, vc_draft_leaf(&refiner->drafts));
 	for (size_t round = 0; effort >= VC_REFINE && round < REFINE_ROUNDS; round++) {
 		vc_progress(run, "refining coded trees", -1);
-		if (!improve(&search, false))
+		if (!improve(&search, false) || (double)refiner->walk.work > 2 * STEPS_MAX)
 			break;
 	}
 	if (effort > VC_REFINE)

@@ -1,10 +1,12 @@
 /* Splits of a text column, or of a column of few values, from the node's sums for each rank. */
 #include "learn/tree/split.h"
 #include <stdlib.h>
+#include <string.h>
 
 /* With more than two classes no order of the levels is sure to hold the best subset. So all subsets
  * of a few levels are tried, and of more levels the orders by each of several classes. */
 enum { ALL_SUBSETS_TO = 10, ORDERS_MAX = 32, FLIP_PASSES = 4 };
+enum { LANES = 4, FEW_BINS = 24 };
 
 /* The left side of a split that is being tried. */
 struct side {
@@ -52,6 +54,29 @@ static void drain_tally(struct vc_bench *bench, const struct vc_patch *patch, ui
 	}
 }
 
+/* A long run is counted in several lanes, so that rows of one rank need not wait for each other. */
+static void tally_run(uint32_t *tally, size_t width, const struct vc_ranked_column *column,
+                      const uint32_t *rows, size_t count)
+{
+	const uint8_t *ranks = column->narrow;
+	const size_t bins = (size_t)column->count + 1;
+	size_t i = 0;
+
+	if (count >= 32 + 2 * bins) {
+		uint32_t lanes[VC_NARROW_MAX + 1][LANES];
+
+		memset(lanes, 0, bins * sizeof *lanes);
+		for (; i + LANES <= count; i += LANES)
+			for (size_t lane = 0; lane < LANES; lane++)
+				lanes[ranks[rows[i + lane]]][lane]++;
+		for (size_t rank = 0; rank < bins; rank++)
+			for (size_t lane = 0; lane < LANES; lane++)
+				tally[rank * width] += lanes[rank][lane];
+	}
+	for (; i < count; i++)
+		tally[ranks[rows[i]] * width]++;
+}
+
 static void bin_narrow(struct vc_bench *bench, const struct vc_tree_sample *sample,
                        const struct vc_patch *patch, const struct vc_ranked_column *column)
 {
@@ -60,12 +85,9 @@ static void bin_narrow(struct vc_bench *bench, const struct vc_tree_sample *samp
 	const size_t width = patch->width;
 	uint64_t seen[(VC_NARROW_MAX + 1) / 64] = {0};
 
-	for (size_t r = 0, i = 0; r < width; r++) {
-		uint32_t *tally = bench->tally + r;
-
-		for (const size_t end = patch->runs[r].end; i < end; i++)
-			tally[ranks[rows[i]] * width]++;
-	}
+	for (size_t r = 0, start = 0; r < width; start = patch->runs[r++].end)
+		tally_run(bench->tally + r, width, column, rows + start,
+		          patch->runs[r].end - start);
 	for (size_t i = 0; sample->y && i < patch->count; i++)
 		bench->tally_y[ranks[rows[i]]] += sample->y[rows[i]] - patch->mean;
 	if (patch->count > 2 * (size_t)column->count) {
@@ -88,6 +110,22 @@ static int compare_bins(const void *a, const void *b)
 	if (x->key != y->key)
 		return x->key < y->key ? -1 : 1;
 	return (x->rank > y->rank) - (x->rank < y->rank);
+}
+
+static void sort_bins(struct vc_bin *bins, size_t count)
+{
+	if (count > FEW_BINS) {
+		qsort(bins, count, sizeof *bins, compare_bins);
+		return;
+	}
+	for (size_t i = 1; i < count; i++) {
+		const struct vc_bin bin = bins[i];
+		size_t at = i;
+
+		for (; at > 0 && compare_bins(&bins[at - 1], &bin) > 0; at--)
+			bins[at] = bins[at - 1];
+		bins[at] = bin;
+	}
 }
 
 static void bin_wide(struct vc_bench *bench, const struct vc_tree_sample *sample,
@@ -115,7 +153,7 @@ static void bin_wide(struct vc_bench *bench, const struct vc_tree_sample *sample
 	for (size_t b = 0; b < bench->bin_count; b++)
 		bench->slots[bench->bins[b].rank] = 0;
 	if (bench->bin_count <= ALL_SUBSETS_TO)
-		qsort(bench->bins, bench->bin_count, sizeof *bench->bins, compare_bins);
+		sort_bins(bench->bins, bench->bin_count);
 }
 
 static void clear_side(struct side *side)
@@ -205,7 +243,7 @@ static double best_prefix(struct side *side, struct vc_bench *bench, size_t run,
 
 	for (size_t b = 0; b < bench->bin_count; b++)
 		bins[b].key = bins[b].weight > 0 ? bins[b].sums[run] / bins[b].weight : 0;
-	qsort(bins, bench->bin_count, sizeof *bins, compare_bins);
+	sort_bins(bins, bench->bin_count);
 	clear_side(side);
 	for (size_t b = 0; b + 1 < bench->bin_count; b++) {
 		const double gain = shift(side, &bins[b], true);
