@@ -135,21 +135,24 @@ predicted() {
 	[ "$(predicted model.tsv in.tsv)" = 1e-2001e-2003e-200 ]
 }
 
-@test "regression trees have rpart's training error at each of its sizes, or less" {
+@test "regression trees have rpart's training error at each of its sizes" {
 	need Rscript
 	Rscript -e 'library(rpart)' 2>/dev/null || skip "rpart is not installed"
 	data-draw wave -n 800 -d 3 >wave.tsv
 	data-draw people -n 800 | awk -F '\t' -v OFS='\t' '
-		NR > 1 { $(NF + 1) = $1 / 10 + length($2) + 3 * length($3) + NR % 7 } NR == 1 { $(NF + 1) = "t" }
+		NR > 1 { $(NF + 1) = $1 / 10 + length($2) + 3 * length($3) + sin(NR) } NR == 1 { $(NF + 1) = "t" }
 		!/\t(NA|\?)?\t/' >mixed.tsv
 	[ ! -d "$SHARED/data" ] || need_data diabetes
+	cat >peer.R <<-'END'
+		d <- read.delim(commandArgs(TRUE), stringsAsFactors = TRUE)
+		y <- d[[ncol(d)]]
+		cp <- rpart::rpart(y ~ ., d[-ncol(d)], minsplit = 2, minbucket = 1, cp = 0, xval = 0)$cptable
+		cp <- cp[cp[, "nsplit"] <= 20, ]
+		cat(sprintf("%d %.15g\n", cp[, "nsplit"], cp[, "rel error"] * mean((y - mean(y))^2)), sep = "")
+	END
 	local file k mse
 	for file in *.tsv; do
-		Rscript -e 'd <- read.delim(commandArgs(TRUE), stringsAsFactors = TRUE)
-			y <- d[[ncol(d)]]
-			cp <- rpart::rpart(y ~ ., d[-ncol(d)], minsplit = 2, minbucket = 1, cp = 0, xval = 0)$cptable
-			cp <- cp[cp[, "nsplit"] <= 20, ]
-			cat(sprintf("%d %.15g\n", cp[, "nsplit"], cp[, "rel error"] * mean((y - mean(y))^2)), sep = "")' "$file" >rpart.out
+		Rscript peer.R "$file" >rpart.out
 		holds "$(wc -l <rpart.out)" '>=' 8
 		tree-grow --regress -k 0..20 "$file" >ours.out
 		while read -r k mse; do
