@@ -76,7 +76,8 @@ static int offer_greedy(struct rung *rung, struct climb *climb, size_t k, struct
 
 	vc_model_start(&greedy, VC_TREE, climb->task->data);
 	const bool failed = vc_cart_prune(&greedy, climb->cart, k, err) ||
-	                    vc_incumbent_offer(&rung->best, &climb->shop, &greedy.tree, err);
+	                    vc_incumbent_offer(&rung->best, &climb->shop, &greedy.tree,
+	                                       vc_filled_tree_errors(&greedy.tree), err);
 
 	vc_model_free(&greedy);
 	return failed ? -1 : 0;
@@ -164,7 +165,8 @@ static int add_top(struct vc_fits *fits, struct climb *climb, double size, struc
 	if (top->best.errors > top->floor && !timed(climb) && climb_to(climb, climb->full, err))
 		return -1;
 	if (climb->climbed > 0 &&
-	    vc_incumbent_offer(&top->best, &climb->shop, &climb->below.best.sketch.tree, err))
+	    vc_incumbent_offer(&top->best, &climb->shop, &climb->below.best.sketch.tree,
+	                       climb->below.best.errors, err))
 		return -1;
 	return add_fit(fits, climb, top, size, err);
 }
@@ -179,10 +181,11 @@ static int add_rung(struct vc_fits *fits, struct climb *climb, double size, stru
 		return -1;
 	if (climb->usual.items[climb->climbed - 1] == size)
 		return add_fit(fits, climb, &climb->below, size, err);
-	const bool failed = vc_incumbent_offer(&aside.best, &climb->shop,
-	                                       &climb->below.best.sketch.tree, err) ||
-	                    raise_rung(&aside, climb, (size_t)size, err) ||
-	                    add_fit(fits, climb, &aside, size, err);
+	const bool failed =
+	        vc_incumbent_offer(&aside.best, &climb->shop, &climb->below.best.sketch.tree,
+	                           climb->below.best.errors, err) ||
+	        raise_rung(&aside, climb, (size_t)size, err) ||
+	        add_fit(fits, climb, &aside, size, err);
 
 	vc_sketch_free(&aside.best.sketch);
 	return failed ? -1 : 0;

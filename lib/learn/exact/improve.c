@@ -72,7 +72,7 @@ static int survey(struct vc_workshop *shop, const struct vc_tree *tree, struct v
 	struct vc_subtree *at = shop->subtrees;
 
 	for (size_t i = 0; i < tree->count; i++)
-		at[i] = (struct vc_subtree){.owner = VC_NONE};
+		at[i] = (struct vc_subtree){0};
 	count_leaf_errors(shop, tree);
 	for (size_t i = 0; i < tree->count; i++)
 		if (nodes[i].left)
@@ -90,6 +90,8 @@ static int tidy(struct vc_incumbent *best, struct vc_workshop *shop, struct vc_e
 {
 	struct vc_sketch old = best->sketch;
 
+	if (shop->surveyed == &best->sketch)
+		return 0;
 	best->sketch = (struct vc_sketch){0};
 	const bool failed = vc_sketch_copy(&best->sketch, &old.tree, err) ||
 	                    survey(shop, &best->sketch.tree, err);
@@ -97,21 +99,28 @@ static int tidy(struct vc_incumbent *best, struct vc_workshop *shop, struct vc_e
 	vc_sketch_free(&old);
 	if (failed)
 		return -1;
+	shop->surveyed = &best->sketch;
 	best->splits = shop->subtrees[0].splits;
 	best->errors = shop->subtrees[0].errors;
 	return 0;
 }
 
 int vc_incumbent_offer(struct vc_incumbent *best, struct vc_workshop *shop,
-                       const struct vc_tree *tree, struct vc_err *err)
+                       const struct vc_tree *tree, uint32_t errors, struct vc_err *err)
 {
-	if (survey(shop, tree, err))
-		return -1;
-	if (best->sketch.tree.count > 0 && shop->subtrees[0].errors >= best->errors)
+	if (best->sketch.tree.count > 0 && errors >= best->errors)
 		return 0;
-	best->splits = shop->subtrees[0].splits;
-	best->errors = shop->subtrees[0].errors;
-	return vc_sketch_copy(&best->sketch, tree, err);
+	shop->surveyed = NULL;
+	if (vc_sketch_copy(&best->sketch, tree, err))
+		return -1;
+	best->splits = best->sketch.tree.count / 2;
+	best->errors = errors;
+	return 0;
+}
+
+static bool has_steps(struct vc_workshop *shop)
+{
+	return vc_searcher_spend(&shop->search.lead, 0);
 }
 
 /* A plan on its way into a sketch. */
@@ -166,6 +175,7 @@ static int replace(struct vc_outcome *out, struct graft graft, uint32_t node, st
 	if (!graft.sketch || out->errors >= old->errors)
 		return 0;
 	graft.sketch->tree.nodes[node] = (struct vc_node){0};
+	graft.shop->surveyed = NULL;
 	graft.next = out->plan;
 	return out->count == 0 ? 0 : graft_at(&graft, node, view, spare, err);
 }
@@ -189,7 +199,13 @@ static int open_pass(struct pass *pass, struct vc_incumbent *best, struct vc_err
 	VC_TAKE(&pass->arena, pass->nodes, count);
 	VC_TAKE(&pass->arena, pass->order, count);
 	VC_TAKE(&pass->arena, pass->changes, count);
-	return pass->arena.failed ? vc_fail_memory(err) : tidy(best, pass->shop, err);
+	if (pass->arena.failed)
+		return vc_fail_memory(err);
+	if (tidy(best, pass->shop, err))
+		return -1;
+	for (size_t node = 0; node < best->sketch.tree.count; node++)
+		pass->shop->subtrees[node].owner = VC_NONE;
+	return 0;
 }
 
 static void choose(struct pass *pass, uint32_t node)
@@ -272,6 +288,9 @@ int vc_improve_leaves(struct vc_incumbent *best, struct vc_workshop *shop, size_
                       struct vc_err *err)
 {
 	struct pass pass = {.shop = shop, .reach = {.depth = 1, .splits = 1}, .may_grow = true};
+
+	if (!has_steps(shop))
+		return 0;
 	const bool failed = open_pass(&pass, best, err) ||
 	                    split_leaves(&pass, best, splits - best->splits, err);
 
@@ -307,7 +326,7 @@ int vc_improve_subtrees(struct vc_incumbent *best, struct vc_workshop *shop, boo
 	static const uint8_t sized[][2] = {{2, 2}, {2, 3}, {3, 3}, {3, 5}, {3, 7}};
 	const size_t passes = may_grow ? VC_PLAN_DEPTH_MAX : VC_COUNT(sized);
 
-	for (size_t i = 0; i < passes && vc_searcher_spend(&shop->search.lead, 0); i++) {
+	for (size_t i = 0; i < passes && has_steps(shop); i++) {
 		struct pass pass = {.shop = shop, .sketch = &best->sketch, .may_grow = may_grow};
 
 		pass.reach.depth = may_grow ? i + 1 : sized[i][0];
@@ -317,10 +336,10 @@ int vc_improve_subtrees(struct vc_incumbent *best, struct vc_workshop *shop, boo
 		const bool failed = open_pass(&pass, best, err) || replace_subtrees(&pass, err);
 
 		vc_arena_free(&pass.arena);
-		if (failed)
+		if (failed || tidy(best, shop, err))
 			return -1;
 	}
-	return tidy(best, shop, err);
+	return 0;
 }
 
 int vc_improve_whole(struct vc_incumbent *best, struct vc_workshop *shop, size_t splits,
@@ -328,7 +347,7 @@ int vc_improve_whole(struct vc_incumbent *best, struct vc_workshop *shop, size_t
 {
 	struct vc_goal goal = {.depth = shop->depth, .splits = splits, .floor = *floor};
 	const struct graft graft = {.shop = shop, .sketch = &best->sketch};
-	struct vc_searcher *lead = &shop->search.lead;
+	const struct vc_searcher *lead = &shop->search.lead;
 	struct vc_outcome outcome;
 
 	if (tidy(best, shop, err))
@@ -340,7 +359,7 @@ int vc_improve_whole(struct vc_incumbent *best, struct vc_workshop *shop, size_t
 			return -1;
 		*floor = goal.floor = outcome.floor;
 		goal.insistence += 2;
-	} while (*floor < best->errors && goal.insistence <= VC_INSISTENCE_MAX &&
-	         vc_searcher_spend(lead, 0) && lead->spent < lead->allowance / 4);
+	} while (*floor < best->errors && goal.insistence <= VC_INSISTENCE_MAX && has_steps(shop) &&
+	         lead->spent < lead->allowance / 4);
 	return 0;
 }

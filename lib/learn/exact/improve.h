@@ -14,6 +14,7 @@ struct vc_workshop {
 	uint32_t *marks, *leaf_of, *by_class;   /* one for each row */
 	struct vc_subtree *subtrees;            /* one for each node of the sketch at hand */
 	size_t subtree_capacity;
+	const struct vc_sketch *surveyed; /* the one that those describe, if any still does */
 	struct vc_arena arena;
 };
 
@@ -29,9 +30,9 @@ int vc_workshop_open(struct vc_workshop *shop, const struct vc_task *task, size_
                      struct vc_err *err);
 void vc_workshop_close(struct vc_workshop *shop);
 
-/* Make `best` a copy of another tree, if it has none yet or that one makes fewer errors. */
+/* Make `best` a copy of a tree that makes these errors, if it has no tree yet or a worse one. */
 int vc_incumbent_offer(struct vc_incumbent *best, struct vc_workshop *shop,
-                       const struct vc_tree *tree, struct vc_err *err);
+                       const struct vc_tree *tree, uint32_t errors, struct vc_err *err);
 
 /* Split the leaves that gain most by it, up to `splits` in all. */
 int vc_improve_leaves(struct vc_incumbent *best, struct vc_workshop *shop, size_t splits,

@@ -1,54 +1,40 @@
-/* The portable form of the scan, in loops that a compiler can vectorise, and the choice of form. */
+/* The portable form of the scan, and the choice of form. */
 #include "learn/exact/scan.h"
 
 enum { VECTOR_BYTES_MAX = 64 };
 
-struct narrow_lanes {
-	int16_t at[8];
-};
+/* Generic vectors where the compiler has them, and else one lane at a time. */
+#if defined(__GNUC__)
+typedef int16_t narrow_lanes __attribute__((vector_size(16)));
+typedef int32_t wide_lanes __attribute__((vector_size(16)));
+static const narrow_lanes narrow_own_bit = {1, 2, 4, 8, 16, 32, 64, 128};
+static const wide_lanes wide_own_bit = {1, 2, 4, 8};
+#define WHERE(condition) (condition)
+#else
+typedef int16_t narrow_lanes;
+typedef int32_t wide_lanes;
+enum { narrow_own_bit = 1, wide_own_bit = 1 };
+#define WHERE(condition) (-(condition))
+#endif
 
-struct wide_lanes {
-	int32_t at[4];
-};
-
-#define LANEWISE(name, value, ...)                                                                 \
-	static inline VEC NAME(name)(__VA_ARGS__)                                                  \
-	{                                                                                          \
-		VEC out;                                                                           \
-		for (size_t i = 0; i < VC_COUNT(out.at); i++)                                      \
-			out.at[i] = (LANE)(value);                                                 \
-		return out;                                                                        \
-	}
-#define OPERATIONS                                                                                 \
-	LANEWISE(splat, x, LANE x)                                                                 \
-	LANEWISE(add, (uint32_t)a.at[i] + (uint32_t)b.at[i], VEC a, VEC b)                         \
-	LANEWISE(sub, (uint32_t)a.at[i] - (uint32_t)b.at[i], VEC a, VEC b)                         \
-	LANEWISE(max, a.at[i] > b.at[i] ? a.at[i] : b.at[i], VEC a, VEC b)                         \
-	LANEWISE(min, a.at[i] < b.at[i] ? a.at[i] : b.at[i], VEC a, VEC b)                         \
-	LANEWISE(common, a.at[i] & b.at[i], VEC a, VEC b)                                          \
-	LANEWISE(pick, -((bits & own_bit[i]) != 0) & a.at[i], LANE bits, VEC a)
-
-static const int16_t own_bit[] = {1, 2, 4, 8, 16, 32, 64, 128};
-
-#define VEC struct NAME(lanes)
-#define SPLAT NAME(splat)
-#define ADD NAME(add)
-#define SUB NAME(sub)
-#define MAX NAME(max)
-#define MIN NAME(min)
-#define AND NAME(common)
-#define PICK(bits, a) NAME(pick)((LANE)((bits)&0xff), a)
+#define VEC NAME(lanes)
+#define SPLAT(x) ((VEC){0} + (LANE)(x))
+#define ADD(a, b) ((a) + (b))
+#define SUB(a, b) ((a) - (b))
+#define AND(a, b) ((a) & (b))
+#define EITHER(mask, a, b) (((a) & (mask)) | ((b) & ~(mask)))
+#define MAX(a, b) EITHER(WHERE((a) > (b)), a, b)
+#define MIN(a, b) EITHER(WHERE((a) < (b)), a, b)
+#define PICK(bits, a) AND(WHERE(AND(SPLAT((bits)&0xff), NAME(own_bit)) == NAME(own_bit)), a)
 
 #define ENTRY static void scan_narrow
 #define NAME(name) narrow_##name
 #define LANE int16_t
-OPERATIONS
 #include "learn/exact/scan_body.h"
 
 #define ENTRY static void scan_wide
 #define NAME(name) wide_##name
 #define LANE int32_t
-OPERATIONS
 #include "learn/exact/scan_body.h"
 
 size_t vc_scan_room(const struct vc_view *view)

@@ -22,6 +22,12 @@ struct vc_scan {
 	int32_t rows[2][VC_LANES], leaf[2][VC_LANES], stump[2][VC_LANES];
 };
 
+/* With more than two classes: whether an ordered column has few enough groups for one pass. */
+static inline bool vc_scans_by_group(const struct vc_view *view, const struct vc_order *order)
+{
+	return order->groups * view->classes < 2 * view->n;
+}
+
 size_t vc_scan_room(const struct vc_view *view);
 void vc_scan_stumps(struct vc_scan *scan, enum vc_simd_level level);
 

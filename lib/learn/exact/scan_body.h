@@ -3,7 +3,7 @@
  * and LANE; and these operations on lanes:
  *	SPLAT(x), ADD(a, b), SUB(a, b), MAX(a, b), MIN(a, b), AND(a, b)
  *	PICK(bits, a)	the lanes of `a` whose bit is set, and zero in the others
- * No count exceeds the rows of the view, which fit in a lane; sums on the way to one may wrap. */
+ * No count or sum exceeds the rows of the view, which fit in a lane. */
 #include <string.h>
 
 #define WIDTH (sizeof(VEC) / sizeof(LANE))
@@ -195,6 +195,46 @@ static inline PAIR NAME(many_class_cuts)(PAIR best, const PASS *pass, const stru
 	return BOTH(MAX, best, most);
 }
 
+/* The rows that two leaves get right, if one has the rows counted so far and one the others. */
+static inline PAIR NAME(score_counts)(PAIR best, PAIR most, const PASS *pass)
+{
+	PAIR other = NAME(zero)();
+
+	for (size_t label = 0; label < pass->view->classes; label++) {
+		const PAIR rest = BOTH(SUB, pass->totals[label], pass->counts[label]);
+
+		other = BOTH(MAX, other, rest);
+	}
+	other = BOTH(ADD, other, most);
+	return BOTH(MAX, best, other);
+}
+
+/* With few groups it is cheaper to look at every class at each cut, and so to read each row once:
+ * from both ends up to the big group. */
+static inline PAIR NAME(many_class_groups)(PAIR best, const PASS *pass,
+                                           const struct vc_order *order, bool missing_left)
+{
+	const uint32_t *entries = order->entries;
+	const size_t n = pass->view->n, present = order->present;
+	PAIR most = NAME(count_anew)(pass, entries, present, missing_left ? n : present);
+
+	for (size_t i = 0; i < order->big_start;) {
+		do
+			most = NAME(tally)(most, pass, entries[i++]);
+		while (i < order->big_start && !(entries[i] & VC_ENTRY_FIRST));
+		best = NAME(score_counts)(best, most, pass);
+	}
+	most = NAME(count_anew)(pass, entries, present, missing_left ? present : n);
+	best = NAME(score_counts)(best, most, pass);
+	for (size_t i = present; i > order->big_end;) {
+		do
+			most = NAME(tally)(most, pass, entries[--i]);
+		while (!(entries[i] & VC_ENTRY_FIRST));
+		best = NAME(score_counts)(best, most, pass);
+	}
+	return best;
+}
+
 /* For each pair of classes in the leaves, each level goes to the one that it has more of. */
 static inline PAIR NAME(many_class_levels)(PAIR best, const PASS *pass,
                                            const struct vc_order *order)
@@ -228,10 +268,14 @@ static PAIR NAME(many_classes)(const PASS *pass, size_t first, size_t end)
 	     order < pass->view->orders + end; order++) {
 		if (order->groups < 2)
 			continue;
-		best = order->text ? NAME(many_class_levels)(best, pass, order)
-		                   : NAME(many_class_cuts)(best, pass, order, false);
-		if (order->present < pass->view->n)
-			best = NAME(many_class_cuts)(best, pass, order, true);
+		const size_t ways = order->text ? 0 : 1 + (order->present < pass->view->n);
+
+		if (order->text)
+			best = NAME(many_class_levels)(best, pass, order);
+		for (size_t way = 0; way < ways; way++)
+			best = vc_scans_by_group(pass->view, order)
+			               ? NAME(many_class_groups)(best, pass, order, way == 1)
+			               : NAME(many_class_cuts)(best, pass, order, way == 1);
 	}
 	return best;
 }

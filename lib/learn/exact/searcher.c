@@ -106,11 +106,22 @@ static uint64_t scan_steps(const struct vc_view *view)
 	const uint64_t n = view->n, classes = view->classes;
 	uint64_t steps = 2 * n;
 
-	for (const struct vc_order *order = view->orders; order < view->orders + view->d; order++)
-		if (order->groups > 1 && classes == 2)
-			steps += n - (order->big_end - order->big_start) + 20;
-		else if (order->groups > 1)
-			steps += 3 * n + classes * (order->text ? order->groups * classes / 2 : 4);
+	for (size_t j = 0; j < view->d; j++) {
+		const struct vc_order *order = &view->orders[j];
+
+		if (order->groups < 2)
+			continue;
+		const uint64_t read = n - (order->big_end - order->big_start);
+
+		if (classes == 2)
+			steps += read + 20;
+		else if (order->text)
+			steps += 2 * n + order->groups * classes * classes / 2;
+		else if (vc_scans_by_group(view, order))
+			steps += 2 * read + order->groups * (classes + 10);
+		else
+			steps += 4 * (n + classes);
+	}
 	return n > INT16_MAX ? 2 * steps : steps;
 }
 

@@ -1,5 +1,4 @@
 #include "learn/exact/sketch.h"
-#include "base/number.h"
 #include "base/sort.h"
 #include "learn/tree/finish.h"
 #include <stdlib.h>
@@ -77,17 +76,18 @@ static uint32_t table_row(const struct vc_view *view, const struct vc_order *ord
 	return view->rows[vc_entry_row(order->entries[at])];
 }
 
-static void choose_cut(struct vc_node *test, const double *values, const struct vc_view *view,
-                       const uint32_t *marks)
+static void choose_cut(struct vc_node *test, const struct vc_column *column,
+                       const struct vc_view *view, const uint32_t *marks)
 {
 	const struct vc_order *order = &view->orders[test->input];
+	const double *values = column->values;
 	size_t end = 1;
 
 	while (end < order->present && marks[vc_entry_row(order->entries[end])])
 		end++;
 	test->cut = values[table_row(view, order, end - 1)];
 	if (end < order->present)
-		test->cut = vc_number_between(test->cut, values[table_row(view, order, end)]);
+		test->cut = vc_cut_between(column, test->cut, values[table_row(view, order, end)]);
 	test->missing_left =
 	        order->present < view->n && marks[vc_entry_row(order->entries[order->present])];
 }
@@ -123,7 +123,7 @@ int vc_sketch_split(struct vc_sketch *sketch, uint32_t node, const struct vc_dat
 	struct vc_node test = {.input = feature};
 
 	if (vc_is_ordered(column))
-		choose_cut(&test, column->values, view, marks);
+		choose_cut(&test, column, view, marks);
 	else if (choose_levels(sketch, &test, column->codes, view, marks, err))
 		return -1;
 	return vc_sketch_branch(sketch, node, test, err);
@@ -154,13 +154,18 @@ int vc_sketch_finish(struct vc_model *model, const struct vc_sketch *sketch,
 	return failed ? -1 : vc_fill_leaves(model, task, NULL, err);
 }
 
-void vc_put_tree_proof(struct vc_fit *fit, size_t floor)
+uint32_t vc_filled_tree_errors(const struct vc_tree *tree)
 {
-	const struct vc_tree *tree = &fit->model.tree;
-	double errors = 0;
+	uint32_t errors = 0;
 
 	for (size_t i = 0; i < tree->count; i++)
-		errors += tree->nodes[i].left ? 0 : tree->nodes[i].loss;
-	vc_put_word(&fit->evidence, "optimal", errors == (double)floor ? "yes" : "no");
+		errors += tree->nodes[i].left ? 0 : (uint32_t)tree->nodes[i].loss;
+	return errors;
+}
+
+void vc_put_tree_proof(struct vc_fit *fit, size_t floor)
+{
+	vc_put_word(&fit->evidence, "optimal",
+	            vc_filled_tree_errors(&fit->model.tree) == floor ? "yes" : "no");
 	vc_put_number(&fit->evidence, "floor", (double)floor);
 }

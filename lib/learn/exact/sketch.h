@@ -31,6 +31,9 @@ int vc_sketch_split(struct vc_sketch *sketch, uint32_t node, const struct vc_dat
 int vc_sketch_finish(struct vc_model *model, const struct vc_sketch *sketch,
                      const struct vc_task *task, struct vc_err *err);
 
+/* The training errors of a tree whose leaves are filled. */
+uint32_t vc_filled_tree_errors(const struct vc_tree *tree);
+
 /* Write `optimal` and `floor` for a finished tree, given a proven least number of errors. */
 void vc_put_tree_proof(struct vc_fit *fit, size_t floor);
 
