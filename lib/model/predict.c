@@ -4,11 +4,17 @@
 /* Rows whose sums advance together. Each still adds its terms in their stored order. */
 enum { LANES = 8 };
 
+struct lanes {
+	double of[LANES];
+};
+
 struct worker {
 	uint16_t *route;
-	double *f;      /* LANES x machines */
-	double *values; /* block x vectors of kernel values */
-	double *turned; /* vectors x LANES */
+	double *f;            /* for each machine */
+	struct lanes *sums;   /* for each machine */
+	double *values;       /* block x vectors of kernel values */
+	struct lanes *turned; /* for each vector */
+	struct vc_arena arena;
 	size_t culprit;
 };
 
@@ -92,12 +98,8 @@ void vc_predictor_close(struct vc_predictor *predictor)
 {
 	if (!predictor)
 		return;
-	for (size_t w = 0; w < predictor->worker_count; w++) {
-		free(predictor->workers[w].route);
-		free(predictor->workers[w].f);
-		free(predictor->workers[w].values);
-		free(predictor->workers[w].turned);
-	}
+	for (size_t w = 0; w < predictor->worker_count; w++)
+		vc_arena_free(&predictor->workers[w].arena);
 	if (predictor->basis)
 		vc_basis_close(predictor->basis);
 	free(predictor->workers);
@@ -109,52 +111,61 @@ static bool equip(struct worker *worker, const struct vc_predictor *predictor)
 {
 	const struct vc_model *model = predictor->model;
 
+	if (worker->f)
+		return !worker->arena.failed;
+	VC_TAKE(&worker->arena, worker->f, model->machine_count);
 	if (model->form == VC_TREE)
-		return worker->route ||
-		       (worker->route = vc_alloc(2 * predictor->block, sizeof *worker->route));
-	if (!worker->f && !VC_NEW(worker->f, LANES * model->machine_count))
-		return false;
-	if (model->form == VC_LINEAR)
-		return true;
-	return (worker->values || VC_NEW(worker->values, predictor->block * model->vectors.n)) &&
-	       (!predictor->shared || worker->turned ||
-	        VC_NEW(worker->turned, LANES * model->vectors.n));
+		VC_TAKE(&worker->arena, worker->route, 2 * predictor->block);
+	if (model->form == VC_EXPANSION) {
+		VC_TAKE(&worker->arena, worker->sums, model->machine_count);
+		VC_TAKE(&worker->arena, worker->values, predictor->block * model->vectors.n);
+		VC_TAKE(&worker->arena, worker->turned, predictor->shared ? model->vectors.n : 0);
+	}
+	return !worker->arena.failed;
 }
 
-/* The kernel value of a lane and a vector is values[lane * lane_step + vector * vector_step]. */
-static inline void sum_terms(double *f, const struct vc_model *model, const double *values,
-                             size_t lane_step, size_t vector_step)
+/* `values` holds the kernel values of LANES rows, one row after another. */
+static struct lanes sum_by_rows(const struct vc_machine *machine, const double *values,
+                                size_t vectors)
 {
-	for (size_t m = 0; m < model->machine_count; m++) {
-		const struct vc_machine *machine = &model->machines[m];
-		double sums[LANES] = {0};
+	struct lanes sums = {0};
 
-		for (size_t t = 0; t < machine->term_count; t++) {
-			const double *k = values + machine->terms[t].vector * vector_step;
-			const double coef = machine->terms[t].coef;
-
-			for (size_t lane = 0; lane < LANES; lane++)
-				sums[lane] += coef * k[lane * lane_step];
-		}
+	for (size_t t = 0; t < machine->term_count; t++)
 		for (size_t lane = 0; lane < LANES; lane++)
-			f[lane * model->machine_count + m] = machine->bias + sums[lane];
+			sums.of[lane] += machine->terms[t].coef *
+			                 values[lane * vectors + machine->terms[t].vector];
+	return sums;
+}
+
+static void sum_by_vectors(struct lanes *restrict sums, const struct vc_machine *machine,
+                           const struct lanes *restrict turned)
+{
+	*sums = (struct lanes){0};
+	for (size_t t = 0; t < machine->term_count; t++) {
+		const struct lanes *values = &turned[machine->terms[t].vector];
+		const double coef = machine->terms[t].coef;
+
+		for (size_t lane = 0; lane < LANES; lane++)
+			sums->of[lane] += coef * values->of[lane];
 	}
 }
 
 /* Lanes past the block's last row hold stale values, and their sums are never read. */
 static void expand(struct worker *worker, const struct vc_predictor *predictor, size_t first)
 {
-	const size_t vectors = predictor->model->vectors.n;
+	const struct vc_model *model = predictor->model;
+	const size_t vectors = model->vectors.n;
 	const double *values = worker->values + first * vectors;
 
-	if (!predictor->shared) {
-		sum_terms(worker->f, predictor->model, values, vectors, 1);
-		return;
-	}
-	for (size_t j = 0; j < vectors; j++)
+	for (size_t j = 0; predictor->shared && j < vectors; j++)
 		for (size_t lane = 0; lane < LANES; lane++)
-			worker->turned[j * LANES + lane] = values[lane * vectors + j];
-	sum_terms(worker->f, predictor->model, worker->turned, 1, LANES);
+			worker->turned[j].of[lane] = values[lane * vectors + j];
+	for (size_t m = 0; m < model->machine_count; m++) {
+		if (predictor->shared)
+			sum_by_vectors(&worker->sums[m], &model->machines[m], worker->turned);
+		else
+			worker->sums[m] = sum_by_rows(&model->machines[m], values, vectors);
+	}
 }
 
 static int decide_rows(const struct job *job, struct worker *worker, const struct vc_rows *rows,
@@ -167,15 +178,14 @@ static int decide_rows(const struct job *job, struct worker *worker, const struc
 	    vc_basis_values(worker->values, predictor->basis, rows, 0, rows->n, err))
 		return -1;
 	for (size_t i = 0; i < rows->n; i++) {
-		double *f = worker->f + i % LANES * model->machine_count;
-
-		if (model->form == VC_LINEAR)
-			for (size_t m = 0; m < model->machine_count; m++)
-				f[m] = model->machines[m].bias +
-				       vc_rows_dot(rows, i, model->machines[m].w);
-		else if (i % LANES == 0)
+		if (model->form == VC_EXPANSION && i % LANES == 0)
 			expand(worker, predictor, i);
-		if (vc_decide(job->out, job->at + first + i, model, f, err)) {
+		for (size_t m = 0; m < model->machine_count; m++)
+			worker->f[m] = model->machines[m].bias +
+			               (model->form == VC_LINEAR
+			                        ? vc_rows_dot(rows, i, model->machines[m].w)
+			                        : worker->sums[m].of[i % LANES]);
+		if (vc_decide(job->out, job->at + first + i, model, worker->f, err)) {
 			worker->culprit = first + i;
 			return -1;
 		}
