@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats sets `stderr`
 load helpers
 
 # A stump that says pos above 2 and neg below 1, and eight rows to try it on.

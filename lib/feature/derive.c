@@ -49,7 +49,7 @@ static void bind_to_data(struct vc_recipe *recipe, const struct vc_data *data,
 	}
 	for (struct vc_recipe *part = recipe->first; part; part = part->next)
 		bind_to_data(part, data, inputs);
-	for (size_t i = 0; i < recipe->level_count; i++)
+	for (size_t i = 0; recipe->first && i < recipe->level_count; i++)
 		if (recipe->levels[i].text)
 			recipe->levels[i].code = vc_dict_find(data->x[recipe->first->slot].levels,
 			                                      vc_span_of(recipe->levels[i].text));

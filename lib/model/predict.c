@@ -1,4 +1,5 @@
 #include "model/decide.h"
+#include "numeric/expansion.h"
 #include <stdlib.h>
 
 /* Rows whose sums advance together. Each still adds its terms in their stored order. */
@@ -12,7 +13,7 @@ struct worker {
 	uint16_t *route;
 	double *f;            /* for each machine */
 	struct lanes *sums;   /* for each machine */
-	double *values;       /* block x vectors of kernel values */
+	double *values;       /* a block's kernel values, or its sums for a lone machine */
 	struct lanes *turned; /* for each vector */
 	struct vc_arena arena;
 	size_t culprit;
@@ -21,9 +22,10 @@ struct worker {
 struct vc_predictor {
 	const struct vc_model *model;
 	const struct vc_run *run;
-	struct vc_basis *basis;
-	size_t block; /* rows in one task */
-	bool shared;  /* a vector serves several machines, so it pays to transpose its values */
+	struct vc_basis *basis;         /* for several machines */
+	struct vc_expansion *expansion; /* for a lone one */
+	double *weights;                /* of the lone one, by vector */
+	size_t block;                   /* rows in one task */
 	struct worker *workers;
 	size_t worker_count;
 };
@@ -61,32 +63,41 @@ static size_t block_rows(const struct vc_model *model)
 		return VC_ROUTE_ROWS;
 	/* As many rows as keep a task's features and kernel values in cache. */
 	const size_t rows = ((size_t)1 << 16) / (model->input_count + model->vectors.n + 1);
-	const size_t least = model->form == VC_EXPANSION ? 6 * LANES : LANES;
+	const size_t least = model->form == VC_LINEAR ? 8 : model->machine_count == 1 ? 64 : 48;
 
-	return vc_max_size(least, vc_min_size(rows, 1024) / LANES * LANES);
+	return vc_max_size(least, vc_min_size(rows, 1024) / least * least);
+}
+
+static int open_kernel(struct vc_predictor *predictor, struct vc_err *err)
+{
+	const struct vc_model *model = predictor->model;
+	const struct vc_machine *machine = model->machines;
+
+	if (model->machine_count != 1)
+		return vc_basis_open(&predictor->basis, &model->kernel, &model->vectors, err);
+	if (!VC_NEW(predictor->weights, model->vectors.n))
+		return vc_fail_memory(err);
+	for (size_t t = 0; t < machine->term_count; t++)
+		predictor->weights[machine->terms[t].vector] += machine->terms[t].coef;
+	return vc_expansion_open(&predictor->expansion, &model->kernel, &model->vectors,
+	                         predictor->weights, err);
 }
 
 int vc_predictor_open(struct vc_predictor **out, const struct vc_model *model,
                       const struct vc_run *run, struct vc_err *err)
 {
 	struct vc_predictor *predictor;
-	size_t terms = 0;
 
 	*out = NULL;
 	if (!VC_NEW(predictor, 1))
 		return vc_fail_memory(err);
-	for (size_t m = 0; m < model->machine_count; m++)
-		terms += model->machines[m].term_count;
-	*predictor = (struct vc_predictor){.model = model,
-	                                   .run = run,
-	                                   .block = block_rows(model),
-	                                   .shared = terms > 2 * model->vectors.n};
+	*predictor = (struct vc_predictor){.model = model, .run = run, .block = block_rows(model)};
 	int result = VC_NEW(predictor->workers, vc_workers(run)) ? 0 : vc_fail_memory(err);
 
 	if (!result)
 		predictor->worker_count = vc_workers(run);
 	if (!result && model->form == VC_EXPANSION && model->vectors.n)
-		result = vc_basis_open(&predictor->basis, &model->kernel, &model->vectors, err);
+		result = open_kernel(predictor, err);
 	if (result)
 		vc_predictor_close(predictor);
 	else
@@ -102,6 +113,8 @@ void vc_predictor_close(struct vc_predictor *predictor)
 		vc_arena_free(&predictor->workers[w].arena);
 	if (predictor->basis)
 		vc_basis_close(predictor->basis);
+	vc_expansion_close(predictor->expansion);
+	free(predictor->weights);
 	free(predictor->workers);
 	free(predictor);
 }
@@ -116,29 +129,18 @@ static bool equip(struct worker *worker, const struct vc_predictor *predictor)
 	VC_TAKE(&worker->arena, worker->f, model->machine_count);
 	if (model->form == VC_TREE)
 		VC_TAKE(&worker->arena, worker->route, 2 * predictor->block);
-	if (model->form == VC_EXPANSION) {
+	if (predictor->expansion)
+		VC_TAKE(&worker->arena, worker->values, predictor->block);
+	if (predictor->basis) {
 		VC_TAKE(&worker->arena, worker->sums, model->machine_count);
 		VC_TAKE(&worker->arena, worker->values, predictor->block * model->vectors.n);
-		VC_TAKE(&worker->arena, worker->turned, predictor->shared ? model->vectors.n : 0);
+		VC_TAKE(&worker->arena, worker->turned, model->vectors.n);
 	}
 	return !worker->arena.failed;
 }
 
-/* `values` holds the kernel values of LANES rows, one row after another. */
-static struct lanes sum_by_rows(const struct vc_machine *machine, const double *values,
-                                size_t vectors)
-{
-	struct lanes sums = {0};
-
-	for (size_t t = 0; t < machine->term_count; t++)
-		for (size_t lane = 0; lane < LANES; lane++)
-			sums.of[lane] += machine->terms[t].coef *
-			                 values[lane * vectors + machine->terms[t].vector];
-	return sums;
-}
-
-static void sum_by_vectors(struct lanes *restrict sums, const struct vc_machine *machine,
-                           const struct lanes *restrict turned)
+static void sum_terms(struct lanes *restrict sums, const struct vc_machine *machine,
+                      const struct lanes *restrict turned)
 {
 	*sums = (struct lanes){0};
 	for (size_t t = 0; t < machine->term_count; t++) {
@@ -157,15 +159,24 @@ static void expand(struct worker *worker, const struct vc_predictor *predictor, 
 	const size_t vectors = model->vectors.n;
 	const double *values = worker->values + first * vectors;
 
-	for (size_t j = 0; predictor->shared && j < vectors; j++)
+	for (size_t j = 0; j < vectors; j++)
 		for (size_t lane = 0; lane < LANES; lane++)
 			worker->turned[j].of[lane] = values[lane * vectors + j];
-	for (size_t m = 0; m < model->machine_count; m++) {
-		if (predictor->shared)
-			sum_by_vectors(&worker->sums[m], &model->machines[m], worker->turned);
-		else
-			worker->sums[m] = sum_by_rows(&model->machines[m], values, vectors);
-	}
+	for (size_t m = 0; m < model->machine_count; m++)
+		sum_terms(&worker->sums[m], &model->machines[m], worker->turned);
+}
+
+/* The value of machine m on row i, less its bias. */
+static double sum_of(const struct worker *worker, const struct vc_predictor *predictor, size_t m,
+                     const struct vc_rows *rows, size_t i)
+{
+	if (predictor->basis)
+		return worker->sums[m].of[i % LANES];
+	if (predictor->expansion)
+		return worker->values[i];
+	return predictor->model->form == VC_LINEAR
+	               ? vc_rows_dot(rows, i, predictor->model->machines[m].w)
+	               : 0;
 }
 
 static int decide_rows(const struct job *job, struct worker *worker, const struct vc_rows *rows,
@@ -174,17 +185,18 @@ static int decide_rows(const struct job *job, struct worker *worker, const struc
 	const struct vc_predictor *predictor = job->predictor;
 	const struct vc_model *model = predictor->model;
 
+	if (predictor->expansion &&
+	    vc_expansion_sums(worker->values, predictor->expansion, rows, err))
+		return -1;
 	if (predictor->basis &&
 	    vc_basis_values(worker->values, predictor->basis, rows, 0, rows->n, err))
 		return -1;
 	for (size_t i = 0; i < rows->n; i++) {
-		if (model->form == VC_EXPANSION && i % LANES == 0)
+		if (predictor->basis && i % LANES == 0)
 			expand(worker, predictor, i);
 		for (size_t m = 0; m < model->machine_count; m++)
-			worker->f[m] = model->machines[m].bias +
-			               (model->form == VC_LINEAR
-			                        ? vc_rows_dot(rows, i, model->machines[m].w)
-			                        : worker->sums[m].of[i % LANES]);
+			worker->f[m] =
+			        model->machines[m].bias + sum_of(worker, predictor, m, rows, i);
 		if (vc_decide(job->out, job->at + first + i, model, worker->f, err)) {
 			worker->culprit = first + i;
 			return -1;

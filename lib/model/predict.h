@@ -24,7 +24,7 @@ int vc_predict(struct vc_predictions *out, const struct vc_model *model, const s
 /* vc_predict for one batch after another, with the model laid out once. Borrows `model` and `run`.
  */
 struct vc_predictor;
-int vc_predictor_open(struct vc_predictor **predictor, const struct vc_model *model,
+int vc_predictor_open(struct vc_predictor **out, const struct vc_model *model,
                       const struct vc_run *run, struct vc_err *err);
 
 /* Predict the n rows of `x` into rows at..at+n-1 of `out`, which is open. If the model's value
