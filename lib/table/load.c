@@ -1,5 +1,6 @@
 #include "table/load.h"
 #include "base/number.h"
+#include "table/short_number.h"
 #include "table/spelling.h"
 #include <math.h>
 #include <stdlib.h>
@@ -209,26 +210,60 @@ static int store(const struct vc_load *load, const struct vc_chunk *chunk, size_
 	return 0;
 }
 
+static bool ends_line(const char *at, const char *end)
+{
+	while (at < end && (*at == ' ' || *at == '\t' || *at == '\r'))
+		at++;
+	return at == end || *at == '\n';
+}
+
+/* Just after the `ending` that follows a plain number, which may be quoted or padded; or NULL. */
+static const char *scan_plain(double *out, const char *at, const char *end, char mark, char ending)
+{
+	bool quoted = false;
+
+	if (at < end && (*at == ' ' || *at == '"')) {
+		while (at < end && *at == ' ')
+			at++;
+		quoted = at < end && *at == '"';
+		at += quoted;
+	}
+	if (end - at <= VC_SHORT_REACH)
+		return NULL;
+	if (at[1] == ending && vc_is_digit(*at) && !quoted) {
+		*out = *at - '0';
+		return at + 2;
+	}
+	const char *next = vc_scan_short(out, at, mark);
+
+	if (next && *next == ending && !quoted)
+		return next + 1;
+	if (mark == '.' && !(next && *next == '"'))
+		next = vc_scan_number(out, at, end);
+	if (!next || end - next < 3 || !isfinite(*out) || (quoted && *next++ != '"'))
+		return NULL;
+	next += *next == '\r' && ending == '\n';
+	return *next == ending ? next + 1 : NULL;
+}
+
 /* Take the fields from `field` on for as long as they are plain numbers; returns the next field. */
 static size_t take_plain(struct vc_cursor *cursor, const struct vc_part *part, size_t field,
                          size_t row)
 {
 	const char *at = cursor->at, *const end = cursor->end;
+	const struct vc_plain *const plain = part->plain;
 	const size_t last = part->layout.fields - 1;
 	const char separator = cursor->separator;
 
-	for (double *values; field <= last && (values = part->plain[field]); field++) {
+	for (; field <= last && plain[field].values; field++) {
 		const char ending = (char)(field < last ? separator : '\n');
-		const char *next;
+		const char *next =
+		        scan_plain(&plain[field].values[row], at, end, plain[field].mark, ending);
 
-		if (end - at > 2 && at[1] == ending && vc_is_digit(*at)) {
-			values[row] = *at - '0';
-			next = at + 1;
-		} else if (!(next = vc_scan_number(&values[row], at, end)) || next == end ||
-		           *next != ending || !isfinite(values[row])) {
+		/* Spaces at the end of a line separate nothing. */
+		if (!next || (ending == ' ' && ends_line(next, end)))
 			break;
-		}
-		at = next + 1;
+		at = next;
 	}
 	cursor->at = at;
 	cursor->line += field > last;
@@ -244,7 +279,7 @@ static int read_row(const struct vc_load *load, const struct vc_chunk *chunk,
 	for (size_t field = 0; field < part->layout.fields; field++) {
 		struct vc_span cell;
 
-		if (part->plain[field] &&
+		if (part->plain[field].values &&
 		    (field = take_plain(cursor, part, field, row)) == part->layout.fields)
 			break;
 		const size_t column = part->layout.column_of[field];
@@ -289,7 +324,7 @@ static int read_chunk(void *context, size_t index, size_t worker, struct vc_err 
 static int find_plain_fields(struct vc_load *load, struct vc_part *part, struct vc_err *err)
 {
 	const struct vc_names *na = &load->source->na;
-	bool allowed = part->layout.separator != ' ';
+	bool allowed = true;
 	double marker;
 
 	if (!VC_TAKE(&load->arena, part->plain, part->layout.fields))
@@ -299,11 +334,15 @@ static int find_plain_fields(struct vc_load *load, struct vc_part *part, struct 
 	for (size_t field = 0; allowed && field < part->layout.fields; field++) {
 		const size_t column = part->layout.column_of[field];
 
-		if (column < load->width && load->slots[column].wanted &&
-		    !load->slots[column].keep && load->slots[column].holding == VC_HOLD_VALUES &&
-		    load->slots[column].type == VC_NUMBER &&
-		    part->layout.forms[column].decimal != VC_DECIMAL_COMMA)
-			part->plain[field] = load->slots[column].values;
+		if (column >= load->width)
+			continue;
+		const struct vc_slot *slot = &load->slots[column];
+		const char mark =
+		        part->layout.forms[column].decimal == VC_DECIMAL_COMMA ? ',' : '.';
+
+		if (slot->wanted && !slot->keep && slot->holding == VC_HOLD_VALUES &&
+		    slot->type == VC_NUMBER && mark != part->layout.separator)
+			part->plain[field] = (struct vc_plain){slot->values, mark};
 	}
 	return 0;
 }

@@ -9,10 +9,16 @@
 #include "table/levels.h"
 #include <stdatomic.h>
 
+/* Where a field goes, without being split, if it is a number in the plain form. */
+struct vc_plain {
+	double *values; /* NULL if it must always be split */
+	char mark;
+};
+
 struct vc_part {
 	struct vc_input input;
 	struct vc_layout layout;
-	double **plain; /* for each field, where a number in the plain form goes; or NULL */
+	struct vc_plain *plain; /* for each field */
 };
 
 enum vc_holding { VC_HOLD_NOTHING, VC_HOLD_VALUES, VC_HOLD_LEVELS, VC_HOLD_SPANS };

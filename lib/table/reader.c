@@ -80,12 +80,6 @@ const struct vc_dict *vc_reader_names(const struct vc_reader *reader)
 	return &reader->first.names;
 }
 
-int vc_reader_find(const struct vc_reader *reader, uint32_t *index, struct vc_span name,
-                   struct vc_err *err)
-{
-	return vc_find_name(index, &reader->first.names, name, reader->run, err);
-}
-
 int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *inputs,
                     size_t *input_count, struct vc_err *err)
 {

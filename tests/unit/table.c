@@ -179,6 +179,60 @@ static void large_tables_read_alike_in_every_way(void)
 	vc_pool_close(threads.pool);
 }
 
+/* A sign or none, up to ten digits, and perhaps a point and up to twelve more. */
+static void draw_decimal(struct vc_rng *rng, char text[32])
+{
+	const size_t whole = 1 + vc_rng_below(rng, 10), fraction = vc_rng_below(rng, 13);
+
+	if (vc_rng_below(rng, 2))
+		*text++ = '-';
+	for (size_t i = 0; i < whole + fraction; i++) {
+		if (i == whole)
+			*text++ = '.';
+		*text++ = (char)('0' + vc_rng_below(rng, 10));
+	}
+	*text = '\0';
+}
+
+static void check_decimals(const char *before, const char *between, const char *after, char mark)
+{
+	enum { ROWS = 10000, WIDTH = 3 };
+	struct vc_rng rng = vc_rng_seed(1, between), again = rng;
+	struct vc_buf text = {0};
+	struct vc_data data;
+	char cell[32];
+
+	for (size_t i = 0; i < (size_t)ROWS * WIDTH; i++) {
+		draw_decimal(&rng, cell);
+		char *point = strchr(cell, '.');
+
+		if (point)
+			*point = mark;
+		vc_buf_printf(&text, "%s%s%s", i % WIDTH ? between : before, cell,
+		              i % WIDTH == WIDTH - 1 ? after : "");
+	}
+	read_text(&data, text.text, VC_REGRESS);
+	REQUIRE(data.n == ROWS && data.d == WIDTH - 1);
+	for (size_t i = 0; i < (size_t)ROWS * WIDTH; i++) {
+		const double *values = i % WIDTH < data.d ? data.x[i % WIDTH].values : data.y;
+
+		draw_decimal(&again, cell);
+		CHECK(same_bits(values[i / WIDTH], strtod(cell, NULL)));
+	}
+	vc_data_free(&data);
+	vc_buf_free(&text);
+}
+
+static void numbers_in_any_layout_are_those_of_strtod(void)
+{
+	check_decimals("", "\t", "\n", '.');
+	check_decimals("", ", ", "\r\n", '.');
+	check_decimals("  ", "   ", " \n", '.');
+	check_decimals("", ";", "\n", ',');
+	check_decimals("\"", "\",\"", "\"\r\n", '.');
+	check_decimals("\"", "\",\"", "\"\n", ',');
+}
+
 /* 40,000 rows of `early`, which is far past the sample, and as many of `late`. */
 static void check_late_change(const char *early, const char *late, enum vc_type type, double last)
 {
@@ -339,6 +393,7 @@ int main(void)
 {
 	RUN(written_cells_are_read_back);
 	RUN(large_tables_read_alike_in_every_way);
+	RUN(numbers_in_any_layout_are_those_of_strtod);
 	RUN(the_whole_column_decides_its_type);
 	RUN(spelled_numbers_have_the_bits_of_plain_ones);
 	RUN(dates_agree_with_the_c_library);
