@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats sets stderr
 load helpers
 
 @test "LIBSVM's format becomes dense or sparse columns, and comes back" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The one reader of data tables, as vckit-data(5) describes it.
+# shellcheck disable=SC2154 # bats sets stderr
 load helpers
 
 # A table with numbers, text, dates and missing cells, each of which the grown tree needs.
@@ -34,7 +35,7 @@ values() {
 
 @test "every separator gives the same model" {
 	clean
-	for separator in , ';' '|' '   ' ', ' ' | '; do
+	for separator in ',' ';' '|' '   ' ', ' ' | '; do
 		sed "s/\t/$separator/g" clean.tsv >form
 		same_model form
 	done
@@ -59,9 +60,9 @@ values() {
 	printf '%s' "$(cat clean.tsv)" >unended
 	{ printf '\xef\xbb\xbf' && cat clean.tsv; } >marked
 	for encoding in UTF-16 UTF-16LE UTF-16BE WINDOWS-1252; do
-		iconv -f UTF-8 -t "$encoding" crlf >"$encoding"
+		iconv -f UTF-8 -t "$encoding" crlf >"in.$encoding"
 	done
-	for form in crlf cr unended marked UTF-16 UTF-16LE UTF-16BE WINDOWS-1252; do
+	for form in crlf cr unended marked in.*; do
 		same_model "$form"
 	done
 }

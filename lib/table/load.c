@@ -1,6 +1,5 @@
 #include "table/load.h"
 #include "base/number.h"
-#include "table/short_number.h"
 #include "table/spelling.h"
 #include <math.h>
 #include <stdlib.h>
@@ -210,66 +209,6 @@ static int store(const struct vc_load *load, const struct vc_chunk *chunk, size_
 	return 0;
 }
 
-static bool ends_line(const char *at, const char *end)
-{
-	while (at < end && (*at == ' ' || *at == '\t' || *at == '\r'))
-		at++;
-	return at == end || *at == '\n';
-}
-
-/* Just after the `ending` that follows a plain number, which may be quoted or padded; or NULL. */
-static const char *scan_plain(double *out, const char *at, const char *end, char mark, char ending)
-{
-	bool quoted = false;
-
-	if (at < end && (*at == ' ' || *at == '"')) {
-		while (at < end && *at == ' ')
-			at++;
-		quoted = at < end && *at == '"';
-		at += quoted;
-	}
-	if (end - at <= VC_SHORT_REACH)
-		return NULL;
-	if (at[1] == ending && vc_is_digit(*at) && !quoted) {
-		*out = *at - '0';
-		return at + 2;
-	}
-	const char *next = vc_scan_short(out, at, mark);
-
-	if (next && *next == ending && !quoted)
-		return next + 1;
-	if (mark == '.' && !(next && *next == '"'))
-		next = vc_scan_number(out, at, end);
-	if (!next || end - next < 3 || !isfinite(*out) || (quoted && *next++ != '"'))
-		return NULL;
-	next += *next == '\r' && ending == '\n';
-	return *next == ending ? next + 1 : NULL;
-}
-
-/* Take the fields from `field` on for as long as they are plain numbers; returns the next field. */
-static size_t take_plain(struct vc_cursor *cursor, const struct vc_part *part, size_t field,
-                         size_t row)
-{
-	const char *at = cursor->at, *const end = cursor->end;
-	const struct vc_plain *const plain = part->plain;
-	const size_t last = part->layout.fields - 1;
-	const char separator = cursor->separator;
-
-	for (; field <= last && plain[field].values; field++) {
-		const char ending = (char)(field < last ? separator : '\n');
-		const char *next =
-		        scan_plain(&plain[field].values[row], at, end, plain[field].mark, ending);
-
-		/* Spaces at the end of a line separate nothing. */
-		if (!next || (ending == ' ' && ends_line(next, end)))
-			break;
-		at = next;
-	}
-	cursor->at = at;
-	cursor->line += field > last;
-	return field;
-}
-
 static int read_row(const struct vc_load *load, const struct vc_chunk *chunk,
                     struct vc_cursor *cursor, size_t row, struct vc_err *err)
 {
@@ -279,8 +218,10 @@ static int read_row(const struct vc_load *load, const struct vc_chunk *chunk,
 	for (size_t field = 0; field < part->layout.fields; field++) {
 		struct vc_span cell;
 
-		if (part->plain[field].values &&
-		    (field = take_plain(cursor, part, field, row)) == part->layout.fields)
+		if (part->plain[field].values)
+			field = vc_take_plain(cursor, part->plain, field, part->layout.fields - 1,
+			                      row);
+		if (field == part->layout.fields)
 			break;
 		const size_t column = part->layout.column_of[field];
 

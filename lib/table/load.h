@@ -7,13 +7,8 @@
 #define VC_TABLE_LOAD_H
 #include "table/layout.h"
 #include "table/levels.h"
+#include "table/plain.h"
 #include <stdatomic.h>
-
-/* Where a field goes, without being split, if it is a number in the plain form. */
-struct vc_plain {
-	double *values; /* NULL if it must always be split */
-	char mark;
-};
 
 struct vc_part {
 	struct vc_input input;

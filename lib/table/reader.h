@@ -58,11 +58,6 @@ int vc_reader_open(struct vc_reader **reader, const struct vc_source *source,
 /* The names of the columns, in order and all different. Only a row index has an empty one. */
 const struct vc_dict *vc_reader_names(const struct vc_reader *reader);
 
-/* The column called `name`; else, with a note, the one so called but for letter case; else VC_NONE.
- */
-int vc_reader_find(const struct vc_reader *reader, uint32_t *index, struct vc_span name,
-                   struct vc_err *err);
-
 /* The label and the inputs that -y, -x and --ignore choose. `inputs` has room for every column. */
 int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *inputs,
                     size_t *input_count, struct vc_err *err);

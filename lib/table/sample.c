@@ -146,7 +146,7 @@ static bool is_better(const struct vc_sample *rival, const struct vc_sample *bes
 {
 	if (explains_quotes(rival, best))
 		return true;
-	if (rival->agreeing <= best->agreeing || explains_quotes(best, rival))
+	if (!rival->n || rival->agreeing <= best->agreeing || explains_quotes(best, rival))
 		return false;
 	if (best->separator == '\t' && 5 * count_rows(best, 2) >= 4 * rival->agreeing)
 		return false;

@@ -99,7 +99,7 @@ static int draw_order(struct vc_shuffle *shuffle, const struct strata *strata, u
 	if (!VC_NEW(shuffle->order, shuffle->n))
 		return vc_fail_memory(err);
 	vc_rng_permutation(&rng, shuffle->order, shuffle->n);
-	return strata ? spread_classes(shuffle, strata, err) : 0;
+	return strata->of ? spread_classes(shuffle, strata, err) : 0;
 }
 
 int vc_shuffle_read(struct vc_shuffle *shuffle, const struct vc_source *source, uint64_t seed,
@@ -111,7 +111,7 @@ int vc_shuffle_read(struct vc_shuffle *shuffle, const struct vc_source *source, 
 	*shuffle = (struct vc_shuffle){0};
 	const bool failed = vc_copier_open(&copier, source, run, err) ||
 	                    read_rows(shuffle, wanted, &copier, source, err) ||
-	                    draw_order(shuffle, wanted, seed, err);
+	                    draw_order(shuffle, &strata, seed, err);
 
 	vc_copier_close(&copier);
 	vc_dict_free(&strata.classes);
