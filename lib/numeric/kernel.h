@@ -8,7 +8,7 @@ enum vc_kernel_kind { VC_KERNEL_LINEAR, VC_KERNEL_POLY, VC_KERNEL_RBF, VC_KERNEL
 extern const char *const vc_kernel_names[]; /* by kind, then NULL */
 
 /* u.v;  (gamma u.v + coef0)^degree;  exp(-gamma |u-v|^2);  tanh(gamma u.v + coef0) */
-struct vc_kernel {
+struct vc_kernel { /* NOLINT(clang-analyzer-optin.performance.Padding): the formulas' order */
 	enum vc_kernel_kind kind;
 	double gamma, coef0;
 	unsigned degree;

@@ -6,8 +6,9 @@
  * or take epsilon. At the optimum no pull upwards is above any pull downwards.
  *
  * Each round picks a working set (smo_choose.c), improves it by sequential minimal optimisation
- * (smo_block.c), and updates the active residuals for what moved (smo_field.c). Variables that
- * seem settled go to sleep, and catch up when they are woken (smo_sleep.c). */
+ * (smo_block.c, smo_set.c), and updates the active residuals for what moved (smo_field.c,
+ * smo_cache.c). Variables that seem settled go to sleep, and catch up when they are woken
+ * (smo_sleep.c). */
 #ifndef VC_LEARN_SVM_SMO_H
 #define VC_LEARN_SVM_SMO_H
 #include "learn/svm/solver.h"

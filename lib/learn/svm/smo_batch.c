@@ -2,7 +2,10 @@
 #include "base/sort.h"
 #include "learn/svm/smo.h"
 
-enum { SHARED_ROWS = 4096 }; /* from this size, one problem can keep several threads busy */
+enum {
+	SHARED_ROWS = 4096, /* from this size, one problem can keep several threads busy */
+	SHARED_GAIN = 4,    /* but seldom more than these, as the steps on pairs take only one */
+};
 
 struct schedule {
 	struct vc_svm_solution *solutions;
@@ -24,7 +27,8 @@ static int solve_one(void *context, size_t index, size_t worker, struct vc_err *
 
 	if (!smo->data &&
 	    vc_smo_open(smo, schedule->data, schedule->most_rows,
-	                batch->cache_bytes / schedule->solver_count, &schedule->inner, err))
+	                batch->cache_bytes / vc_min_size(schedule->solver_count, batch->count),
+	                &schedule->inner, err))
 		return -1;
 	smo->solved = &schedule->solved;
 	if (vc_smo_solve(&schedule->solutions[which], smo, &batch->problems[which], err))
@@ -53,8 +57,8 @@ static int put_in_order(struct schedule *schedule, struct vc_arena *arena, struc
 static int solve_all(struct schedule *schedule, struct vc_arena *arena, struct vc_err *err)
 {
 	const size_t count = schedule->data->batch->count, workers = vc_workers(schedule->run);
-	const bool in_turn =
-	        count == 1 || (count < 2 * workers && schedule->most_rows >= SHARED_ROWS);
+	const bool in_turn = count == 1 || (count < 2 * workers && count <= SHARED_GAIN &&
+	                                    schedule->most_rows >= SHARED_ROWS);
 	const struct vc_run one_thread = {0};
 
 	schedule->inner =

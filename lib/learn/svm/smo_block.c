@@ -1,7 +1,7 @@
 /* Sequential minimal optimisation within the working set, with the second-order choice of pairs.
  *
- * The block's residuals are centred and divided by the gap, so single precision can cut any gap
- * tenfold. They only steer: the true residuals are updated afterwards from the change in beta. */
+ * The block's residuals are centred and divided by the gap, so single precision can narrow any
+ * gap. They only steer: the true residuals are updated afterwards from the change in beta. */
 #include "learn/svm/smo.h"
 #include <float.h>
 

@@ -68,8 +68,6 @@ typedef vector tile_row[TILE_VECTORS];
 INLINE void start_tile(tile_row *tile, size_t rows, const cell *const *source,
                        const struct vc_meeting *meeting, size_t first, bool radial)
 {
-	const double scale = meeting->sources->points->scale;
-	const cell seed_factor = (cell)(SINGLE ? -scale * scale : 1);
 	const cell *norms = meeting->panel;
 
 	UNROLLED
@@ -80,6 +78,9 @@ INLINE void start_tile(tile_row *tile, size_t rows, const cell *const *source,
 	}
 	if (!meeting->seeds)
 		return;
+	const double scale = SINGLE ? meeting->sources->points->scale : 1;
+	const cell seed_factor = (cell)((SINGLE ? -scale : scale) * scale);
+
 	UNROLLED
 	for (size_t r = 0; r < rows; r++) {
 		const double *seeds = meeting->seeds + (first + r) * meeting->seed_stride;
