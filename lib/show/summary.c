@@ -48,22 +48,25 @@ int vc_show_fields(struct vc_sheet *out, const struct vc_sheet *sheet, struct vc
 	return 0;
 }
 
-/* NaN unless the row has that field as a number. */
-static double number(const struct vc_showing *show, const char *name)
+double vc_field_value(const struct vc_sheet *sheet, size_t row, const char *name)
 {
 	struct vc_span text;
 	double value;
 
-	return vc_sheet_field(&text, show->sheet, show->row, name) && vc_parse_number(&value, text)
-	               ? value
-	               : NAN;
+	return vc_sheet_field(&text, sheet, row, name) && vc_parse_number(&value, text) ? value
+	                                                                                : NAN;
 }
 
-static bool field_is(const struct vc_showing *show, const char *name, const char *value)
+bool vc_field_is(const struct vc_sheet *sheet, size_t row, const char *name, const char *value)
 {
 	struct vc_span text;
 
-	return vc_sheet_field(&text, show->sheet, show->row, name) && vc_span_is(text, value);
+	return vc_sheet_field(&text, sheet, row, name) && vc_span_is(text, value);
+}
+
+static double number(const struct vc_showing *show, const char *name)
+{
+	return vc_field_value(show->sheet, show->row, name);
 }
 
 static void say_field(struct vc_showing *show, const char *before, const char *name,
@@ -126,7 +129,7 @@ static void say_measure(struct vc_showing *show, const char *title, const char *
 static void say_bound(struct vc_showing *show)
 {
 	const double bound = number(show, "bound"), delta = number(show, "delta");
-	const bool proven = field_is(show, "status", "proven");
+	const bool proven = vc_field_is(show->sheet, show->row, "status", "proven");
 	struct vc_buf *out = &show->text;
 
 	if (isnan(bound))
@@ -160,12 +163,14 @@ int vc_show_summary(struct vc_showing *show, struct vc_err *err)
 		say_risk(show, number(show, "risk"), VC_NEAREST);
 		say_field(show, ", ", "errors", "");
 		say_field(show, isnan(number(show, "errors")) ? " on " : " of ", "n", " rows");
-		vc_buf_text(out, field_is(show, "optimal", "yes") ? ", proven optimal\n" : "\n");
+		vc_buf_text(out, vc_field_is(show->sheet, show->row, "optimal", "yes")
+		                         ? ", proven optimal\n"
+		                         : "\n");
 	}
 	say_measure(show, "cross-validated", "cv_risk");
 	say_measure(show, "test error", "test_risk");
 	say_bound(show);
-	if (field_is(show, "converged", "no"))
+	if (vc_field_is(show->sheet, show->row, "converged", "no"))
 		vc_buf_text(out, "caution         the solver did not converge\n");
 	return vc_buf_check(out, err);
 }

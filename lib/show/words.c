@@ -188,3 +188,14 @@ struct vc_recipe **vc_parse_inputs(const struct vc_column *inputs, size_t count,
 			return NULL;
 	return recipes;
 }
+
+void vc_cut_text(struct vc_buf *text, size_t width)
+{
+	if (vc_text_width(vc_span_in(text)) <= width)
+		return;
+	text->length = vc_min_size(text->length, 4 * width);
+	while (text->length && (((unsigned char)text->text[text->length] & 0xc0) == 0x80 ||
+	                        vc_text_width(vc_span_in(text)) + 3 > width))
+		text->length--;
+	vc_buf_text(text, "...");
+}

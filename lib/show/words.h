@@ -12,6 +12,9 @@ void vc_say_count(struct vc_buf *out, size_t count, const char *noun); /* 1 row,
 void vc_say_percent(struct vc_buf *out, double share, enum vc_rounding way);
 void vc_say_value(struct vc_buf *out, double value, bool date); /* in full */
 
+/* Shorten escaped text to `width` terminal columns, at least 3, ending it with dots. */
+void vc_cut_text(struct vc_buf *text, size_t width);
+
 /* As `sex = Male`, `age is missing` or `x1 * x2^2`. */
 void vc_say_recipe(struct vc_buf *out, const struct vc_recipe *recipe);
 
