@@ -35,6 +35,13 @@ fewest() {
 	[[ $(fewest bent.tsv) =~ ^(0 yes|1 no)\ 0$ ]]
 }
 
+@test "a proof that rescaling has spoilt is explained" {
+	table 'z(u,0,3) v y / 0.3333333333333333 0 a / 0.6666666666666666 1 b / 1 2 a / 0 1 a / 0 -1 a / 3 0 b' >thirds.tsv
+	run -0 --separate-stderr erm-plane thirds.tsv
+	[ "$(field optimal <<<"$output") $(field floor <<<"$output")" = 'no 0' ]
+	[[ $stderr == *'try the raw columns'* ]]
+}
+
 @test "adjacent doubles, huge and tiny numbers and outliers are parted" {
 	for rows in '0 0 a / 1.0000000000000002 0 a / 1.0000000000000004 0 b / 9 0 b' \
 		'-1.7e308 1 a / 1.7e308 1 b / 0 2 b' '5e-324 0 a / 0 0 b / 1e-323 0 a' \

@@ -19,7 +19,7 @@ struct fitting {
 	struct vc_sites sites;
 	double *trial, *kept; /* planes: d + 1 numbers, the bias first */
 	size_t errors, floor; /* in rows */
-	bool svm_tried;
+	bool svm_tried, blurred;
 };
 
 static void install(struct fitting *fitting, double *plane)
@@ -114,6 +114,7 @@ static int find_plane(struct fitting *fitting, const struct vc_plane_params *par
 	const bool failed = affordable && (vc_frame_open(&frame, sites->items, sites->count, err) ||
 	                                   run_search(fitting, &search, err));
 
+	fitting->blurred = vc_plane_search_is_blurred(&search);
 	vc_plane_search_free(&search);
 	vc_arena_free(&frame.arena);
 	return failed || try_svm(fitting, err) || try_stump(fitting, err) ? -1 : 0;
@@ -180,8 +181,13 @@ static int fit_rows(struct fitting *fitting, const struct vc_plane_params *param
 	if (find_plane(fitting, params, err))
 		return -1;
 	install(fitting, fitting->kept);
-	if (!fitting->task->like)
-		put_evidence(fitting);
+	if (fitting->task->like)
+		return 0;
+	put_evidence(fitting);
+	if (fitting->blurred && fitting->errors > fitting->floor && fitting->task->survey.derived)
+		vc_tell(fitting->task->run, VC_NOTE,
+		        "rounding in the derived columns may be what blocks the proof; try the raw "
+		        "columns, as whole numbers");
 	return 0;
 }
 

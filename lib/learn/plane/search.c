@@ -9,6 +9,7 @@
 enum { REACH = 24, FEW_DIMENSIONS = 4 };
 
 #define FIRST_ROUND 1e5
+#define LAST_RESORT 2e8 /* for whole numbers to settle what the cones could not */
 #define STEPS_MAX 1e18
 
 int vc_plane_search_open(struct vc_plane_search *search, struct vc_err *err)
@@ -53,6 +54,11 @@ static bool is_proven(const struct vc_plane_search *search)
 	return search->floor >= search->best.errors;
 }
 
+bool vc_plane_search_is_blurred(const struct vc_plane_search *search)
+{
+	return search->cones.begun && search->cones.waiting.count == 0 && !is_proven(search);
+}
+
 /* Where the cones do well, they leave the other methods a small part of each round. */
 static double side_share(const struct vc_plane_search *search)
 {
@@ -70,7 +76,7 @@ static int anneal(struct vc_plane_search *search, double steps, struct vc_err *e
 	struct vc_effort effort =
 	        effort_of(search, fmin(steps * side_share(search), most - search->annealed));
 
-	if (effort.limit == 0)
+	if (effort.limit == 0 || vc_plane_search_is_blurred(search))
 		return 0;
 	search->annealed += (double)effort.limit;
 	while (effort.steps < effort.limit / 2 + 1 && !is_proven(search) &&
@@ -86,7 +92,8 @@ static int anneal(struct vc_plane_search *search, double steps, struct vc_err *e
 static int branch(struct vc_plane_search *search, double steps, struct vc_err *err)
 {
 	const size_t gap = search->best.errors - search->floor;
-	const double most = search->budget / (gap > REACH ? 20 : 4);
+	const double share = search->budget / (gap > REACH ? 20 : 4);
+	const double most = vc_plane_search_is_blurred(search) ? fmin(share, LAST_RESORT) : share;
 	struct vc_effort effort =
 	        effort_of(search, fmin(steps * side_share(search), most - search->branched));
 	bool stuck;

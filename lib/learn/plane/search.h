@@ -28,6 +28,9 @@ struct vc_plane_search {
 int vc_plane_search_open(struct vc_plane_search *search, struct vc_err *err);
 int vc_plane_search_round(struct vc_plane_search *search, struct vc_err *err);
 
+/* Have the cones covered all planes and still left a gap, which more of them would not close? */
+bool vc_plane_search_is_blurred(const struct vc_plane_search *search);
+
 /* Take up a plane from elsewhere, if it is better: d + 1 numbers, the bias first. */
 int vc_plane_search_offer(struct vc_plane_search *search, const double *plane, struct vc_err *err);
 
