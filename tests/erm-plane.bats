@@ -39,6 +39,7 @@ fewest() {
 	table 'z(u,0,3) v y / 0.3333333333333333 0 a / 0.6666666666666666 1 b / 1 2 a / 0 1 a / 0 -1 a / 3 0 b' >thirds.tsv
 	run -0 --separate-stderr erm-plane thirds.tsv
 	[ "$(field optimal <<<"$output") $(field floor <<<"$output")" = 'no 0' ]
+	# shellcheck disable=SC2154 # set by run
 	[[ $stderr == *'try the raw columns'* ]]
 }
 

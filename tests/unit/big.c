@@ -120,7 +120,7 @@ static void the_simplex_proves_either_answer(void)
 	struct vc_simplex simplex;
 	struct vc_big product = {0};
 	struct vc_err err;
-	int rows[5][2];
+	int rows[5][2] = {{0}};
 
 	REQUIRE(vc_integer_matrix_open(&exact, &matrix, 5, 2, &err) == 0);
 	REQUIRE(vc_simplex_open(&simplex, &exact, 2, &err) == 0);

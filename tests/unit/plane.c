@@ -93,6 +93,7 @@ static void draw_rows(struct sample *sample, struct vc_rng *rng, size_t most)
 
 	*sample = (struct sample){.n = 2 + vc_rng_below(rng, most - 1),
 	                          .d = 1 + vc_rng_below(rng, 3)};
+	REQUIRE(sample->n <= MOST && sample->d < WIDTH);
 	for (size_t i = 0; i < WIDTH + sample->n; i++) {
 		int64_t *row = sample->rows[i];
 

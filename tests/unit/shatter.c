@@ -13,7 +13,7 @@ struct sample {
 
 static bool tree_realises(const struct sample *sample, unsigned set, unsigned positives, size_t k)
 {
-	if ((set & positives) == 0 || (set & ~positives) == 0)
+	if (sample->n == 0 || (set & positives) == 0 || (set & ~positives) == 0)
 		return true;
 	for (size_t test = 0; test < sample->class.d * sample->n; test++) {
 		const size_t j = test / sample->n;
@@ -164,6 +164,7 @@ static void compare(const char *name, size_t most, int reach)
 		struct sample sample = {.n = 1 + vc_rng_below(&rng, most)};
 		struct vc_shattering found;
 
+		REQUIRE(sample.n >= 1 && sample.n <= MOST);
 		REQUIRE(vc_shatter_class_parse(&sample.class, name, &err) == 0);
 		sample.class.d = sample.class.on_line ? 1 : 1 + vc_rng_below(&rng, 3);
 		struct vc_points points = {.d = sample.class.d};
@@ -184,7 +185,7 @@ static void compare(const char *name, size_t most, int reach)
 
 		CHECK_NEAR(vc_big_double(&found.labelings, 0), wanted, 0);
 		CHECK_NEAR((double)sample.realised, wanted, 0);
-		CHECK(sample.listed == (size_t)1 << sample.n);
+		CHECK_NEAR((double)sample.listed, exp2((double)sample.n), 0);
 		CHECK((found.shattered == VC_VERDICT_YES) == (sample.realised == sample.listed));
 		vc_points_free(&points);
 	}

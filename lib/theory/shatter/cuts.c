@@ -173,5 +173,5 @@ double vc_cuts_cost(const struct vc_shatter_class *class, size_t n)
 	const double boxes = pow(count * count / (2 * fmin(d, count) + 3), fmin(d, count)) * 2;
 	const double reached = pow(2 * cuts, (double)class->order - 1);
 
-	return cuts * fmin(fmin(exp2(count), boxes), reached) * 2;
+	return cuts * fmin(fmin(exp2(count), boxes), reached) / 2;
 }
