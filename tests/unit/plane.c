@@ -128,7 +128,7 @@ static void draw(struct sample *sample, struct vc_rng *rng, size_t most)
 	for (size_t i = 0; i < sample->n; i++) {
 		const int64_t *row = sample->rows[WIDTH + i];
 
-		for (size_t j = 1; j <= sample->d; j++)
+		for (size_t j = 1; j <= sample->d && j < WIDTH; j++)
 			vc_buf_printf(&text, "%lde%d\t", (long)(row[j] * row[0]) + shift,
 			              powers[j]);
 		vc_buf_text(&text, row[0] > 0 ? "yes\n" : "no\n");
