@@ -160,6 +160,7 @@ matches_reference() {
 	table 'x y / 1700000001 a / 1700000002 b / 1700000003 a' >data.tsv
 	run -0 --separate-stderr svm-dual --kernel poly -C 1,2 data.tsv
 	[ "$(field converged <<<"$output" | xargs)" = 'no no' ]
+	# shellcheck disable=SC2154 # set by run
 	[[ $stderr == 'svm-dual: warning: stopped at the iteration limit'*feature-code && $stderr != *$'\n'* ]]
 }
 
