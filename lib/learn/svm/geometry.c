@@ -1,4 +1,5 @@
 #include "learn/svm/geometry.h"
+#include "learn/kernel_class.h"
 #include "numeric/vector.h"
 #include <math.h>
 #include <stdlib.h>
@@ -17,11 +18,6 @@ struct sweep {
 	double scattered_square;
 	double *distance; /* squared, in the kernel's space */
 };
-
-bool vc_kernel_is_definite(const struct vc_kernel *kernel)
-{
-	return kernel->kind != VC_KERNEL_SIGMOID && kernel->coef0 >= 0;
-}
 
 static double dense_distance(const double *a, const double *b, size_t count)
 {

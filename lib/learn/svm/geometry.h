@@ -15,8 +15,6 @@ struct vc_svm_geometry {
 	struct vc_arena arena;
 };
 
-bool vc_kernel_is_definite(const struct vc_kernel *kernel);
-
 /* Fails with VC_EDATA if the kernel overflows on these rows. The caller frees geometry->arena, also
  * after a failure. */
 int vc_svm_measure(struct vc_svm_geometry *geometry, const struct vc_kernel *kernel,
