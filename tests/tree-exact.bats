@@ -57,22 +57,17 @@ never_rises() {
 }
 
 @test "every vector path counts past 16 bits" {
-	local level classes
+	local level classes errors
 	for classes in 2 3; do
-		# Three rows in four are of one class, and two tests tell them from the others.
-		awk -v classes="$classes" 'BEGIN { print "u\tv\tw\ty"
-			for (i = 0; i < 90000; i++) {
-				u = i % 100; v = int(i / 100) % 100
-				print u "\t" v "\tl" i % 3 "\t" (i == 0 || (u > 49 && v > 49) ? 1 + (classes > 2 && i % 3 == 0) : 0)
-			} }' >in.tsv
+		data-draw people -n 200 | awk -F '\t' -v OFS='\t' -v classes="$classes" '
+			NR > 1 && classes > 2 && NR % 7 == 0 { $NF = "third" } { print }' >once.tsv
+		errors=$(tree-grow --exact --depth 2 -k max once.tsv | field errors)
+		awk '{ for (i = NR > 1 ? 400 : 1; i > 0; i--) print }' once.tsv >often.tsv
 		for level in portable neon avx2 avx512; do
-			VCKIT_SIMD=$level tree-grow --exact --depth 2 -k max in.tsv >out.tsv
-			[ "$(field optimal out.tsv)" = yes ]
-			field errors out.tsv >>"errors-$classes"
+			VCKIT_SIMD=$level tree-grow --exact --depth 2 -k max often.tsv >out.tsv
+			[ "$(field errors out.tsv) $(field optimal out.tsv)" = "$((400 * errors)) yes" ]
 		done
 	done
-	[ "$(sort -u errors-2)" = 1 ]
-	[ "$(sort -u errors-3 | wc -l)" = 1 ]
 }
 
 @test "a search that is cut short says so, and is no worse than greedy" {
@@ -125,6 +120,14 @@ never_rises() {
 	done <wanted
 }
 
+@test "a column of many rare levels does not keep census from a proof at depth 3" {
+	need_plain_build
+	need_data census-train
+	tree-grow --exact --depth 3 -k max census-train.tsv >out.tsv
+	[ "$(field optimal out.tsv)" = yes ]
+	errors_match out.tsv census-train.tsv
+}
+
 @test "a dyadic tree pays for its shape, columns and labels, and not for its cuts" {
 	decoy >in.tsv
 	tree-grow --dyadic in.tsv >out.tsv
@@ -140,8 +143,8 @@ never_rises() {
 
 @test "dyadic trees take missing cells, and leave text out with a note" {
 	data-draw people -n 300 >in.tsv
-	run -0 --separate-stderr tree-grow --dyadic --depth 4 -o out.tsv in.tsv
-	[[ $stderr == *'leave out the text'* ]]
+	tree-grow --dyadic --depth 4 in.tsv >out.tsv 2>notes
+	grep -q 'leave out the text' notes
 	field errors out.tsv | never_rises
 	errors_match out.tsv in.tsv
 	table 'x y / u a / v b / u a' >text.tsv

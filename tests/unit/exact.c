@@ -92,7 +92,7 @@ static void draw_table(struct table *table, struct shape shape, struct vc_rng *r
 		draw_column(table, j, shape, rng);
 	for (size_t i = 0; i < n; i++) {
 		const size_t rule =
-		        table->codes[0][i] * 3 / shape.values + table->codes[d - 1][i] / 2;
+		        (size_t)table->codes[0][i] * 3 / shape.values + table->codes[d - 1][i] / 2;
 
 		table->labels[i] =
 		        (uint32_t)((vc_rng_below(rng, noise) ? rule : vc_rng_next(rng)) % classes);
@@ -108,7 +108,7 @@ static void free_table(struct table *table)
 
 static uint64_t all_rows(const struct table *table)
 {
-	return UINT64_MAX >> (ROWS - table->data.n);
+	return table->data.n < ROWS ? (UINT64_C(1) << table->data.n) - 1 : UINT64_MAX;
 }
 
 static uint64_t rows_until(const struct table *table, size_t j, double cut)

@@ -1,9 +1,10 @@
 /* The ladder of --exact.
  *
  * The rungs of the usual ladder are climbed in order, whichever were asked for: each starts from
- * the tree below it, and all draw on one budget. So errors never rise with k, a row does not depend
- * on the others in its run, and a ladder costs no more than its top rung. The class that only depth
- * limits is much cheaper to search than the rungs below it, and has a budget of its own. */
+ * the tree below it, and all draw on one budget. So errors never rise along it, a row does not
+ * depend on the others in its run, and a ladder costs no more than its top rung. The class that
+ * only depth limits is much cheaper to search than the rungs below it, and has a budget of its own.
+ */
 #include "learn/exact/exact.h"
 #include "learn/exact/improve.h"
 #include "learn/tree/cart.h"
@@ -32,7 +33,7 @@ struct climb {
 	struct rung below; /* the last of those so far */
 	struct rung top;   /* the class that only depth limits */
 	uint64_t steps;    /* left for proofs on the way up */
-	double deadline;
+	double deadline;   /* by vc_seconds, or INFINITY */
 	struct vc_arena arena;
 };
 
@@ -54,7 +55,7 @@ int vc_check_exact_trees(const struct vc_tree_params *params, struct vc_err *err
 
 static bool timed(const struct climb *climb)
 {
-	return climb->params->time_limit > 0;
+	return isfinite(climb->deadline);
 }
 
 /* Allow these steps, or under a time limit this share of the time that is left. */
@@ -63,8 +64,7 @@ static void allow(struct climb *climb, uint64_t steps, double share)
 	const double now = vc_seconds();
 
 	if (timed(climb))
-		vc_search_allow(&climb->shop.search,
-		                share < 1 || steps > RUNG_STEPS ? UNLIMITED : steps,
+		vc_search_allow(&climb->shop.search, UNLIMITED,
 		                now + (climb->deadline - now) * share);
 	else
 		vc_search_allow(&climb->shop.search, steps, INFINITY);
@@ -96,7 +96,7 @@ static int raise_rung(struct rung *rung, struct climb *climb, size_t k, struct v
 	/* Past this size some rungs are off the usual ladder, and must leave no trace. */
 	if (k > PROVEN_RUNGS)
 		vc_cache_free(&shop->search.cache);
-	allow(climb, RUNG_STEPS, 1);
+	vc_search_allow(&shop->search, RUNG_STEPS, climb->deadline);
 	if ((started && vc_improve_leaves(best, shop, k, err)) ||
 	    offer_greedy(rung, climb, k, err) || vc_improve_subtrees(best, shop, false, err))
 		return -1;
@@ -238,7 +238,8 @@ int vc_fit_exact_trees(const struct vc_tree_params *params, const struct vc_task
 	struct climb climb = {.params = params,
 	                      .task = task,
 	                      .steps = PROOF_STEPS,
-	                      .deadline = vc_seconds() + params->time_limit};
+	                      .deadline = params->time_limit > 0 ? vc_seconds() + params->time_limit
+	                                                         : INFINITY};
 	const bool failed = vc_check_exact_trees(params, err) || fit_ladder(fits, &climb, err);
 
 	vc_cart_close(climb.cart);

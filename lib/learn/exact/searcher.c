@@ -16,11 +16,10 @@ static void look_up(struct vc_searcher *searcher)
 	const double now = vc_seconds();
 	const uint64_t spent =
 	        search->lead.spent + (vc_searcher_leads(searcher) ? 0 : searcher->spent);
+	const double steps = (double)spent / (double)search->lead.allowance;
+	const double time = (now - search->start) / (search->deadline - search->start);
 
-	vc_progress(search->run, "exact search, share of the budget",
-	            fmin(1, isinf(search->deadline)
-	                            ? (double)spent / (double)search->lead.allowance
-	                            : (now - search->start) / (search->deadline - search->start)));
+	vc_progress(search->run, "exact search, share of the budget", fmin(1, fmax(steps, time)));
 	searcher->next_look = searcher->spent + LOOK_STEPS;
 	if (now >= search->deadline)
 		searcher->allowance = searcher->spent;
