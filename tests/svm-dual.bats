@@ -164,6 +164,12 @@ matches_reference() {
 	[[ $stderr == 'svm-dual: warning: stopped at the iteration limit'*feature-code && $stderr != *$'\n'* ]]
 }
 
+@test "a polynomial that drowns in rounding claims no capacity" {
+	table 'x y / 1700000001 a / 1700000002 b / 1700000003 a' | svm-dual -q --kernel poly >fit.tsv
+	[ "$(field vc fit.tsv) $(field log_growth fit.tsv)" = 'inf NA' ]
+	holds "$(bound -q fit.tsv | field bound)" '>=' 1
+}
+
 @test "values that overflow the kernel are refused" {
 	refuses 1 'overflows*feature-code' svm-dual --kernel linear <(table 'x y / 1e200 a / 1 b')
 	refuses 1 'overflows*feature-code' svm-dual --kernel poly --degree 50 <(table 'x y / 1e9 a / 1 b')

@@ -113,9 +113,13 @@ static void tally_rows(struct vc_svm_collector *collector, const struct vc_svm_p
 {
 	const double diameter2 = vc_svm_loo_diameter(collector->geometry);
 	size_t free_count = 0;
+	double mass = 0;
 
-	for (size_t i = 0; i < problem->n; i++)
+	for (size_t i = 0; i < problem->n; i++) {
 		free_count += solution->coef[i] != 0 && fabs(solution->coef[i]) < problem->cost[i];
+		mass += fabs(solution->coef[i]);
+	}
+	collector->summary.mass = fmax(collector->summary.mass, mass);
 	collector->summary.free_count += free_count;
 	for (size_t i = 0; i < problem->n; i++) {
 		struct vc_svm_tally *tally = &collector->tallies[problem->rows[i]];

@@ -1,6 +1,7 @@
 #include "learn/svm/evidence.h"
 #include "base/number.h"
 #include "learn/kernel_class.h"
+#include <float.h>
 #include <math.h>
 
 enum { OBJECTIVE_DIGITS = 12, DIAGNOSTIC_DIGITS = 10, EVIDENCE_DIGITS = 8 };
@@ -35,8 +36,16 @@ static void put_diagnostics(struct vc_fit *fit, const struct vc_svm_summary *sum
 	vc_put_word(&fit->evidence, "converged", summary->converged ? "yes" : "no");
 	if (!data->labels)
 		vc_put_number(&fit->evidence, "dof", fmax((double)summary->free_count, 1));
-	else if (definite)
+	else if (definite && summary->converged)
 		vc_put_number(&fit->evidence, "loo", (double)summary->suspects / (double)data->n);
+}
+
+/* On huge values the rounding of a polynomial kernel can outweigh the margin. The saved model is
+ * then no polynomial, and a solver may have fitted the rounding itself. */
+static bool is_blurred(const struct vc_svm_summary *summary, const struct vc_svm_geometry *geometry)
+{
+	return geometry->kernel.kind == VC_KERNEL_POLY && !summary->converged &&
+	       DBL_EPSILON * summary->mass * geometry->largest > 1e-3;
 }
 
 void vc_svm_put_evidence(struct vc_fit *fit, const struct vc_svm_summary *summary,
@@ -46,6 +55,10 @@ void vc_svm_put_evidence(struct vc_fit *fit, const struct vc_svm_summary *summar
 	const struct vc_kernel *kernel = &geometry->kernel;
 
 	put_diagnostics(fit, summary, geometry, data);
+	if (is_blurred(summary, geometry)) {
+		fit->vc = INFINITY;
+		return;
+	}
 	if (vc_class_count(&data->target) == 2 && vc_kernel_is_definite(kernel) &&
 	    summary->norm2 >= 0) {
 		const double ratio = geometry->radius * geometry->radius * summary->norm2;

@@ -15,6 +15,7 @@ struct vc_svm_posterior {
 struct vc_svm_summary {
 	double objective; /* the sum */
 	double norm2;     /* the largest */
+	double mass;      /* the largest sum of one machine's multipliers */
 	bool converged;
 	size_t support;    /* rows that are a support vector of some machine */
 	size_t suspects;   /* rows that the xi-alpha rule counts as leave-one-out errors */
