@@ -9,8 +9,9 @@ enum form { RULES, TREE, WEIGHTS, SUPPORT, IMPORTANCE, DOT, SVG, BOUNDARY, AWK, 
 static const char *const form_names[] = {"rules",      "tree",   "weights", "support",
                                          "importance", "dot",    "svg",     "boundary",
                                          "awk",        "libsvm", NULL};
-static vc_show_fn *const forms[] = {vc_show_rules, vc_show_tree, vc_show_weights, vc_show_support,
-                                    vc_show_importance};
+static vc_show_fn *const forms[] = {
+        vc_show_rules, vc_show_tree, vc_show_weights,  vc_show_support, vc_show_importance,
+        vc_show_dot,   vc_show_svg,  vc_show_boundary, vc_show_awk,     vc_show_libsvm};
 
 struct settings {
 	int form;
@@ -45,8 +46,6 @@ static int show_model(struct vc_cli *cli, struct vc_showing *show, enum form for
 	}
 	if (show->brief)
 		form = suited[show->model->form];
-	if ((size_t)form >= VC_COUNT(forms))
-		return vc_fail(&cli->err, VC_EUSAGE, "--as %s is not available", form_names[form]);
 	if (forms[form](show, &cli->err))
 		return cli->err.code == VC_EDATA && form != BOUNDARY
 		               ? vc_sheet_blame(show->sheet, show->row, &cli->err)
@@ -108,8 +107,8 @@ static int work(struct vc_cli *cli, const struct settings *settings)
 	if (settings->form == BOUNDARY && !settings->data)
 		return vc_fail(&cli->err, VC_EUSAGE,
 		               "--as boundary needs the rows to draw; give --data FILE");
-	if (settings->data && settings->form != BOUNDARY && settings->form != SUPPORT)
-		return vc_fail(&cli->err, VC_EUSAGE, "--data goes with --as boundary or support");
+	if (settings->data && settings->form != BOUNDARY)
+		vc_tell(&cli->run, VC_NOTE, "only --as boundary reads --data");
 	if (settings->data && vc_reads_stdin(&settings->data, 1) &&
 	    vc_reads_stdin(files.items, files.count))
 		return vc_fail(&cli->err, VC_EUSAGE,

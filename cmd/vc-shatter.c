@@ -1,5 +1,6 @@
 /* vc-shatter: which labelings a class realises, its growth function and its VC dimension. */
 #include "cli/cli.h"
+#include "show/labelings.h"
 #include "theory/shatter/capacity.h"
 #include "theory/shatter/labelings.h"
 #include "theory/shatter/sets.h"
@@ -10,7 +11,7 @@ struct job {
 	struct vc_cli cli;
 	const char *name, *delimiter;
 	size_t d, n;
-	bool labelings, dim, witness, header, no_header;
+	bool labelings, svg, dim, witness, header, no_header;
 	struct vc_numbers growth;
 	struct vc_shatter_class class;
 	struct vc_points points;
@@ -28,6 +29,8 @@ static int check(struct job *job, struct vc_err *err)
 	if (of_class + job->labelings > 1)
 		return vc_fail(err, VC_EUSAGE,
 		               "use only one of --labelings, --dim, --growth and --witness");
+	if (job->svg && !job->labelings)
+		return vc_fail(err, VC_EUSAGE, "--svg goes with --labelings");
 	if (job->n && !job->witness)
 		return vc_fail(err, VC_EUSAGE, "-n goes with --witness");
 	if (of_class && job->cli.operands.count > 0)
@@ -110,6 +113,9 @@ static int judge_points(struct job *job, struct vc_err *err)
 	vc_reader_close(reader);
 	if (result || !job->labelings)
 		return result ? -1 : write_count(job, err);
+	if (job->svg)
+		return vc_draw_labelings(&job->text, job->name, &job->class, &job->points,
+		                         &job->cli.run, err);
 	vc_buf_text(&job->text, "labeling\trealised\twitness\n");
 	return vc_shatter_list(&job->class, &job->points, write_labeling, job, &job->cli.run, err);
 }
@@ -178,6 +184,7 @@ int main(int argc, char **argv)
 	                  "sine"),
 	        VC_FLAG("labelings", &job.labelings,
 	                "list each labeling, with a rule that realises it"),
+	        VC_FLAG("svg", &job.svg, "draw the labelings and their rules"),
 	        VC_FLAG("dim", &job.dim, "write the VC dimension"),
 	        VC_NUMBERS("growth", &job.growth,
 	                   "write the growth function at these numbers of points",

@@ -65,7 +65,7 @@ static void draw_markers(struct vc_buf *out, const struct vc_chart *chart, const
 			}
 			continue;
 		}
-		if (i && crowds && point->heuristic == point[-1].heuristic)
+		if (i && i + 1 < series->count && crowds && point->heuristic == point[-1].heuristic)
 			continue;
 		vc_svg_marker(out, series->style, point->heuristic, x, y, 3.6);
 		last_x = x;
@@ -106,12 +106,7 @@ static void draw_panel(struct vc_buf *out, const struct vc_chart *chart, const s
 	vc_buf_text(out, "'/>\n");
 	vc_svg_x_axis(out, box, &panel->x, INSET);
 	vc_svg_y_axis(out, box, &chart->y, INSET, first);
-	/* A nested svg clips without an id, so that pictures can share a page. */
-	for (int pass = 0; pass < 2; pass++)
-		VC_SVG(out,
-		       pass ? " viewBox='@ @ @ @'>\n" : "<svg x='@' y='@' width='@' height='@'",
-		       box->left - INSET, box->top - INSET, box->width + 2 * INSET,
-		       box->height + 2 * INSET);
+	vc_svg_clip(out, box, INSET);
 	for (size_t s = 0; s < panel->series_count; s++)
 		draw_series(out, chart, box, &panel->x, &panel->series[s]);
 	vc_svg_close(out);
@@ -177,8 +172,7 @@ void vc_chart_svg(struct vc_buf *out, const struct vc_chart *chart)
 	vc_svg_open(out, width, legend.top + draw_legend(NULL, chart, legend),
 	            chart->title ? chart->title : chart->y.label);
 	if (chart->title)
-		vc_svg_text(out, width / 2, 28, VC_SVG_MIDDLE VC_SVG_BOLD " font-size='18'",
-		            chart->title);
+		vc_svg_text(out, width / 2, 28, VC_SVG_TITLE, chart->title);
 	for (size_t p = 0; p < count; p++) {
 		const size_t row = p / across, column = p % across;
 

@@ -270,14 +270,13 @@ static void say_set(struct vc_buf *out, const struct vc_subject *subject,
 }
 
 static void say_flag(struct vc_buf *out, const struct vc_subject *subject,
-                     const struct vc_condition *condition, bool named)
+                     const struct vc_condition *condition)
 {
 	const bool on = condition->high >= 1, off = condition->low < 0 && condition->high >= 0;
 
 	if (on == off) {
 		vc_buf_text(out, on ? "always" : "never");
-	} else if (!named) {
-		vc_buf_text(out, on ? "yes" : "no or missing");
+
 	} else {
 		vc_buf_text(out, on ? "" : "not (");
 		vc_say_recipe(out, subject->recipe);
@@ -286,7 +285,7 @@ static void say_flag(struct vc_buf *out, const struct vc_subject *subject,
 }
 
 void vc_say_condition(struct vc_buf *out, const struct vc_outline *outline,
-                      const struct vc_condition *condition, bool named)
+                      const struct vc_condition *condition)
 {
 	const struct vc_subject *subject = &outline->subjects[condition->subject];
 	const bool text = subject->kind == VC_SUBJECT_TEXT;
@@ -297,17 +296,15 @@ void vc_say_condition(struct vc_buf *out, const struct vc_outline *outline,
 	const bool all = !none && (text ? !condition->level_count : !below && !above);
 
 	if (subject->kind == VC_SUBJECT_FLAG) {
-		say_flag(out, subject, condition, named);
+		say_flag(out, subject, condition);
 		return;
 	}
 	if (!none && below && above) {
 		vc_say_value(out, condition->low, date);
 		vc_buf_text(out, " < ");
 	}
-	if (named) {
-		vc_say_recipe(out, subject->recipe);
-		vc_buf_char(out, ' ');
-	}
+	vc_say_recipe(out, subject->recipe);
+	vc_buf_char(out, ' ');
 	if (none || all) {
 		static const char *const words[2][2] = {{"has no possible value", "is missing"},
 		                                        {"is not missing", "is anything"}};
@@ -337,17 +334,13 @@ void vc_say_prediction(struct vc_buf *out, const struct vc_model *model, const s
 	vc_say_digits(out, leaf->value, (int)fmax(5, fmin(digits, 15)));
 }
 
-void vc_say_record(struct vc_buf *out, const struct vc_model *model, const struct vc_node *leaf)
+void vc_say_loss(struct vc_buf *out, const struct vc_model *model, const struct vc_node *leaf)
 {
-	vc_say_count(out, leaf->rows, "row");
-	if (!leaf->rows)
-		return;
 	if (model->target.classes) {
-		vc_buf_text(out, ", ");
 		vc_buf_number(out, leaf->loss);
 		vc_buf_text(out, leaf->loss == 1 ? " error" : " errors");
 	} else {
-		vc_buf_text(out, ", rms error ");
+		vc_buf_text(out, "rms error ");
 		vc_say_digits(out, sqrt(leaf->loss / leaf->rows), 3);
 	}
 }

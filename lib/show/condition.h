@@ -47,12 +47,11 @@ void vc_outline_close(struct vc_outline *outline);
 bool vc_condition_meet(struct vc_condition *condition, const struct vc_condition *other,
                        struct vc_arena *arena);
 
-/* Append the condition. Without `named` the subject is left out, as on an edge below its name. */
 void vc_say_condition(struct vc_buf *out, const struct vc_outline *outline,
-                      const struct vc_condition *condition, bool named);
+                      const struct vc_condition *condition);
 
-/* A leaf's prediction; and its rows with their errors, or their root mean squared error. */
+/* A leaf's prediction; and its errors, or its root mean squared error. */
 void vc_say_prediction(struct vc_buf *out, const struct vc_model *model,
                        const struct vc_node *leaf);
-void vc_say_record(struct vc_buf *out, const struct vc_model *model, const struct vc_node *leaf);
+void vc_say_loss(struct vc_buf *out, const struct vc_model *model, const struct vc_node *leaf);
 #endif

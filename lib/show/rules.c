@@ -40,7 +40,11 @@ static void say_outcome(struct vc_buf *out, const struct vc_model *model,
 {
 	vc_say_prediction(out, model, leaf);
 	vc_buf_text(out, "  (");
-	vc_say_record(out, model, leaf);
+	vc_say_count(out, leaf->rows, "row");
+	if (leaf->rows) {
+		vc_buf_text(out, ", ");
+		vc_say_loss(out, model, leaf);
+	}
 	if (model->target.classes && leaf->rows && leaf->loss > 0) {
 		vc_buf_text(out, ", ");
 		vc_say_percent(out, leaf->loss / leaf->rows, VC_NEAREST);
@@ -54,8 +58,7 @@ static void say_rule(struct vc_buf *out, const struct vc_outline *outline, const
 
 	for (size_t i = 0; i < path->subject_count; i++) {
 		vc_buf_text(out, i ? "and  " : "if   ");
-		vc_say_condition(out, outline, &path->merged[path->latest[path->subjects[i]]],
-		                 true);
+		vc_say_condition(out, outline, &path->merged[path->latest[path->subjects[i]]]);
 		vc_buf_char(out, '\n');
 	}
 	vc_buf_text(out, path->end ? "then " : "always ");
@@ -115,7 +118,7 @@ static void say_outline(struct vc_buf *out, const struct vc_outline *outline)
 			vc_buf_printf(out, "[depth %u] ", (unsigned)branch->depth);
 		if (i) {
 			vc_buf_text(out, open[depth] ? "|-- " : "`-- ");
-			vc_say_condition(out, outline, &branch->condition, true);
+			vc_say_condition(out, outline, &branch->condition);
 		} else {
 			vc_say_text(out, outline->model->target.name);
 		}

@@ -43,6 +43,15 @@ void vc_svg_open(struct vc_buf *out, double width, double height, const char *ti
 	vc_buf_text(out, "</title>\n<rect width='100%' height='100%' fill='#fff'/>\n");
 }
 
+void vc_svg_clip(struct vc_buf *out, const struct vc_box *box, double gap)
+{
+	const double edges[] = {box->left - gap, box->top - gap, box->width + 2 * gap,
+	                        box->height + 2 * gap};
+
+	vc_svg_fill(out, "<svg x='@' y='@' width='@' height='@'", edges);
+	vc_svg_fill(out, " viewBox='@ @ @ @'>\n", edges);
+}
+
 void vc_svg_close(struct vc_buf *out)
 {
 	vc_buf_text(out, "</svg>\n");

@@ -13,6 +13,10 @@ enum { VC_SVG_FONT = 14, VC_SVG_STYLES = 8 };
 void vc_svg_open(struct vc_buf *out, double width, double height, const char *title);
 void vc_svg_close(struct vc_buf *out);
 
+/* Clip to `box` and `gap` around it, until vc_svg_close. It needs no id, so pictures can share a
+ * page. */
+void vc_svg_clip(struct vc_buf *out, const struct vc_box *box, double gap);
+
 /* Append `form` with each @ replaced by the next of `numbers`, to a tenth, in any locale. */
 void vc_svg_fill(struct vc_buf *out, const char *form, const double *numbers);
 #define VC_SVG(out, form, ...) vc_svg_fill(out, form, (const double[]){__VA_ARGS__})
@@ -23,6 +27,8 @@ void vc_svg_escape(struct vc_buf *out, const char *text);
 #define VC_SVG_MIDDLE " text-anchor='middle'"
 #define VC_SVG_END " text-anchor='end'"
 #define VC_SVG_BOLD " font-weight='bold'"
+
+#define VC_SVG_TITLE VC_SVG_MIDDLE VC_SVG_BOLD " font-size='18'"
 
 /* A line of text. `attributes` is empty, or begins with a space. */
 void vc_svg_text(struct vc_buf *out, double x, double y, const char *attributes, const char *text);

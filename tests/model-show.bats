@@ -1,0 +1,342 @@
+load helpers
+
+# follow_rules RULES DATA: append the prediction of the one printed rule that each row meets, and
+# check each rule's count of rows if COUNTED is set. It knows nothing of the model but the text.
+follow_rules() {
+	awk -F '\t' -v counted="${COUNTED:-}" '
+		function meets(text,    w, n, v, missing, set) {
+			if (text ~ /^not \(/) { sub(/^not \(/, "", text); sub(/\) or missing$/, "", text); return !meets(text) }
+			missing = sub(/ or missing$/, "", text)
+			n = split(text, w, " ")
+			v = $at[w[2] == "<" ? w[3] : w[1]]
+			if (v == "" || v == "NA" || v == "?") return missing || text ~ /is (missing|anything)$/
+			if (w[2] == "is") return w[3] != "missing"
+			if (w[2] == "<") return w[1] < v && v <= w[5]
+			if (w[2] == "<=") return v <= w[3]
+			if (w[2] == ">") return v > w[3]
+			sub(/ or unseen$/, "", text)
+			sub(/^[^ ]+ (!?=|in|not in) /, "", text)
+			gsub(/[{}]/, "", text)
+			return (index(", " text ", ", ", " v ", ") > 0) == (w[2] == "=" || w[2] == "in")
+		}
+		NR == FNR {
+			if (/^(if|and) /) condition[rules + 1, ++count[rules + 1]] = substr($0, 6)
+			if (/^then /) { split($0, w, /[ (]+/); answer[++rules] = w[4]; rows[rules] = w[5] }
+			next
+		}
+		FNR == 1 { for (j = 1; j <= NF; j++) at[$j] = j; print $0 "\tpredicted"; next }
+		{
+			line = $0
+			for (r = 1; r <= rules; r++) {
+				for (c = 1; c <= count[r] && meets(condition[r, c]);) c++
+				if (c > count[r]) { line = line "\t" answer[r]; rows[r]-- }
+			}
+			print line
+		}
+		END { for (r = 1; counted && r <= rules; r++) if (rows[r]) exit 1 }' "$@"
+}
+
+# awk_agrees MODEL DATA: under each awk and locale, the script writes what model-apply does.
+awk_agrees() {
+	local awk locale
+	model-show --as awk "$1" >score.awk
+	model-apply -q "$1" "$2" >wanted.tsv
+	for awk in awk mawk gawk; do
+		command -v "$awk" >/dev/null || continue
+		for locale in C C.UTF-8; do
+			LC_ALL=$locale "$awk" -f score.awk "$2" >got.tsv
+			cmp wanted.tsv got.tsv
+		done
+	done
+}
+
+# libsvm_agrees MODEL DATA [TOLERANCE]: labels are numbers, so they can be compared as they are.
+libsvm_agrees() {
+	model-show -q --as libsvm "$1" >model.txt
+	data-convert -q --to libsvm "$2" >data.txt
+	svm-predict -q data.txt model.txt got.txt
+	model-apply -q "$1" "$2" | awk -F '\t' 'NR > 1 { print $NF }' | paste - got.txt |
+		awk -v tolerance="${3:-0}" 'NF != 2 || ($1 - $2) ^ 2 > tolerance ^ 2 { print; bad = 1 } END { exit bad || !NR }'
+}
+
+# Two features and five overlapping classes, so that votes are often tied.
+five_classes() {
+	data-draw gauss -n "$1" --seed "$2" |
+		awk -F '\t' -v OFS='\t' 'NR > 1 { $3 = (NR * NR + int($1 + 9) + NR % 3) % 5 * 3 - 4 } { print }'
+}
+
+awkward_table() {
+	awk 'BEGIN {
+		n = split("a\"b|back\\slash|end\\|x\\\\ty|tab\\tbed|<&amp;>|$1 %s|it\047s|{1, 2}|\303\211t\303\251|1|1.0|\"\"\"q|e\033[1m", level, "|")
+		print "co\"l\\ <&>\tn%,(u)m\tl\\\"bl"
+		for (i = 0; i < 280; i++)
+			print (i % n == 12 ? level[13] "\"" : level[i % n + 1]) "\t" (i % 9 ? i % 7 : "NA") "\t" level[(i % n + (i % 7 > 3)) % 8 + 1]
+	}'
+}
+
+dated_table() {
+	awk 'BEGIN {
+		print "when\tx\ty"
+		for (i = 0; i < 300; i++)
+			printf "%04d-%02d-%02d%s\t%d\t%.3f\n", 1896 + i % 131, i % 12 + 1, i % 28 + 1,
+				i % 3 ? "" : i % 2 ? " 07:05" : "T23:59:58.25+02:00", i % 5, (i % 131) / 7 + i % 5
+		print "NA\t1\t3"
+	}'
+}
+
+@test "the summary rounds the bound up, and the rules merge the tests of a column" {
+	table 'x y / 1 a / 2 a / 4 b / 6 b / 8 a / 9 a' | tree-grow --cart -k 2 |
+		awk -F '\t' -v OFS='\t' 'NR > 1 { $10 = 0.16201; $11 = "occam"; $12 = "proven"; $15 = "delta=0.05" } 1' >model.tsv
+	run -0 model-show model.tsv
+	[[ $output == *'2 splits on 1 column'*'0 of 6 rows'*'at most 16.3%, with 95% confidence (proven, occam)'* ]]
+	[[ $output == *'if   3 < x <= 7'*'then y is b  (2 rows, 0 errors)'* ]]
+	run -0 model-show <(sed s/proven/heuristic/ model.tsv)
+	[[ $output == *'16.3%, a guide and no guarantee (heuristic'* ]]
+	run -0 model-show --as tree model.tsv
+	[ "${#lines[@]}" = 5 ]
+}
+
+@test "followed as printed, the rules predict as the model does, in raw columns" {
+	data-draw people -n 600 >train.tsv
+	data-draw people -n 300 --seed 2 | awk -F '\t' -v OFS='\t' 'NR > 1 && NR % 3 == 0 { $(NR / 3 % (NF - 1) + 1) = "NA" } 1' >new.tsv
+	for coding in cat feature-code 'feature-code --scale range --max-levels 3' 'feature-code --bins 5' 'feature-code --scale none'; do
+		$coding train.tsv | tree-grow --cart -k max >model.tsv
+		model-show --as rules model.tsv >rules.txt
+		COUNTED=1 follow_rules rules.txt train.tsv >got.tsv
+		model-apply model.tsv train.tsv | cmp - got.tsv
+		follow_rules rules.txt new.tsv | cmp - <(model-apply -q model.tsv new.tsv)
+	done
+}
+
+@test "dates are shown as dates, also through a recipe" {
+	table 'day y / 2024-01-01 a / 2024-01-05 a / 2024-03-01 b / 2024-03-09 b' >in.tsv
+	for coding in cat feature-code; do
+		$coding in.tsv | erm-stump | model-show >out.txt
+		grep -E '^if   day <= 2024-0[12]-[0-9]{2}' out.txt
+	done
+}
+
+@test "a chain of 1500 splits is shown on a small stack" {
+	need_plain_build
+	awk 'BEGIN { print "x\ty"; for (i = 0; i < 1501; i++) print i "\t" i % 2 }' | tree-grow --cart -k max >model.tsv
+	for form in rules tree dot svg; do
+		(ulimit -s 128 && model-show --as "$form" model.tsv) >out.txt
+		[ "$(grep -c '0 errors' out.txt)" = 1501 ]
+	done
+}
+
+@test "weights, support and importance of a margin that is known by hand" {
+	table 'u v y / 0 5 a / -3 5 a / 4 5 b / 9 5 b' | svm-dual --kernel linear -C inf --tol 1e-9 >model.tsv
+	model-show --as weights model.tsv >weights.tsv
+	near "$(field weight weights.tsv | head -n 1)" 0.5 1e-6
+	near "$(field weight weights.tsv | tail -n 1)" -1 1e-6
+	[ "$(field for weights.tsv | sort -u)" = b ]
+	model-show --as support model.tsv >support.tsv
+	[ "$(cut -f 1,4 support.tsv | sort | xargs)" = '1 a 3 b row label' ]
+	near "$(field alpha support.tsv | head -n 1)" 0.125 1e-6
+	holds "$(field slack support.tsv | head -n 1)" '<' 1e-6
+	[ "$(model-show --as importance model.tsv | xargs)" = 'column importance u 1 v 0' ]
+}
+
+@test "raw weights give the model's own predictions, with missing cells" {
+	data-draw wave -n 60 -d 3 | awk -F '\t' -v OFS='\t' 'NR > 1 { $1 = NR % 7 ? 50 + 9 * $1 : "NA" } 1' >in.tsv
+	for scale in z range; do
+		feature-code --scale "$scale" in.tsv | svm-dual --kernel linear --regress >model.tsv
+		model-show --as weights model.tsv >weights.tsv
+		model-apply model.tsv in.tsv | awk -F '\t' '
+			NR == FNR { w[$3] = $4; fill[$3] = $5; next }
+			FNR > 1 {
+				f = w["(intercept)"] + w["x2"] * $2 + w["x3"] * $3
+				f += $1 == "NA" ? w["x1"] * fill["x1"] + w["x1 is missing"] : w["x1"] * $1
+				good += (f - $NF) ^ 2 < 1e-20
+			}
+			END { exit good != 60 }' weights.tsv -
+	done
+}
+
+@test "a tree's importance is its fall in squared error, by raw column" {
+	table 'u v y / 0 p 0 / 0 q 1 / 1 p 3 / 1 q 4' | feature-code | tree-grow --regress -k max --min-leaf 1 >model.tsv
+	[ "$(model-show --as importance model.tsv | xargs)" = 'column importance u 0.9 v 0.1' ]
+}
+
+@test "--fields takes columns and keys, and needs no model" {
+	table 'k params evidence / 1 C=2 sv=7 / 2 NA NA' >in.tsv
+	[ "$(model-show --fields sv,k,C,auc in.tsv)" = "$(table 'sv k C auc / 7 1 2 NA / NA 2 NA NA')" ]
+	refuses 1 "no field 'bond'" model-show --fields bond in.tsv
+	refuses 2 'cannot be used together' model-show --fields k --as rules in.tsv
+	refuses 1 "no column 'model'" model-show in.tsv
+}
+
+@test "a form that does not suit the model is refused with the reason" {
+	data-draw gauss -n 40 -d 3 >in.tsv
+	svm-dual in.tsv >rbf.tsv
+	erm-stump in.tsv >tree.tsv
+	for form in rules tree weights importance dot svg awk; do
+		refuses 1 "--as $form needs*kernel model" model-show --as "$form" rbf.tsv
+	done
+	refuses 1 'holds no tree' model-show --as libsvm tree.tsv
+	refuses 1 'needs an SVM' model-show --as support tree.tsv
+	refuses 1 '2 models' model-show --as awk tree.tsv tree.tsv
+	refuses 2 'give --data' model-show --as boundary rbf.tsv
+	refuses 1 'draws two columns' model-show --as boundary --data in.tsv rbf.tsv
+	table 'x y / 1 0.5 / 2 0.5 / 3 1 / 4 1' | svm-dual >half.tsv
+	refuses 1 'whole numbers' model-show --as libsvm half.tsv
+	table 'w[] y / cat:1 a / dog:1 b' | svm-dual --kernel linear >words.tsv
+	refuses 1 'sparse keys' model-show --as libsvm words.tsv
+}
+
+@test "awk: trees and linear models, through every recipe" {
+	data-draw people -n 400 >train.tsv
+	data-draw people -n 200 --seed 2 | awk -F '\t' -v OFS='\t' '
+		NR > 1 { j = NR % (NF - 1) + 1; $j = NR % 3 == 0 ? toupper($j) : NR % 3 == 1 ? "?" : $j ~ /^[a-z]/ ? "new" : " " $j } 1' >new.tsv
+	for coding in cat feature-code 'feature-code --scale range --max-levels 3' 'feature-code --bins 4' 'feature-code --scale none'; do
+		$coding train.tsv >coded.tsv
+		tree-grow --cart -k max coded.tsv >model.tsv
+		awk_agrees model.tsv new.tsv
+		[ "$coding" != cat ] || continue
+		svm-dual -q --kernel linear -C 0.1 coded.tsv >model.tsv
+		awk_agrees model.tsv new.tsv
+		awk_agrees model.tsv coded.tsv
+	done
+}
+
+@test "awk: regression to the last digit, with dates, products and any size of number" {
+	dated_table >in.tsv
+	tree-grow --regress -k 40 in.tsv >model.tsv
+	awk_agrees model.tsv in.tsv
+	feature-code in.tsv | feature-map --degree 3 | svm-dual -q --kernel linear --regress >model.tsv
+	awk_agrees model.tsv in.tsv
+	table 'x y / -1 -1 / 1 1' | svm-dual --kernel linear --regress --epsilon 0 >model.tsv
+	awk 'BEGIN { print "x"; for (e = -25; e < 25; e++) print "1e" e "\n-1.2345678901234567e" e }' >new.tsv
+	awk_agrees model.tsv new.tsv
+	table 'x y / 0 a / 1e-310 b' | tee in.tsv | erm-stump >model.tsv
+	awk_agrees model.tsv in.tsv
+}
+
+@test "awk: tied votes, sparse columns and a tree without splits" {
+	five_classes 60 1 | svm-dual --kernel linear >model.tsv
+	five_classes 300 2 >new.tsv
+	awk_agrees model.tsv new.tsv
+	tree-grow --cart -k 0 new.tsv >model.tsv
+	awk_agrees model.tsv new.tsv
+	table 'w[] x y / b:1,a:0.3 1 2 / c:2 0 5 / 0 2 1 / c:0.7,a:1,b:3 1 4' | svm-dual --kernel linear --regress >model.tsv
+	table 'x w[] / 1 c:0.1,z:4,b:0.7,a:0.3 / 2 0 / NA b:1' >new.tsv
+	awk_agrees model.tsv new.tsv
+}
+
+@test "quotes, backslashes and markup in names and levels stay text" {
+	awkward_table >in.tsv
+	{ cat in.tsv && printf '\303\251T\303\211\t1\tz\n"1"\t5\tz\r\n'; } >new.tsv
+	feature-code -q in.tsv | svm-dual --kernel linear >model.tsv
+	awk_agrees model.tsv new.tsv
+	model-show --as weights model.tsv | awk -F '\t' 'NF != 8 { exit 1 }'
+	tree-grow -q --cart -k max in.tsv >model.tsv
+	awk_agrees model.tsv new.tsv
+	model-show model.tsv >rules.txt
+	grep -F 'e\x1b[1m' rules.txt
+	need xmllint dot
+	model-show --as svg model.tsv | xmllint --noout -
+	model-show --as dot model.tsv | dot -Tsvg >dot.svg
+	grep -F '&lt;&amp;amp;&gt;' dot.svg
+	grep -F 'back\slash' dot.svg
+}
+
+@test "awk: what the script cannot read exactly, it refuses" {
+	table 'x t d y / 1 p 2020-01-01 a / 2 q 2021-01-01 b' | feature-code | svm-dual --kernel linear | model-show --as awk >score.awk
+	refuses 1 "column 'd' is absent" awk -f score.awk <(table 'x t / 1 p')
+	refuses 1 'empty' awk -f score.awk /dev/null
+	for row in '1,5 p NA' '12% p NA' '1e999 p NA' '1 p 02/03/2020' '1 p 2021-02-29' '1 "p NA' '1 p' $'1 \xe9 NA' '#vckit-error'; do
+		run -1 --separate-stderr awk -f score.awk <(table "x t d / $row")
+		[[ ${lines[-1]} == '#vckit-error' && $stderr == *':2: '* ]]
+	done
+}
+
+@test "libsvm: svm-predict agrees for every kernel, with tied votes" {
+	need svm-predict
+	five_classes 80 1 >train.tsv
+	five_classes 1000 2 >new.tsv
+	data-draw wave -n 80 -d 2 >wave.tsv
+	for kernel in linear poly rbf sigmoid; do
+		svm-dual -q --kernel "$kernel" --probability train.tsv >model.tsv
+		libsvm_agrees model.tsv new.tsv
+		svm-dual -q --kernel "$kernel" --regress wave.tsv >model.tsv
+		libsvm_agrees model.tsv wave.tsv 1e-9
+	done
+}
+
+@test "libsvm: ridge classifiers and regressions" {
+	need svm-predict ridge-fit
+	five_classes 80 1 >five.tsv
+	data-draw rings -n 80 >two.tsv
+	for kernel in linear rbf; do
+		for data in five.tsv two.tsv; do
+			ridge-fit --classify --kernel "$kernel" "$data" >model.tsv
+			libsvm_agrees model.tsv "$data"
+		done
+		ridge-fit --kernel "$kernel" five.tsv >model.tsv
+		libsvm_agrees model.tsv five.tsv 1e-9
+	done
+}
+
+@test "libsvm: a value of exactly 0, sparse keys and text classes" {
+	need svm-predict
+	table 'x y / -1 3 / 1 7' | svm-dual --kernel linear >model.tsv
+	table 'x y / 0 3 / 1e-300 3 / -1e-300 7' >new.tsv
+	[ "$(model-apply --scores model.tsv new.tsv | awk 'NR == 2 { print $4 ^ 2 < 1e-300 }')" = 1 ]
+	libsvm_agrees model.tsv new.tsv
+	table 'x[] y / 2:1,10:3 1 / 7:2 2 / 2:-1,300:1 3 / 10:1 1 / 0 2' >in.tsv
+	for kernel in linear rbf; do
+		svm-dual --kernel "$kernel" -C 10 in.tsv >model.tsv
+		libsvm_agrees model.tsv in.tsv
+	done
+	table 'x y / 1 pear / 2 pear / 8 apple / 9 apple' | tee in.tsv | svm-dual | model-show --as libsvm >model.txt
+	data-convert -q --to libsvm in.tsv >data.txt
+	svm-predict data.txt model.txt got.txt | grep -F '(4/4)'
+}
+
+@test "boundary: the line and the margins lie where they must" {
+	table 'u v y / 0 0 a / 0 10 a / 10 0 b / 10 10 b' >in.tsv
+	feature-code in.tsv | svm-dual --kernel linear -C inf --tol 1e-9 >model.tsv
+	model-show --as boundary --data in.tsv model.tsv >out.svg
+	# The box is 480 wide and spans -0.5 to 10.5. Each outline's least x is its upright edge.
+	[ "$(awk -F "'" '/^<svg x=/ { left = $2 } /evenodd/ && /stroke/ {
+		least = 1e9
+		for (i = split(substr($(NF - 1), 2), at, " ") - 1; i > 0; i -= 2) if (at[i] + 0 < least) least = at[i] + 0
+		printf "%d ", (least - left) / 480 * 1100 - 50 + 0.9 }' out.svg)" = '500 0 1000 ' ]
+	grep -F 'support vectors' out.svg
+	run -0 --separate-stderr model-show --as boundary --data <(head -n 4 in.tsv) model.tsv
+	[[ $stderr == *'not the training rows'* && $output != *'support vectors'* ]]
+}
+
+@test "boundary: every kind of model gives well-formed SVG" {
+	need xmllint
+	five_classes 100 1 >five.tsv
+	dated_table >dated.tsv
+	cut -f 2,3 five.tsv >line.tsv
+	while read -r data fit; do
+		eval "<$data $fit" | model-show --as boundary --data "$data" >out.svg
+		xmllint --noout out.svg
+		[ "$(wc -c <out.svg)" -lt 100000 ]
+	done <<-'END'
+		five.tsv svm-dual
+		five.tsv erm-stump
+		five.tsv feature-map --degree 2 | svm-dual --kernel linear
+		line.tsv tree-grow --cart -k 4
+		line.tsv svm-dual --regress
+		dated.tsv tree-grow --regress -k 6
+	END
+}
+
+@test "vc-shatter draws each labeling, and the two that no line gives" {
+	table 'x y / 0 0 / 1 0 / 0 1 / 1 1' >square.tsv
+	vc-shatter --class plane --labelings --svg square.tsv >out.svg
+	[ "$(grep -c '^<g><title>' out.svg)" = 16 ]
+	[ "$(grep -o '[-+]* impossible' out.svg | xargs)" = '+--+ impossible -++- impossible' ]
+	refuses 2 'goes with --labelings' vc-shatter --class plane --svg square.tsv
+	refuses 1 'at most 8 points' vc-shatter --class interval --labelings --svg --no-header <(seq 9)
+	need xmllint
+	for class in ball rectangle poly:2 tree:2; do
+		vc-shatter --class "$class" --labelings --svg square.tsv | xmllint --noout -
+	done
+	vc-shatter --class sine -d 1 --witness -n 3 | vc-shatter --class sine --labelings --svg | xmllint --noout -
+}

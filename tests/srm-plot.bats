@@ -1,0 +1,86 @@
+load helpers
+
+export LC_ALL=C
+
+ladder() {
+	table 'family k risk penalty bound status / t 0 0.4 0.02 0.42 proven / t 1 0.2 0.1 0.3 proven / t 10 0.1 0.15041 0.25041 heuristic / t 100 0 9 9 heuristic / t 1000 0 inf inf heuristic / t 2000 NA NA NA NA'
+}
+
+@test "a marker stands at its value on both axes" {
+	table 'a b / 0 0 / 5 8 / 10 2' | srm-plot >out.txt
+	grep -E '^ *8 \+ +o$' out.txt
+	grep -E '^ *0 \+o$' out.txt
+	awk '/^ *8 \+/ { peak = index($0, "o") } /^ *2 \+/ { end = length($0) } /^ *0 \+/ { start = index($0, "o") }
+		END { exit (2 * peak - start - end) ^ 2 > 1 || end - start < 70 }' out.txt
+}
+
+@test "the classic picture marks the minimum, keeps 0 on a log axis and crops vacuous bounds" {
+	run -0 srm-plot <(ladder)
+	[[ $output == *'least bound 0.251 at k = 10, heuristic'* ]]
+	[[ $output == *'least proven bound 0.3 at k = 1'* ]]
+	[[ $output == *' 0 '*' 1 '*' 1000'*'k (log scale)'* ]]
+	[[ $output == *'* bound (heuristic)'*'off the scale'* ]]
+	holds "$(awk '$2 ~ /^\+/ { print $1; exit }' <<<"$output")" '<' 1
+}
+
+@test "a real ladder fits 80 columns of plain ASCII, with a panel for each family" {
+	data-draw people -n 1000 | tree-grow --folds 3 | bound >ladder.tsv
+	srm-plot ladder.tsv >out.txt
+	awk 'length > 80 || /[^ -~]/ || / $/ { exit 1 }' out.txt
+	grep -E '^ +tree +mdl-tree' out.txt
+	grep -F cv_risk out.txt
+	least=$(srm-select -q ladder.tsv | field k)
+	grep "least.* at k = $least" out.txt
+	LC_ALL=C.UTF-8 srm-plot ladder.tsv | grep -F '└' >/dev/null
+	LC_ALL=C.UTF-8 srm-plot --ascii ladder.tsv | cmp - out.txt
+	srm-plot --width 50 ladder.tsv | awk 'length > 50 { exit 1 }'
+}
+
+@test "a family without k is drawn by the setting that varies, inf included" {
+	data-draw plane -n 40 | svm-dual --kernel linear -C 0.01,1,100,inf --folds 3 >in.tsv
+	run -0 srm-plot in.tsv
+	[[ $output == *inf*'C (log scale)'*'least cv_risk'* ]]
+}
+
+@test "rows with equal x give a mean and a band" {
+	table 'n v / 1 0 / 1 1 / 1 8 / 2 4' | srm-plot -x n -y v >out.txt
+	grep -E '^ *3 \+o' out.txt
+	grep -E '^ *8 \+:' out.txt
+	grep -E '^ *0 \+:' out.txt
+}
+
+@test "--per gives curves for one field and panels for several" {
+	table 'g x u v / p 1 1 2 / p 2 2 3 / q 1 3 4 / q 2 4 5' >in.tsv
+	srm-plot -x x -y u --per g in.tsv | grep -E 'o p +# q'
+	srm-plot -x x -y u,v --per g in.tsv | grep -E '^ +p +q$'
+}
+
+@test "odd tables still give a picture, and well-formed SVG" {
+	need xmllint
+	while read -r text; do
+		table "$text" >in.tsv
+		srm-plot in.tsv | awk 'length > 80 { exit 1 }'
+		srm-plot --svg --log xy --title '<&"' --xlabel $'\e\xff' --ylabel ']]>' in.tsv >out.svg
+		xmllint --noout out.svg
+		[ "$(grep -c 'NA\|nan' out.svg)" = 0 ]
+	done <<-'END'
+		x y / 1 1
+		x y / 0 0 / 0 0
+		x y / -1e308 1e308 / 1e308 -1e308
+		x y / 5e-324 1e-320 / 1e308 1
+		x y / 1 1 / 1.0000000000000002 1.0000000000000002
+		x y / inf inf / 1 -inf
+		x y / <a> 1 / b&c 2 / <a> 3
+		x y / 2024-01-01 1 / 2024-03-05 2
+		family risk bound / a 0 inf / b 0.1 NA
+	END
+}
+
+@test "what cannot be drawn is refused" {
+	ladder >in.tsv
+	refuses 1 "no field 'rsik'" srm-plot -y rsik in.tsv
+	refuses 1 'no row has both' srm-plot -y test_risk in.tsv
+	refuses 1 "in.tsv:2: *status" srm-plot -y status in.tsv
+	refuses 1 '24 panels' srm-plot --per k <(echo k risk && seq 30 | sed 's/$/ 1/')
+	refuses 1 '' srm-plot /dev/null
+}
