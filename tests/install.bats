@@ -31,3 +31,12 @@ in_tree() {
 	echo 'x,y' >empty.csv
 	refuses 1 'empty.csv' ./choose empty.csv
 }
+
+@test "no name is defined twice in the library, and all have its prefix" {
+	need_plain_build
+	need nm
+	nm -g "$BUILD/obj/all.a" | awk '$2 ~ /^[TDRB]$/ { print $3 }' | sort >names
+	[ -s names ]
+	[ -z "$(uniq -d names)" ]
+	run -1 grep -Ev '^_?(vc|vckit)_' names
+}

@@ -1,0 +1,36 @@
+/* What the opaque types of vckit.h hold. */
+#ifndef VC_API_OBJECTS_H
+#define VC_API_OBJECTS_H
+#include "api/vckit.h"
+#include "table/reader.h"
+#include "table/sheet.h"
+#include <pthread.h>
+
+struct vckit {
+	struct vc_listener listener;
+	struct vc_run run;
+	struct vc_err err;
+	char message[2048]; /* the error, escaped */
+	pthread_mutex_t notes_lock;
+	struct vc_buf notes;
+};
+
+/* The bytes of a file, or rows written as TSV, so that the one reader gives them their types. */
+struct vckit_table {
+	struct vc_buf text;
+	char *path;     /* NULL if it was built */
+	size_t columns; /* 0 if it was read */
+};
+
+struct vckit_candidates {
+	struct vc_sheet sheet;
+};
+
+/* Zeros for a new object; NULL, with the error set, if memory ran out. */
+void *vc_api_object(vckit *kit, size_t size);
+
+/* The run for a new call, whose notes replace the last call's. */
+const struct vc_run *vc_api_begin(vckit *kit);
+
+struct vc_source vc_api_source(const vckit_table *table);
+#endif

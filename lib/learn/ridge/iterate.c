@@ -1,0 +1,185 @@
+/* Conjugate gradients, for sparse tables too large to factor. A step takes time in proportion to
+ * the non-zero cells; sparse features are centred only in effect. */
+#include "learn/ridge/problem.h"
+#include "numeric/vector.h"
+#include <math.h>
+#include <string.h>
+
+enum { STEPS_MAX = 10000 };
+static const double TOLERANCE = 1e-8; /* of the residual, against the right-hand side */
+
+struct outcome {
+	bool converged;
+	double norm2;
+};
+
+struct job {
+	const struct vc_ridge_problem *problem;
+	struct vc_rows rows;
+	bool dual;
+	struct outcome *outcomes; /* for each lambda and target */
+};
+
+struct iteration {
+	const struct job *job;
+	double lambda;
+	size_t m;
+	double *x, *residual, *direction, *image, *scale;
+	double *other; /* a vector of the other side's length */
+};
+
+static void centre(double *values, size_t n)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < n; i++)
+		sum += values[i];
+	for (size_t i = 0; i < n; i++)
+		values[i] -= sum / (double)n;
+}
+
+static void multiply_rows(double *out, const struct vc_rows *rows, const double *w)
+{
+	for (size_t i = 0; i < rows->n; i++)
+		out[i] = vc_rows_dot(rows, i, w);
+	centre(out, rows->n);
+}
+
+/* image = (A + lambda I) direction. On a centred vector, X' needs no centring of its own. */
+static void apply(const struct iteration *it)
+{
+	const struct vc_rows *const rows = &it->job->rows;
+
+	if (it->job->dual) {
+		vc_ridge_combine(it->other, rows, it->direction, 1);
+		multiply_rows(it->image, rows, it->other);
+	} else {
+		multiply_rows(it->other, rows, it->direction);
+		vc_ridge_combine(it->image, rows, it->other, 1);
+	}
+	vc_vector_add(it->image, it->lambda, it->direction, it->m);
+}
+
+static double scaled_square(const struct iteration *it)
+{
+	double sum = 0;
+
+	for (size_t j = 0; j < it->m; j++)
+		sum += it->residual[j] * it->residual[j] * it->scale[j];
+	return sum;
+}
+
+static bool converge(const struct iteration *it)
+{
+	double square = scaled_square(it), last = INFINITY;
+	const double start = square, goal = start * TOLERANCE * TOLERANCE;
+
+	for (size_t step = 0; step < STEPS_MAX && square > goal; step++) {
+		vc_progress(it->job->problem->task->run, "iterating",
+		            fmax(log(square / start) / log(goal / start), 0));
+		for (size_t j = 0; j < it->m; j++)
+			it->direction[j] =
+			        it->scale[j] * it->residual[j] + square / last * it->direction[j];
+		if (it->job->dual)
+			centre(it->direction, it->m);
+		apply(it);
+		const double length = square / vc_vector_dot(it->direction, it->image, it->m);
+
+		vc_vector_add(it->x, length, it->direction, it->m);
+		vc_vector_add(it->residual, -length, it->image, it->m);
+		last = square;
+		square = scaled_square(it);
+	}
+	return square <= goal;
+}
+
+static struct outcome solve(const struct iteration *it, struct vc_machine *machine, size_t target)
+{
+	const struct job *const job = it->job;
+	const struct vc_ridge_problem *const problem = job->problem;
+	double *const y = job->dual ? it->residual : it->other;
+
+	for (size_t i = 0; i < problem->n; i++)
+		y[i] = vc_ridge_target(problem, target, i);
+	if (!job->dual)
+		vc_ridge_combine(it->residual, &job->rows, y, 1);
+	for (size_t j = 0; j < it->m; j++)
+		it->scale[j] = job->dual ? 1
+		                         : 1 / ((double)problem->n * problem->spread[j] *
+		                                        problem->spread[j] +
+		                                it->lambda);
+	const bool converged = converge(it);
+
+	if (job->dual)
+		vc_ridge_combine(machine->w, &job->rows, it->x, 1);
+	else
+		memcpy(machine->w, it->x, it->m * sizeof *it->x);
+	vc_ridge_set_bias(machine, target, problem);
+	return (struct outcome){converged,
+	                        vc_vector_dot(machine->w, machine->w, problem->features)};
+}
+
+static int solve_one(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	const struct job *const job = context;
+	const struct vc_ridge_problem *const problem = job->problem;
+	const size_t setting = index / problem->targets, target = index % problem->targets;
+	struct iteration it = {.job = job,
+	                       .lambda = problem->lambdas[setting],
+	                       .m = job->dual ? problem->n : problem->features};
+	struct vc_arena arena = {0};
+	const bool ready = VC_TAKE(&arena, it.x, it.m) && VC_TAKE(&arena, it.residual, it.m) &&
+	                   VC_TAKE(&arena, it.direction, it.m) && VC_TAKE(&arena, it.image, it.m) &&
+	                   VC_TAKE(&arena, it.scale, it.m) &&
+	                   VC_TAKE(&arena, it.other, problem->n + problem->features - it.m);
+
+	(void)worker;
+	if (ready)
+		job->outcomes[index] =
+		        solve(&it, &problem->fits[setting].model.machines[target], target);
+	vc_arena_free(&arena);
+	if (!ready)
+		return vc_fail_memory(err);
+	return isfinite(job->outcomes[index].norm2) ? 0 : vc_ridge_overflow(problem, err);
+}
+
+static void put_outcomes(const struct job *job)
+{
+	const struct vc_ridge_problem *const problem = job->problem;
+	bool all = true;
+
+	for (size_t s = 0; s < problem->count; s++) {
+		struct outcome sum = {.converged = true};
+
+		for (size_t t = 0; t < problem->targets; t++) {
+			sum.converged &= job->outcomes[s * problem->targets + t].converged;
+			sum.norm2 += job->outcomes[s * problem->targets + t].norm2;
+		}
+		vc_put_number(&problem->fits[s].evidence, "norm2", sum.norm2);
+		vc_put_word(&problem->fits[s].evidence, "converged", sum.converged ? "yes" : "no");
+		all &= sum.converged;
+	}
+	if (!all)
+		vc_tell(problem->task->run, VC_WARNING,
+		        "stopped at the iteration limit; raise --lambda, or scale the columns");
+}
+
+int vc_ridge_iterate(const struct vc_ridge_problem *problem, struct vc_err *err)
+{
+	const size_t count = problem->count * problem->targets;
+	/* Only the primal is scaled feature by feature, which dense columns may need. */
+	struct job job = {.problem = problem,
+	                  .dual = problem->n < problem->features && problem->dense == 0};
+	struct vc_arena arena = {0};
+	int result = VC_TAKE(&arena, job.outcomes, count)
+	                     ? vc_ridge_centred_rows(&job.rows, problem, err)
+	                     : vc_fail_memory(err);
+
+	if (result == 0)
+		result = vc_parallel(problem->task->run, count, solve_one, &job, err);
+	if (result == 0)
+		put_outcomes(&job);
+	vc_rows_free(&job.rows);
+	vc_arena_free(&arena);
+	return result;
+}

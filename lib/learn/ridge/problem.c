@@ -1,0 +1,138 @@
+#include "learn/ridge/problem.h"
+#include "numeric/vector.h"
+#include <math.h>
+
+/* Measured from the first value, so that an offset costs no digits and a constant is exact. */
+static void find_moments(double *mean, double *spread, const double *values, size_t n)
+{
+	double sums[4] = {0}, squares[4] = {0};
+
+	for (size_t i = 0; i < n; i += 4) {
+		for (size_t lane = 0; lane < 4; lane++) {
+			const double apart = i + lane < n ? values[i + lane] - values[0] : 0;
+
+			sums[lane] += apart;
+			squares[lane] += apart * apart;
+		}
+	}
+	const double shift = (sums[0] + sums[1] + sums[2] + sums[3]) / (double)n;
+
+	*mean = values[0] + shift;
+	*spread = sqrt(fmax((squares[0] + squares[1] + squares[2] + squares[3]) / (double)n -
+	                            shift * shift,
+	                    0));
+}
+
+static void find_sparse_moments(double *means, double *spread, const struct vc_column *column,
+                                size_t n)
+{
+	for (size_t p = 0; p < column->starts[n]; p++) {
+		means[column->codes[p]] += column->values[p];
+		spread[column->codes[p]] += column->values[p] * column->values[p];
+	}
+	for (size_t key = 0; key < column->levels->count; key++) {
+		means[key] /= (double)n;
+		spread[key] = sqrt(fmax(spread[key] / (double)n - means[key] * means[key], 0));
+	}
+}
+
+struct survey {
+	struct vc_ridge_problem *problem;
+	size_t *offsets; /* each column's first feature */
+};
+
+static int survey_column(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	const struct survey *const survey = context;
+	const struct vc_ridge_problem *const problem = survey->problem;
+	const struct vc_column *const column = &problem->task->data->x[index];
+	const size_t at = survey->offsets[index];
+
+	(void)worker, (void)err;
+	if (column->type == VC_SPARSE)
+		find_sparse_moments(problem->means + at, problem->spread + at, column, problem->n);
+	else
+		find_moments(problem->means + at, problem->spread + at, column->values, problem->n);
+	return 0;
+}
+
+int vc_ridge_describe(struct vc_ridge_problem *problem, const struct vc_task *task,
+                      struct vc_err *err)
+{
+	const struct vc_data *const data = task->data;
+	const size_t classes = vc_class_count(&data->target);
+	struct vc_arena *const arena = &problem->arena;
+	struct survey survey = {.problem = problem};
+	double spread = 0;
+
+	*problem = (struct vc_ridge_problem){.task = task,
+	                                     .n = data->n,
+	                                     .features = vc_feature_count(data->x, data->d),
+	                                     .targets = classes > 2 ? classes : 1};
+	if (!VC_TAKE(arena, problem->target_means, problem->targets) ||
+	    !VC_TAKE(arena, problem->means, problem->features) ||
+	    !VC_TAKE(arena, problem->spread, problem->features) ||
+	    !VC_TAKE(arena, survey.offsets, data->d))
+		return vc_fail_memory(err);
+	for (size_t j = 0; j < data->d; j++)
+		if (data->x[j].type != VC_SPARSE)
+			survey.offsets[j] = problem->dense++;
+	for (size_t j = 0, next = problem->dense; j < data->d; j++) {
+		if (data->x[j].type == VC_SPARSE) {
+			survey.offsets[j] = next;
+			next += data->x[j].levels->count;
+		}
+	}
+	if (data->y)
+		find_moments(problem->target_means, &spread, data->y, data->n);
+	for (size_t t = 0; data->labels && t < problem->targets; t++) {
+		double sum = 0;
+
+		for (size_t i = 0; i < data->n; i++)
+			sum += vc_ridge_target(problem, t, i);
+		problem->target_means[t] = sum / (double)data->n;
+	}
+	return vc_parallel(task->run, data->d, survey_column, &survey, err);
+}
+
+int vc_ridge_centred_rows(struct vc_rows *rows, const struct vc_ridge_problem *problem,
+                          struct vc_err *err)
+{
+	const struct vc_data *const data = problem->task->data;
+
+	if (vc_rows_gather(rows, data->x, data->d, 0, data->n, err) < 0)
+		return -1;
+	for (size_t i = 0; rows->dense > 0 && i < rows->n; i++)
+		vc_vector_add(rows->x + i * rows->dense, -1, problem->means, rows->dense);
+	return 0;
+}
+
+void vc_ridge_combine(double *w, const struct vc_rows *rows, const double *a, size_t stride)
+{
+	for (size_t j = 0; j < rows->dense + rows->sparse; j++)
+		w[j] = 0;
+	for (size_t i = 0; i < rows->n; i++) {
+		const double factor = a[i * stride];
+
+		if (rows->dense > 0)
+			vc_vector_add(w, factor, rows->x + i * rows->dense, rows->dense);
+		if (rows->starts)
+			for (size_t p = rows->starts[i]; p < rows->starts[i + 1]; p++)
+				w[rows->dense + rows->keys[p]] += factor * rows->values[p];
+	}
+}
+
+void vc_ridge_set_bias(struct vc_machine *machine, size_t target,
+                       const struct vc_ridge_problem *problem)
+{
+	machine->bias = problem->target_means[target] -
+	                vc_vector_dot(machine->w, problem->means, problem->features);
+}
+
+int vc_ridge_overflow(const struct vc_ridge_problem *problem, struct vc_err *err)
+{
+	return vc_fail(err, VC_EDATA,
+	               "%s: the numbers are so large that their products overflow; scale them with "
+	               "feature-code",
+	               vc_data_file(problem->task->data, 0));
+}

@@ -1,0 +1,86 @@
+/* What the three ways of solving a ridge problem share. */
+#ifndef VC_LEARN_RIDGE_PROBLEM_H
+#define VC_LEARN_RIDGE_PROBLEM_H
+#include "learn/learner.h"
+#include "numeric/band.h"
+
+/* Rows are worked on in blocks of this many. */
+enum { VC_RIDGE_BLOCK = 192 };
+
+/* Regression and two classes have one target; more classes have one each. A class is coded as 1
+ * for its rows and -1 for the others. */
+struct vc_ridge_problem {
+	const struct vc_task *task;
+	size_t n, features, dense, targets;
+	double *target_means;
+	double *means, *spread; /* of each feature, in the order of vc_rows_gather */
+	struct vc_kernel kernel;
+	const double *lambdas;
+	struct vc_fit *fits; /* one for each lambda, with machines that are yet to be filled in */
+	size_t count;
+	struct vc_arena arena;
+};
+
+/* Fill in all that precedes `kernel`. The caller frees the arena, also after a failure. */
+int vc_ridge_describe(struct vc_ridge_problem *problem, const struct vc_task *task,
+                      struct vc_err *err);
+
+/* A row's target, less that target's mean. */
+static inline double vc_ridge_target(const struct vc_ridge_problem *problem, size_t target,
+                                     size_t row)
+{
+	const struct vc_data *const data = problem->task->data;
+	const size_t class = problem->targets == 1 ? 1 : target;
+
+	return (data->y                      ? data->y[row]
+	        : data->labels[row] == class ? 1
+	                                     : -1) -
+	       problem->target_means[target];
+}
+
+/* The rows as vectors, with the dense features centred. */
+int vc_ridge_centred_rows(struct vc_rows *rows, const struct vc_ridge_problem *problem,
+                          struct vc_err *err);
+
+/* w = X'a, where a's entries are `stride` apart; and the bias that goes with a machine's w. */
+void vc_ridge_combine(double *w, const struct vc_rows *rows, const double *a, size_t stride);
+void vc_ridge_set_bias(struct vc_machine *machine, size_t target,
+                       const struct vc_ridge_problem *problem);
+
+int vc_ridge_overflow(const struct vc_ridge_problem *problem, struct vc_err *err);
+
+/* One lambda's solution of (A + lambda I) x = b, with a column for each target. */
+struct vc_ridge_solution {
+	double lambda;
+	struct vc_band_factor factor;
+	double *x;
+};
+
+/* A direct method: the system A, b, of order m, and what it means. */
+struct vc_ridge_system {
+	const struct vc_ridge_problem *problem;
+	size_t m;
+	double *a, *b;
+	const char *const *names; /* of the unknowns, for messages; may be NULL */
+	/* The vectors z of `count` rows from `first`, as the columns of an m x count matrix of
+	 * zeros. */
+	void (*load)(const struct vc_ridge_system *self, double *z, size_t first, size_t count);
+	/* For those rows, turn forms[i] = z'(A + lambda I)^-1 z into the row's leverage, and give
+	 * each target's residual, when the row is left out, in a targets x count matrix of zeros.
+	 */
+	void (*leave_out)(const struct vc_ridge_system *self, double *forms, double *residuals,
+	                  const struct vc_ridge_solution *solution, const double *z, size_t first,
+	                  size_t count);
+	/* Fill in the fit's machines, and return the sum of their |w|^2. */
+	double (*store)(const struct vc_ridge_system *self, struct vc_fit *fit,
+	                const struct vc_ridge_solution *solution);
+};
+
+/* Solve for every lambda from one reduction of A, which is spoilt, and write dof and loo. */
+int vc_ridge_solve_system(const struct vc_ridge_system *system, struct vc_err *err);
+
+/* Each fills in the problem's fits. Only the dual takes a kernel other than the linear. */
+int vc_ridge_primal(const struct vc_ridge_problem *problem, struct vc_err *err);
+int vc_ridge_dual(const struct vc_ridge_problem *problem, struct vc_err *err);
+int vc_ridge_iterate(const struct vc_ridge_problem *problem, struct vc_err *err);
+#endif

@@ -1,0 +1,143 @@
+/* The public C API, on tables whose right answers are plain. */
+#include "api/vckit.h"
+#include "check.h"
+#include <string.h>
+
+static vckit *kit;
+
+static bool field_is(const vckit_candidates *candidates, const char *field, const char *wanted)
+{
+	char text[64];
+
+	return vckit_candidates_text(candidates, 0, field, text, sizeof text) == strlen(wanted) &&
+	       strcmp(text, wanted) == 0;
+}
+
+static vckit_predictions *predict_first(const vckit_candidates *candidates,
+                                        const vckit_table *table)
+{
+	vckit_model *const model = vckit_model_load(kit, candidates, 0);
+
+	REQUIRE(model);
+	vckit_predictions *const predictions = vckit_predict(kit, model, table);
+
+	vckit_model_free(model);
+	return predictions;
+}
+
+static void a_built_table_gives_a_proven_tree(void)
+{
+	static const char *const names[] = {"kind", "colour"};
+	static const char *const rows[][2] = {
+	        {"ripe", "red"}, {"not\tripe", "green"}, {"not\tripe", NULL}};
+	vckit_table *const table = vckit_table_new(kit, names, 2);
+	vckit_candidates *const ladder = vckit_candidates_new(kit);
+
+	REQUIRE(table && ladder);
+	for (size_t i = 0; i < 900; i++)
+		CHECK(vckit_table_add_row(kit, table, rows[i % 3]) == 0);
+	REQUIRE(vckit_fit_trees(kit, ladder, table, "kind", 3) == 0);
+	CHECK(vckit_candidates_count(ladder) > 1);
+	REQUIRE(vckit_bound(kit, ladder, 0.05) == 0 && vckit_select(kit, ladder, "bound") == 0);
+	CHECK(vckit_candidates_count(ladder) == 1 && field_is(ladder, "status", "proven"));
+	CHECK(vckit_candidates_number(ladder, 0, "k") == 1 &&
+	      vckit_candidates_number(ladder, 0, "cv_risk") == 0);
+	CHECK(vckit_candidates_number(ladder, 0, "bound") < 0.05);
+	CHECK(isnan(vckit_candidates_number(ladder, 1, "bound")) &&
+	      field_is(ladder, "test_risk", ""));
+	CHECK(vckit_table_add_row(kit, table, (const char *[]){NULL, "blue"}) == 0);
+	vckit_predictions *const predictions = predict_first(ladder, table);
+
+	REQUIRE(predictions && vckit_predictions_count(predictions) == 901);
+	for (size_t i = 0; i < 900; i++)
+		CHECK(strcmp(vckit_predictions_label(predictions, i), rows[i % 3][0]) == 0);
+	CHECK(!vckit_predictions_label(predictions, 901) &&
+	      isnan(vckit_predictions_value(predictions, 0)));
+	CHECK(strstr(vckit_notes(kit), "blue"));
+	vckit_predictions_free(predictions);
+	vckit_candidates_free(ladder);
+	vckit_table_free(table);
+}
+
+static void a_saved_svm_loads_and_predicts(void)
+{
+	char path[] = "/tmp/vckit-api-XXXXXX";
+	FILE *const file = fdopen(mkstemp(path), "w");
+	vckit_table *const table = vckit_table_new(kit, (const char *[]){"x", "y"}, 2);
+	vckit_candidates *const fitted = vckit_candidates_new(kit);
+
+	REQUIRE(file && table && fitted);
+	CHECK(vckit_table_add_numbers(kit, table, (double[]){1}, "no") == 0);
+	CHECK(vckit_table_add_numbers(kit, table, (double[]){3}, "yes") == 0);
+	REQUIRE(vckit_fit_svm(kit, fitted, table, NULL, 0, "linear", INFINITY, 0) == 0);
+	CHECK(vckit_candidates_write(kit, fitted, file) == 0);
+	fclose(file);
+	vckit_candidates *const saved = vckit_candidates_read(kit, path);
+
+	remove(path);
+	REQUIRE(saved);
+	CHECK_NEAR(vckit_candidates_number(saved, 0, "margin"), 1, 1e-3);
+	vckit_predictions *const predictions = predict_first(saved, table);
+
+	REQUIRE(predictions);
+	CHECK(strcmp(vckit_predictions_label(predictions, 1), "yes") == 0);
+	vckit_predictions_free(predictions);
+	vckit_candidates_free(saved);
+	vckit_candidates_free(fitted);
+	vckit_table_free(table);
+}
+
+static void ridge_recovers_a_line(void)
+{
+	vckit_table *const table = vckit_table_new(kit, (const char *[]){"x", "y"}, 2);
+	vckit_candidates *const fitted = vckit_candidates_new(kit);
+
+	REQUIRE(table && fitted);
+	for (int x = 0; x < 5; x++)
+		CHECK(vckit_table_add_numbers(kit, table, (double[]){x, 2 * x + 0.5}, NULL) == 0);
+	REQUIRE(vckit_fit_ridge(kit, fitted, table, NULL, 0, 0) == 0);
+	vckit_predictions *const predictions = predict_first(fitted, table);
+
+	REQUIRE(predictions);
+	CHECK_NEAR(vckit_predictions_value(predictions, 4), 8.5, 1e-12);
+	CHECK(!vckit_predictions_label(predictions, 0));
+	vckit_predictions_free(predictions);
+	vckit_candidates_free(fitted);
+	vckit_table_free(table);
+}
+
+static bool failed_with(bool failed, const char *words)
+{
+	return failed && strstr(vckit_error(kit), words);
+}
+
+static void failures_say_why_and_add_nothing(void)
+{
+	vckit_table *const table = vckit_table_new(kit, (const char *[]){"x", "y"}, 2);
+	vckit_candidates *const none = vckit_candidates_new(kit);
+
+	REQUIRE(table && none);
+	CHECK(vckit_table_add_numbers(kit, table, (double[]){1}, "a") == 0);
+	CHECK(failed_with(!vckit_table_read(kit, "/no/such\nfile"), "/no/such\\nfile"));
+	CHECK(failed_with(vckit_fit_trees(kit, none, table, NULL, 0) < 0, "only one class"));
+	CHECK(failed_with(vckit_fit_svm(kit, none, table, NULL, 0, "gauss", 1, 0) < 0,
+	                  "not a kernel"));
+	CHECK(failed_with(vckit_fit_svm(kit, none, table, NULL, 0, "rbf", NAN, 0) < 0, "cost"));
+	CHECK(failed_with(vckit_bound(kit, none, 1) < 0, "delta"));
+	CHECK(failed_with(vckit_select(kit, none, "bound") < 0, "no candidates"));
+	CHECK(failed_with(!vckit_model_load(kit, none, 0), "no row 0"));
+	vckit_candidates_free(none);
+	vckit_table_free(table);
+}
+
+int main(void)
+{
+	kit = vckit_open(2);
+	REQUIRE(kit);
+	RUN(a_built_table_gives_a_proven_tree);
+	RUN(a_saved_svm_loads_and_predicts);
+	RUN(ridge_recovers_a_line);
+	RUN(failures_say_why_and_add_nothing);
+	vckit_close(kit);
+	return finish();
+}
