@@ -40,3 +40,9 @@ job_choice() {
 			bound --method binomial | srm-select -q | chosen $name hold-out
 	done
 }
+
+# In each case at most delta of the samples may fail, and more must once complexity is free.
+job_validity() {
+	"$BENCH/../simulate" "${SAMPLES:-200}" |
+		awk '{ print } NR > 1 && !($5 <= 0.05 * $2 && $6 > 0.05 * $2) { bad = 1 } END { exit bad }'
+}
