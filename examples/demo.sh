@@ -26,10 +26,9 @@ cd "$work"
 
 show 'Four fifths of the rows, to learn from' 'head -n 4 train.tsv | cut -c 1-100'
 show 'A ladder of trees, each with a bound on its true error rate' \
-	'tree-grow train.tsv >trees.tsv && bound trees.tsv >ladder.tsv'
-[ -s ladder.tsv ]
+	'tree-grow train.tsv | bound >ladder.tsv'
 echo '  splits  training error    bound  status'
-srm-select -q --per k ladder.tsv | sort -n -k 5,5 |
+awk 'NR == 1 || $12 == "proven"' ladder.tsv | srm-select -q --per k | sort -n -k 5,5 |
 	awk "$up"'$5 != "k" && ++rows <= 16 { printf "%8d %15.4f %8.4f  %s\n", $5, $8, up($10), $12 }'
 show 'The whole ladder as a picture' 'srm-plot ladder.tsv'
 show 'The tree with the least bound' 'srm-select ladder.tsv >best.tsv; model-show best.tsv'

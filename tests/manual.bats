@@ -82,3 +82,7 @@ listed() {
 		{ helped "$program" Options && helped "$program" Shared; } | sort | diff - given
 	done
 }
+
+@test "the README's picture is what its command draws" {
+	data-draw people -n 20000 | tree-grow --mdl | bound | srm-plot --svg | cmp - "$ROOT/examples/ladder.svg"
+}
