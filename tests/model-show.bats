@@ -230,10 +230,10 @@ dated_table() {
 	feature-code -q in.tsv | svm-dual --kernel linear >model.tsv
 	awk_agrees model.tsv new.tsv
 	model-show --as weights model.tsv | awk -F '\t' 'NF != 8 { exit 1 }'
+	model-show model.tsv >plain.txt
+	grep -F 'e\x1b[1m' plain.txt
 	tree-grow -q --cart -k max in.tsv >model.tsv
 	awk_agrees model.tsv new.tsv
-	model-show model.tsv >rules.txt
-	grep -F 'e\x1b[1m' rules.txt
 	need xmllint dot
 	model-show --as svg model.tsv | xmllint --noout -
 	model-show --as dot model.tsv | dot -Tsvg >dot.svg

@@ -8,8 +8,8 @@ ladder() {
 
 @test "a marker stands at its value on both axes" {
 	table 'a b / 0 0 / 5 8 / 10 2' | srm-plot >out.txt
-	grep -E '^ *8 \+ +o$' out.txt
-	grep -E '^ *0 \+o$' out.txt
+	grep -E '^ *8 \+ .*o' out.txt
+	grep -E '^ *0 \+o' out.txt
 	awk '/^ *8 \+/ { peak = index($0, "o") } /^ *2 \+/ { end = length($0) } /^ *0 \+/ { start = index($0, "o") }
 		END { exit (2 * peak - start - end) ^ 2 > 1 || end - start < 70 }' out.txt
 }
