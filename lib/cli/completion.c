@@ -59,13 +59,11 @@ void vc_write_bash_completion(struct vc_buf *out, const char *program,
 			vc_buf_char(out, ' ');
 		}
 	}
-	vc_buf_printf(
-	        out,
-	        "' ;;\n\tesac\n"
-	        "\tIFS=$'\\n' read -r -d '' -a COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n"
-	        "\treturn 0\n}\n"
-	        "complete -o default -F _vckit_%s %s\n",
-	        program, program);
+	vc_buf_printf(out,
+	              "' ;;\n\tesac\n"
+	              "\tCOMPREPLY=($(compgen -W \"$words\" -- \"$word\" || :))\n}\n"
+	              "complete -o default -F _vckit_%s %s\n",
+	              program, program);
 }
 
 static void write_zsh_text(struct vc_buf *out, const char *text)
