@@ -11,6 +11,7 @@ static const double FULL_GROWTH_CELLS = 1e6;
 static const double NEGLIGIBLE = 1.0 / 8192; /* errors, as a share of such a table's rows */
 
 static const double STEERING_DELTA = 0.05;
+static const double NEAR = 0.25; /* of the best tree's penalty */
 
 /* Exploring takes at most so many steps for each cell of the table, and so many in all. */
 static const double STEPS_A_CELL = 4000;
@@ -62,18 +63,33 @@ static void offer_prunings(struct search *search, struct vc_draft *tree)
 	vc_draft_release(&search->refiner->drafts, tree);
 }
 
-/* A copy of the best tree so far, with lambda set to what a bit is worth there. */
-static struct vc_draft *resume(struct search *search)
+/* A copy of a rung's tree, with lambda set to what a bit is worth there. */
+static struct vc_draft *resume(struct search *search, const struct vc_rung *rung)
 {
 	struct vc_refiner *refiner = search->refiner;
 	const double n = fmax((double)refiner->walk.book->counted, 1);
 
 	if (vc_refiner_failed(refiner))
 		return NULL;
-	const double r = fmax(search->best->totals.errors, 0.5) / n, p = search->best->bound;
+	const double r = fmax(rung->totals.errors, 0.5) / n, p = rung->bound;
 
 	refiner->lambda = fmax(log(2) / log(p * (1 - r) / (r * (1 - p))), 1.0 / 64);
-	return vc_draft_copy(&refiner->drafts, search->best->tree);
+	return vc_draft_copy(&refiner->drafts, rung->tree);
+}
+
+/* The bound is concave in the bits, so it can have a second valley at larger sizes, where bits are
+ * cheaper. Any larger tree whose bound is near the best is worth a try. */
+static const struct vc_rung *draw_rung(struct search *search)
+{
+	const struct vc_rung *best = search->best, *drawn = best;
+	const double r = best->totals.errors / fmax((double)search->refiner->walk.book->counted, 1);
+	size_t near = 1;
+
+	for (const struct vc_rung *rung = best + 1; rung < search->rungs + VC_RUNGS; rung++)
+		if (rung->tree && rung->bound - best->bound < NEAR * (best->bound - r) &&
+		    vc_rng_below(&search->refiner->rng, ++near) == 0)
+			drawn = rung;
+	return drawn;
 }
 
 static void grow_fully(struct search *search, struct vc_draft *tree)
@@ -89,10 +105,10 @@ static void grow_fully(struct search *search, struct vc_draft *tree)
 	offer_prunings(search, tree);
 }
 
-/* One round from the best tree. True if it found a better one. */
-static bool improve(struct search *search, bool explore)
+/* One round from a rung. True if it lowered the best bound. */
+static bool improve(struct search *search, const struct vc_rung *rung, bool explore)
 {
-	struct vc_draft *tree = resume(search);
+	struct vc_draft *tree = resume(search, rung);
 
 	if (!tree)
 		return false;
@@ -116,10 +132,15 @@ static void explore(struct search *search, double share, const struct vc_run *ru
 	const double steps = share * fmin(cells * fmin(cells, STEPS_A_CELL), STEPS_MAX);
 
 	refiner->budget = refiner->walk.work + (uint64_t)steps;
-	for (size_t idle = 0; idle < IDLE_ROUNDS && refiner->walk.work < refiner->budget;) {
+	for (size_t idle = 0; idle < IDLE_ROUNDS && !vc_refiner_failed(refiner) &&
+	                      refiner->walk.work < refiner->budget;) {
 		vc_progress(run, "refining coded trees",
 		            1 - (double)(refiner->budget - refiner->walk.work) / steps);
-		idle = improve(search, true) ? 0 : idle + 1;
+		idle = improve(search,
+		               vc_rng_below(&refiner->rng, 2) ? draw_rung(search) : search->best,
+		               true)
+		               ? 0
+		               : idle + 1;
 	}
 }
 
@@ -146,13 +167,14 @@ int vc_search_coded_trees(struct vc_rung rungs[VC_RUNGS], struct vc_refiner *ref
 	grow_fully(&search, vc_draft_leaf(&refiner->drafts));
 	for (size_t round = 0; effort >= VC_REFINE && round < REFINE_ROUNDS; round++) {
 		vc_progress(run, "refining coded trees", -1);
-		if (!improve(&search, false) || (double)refiner->walk.work > 2 * STEPS_MAX)
+		if (!improve(&search, search.best, false) ||
+		    (double)refiner->walk.work > 2 * STEPS_MAX)
 			break;
 	}
 	if (effort > VC_REFINE)
 		explore(&search, effort == VC_EXPLORE ? 1 : 0.25, run);
 	if (effort >= VC_REFINE)
-		grow_fully(&search, resume(&search));
+		grow_fully(&search, resume(&search, search.best));
 	if (vc_refiner_failed(refiner))
 		return vc_fail_memory(err);
 	drop_outdone(rungs);

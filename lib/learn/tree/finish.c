@@ -25,6 +25,8 @@ void vc_fill_leaf(struct vc_tree *tree, size_t leaf, const uint32_t *counts,
 
 	node->rows = 0;
 	for (uint32_t label = 0; label < classes; label++) {
+		if (counts[label] == 0) /* with many classes, most of the mass is never touched */
+			continue;
 		mass[label] = counts[label] * vc_class_weight(task, label);
 		node->rows += counts[label];
 		if (mass[label] > most) {

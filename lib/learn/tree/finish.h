@@ -18,7 +18,7 @@ double vc_cut_between(const struct vc_column *column, double low, double high);
 int vc_fill_leaves(struct vc_model *model, const struct vc_task *task, const bool *uncounted,
                    struct vc_err *err);
 
-/* Fill one leaf from its number of rows of each class. */
+/* Fill one leaf, whose mass is still zero, from its number of rows of each class. */
 void vc_fill_leaf(struct vc_tree *tree, size_t leaf, const uint32_t *counts,
                   const struct vc_task *task);
 
