@@ -51,11 +51,12 @@ static inline void draw_table(struct tree_table *table, struct vc_rng *rng, size
 		for (size_t i = 0; i < n; i++) {
 			const uint32_t value = (uint32_t)vc_rng_below(rng, shape.values);
 			const bool missing = shape.holed && vc_rng_below(rng, 5) == 0;
+			const size_t third = 3 * (size_t)value / shape.values;
 
 			table->values[j][i] = missing ? NAN : (double)value;
 			table->codes[j][i] = missing ? VC_MISSING : value;
 			table->x[j].missing += missing;
-			table->y[i] += missing ? 1 : (double)(3 * (size_t)value / shape.values);
+			table->y[i] += missing ? 1 : (double)third;
 		}
 	}
 	for (size_t i = 0; i < n; i++) {

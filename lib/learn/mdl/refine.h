@@ -22,8 +22,7 @@ struct vc_refiner {
 /* One trip through the tree, which also brings every node's label, errors and bits up to date. */
 struct vc_pass {
 	bool reroute;    /* replace each test by the best one for its two subtrees */
-	size_t patience; /* grow each leaf, with this many splits on a path that do not pay; 0 for
-	                    no growth */
+	size_t patience; /* grow leaves until so many splits on a path have not paid */
 	double floor;    /* but no leaf with no more errors than this */
 	double prune;    /* the lambda to prune at */
 };

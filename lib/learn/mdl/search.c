@@ -43,7 +43,7 @@ static void offer(struct search *search, const struct vc_draft *tree, struct vc_
 		return;
 	vc_draft_release(&refiner->drafts, rung->tree);
 	*rung = (struct vc_rung){vc_draft_copy(&refiner->drafts, tree), totals, bound};
-	if (!search->best || bound < search->best->bound)
+	if (bound < search->best->bound)
 		search->best = rung;
 }
 
@@ -160,8 +160,9 @@ static void drop_outdone(struct vc_rung *rungs)
 int vc_search_coded_trees(struct vc_rung rungs[VC_RUNGS], struct vc_refiner *refiner,
                           enum vc_effort effort, const struct vc_run *run, struct vc_err *err)
 {
-	struct search search = {rungs, .refiner = refiner};
+	struct search search = {rungs, rungs, refiner};
 
+	rungs[0].bound = INFINITY;
 	refiner->thorough = effort > VC_REFINE;
 	vc_progress(run, "growing coded trees", -1);
 	grow_fully(&search, vc_draft_leaf(&refiner->drafts));

@@ -424,7 +424,7 @@ int vc_grow_tree(struct vc_grown *tree, struct vc_tree_sample *sample, size_t de
 	                ? grow_top(tree, &grower, err)
 	                : vc_fail_memory(err);
 
-	if (result == 0 && grower.subtrees) {
+	if (result == 0 && grower.subtree_count > 0) {
 		qsort(grower.subtrees, grower.subtree_count, sizeof *grower.subtrees,
 		      largest_first);
 		result = vc_parallel(run, grower.subtree_count, subtree_task, &grower, err);
