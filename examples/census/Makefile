@@ -32,5 +32,5 @@ $(OUT)/results.tsv: $(OUT)/scored.tsv
 		<(bound --method binomial $< | model-show --fields bound | sed 1s/^/hold_out_/) >$@
 
 $(OUT)/picture.svg: $(OUT)/results.tsv
-	awk -v OFS='\t' '{ print NR == 1 ? "model" : $$1 == "svm" ? $$2 "-svm" : $$1, $$0 }' $< | \
-		srm-plot -x test_risk -y bound,hold_out_bound --per model --svg -o $@
+	awk -v OFS='\t' '{ $$1 = NR == 1 ? "fitter" : $$1 == "svm" ? $$2 "-svm" : $$1; print }' $< | \
+		srm-plot -x fitter -y risk,test_risk,hold_out_bound,bound --log y --ylabel 'error rate' --svg -o $@

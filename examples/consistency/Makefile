@@ -21,4 +21,4 @@ $(OUT)/results.tsv: $(RUNS) $(OUT)/SIZES.value
 	$(JOIN) $(RUNS) >$@
 
 $(OUT)/picture.svg: $(OUT)/results.tsv
-	srm-plot -x n -y risk,test_risk --per family --svg $< -o $@
+	srm-plot -x n -y risk,test_risk --per family --xlabel 'training rows' --ylabel 'error rate' --svg $< -o $@

@@ -26,4 +26,5 @@ $(OUT)/results.tsv: $(SIZES:%=$(OUT)/%.excess) $(OUT)/SIZES.value
 	$(JOIN) $(filter %.excess,$^) >$@
 
 $(OUT)/picture.svg: $(OUT)/results.tsv
-	srm-plot -x n -y erm_excess,erm_bound,srm_excess,oracle_bound --svg $< -o $@
+	srm-plot -x n -y erm_excess,erm_bound,srm_excess,oracle_bound --xlabel 'training rows' \
+		--ylabel 'excess risk' --svg $< -o $@

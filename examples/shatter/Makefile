@@ -13,4 +13,4 @@ $(OUT)/results.tsv: $(CLASSES:%=$(OUT)/%.counts) $(OUT)/CLASSES.value
 	$(JOIN) $(filter %.counts,$^) >$@
 
 $(OUT)/picture.svg: $(OUT)/results.tsv
-	srm-plot -x n -y counted,sauer,possible --per class --svg $< -o $@
+	srm-plot -x n -y counted,sauer,possible --per class --xlabel points --ylabel labelings --svg $< -o $@

@@ -1,5 +1,6 @@
 # Structural risk minimisation along three ladders: the size of a tree, the degree of a polynomial,
-# and the norm of an SVM's w. Each has the lecture's bound beside the tight one.
+# and the norm of an SVM's w. Each has the lecture's bound beside the tight one. For the SVM
+# the lecture's is the margin formula, which is lower but proves nothing.
 include ../common.mk
 N = 2000
 DEGREES = 1 2 3 4
@@ -41,10 +42,13 @@ $(OUT)/%.curve: $(OUT)/%.ladder $(OUT)/rings.test
 $(OUT)/results.tsv: $(OUT)/size.curve $(OUT)/degree.curve $(OUT)/norm.curve
 	$(JOIN) $^ | sed 1s/size/rung/ >$@
 
-PLOT = srm-plot -y risk,test_risk,tight_bound,lecture_bound --svg -o $@ $<
+PLOT = srm-plot -y risk,test_risk,tight_bound,lecture_bound --ylabel 'error rate' --svg -o $@ $<
 
 $(OUT)/picture.svg: $(OUT)/size.curve
-	$(PLOT) -x size
+	$(PLOT) -x size --xlabel splits --log xy
 
-$(OUT)/%.svg: $(OUT)/%.curve
-	$(PLOT) -x $*
+$(OUT)/degree.svg: $(OUT)/degree.curve
+	$(PLOT) -x degree
+
+$(OUT)/norm.svg: $(OUT)/norm.curve
+	$(PLOT) -x norm --xlabel 'squared norm of w'

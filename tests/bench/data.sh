@@ -83,7 +83,7 @@ make_table() {
 	*.tenth) data-split --train 0.1 "$(table "${1%.tenth}")" ;;
 	noisy-*) data-draw plane -n "${1#*-}" -d 20 --noise 0.1 ;;
 	plane-*x*) data-draw plane -n "$(tr -- -x '  ' <<<"$1" | cut -d ' ' -f 2)" -d "${1##*x}" --noise 0.1 ;;
-	numbers-*) data-draw wave -n "${1#*-}" -d 21 ;;
+	numbers-*) data-draw wave -n "${1#*-}" -d 23 ;;
 	wide-*) data-draw gauss -n "${1#*-}" -d 100000 ;;
 	words-*) sparse_rows "${1#*-}" ;;
 	sparse-*) data-convert --from libsvm --sparse "$(table "words-${1#*-}")" ;;

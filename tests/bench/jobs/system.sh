@@ -7,7 +7,7 @@ job_read() {
 	header
 	ours ridge-fit "$(table numbers-1000000)"
 	if have datamash; then
-		peer=$(measure peer.out sh -c 'exec datamash --header-in sum 1-22 <numbers-1000000')
+		peer=$(measure peer.out sh -c 'exec datamash --header-in sum 1-24 <numbers-1000000')
 		peer+=$(awk '{ printf " %.9g", $NF }' peer.out)
 	fi
 	versus read "$(($(wc -c <numbers-1000000) / 1000000))MB" \
