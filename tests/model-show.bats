@@ -231,7 +231,7 @@ dated_table() {
 	awk_agrees model.tsv new.tsv
 	model-show --as weights model.tsv | awk -F '\t' 'NF != 8 { exit 1 }'
 	model-show model.tsv >plain.txt
-	grep -F 'e\x1b[1m' plain.txt
+	grep -F 'e\x1B[1m' plain.txt
 	tree-grow -q --cart -k max in.tsv >model.tsv
 	awk_agrees model.tsv new.tsv
 	need xmllint dot

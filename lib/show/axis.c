@@ -102,7 +102,7 @@ static size_t log_ticks(double *ticks, const struct vc_axis *axis, size_t most)
 {
 	static const double factors[] = {1, 2, 5};
 	const double decades = log10(axis->high) - log10(axis->low);
-	const size_t kinds = 3 * decades <= (double)most || decades < 1.5 ? 3 : 1;
+	const size_t kinds = 4.5 * decades <= (double)most || decades < 1.5 ? 3 : 1;
 	const int stride = (int)ceil(decades / (double)most);
 	size_t count = 0;
 
