@@ -44,7 +44,7 @@ static int show_model(struct vc_cli *cli, struct vc_showing *show, enum form for
 			return -1;
 		vc_buf_char(&show->text, '\n');
 	}
-	if (show->brief)
+	if (form >= SUITED)
 		form = suited[show->model->form];
 	if (forms[form](show, &cli->err))
 		return cli->err.code == VC_EDATA && form != BOUNDARY

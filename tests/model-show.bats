@@ -93,7 +93,7 @@ dated_table() {
 	run -0 model-show <(sed s/proven/heuristic/ model.tsv)
 	[[ $output == *'16.3%, a guide and no guarantee (heuristic'* ]]
 	run -0 model-show --as tree model.tsv
-	[ "${#lines[@]}" = 5 ]
+	[ "$(wc -l <<<"$output")" = 5 ]
 }
 
 @test "followed as printed, the rules predict as the model does, in raw columns" {
@@ -247,7 +247,7 @@ dated_table() {
 	refuses 1 'empty' awk -f score.awk /dev/null
 	for row in '1,5 p NA' '12% p NA' '1e999 p NA' '1 p 02/03/2020' '1 p 2021-02-29' '1 "p NA' '1 p' $'1 \xe9 NA' '#vckit-error'; do
 		run -1 --separate-stderr awk -f score.awk <(table "x t d / $row")
-		[[ ${lines[-1]} == '#vckit-error' && $stderr == *':2: '* ]]
+		[[ $output == *$'\n#vckit-error' && $stderr == *':2: '* ]]
 	done
 }
 

@@ -68,9 +68,7 @@ static int choose_columns(struct vc_plane *plane, const struct vc_model *model, 
 		if (!columns[1] && vc_is_ordered(x) && x != columns[0] &&
 		    (model->target.classes || !columns[0]))
 			columns[columns[0] != NULL] = x;
-	if (!columns[0])
-		return vc_fail(err, VC_EDATA, "%s: there is no column of numbers or dates to draw",
-		               plane->data.file_names[0]);
+
 	if (!columns[1] || columns[0] < columns[1])
 		return 0;
 	const struct vc_column *later = columns[0];
@@ -96,6 +94,9 @@ static int place_rows(struct vc_plane *plane, struct vc_showing *show, struct vc
 	const struct vc_target *target = &show->model->target;
 	double *scratch;
 
+	if (!plane->columns[0])
+		return vc_fail(err, VC_EDATA, "%s: there is no column of numbers or dates to draw",
+		               data->file_names[0]);
 	if (!VC_TAKE(&show->arena, plane->heights, data->n) ||
 	    !VC_TAKE(&show->arena, plane->classes, data->n) ||
 	    !VC_TAKE(&show->arena, scratch, data->n))
@@ -114,7 +115,7 @@ static int place_rows(struct vc_plane *plane, struct vc_showing *show, struct vc
 		plane->axes[a] = (struct vc_axis){.label = column ? column->name : target->name,
 		                                  .date = column && column->type == VC_DATE,
 		                                  .names = column ? NULL : data->target.classes};
-		fit_axis(&plane->axes[a], a ? plane->heights : plane->columns[0]->values, data->n,
+		fit_axis(&plane->axes[a], column ? column->values : plane->heights, data->n,
 		         scratch);
 	}
 	return 0;

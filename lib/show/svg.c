@@ -5,9 +5,9 @@
 
 enum { Y_TICKS = 9, TICK = 5 };
 
-void vc_svg_fill(struct vc_buf *out, const char *form, const double *numbers)
+void vc_svg_fill(struct vc_buf *out, const char *form, const double *numbers, size_t count)
 {
-	for (const char *at; (at = strchr(form, '@')); form = at + 1) {
+	for (const char *at; count && (at = strchr(form, '@')); form = at + 1, count--) {
 		vc_buf_add(out, form, (size_t)(at - form));
 		vc_buf_plain(out, round(fmax(-1e9, fmin(*numbers++, 1e9)) * 10) / 10 + 0.0);
 	}
@@ -48,8 +48,8 @@ void vc_svg_clip(struct vc_buf *out, const struct vc_box *box, double gap)
 	const double edges[] = {box->left - gap, box->top - gap, box->width + 2 * gap,
 	                        box->height + 2 * gap};
 
-	vc_svg_fill(out, "<svg x='@' y='@' width='@' height='@'", edges);
-	vc_svg_fill(out, " viewBox='@ @ @ @'>\n", edges);
+	vc_svg_fill(out, "<svg x='@' y='@' width='@' height='@'", edges, VC_COUNT(edges));
+	vc_svg_fill(out, " viewBox='@ @ @ @'>\n", edges, VC_COUNT(edges));
 }
 
 void vc_svg_close(struct vc_buf *out)

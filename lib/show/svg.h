@@ -18,8 +18,10 @@ void vc_svg_close(struct vc_buf *out);
 void vc_svg_clip(struct vc_buf *out, const struct vc_box *box, double gap);
 
 /* Append `form` with each @ replaced by the next of `numbers`, to a tenth, in any locale. */
-void vc_svg_fill(struct vc_buf *out, const char *form, const double *numbers);
-#define VC_SVG(out, form, ...) vc_svg_fill(out, form, (const double[]){__VA_ARGS__})
+void vc_svg_fill(struct vc_buf *out, const char *form, const double *numbers, size_t count);
+#define VC_SVG(out, form, ...)                                                                     \
+	vc_svg_fill(out, form, (const double[]){__VA_ARGS__},                                      \
+	            VC_COUNT(((const double[]){__VA_ARGS__})))
 
 /* Any bytes as character data. */
 void vc_svg_escape(struct vc_buf *out, const char *text);
