@@ -247,6 +247,7 @@ dated_table() {
 	refuses 1 'empty' awk -f score.awk /dev/null
 	for row in '1,5 p NA' '12% p NA' '1e999 p NA' '1 p 02/03/2020' '1 p 2021-02-29' '1 "p NA' '1 p' $'1 \xe9 NA' '#vckit-error'; do
 		run -1 --separate-stderr awk -f score.awk <(table "x t d / $row")
+		# shellcheck disable=SC2154 # bats sets stderr
 		[[ $output == *$'\n#vckit-error' && $stderr == *':2: '* ]]
 	done
 }
