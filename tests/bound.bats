@@ -140,6 +140,42 @@ bound_of() {
 	refuses 1 'no row has what method best needs' bound <(table "n errors evidence / 400 0 $scored=1")
 }
 
+@test "the hold-out bound pays for every run, however the runs are cut down and joined" {
+	data-draw rings -n 300 --noise 0.2 >in.tsv
+	data-draw rings -n 200 --noise 0.2 --seed 2 >held.tsv
+	tree-grow --cart -k 0..3 in.tsv | model-score held.tsv >a
+	tree-grow --cart -k 4..7 in.tsv | model-score held.tsv >b
+	erm-stump --each in.tsv | model-score held.tsv >c
+	best() { srm-select -q --by test_risk "$@"; }
+	shares() { bound -q --method binomial "$@" | field shares | uniq; }
+	[ "$(shares <(best a) <(best b))" = 8 ]
+	[ "$(best a b | shares)" = 8 ]
+	[ "$(best a b | shares - <(best c))" = 10 ]
+	[ "$(bound --method binomial a b | sed 2q | shares - <(best c))" = 10 ]
+	[ "$(bound --method binomial a b | shares)" = 8 ]
+	[ "$(model-score held.tsv <(best a) <(best b) | shares)" = 8 ]
+	[ "$(shares <(best a) <(srm-select --by k a))" = 4 ]
+	[ "$(bound a b | field test_models | uniq)" = 4 ]
+	srm-select <(bound --method binomial a | best) <(bound --method binomial b | best) 2>&1 >/dev/null |
+		grep -q 'separate runs'
+}
+
+@test "two runs with one winner stay two when it is scored again" {
+	data-draw rings -n 300 --noise 0.2 >in.tsv
+	data-draw rings -n 200 --noise 0.2 --seed 2 >held.tsv
+	for k in 2 3; do
+		tree-grow --cart -k "1,$k" in.tsv | model-score held.tsv | sed 2q | model-score held.tsv
+	done >both
+	[ "$(bound --method binomial both | field shares | uniq)" = 4 ]
+}
+
+@test "a model that was scored on its own rows is found among others" {
+	data-draw rings -n 300 --noise 0.2 >in.tsv
+	data-draw rings -n 300 --noise 0.2 --seed 2 >held.tsv
+	{ tree-grow --cart -k 9 in.tsv; tree-grow --cart -k 9 held.tsv; } | model-score held.tsv >rows
+	[ "$(bound --method binomial rows | field status | xargs)" = 'proven heuristic' ]
+}
+
 @test "training errors never pass for a hold-out" {
 	refuses 1 'model-score' bound --method binomial <(table 'family n errors model / tree 100 5 m')
 	[ "$(statuses 'n errors test_n test_errors / 100 5 100 5' --method binomial)" = heuristic ]

@@ -1,6 +1,5 @@
 #include "model/score.h"
 #include "base/number.h"
-#include "base/sort.h"
 #include "model/cell.h"
 #include "model/metrics.h"
 #include "model/trial.h"
@@ -11,7 +10,6 @@
 enum figure {
 	TEST_N,
 	TEST_ERRORS,
-	TEST_MODELS,
 	TEST_AUC,
 	KI,
 	KR,
@@ -23,16 +21,15 @@ enum figure {
 	R2,
 	FIGURES
 };
-static const char *const keys[FIGURES] = {
-        "test_n",    "test_errors", "test_models",    "test_auc", "ki",  "kr",
-        "precision", "recall",      "balanced_error", "mse",      "mae", "r2"};
+static const char *const keys[FIGURES] = {"test_n", "test_errors", "test_auc", "ki",
+                                          "kr",     "precision",   "recall",   "balanced_error",
+                                          "mse",    "mae",         "r2"};
 
 struct scorer {
 	struct vc_sheet *sheet;
 	const struct vc_scoring *scoring;
 	struct vc_trial trial;
 	struct vc_entrant *entrants;
-	double models;
 	/* Of the row in hand. A figure that does not apply is NaN. */
 	struct vc_model model;
 	struct vc_outcome outcome;
@@ -41,30 +38,6 @@ struct scorer {
 	struct vc_buf text;
 	struct vc_err *err;
 };
-
-/* Rows that were scored before stand for all the models of that run, and two runs are told apart by
- * their counts. Any other row is one more model. */
-static int count_models(struct scorer *scorer)
-{
-	const size_t n = scorer->sheet->n;
-	double *earlier;
-	int result = VC_NEW(earlier, n) ? 0 : vc_fail_memory(scorer->err);
-
-	for (size_t row = 0; row < n && !result; row++) {
-		result = vc_sheet_number(&earlier[row], scorer->sheet, row, keys[TEST_MODELS],
-		                         scorer->err);
-		earlier[row] = earlier[row] > 1 ? ceil(earlier[row]) : 1;
-	}
-	if (!result)
-		qsort(earlier, n, sizeof *earlier, vc_compare_doubles);
-	for (size_t first = 0, end = 0; first < n && !result; first = end) {
-		while (end < n && earlier[end] == earlier[first])
-			end++;
-		scorer->models += earlier[first] * ceil((double)(end - first) / earlier[first]);
-	}
-	free(earlier);
-	return result;
-}
 
 static void measure_values(double *figures, const struct vc_outcome *outcome)
 {
@@ -162,16 +135,12 @@ static int measure_ranking(struct scorer *scorer)
 	return 0;
 }
 
-/* A field that the table has as a column is kept there, as the column would hide a key. */
 static int set_field(struct scorer *scorer, size_t row, const char *name, double value)
 {
-	const uint32_t column = vc_dict_find(&scorer->sheet->columns, vc_span_of(name));
 	char text[VC_PLAIN_SIZE];
 	const struct vc_span span = {text, isnan(value) ? 0 : vc_format_plain(text, value)};
 
-	return column == VC_NONE
-	               ? vc_sheet_set_evidence(scorer->sheet, row, name, span, scorer->err)
-	               : vc_sheet_set(scorer->sheet, row, column, span, scorer->err);
+	return vc_sheet_set_field(scorer->sheet, row, name, span, scorer->err);
 }
 
 static int write_figures(struct scorer *scorer, size_t row)
@@ -292,7 +261,6 @@ static int score_row(struct scorer *scorer, size_t row)
 	for (size_t f = 0; f < FIGURES; f++)
 		scorer->figures[f] = NAN;
 	scorer->figures[TEST_N] = (double)scorer->trial.n;
-	scorer->figures[TEST_MODELS] = scorer->models;
 	if (scorer->outcome.y)
 		measure_values(scorer->figures, &scorer->outcome);
 	else if (measure_labels(scorer) || (scorer->positive != VC_NONE && measure_ranking(scorer)))
@@ -314,7 +282,7 @@ static int score_rows(struct scorer *scorer, const struct vc_source *source,
 
 	if (!VC_NEW(scorer->entrants, n))
 		return vc_fail_memory(scorer->err);
-	if (count_models(scorer) || vc_trial_open(&scorer->trial, source, run, scorer->err))
+	if (vc_trial_open(&scorer->trial, source, run, scorer->err))
 		return -1;
 	for (size_t row = 0; row < n; row++)
 		if (load(scorer, row) || vc_trial_enter(&scorer->trial, &scorer->entrants[row],
@@ -328,7 +296,8 @@ static int score_rows(struct scorer *scorer, const struct vc_source *source,
 			return -1;
 	}
 	vc_feed_report(&scorer->trial.feed);
-	return 0;
+	return scorer->scoring->confusion ? 0
+	                                  : vc_sheet_join_runs(scorer->sheet, true, scorer->err);
 }
 
 int vc_score_sheet(struct vc_sheet *sheet, const struct vc_source *source,

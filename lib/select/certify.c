@@ -187,6 +187,8 @@ static int sum_up(const struct hearing *hearing, bool explained, const struct vc
 static int hear(struct hearing *hearing, double delta, struct vc_buf *explanation,
                 const struct vc_run *run, struct vc_err *err)
 {
+	if (hearing->method->held_out && vc_sheet_join_runs(hearing->sheet, false, err) < 0)
+		return -1;
 	if (judge_rows(hearing, delta, err) < 0 || sum_up(hearing, explanation, run, err) < 0)
 		return -1;
 	for (size_t i = 0; i < hearing->sheet->n; i++) {

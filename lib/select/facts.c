@@ -48,6 +48,15 @@ static const char *contradiction(const struct vc_facts *facts, bool summed)
 	return NULL;
 }
 
+double vc_lenient_number(const struct vc_sheet *sheet, size_t row, const char *name)
+{
+	struct vc_span text;
+	double value;
+
+	return vc_sheet_field(&text, sheet, row, name) && vc_parse_number(&value, text) ? value
+	                                                                                : NAN;
+}
+
 static void read_words(struct vc_facts *facts, const struct vc_sheet *sheet, size_t row)
 {
 	struct vc_span text;
@@ -96,6 +105,8 @@ int vc_facts_read(struct vc_facts *facts, const struct vc_sheet *sheet, size_t r
 		if (read_number(fields[i].value, sheet, row, fields[i].name, fields[i].domain,
 		                err) < 0)
 			return -1;
+	facts->auc = vc_lenient_number(sheet, row, "auc");
+	facts->test_auc = vc_lenient_number(sheet, row, "test_auc");
 	read_words(facts, sheet, row);
 	const char *cause = contradiction(facts, summed);
 

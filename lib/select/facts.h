@@ -7,7 +7,7 @@
 struct vc_facts {
 	double n, errors, risk, d, k, vc, classes;
 	double counted_n, counted_errors, prior, bits, log_growth, gibbs, kl, margin_vc, dof;
-	double test_n, test_errors, test_models, shares;
+	double test_n, test_errors, test_models, shares, auc, test_auc;
 	struct vc_span family, method; /* empty if absent */
 	unsigned unproven, why;        /* sets of vc_evidence_kind and vc_doubt */
 	bool has_model;                /* so `errors` was counted on the training rows */
@@ -18,6 +18,9 @@ struct vc_facts {
  * is a sum of real losses, and so need not be whole or at most n. */
 int vc_facts_read(struct vc_facts *facts, const struct vc_sheet *sheet, size_t row, bool summed,
                   struct vc_err *err);
+
+/* A field that only breaks ties or feeds a doubt: text is as good as absent, and gives NaN. */
+double vc_lenient_number(const struct vc_sheet *sheet, size_t row, const char *name);
 
 /* The errors, or the least whole number that `risk` allows; NaN in regression. */
 double vc_facts_errors(const struct vc_facts *facts);

@@ -103,6 +103,13 @@ static bool describes_training(const struct vc_facts *facts)
 	       !isnan(facts->counted_n);
 }
 
+/* Equal errors may be chance, but hardly an equal AUC too, unless it is a constant's or perfect. */
+static bool repeats_training(const struct vc_facts *facts)
+{
+	return facts->test_n == facts->n && facts->test_errors == facts->errors &&
+	       fabs(facts->test_auc - facts->auc) < 1e-12 && facts->auc != 0.5 && facts->auc != 1;
+}
+
 static struct vc_verdict binomial(const struct vc_facts *facts, const struct vc_terms *terms)
 {
 	struct vc_verdict verdict = on_all_rows(facts, terms, 0);
@@ -110,14 +117,14 @@ static struct vc_verdict binomial(const struct vc_facts *facts, const struct vc_
 	if (facts->has_model || !isnan(facts->test_n) || !isnan(facts->test_errors)) {
 		verdict.n = facts->test_n;
 		verdict.errors = facts->test_errors;
-		verdict.flaws = flaw_if(terms->on_training, VC_FLAW_TRAINING);
+		verdict.flaws =
+		        flaw_if(terms->on_training || repeats_training(facts), VC_FLAW_TRAINING);
 	} else {
 		verdict.flaws = flaw_if(describes_training(facts), VC_FLAW_TRAINING);
 	}
 	if (lacks_input(&verdict))
 		return no_verdict;
-	verdict.shares = isnan(facts->test_models) ? shares_of("binomial", facts, terms)
-	                                           : fmax(facts->test_models, terms->shares);
+	verdict.shares = fmax(facts->test_models, shares_of("binomial", facts, terms));
 	verdict.weight = 1 / verdict.shares;
 	verdict.bound = vc_binomial_bound(verdict.errors, verdict.n, log_failure(&verdict));
 	return verdict;
@@ -319,7 +326,7 @@ const struct vc_method vc_methods[] = {
          "the code was fixed before the rows were seen", "Langford 2005", .estimate = false},
         {"binomial", binomial, NULL, "test_n and test_errors, which model-score writes",
          "Binv(test_errors, test_n, delta / test_models)",
-         "the test rows had no part in making the models", "Langford 2005", .estimate = false},
+         "the test rows had no part in making the models", "Langford 2005", .held_out = true},
         {"hypergeometric", hypergeometric, "a log growth function of",
          "n, errors, and log_growth or vc",
          "max(1, K - 1 - e) / 4n, for the least K with Hyp(e; n, K, 5n) <= D / (4 exp G)",

@@ -47,6 +47,7 @@ struct vc_method {
 	const char *inputs, *formula, *conditions, *source;
 	bool estimate; /* never proven */
 	bool ladder;   /* proven only if the rows of the table are one ladder */
+	bool held_out; /* it counts errors on test rows */
 	bool regress;  /* `errors` is a sum of squares */
 };
 

@@ -1,5 +1,6 @@
 #include "select/rank.h"
 #include "base/number.h"
+#include "select/facts.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@ struct entry {
 	bool proven;
 	double value, risk, k; /* less is better in each */
 	struct vc_span params;
-	struct vc_sheet_row cells;
+	struct vc_sheet_row cells; /* set just before the rows are moved */
 };
 
 /* What is found while the groups are checked, for one warning of each kind. */
@@ -56,16 +57,6 @@ static int compare_entries(const void *left, const void *right)
 	return (a->row > b->row) - (a->row < b->row);
 }
 
-/* A field that only breaks ties or feeds a warning: text is as good as absent. */
-static double lenient_number(const struct vc_sheet *sheet, size_t row, const char *name)
-{
-	struct vc_span text;
-	double value;
-
-	return vc_sheet_field(&text, sheet, row, name) && vc_parse_number(&value, text) ? value
-	                                                                                : NAN;
-}
-
 static int find_group(uint32_t *group, struct contest *contest, size_t row, struct vc_err *err)
 {
 	const struct vc_names *per = &contest->selection->per;
@@ -73,7 +64,7 @@ static int find_group(uint32_t *group, struct contest *contest, size_t row, stru
 
 	vc_buf_clear(key);
 	for (size_t j = 0; j < per->count; j++) {
-		const double number = lenient_number(contest->sheet, row, per->items[j]);
+		const double number = vc_lenient_number(contest->sheet, row, per->items[j]);
 		struct vc_span text;
 
 		if (fabs(number) < 0x1p53)
@@ -89,7 +80,7 @@ static int find_group(uint32_t *group, struct contest *contest, size_t row, stru
 static int enter(struct contest *contest, size_t row, struct vc_err *err)
 {
 	const struct vc_sheet *sheet = contest->sheet;
-	struct entry entry = {.row = row, .params = vc_span_of(""), .cells = sheet->rows[row]};
+	struct entry entry = {.row = row, .params = vc_span_of("")};
 	struct vc_span status;
 
 	if (vc_sheet_number(&entry.value, sheet, row, contest->by, err) < 0 ||
@@ -100,10 +91,11 @@ static int enter(struct contest *contest, size_t row, struct vc_err *err)
 	entry.value = contest->selection->max ? -entry.value : entry.value;
 	entry.proven = contest->by_bound && vc_sheet_field(&status, sheet, row, "status") &&
 	               vc_span_is(status, "proven");
-	entry.risk = lenient_number(sheet, row, "risk");
+	entry.risk = vc_lenient_number(sheet, row, "risk");
 	if (isnan(entry.risk))
-		entry.risk = lenient_number(sheet, row, "errors") / lenient_number(sheet, row, "n");
-	entry.k = lenient_number(sheet, row, "k");
+		entry.risk = vc_lenient_number(sheet, row, "errors") /
+		             vc_lenient_number(sheet, row, "n");
+	entry.k = vc_lenient_number(sheet, row, "k");
 	vc_sheet_field(&entry.params, sheet, row, "params");
 	contest->entries[contest->count++] = entry;
 	return 0;
@@ -134,23 +126,35 @@ static int check_delta(const struct vc_sheet *sheet, const struct entry *group, 
 	return 0;
 }
 
+/* A run of bound gives its hold-out rows one test_run, so two of those mean two runs. */
+static bool tested_apart(const struct vc_sheet *sheet, size_t one, size_t other)
+{
+	struct vc_span method, first, second;
+
+	return vc_sheet_field(&method, sheet, other, "method") && vc_span_is(method, "binomial") &&
+	       vc_sheet_field(&first, sheet, one, "test_run") &&
+	       vc_sheet_field(&second, sheet, other, "test_run") &&
+	       vc_span_compare(first, second) != 0;
+}
+
 /* The rows with a prior spend delta once between them, and each other row spends its share. */
 static void check_guarantee(struct misgivings *misgivings, const struct vc_sheet *sheet,
                             const struct entry *group, size_t count)
 {
-	const double first_n = lenient_number(sheet, group->row, "n");
+	const double first_n = vc_lenient_number(sheet, group->row, "n");
 	double spent = 0;
 	bool joint = false;
 
 	for (size_t i = 0; i < count && group[i].proven; i++) {
-		const double shares = lenient_number(sheet, group[i].row, "shares");
+		const double shares = vc_lenient_number(sheet, group[i].row, "shares");
 
 		if (isnan(shares)) {
 			joint = true;
 			misgivings->mixed_n |=
-			        fabs(lenient_number(sheet, group[i].row, "n") - first_n) > 0;
+			        fabs(vc_lenient_number(sheet, group[i].row, "n") - first_n) > 0;
 		} else {
 			spent += 1 / shares;
+			misgivings->mixed_runs |= tested_apart(sheet, group->row, group[i].row);
 		}
 	}
 	misgivings->mixed_runs |= spent + joint > 1 + 1e-9;
@@ -158,8 +162,8 @@ static void check_guarantee(struct misgivings *misgivings, const struct vc_sheet
 
 static void check_winner(struct misgivings *misgivings, const struct vc_sheet *sheet, size_t row)
 {
-	const double bound = lenient_number(sheet, row, "bound");
-	double baseline = lenient_number(sheet, row, "baseline");
+	const double bound = vc_lenient_number(sheet, row, "bound");
+	double baseline = vc_lenient_number(sheet, row, "baseline");
 	struct vc_span method;
 
 	if (isnan(baseline) && vc_sheet_field(&method, sheet, row, "method") &&
@@ -231,6 +235,8 @@ static size_t keep_best(struct contest *contest)
 	struct vc_sheet *sheet = contest->sheet;
 	size_t groups = 0;
 
+	for (size_t i = 0; i < contest->count; i++)
+		contest->entries[i].cells = sheet->rows[contest->entries[i].row];
 	sheet->n = 0;
 	for (size_t first = 0, size; first < contest->count; first += size, groups++) {
 		size = group_size(contest, first);
@@ -267,7 +273,8 @@ static int hold_contest(struct contest *contest, const struct vc_run *run, struc
 	if (contest->count == 0)
 		return refuse_empty(contest, err);
 	qsort(contest->entries, contest->count, sizeof *contest->entries, compare_entries);
-	if (contest->by_bound && check_groups(contest, err) < 0)
+	if ((contest->by_bound && check_groups(contest, err) < 0) ||
+	    vc_sheet_join_runs(contest->sheet, false, err) < 0)
 		return -1;
 	const size_t groups = keep_best(contest);
 

@@ -15,8 +15,8 @@ struct vc_selection {
 
 /* Keep the best rows of each group, best first, with the groups in the order of their first rows.
  * Rows without the field are dropped. Ties go by risk, k, params and then the order of input. By
- * bound, proven rows come first and a group with two values of delta is refused. After a failure
- * the sheet is unchanged. */
+ * bound, proven rows come first and a group with two values of delta is refused. Scored rows are
+ * first made one run, by vc_sheet_join_runs. After a failure no row has been dropped. */
 int vc_rank(struct vc_sheet *sheet, const struct vc_selection *selection, const struct vc_run *run,
             struct vc_err *err);
 #endif

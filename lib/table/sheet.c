@@ -15,7 +15,7 @@ static const char builtin_keys[] =
         "code "
         "objective sv norm2 margin radius converged optimal floor loo dof cv_auc auc classes "
         "baseline counted_n counted_errors prior bits log_growth gibbs kl margin_vc unproven why "
-        "delta shares test_n test_errors test_models test_auc ki kr precision recall "
+        "delta shares test_n test_errors test_models test_run test_auc ki kr precision recall "
         "balanced_error mse mae r2";
 
 static const struct vc_span not_available = {"NA", 2};
@@ -189,6 +189,15 @@ int vc_sheet_set_evidence(struct vc_sheet *sheet, size_t row, const char *key, s
 		result = vc_sheet_set(sheet, row, column, vc_span_of(vc_buf_string(&list)), err);
 	vc_buf_free(&list);
 	return result;
+}
+
+int vc_sheet_set_field(struct vc_sheet *sheet, size_t row, const char *name, struct vc_span text,
+                       struct vc_err *err)
+{
+	const uint32_t column = vc_dict_find(&sheet->columns, vc_span_of(name));
+
+	return column == VC_NONE ? vc_sheet_set_evidence(sheet, row, name, text, err)
+	                         : vc_sheet_set(sheet, row, column, text, err);
 }
 
 bool vc_sheet_field(struct vc_span *out, const struct vc_sheet *sheet, size_t row, const char *name)

@@ -71,6 +71,14 @@ int vc_sheet_set_number(struct vc_sheet *sheet, size_t row, size_t column, doubl
 int vc_sheet_set_evidence(struct vc_sheet *sheet, size_t row, const char *key, struct vc_span text,
                           struct vc_err *err);
 
+/* Set the column `name` if there is one, as it would hide a key, and else the key of evidence. */
+int vc_sheet_set_field(struct vc_sheet *sheet, size_t row, const char *name, struct vc_span text,
+                       struct vc_err *err);
+
+/* Make the scored rows one run: test_models becomes the sum over their distinct runs, and test_run
+ * a name for the whole. Rows that are one run already are left alone, unless `just_scored`. */
+int vc_sheet_join_runs(struct vc_sheet *sheet, bool just_scored, struct vc_err *err);
+
 /* A column, else a key of params, else a key of evidence. False if it is absent or NA. */
 bool vc_sheet_field(struct vc_span *out, const struct vc_sheet *sheet, size_t row,
                     const char *name);

@@ -1,0 +1,103 @@
+/* The keys test_models and test_run, which keep count of the scored models as rows are dropped. */
+#include "base/number.h"
+#include "base/rng.h"
+#include "table/sheet.h"
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+struct census {
+	struct vc_dict runs; /* by name and count */
+	double *room;        /* for each run without a name, the rows that it may still have */
+	struct vc_buf key;
+	double models, rows, least; /* `least` is of the rows' test_models */
+	uint64_t of_rows, of_runs;  /* sums of digests, so that order does not matter */
+};
+
+/* FNV-1a, which unlike vc_hash is the same on every machine. */
+static uint64_t digest(uint64_t state, const struct vc_sheet *sheet, size_t row, const char *name)
+{
+	struct vc_span text;
+
+	if (vc_sheet_field(&text, sheet, row, name))
+		for (size_t i = 0; i < text.length; i++)
+			state = (state ^ (unsigned char)text.text[i]) * UINT64_C(0x100000001b3);
+	return vc_mix(state + 1);
+}
+
+static bool is_scored(const struct vc_sheet *sheet, size_t row)
+{
+	struct vc_span text;
+
+	return vc_sheet_field(&text, sheet, row, "test_n");
+}
+
+/* Runs without a name are told apart by their counts, and by having more rows than those allow. */
+static int count_row(struct census *census, const struct vc_sheet *sheet, size_t row,
+                     struct vc_err *err)
+{
+	static const char *const results[] = {"model", "params", "errors", "test_n", "test_risk"};
+	const size_t known = census->runs.count;
+	struct vc_span name;
+	const bool named = vc_sheet_field(&name, sheet, row, "test_run");
+	uint64_t state = 0;
+	double models;
+
+	if (vc_sheet_number(&models, sheet, row, "test_models", err) < 0)
+		return -1;
+	census->least = fmin(census->least, models);
+	models = models > 1 ? ceil(models) : 1;
+	vc_buf_clear(&census->key);
+	vc_buf_number(&census->key, models);
+	vc_buf_char(&census->key, ' ');
+	if (named)
+		vc_buf_add(&census->key, name.text, name.length);
+	const uint32_t run = vc_dict_add(&census->runs, vc_span_of(vc_buf_string(&census->key)));
+
+	if (run == VC_NONE || census->key.failed)
+		return vc_fail_memory(err);
+	if (named ? run == known : census->room[run] == 0) {
+		census->models += models;
+		census->room[run] = models;
+		census->of_runs += digest(0, sheet, row, "test_run");
+	}
+	census->room[run]--;
+	census->rows++;
+	for (size_t i = 0; i < VC_COUNT(results); i++)
+		state = digest(state, sheet, row, results[i]);
+	census->of_rows += state;
+	return 0;
+}
+
+static int write_run(struct vc_sheet *sheet, const struct census *census, struct vc_err *err)
+{
+	/* Only the names of the earlier runs tell which models have been dropped. */
+	const uint64_t dropped = census->rows < census->models ? census->of_runs : 0;
+	char name[17], models[VC_PLAIN_SIZE];
+
+	snprintf(name, sizeof name, "%016" PRIx64, vc_mix(census->of_rows) + dropped);
+	vc_format_plain(models, census->models);
+	for (size_t row = 0; row < sheet->n; row++)
+		if (is_scored(sheet, row) &&
+		    (vc_sheet_set_field(sheet, row, "test_models", vc_span_of(models), err) < 0 ||
+		     vc_sheet_set_field(sheet, row, "test_run", vc_span_of(name), err) < 0))
+			return -1;
+	return 0;
+}
+
+int vc_sheet_join_runs(struct vc_sheet *sheet, bool just_scored, struct vc_err *err)
+{
+	struct census census = {.least = INFINITY};
+	int result = VC_NEW(census.room, sheet->n) ? 0 : vc_fail_memory(err);
+
+	for (size_t row = 0; row < sheet->n && result == 0; row++)
+		if (is_scored(sheet, row))
+			result = count_row(&census, sheet, row, err);
+	/* A count below 1 is left for bound to refuse. */
+	if (result == 0 && (just_scored || (census.least >= 1 && census.least < census.models)))
+		result = write_run(sheet, &census, err);
+	free(census.room);
+	vc_dict_free(&census.runs);
+	vc_buf_free(&census.key);
+	return result;
+}
