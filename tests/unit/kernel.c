@@ -194,7 +194,7 @@ static void compare_tiles(const struct vc_simd_ops *ops, const struct vc_rows *r
 
 	ops->values(values, ops->width, &meeting);
 	ops->sums(sums, weights, &meeting);
-	ops->stored_sums(stored, weights, kept, COUNT);
+	ops->stored_sums(stored, weights, kept, 0, COUNT);
 	for (size_t c = 0; c < ops->width; c++) {
 		double sum = 0;
 

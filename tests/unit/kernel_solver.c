@@ -108,7 +108,7 @@ static void check_optimal(const struct vc_svm_batch *batch)
 	CHECK_NEAR(solution.norm2, norm2, solution.norm2_error);
 	CHECK_NEAR(solution.norm2, norm2, (problem->probe_count ? 1e-4 : 1e-8) * mass);
 	CHECK_NEAR(solution.objective, gain - solution.norm2 / 2, 1e-11 * mass);
-	CHECK(problem->probe_count || problem->regress || solution.f_error <= 0.5);
+	CHECK(problem->probe_count || problem->regress || solution.f_error <= 0.25);
 	for (size_t i = 0; i < problem->probe_count; i++)
 		CHECK_NEAR(solution.probe_f[i], value_at(batch, &solution, problem->probes[i]),
 		           TOLERANCE);
@@ -210,6 +210,26 @@ static void overlapping_classes_have_no_hard_margin(void)
 	check_outcome(&twins, rbf, pose(&twins, INFINITY, 1, false, false), VC_SVM_INSEPARABLE);
 }
 
+/* With tanh saturated the kernel is far from positive, and beta can run away in one round. */
+static void a_hard_sigmoid_on_unscaled_rows_stays_finite(void)
+{
+	const double scales[] = {30, 1e3, 1e6, 1e12};
+
+	for (size_t trial = 0; trial < 48; trial++) {
+		const struct vc_rows rows = draw((struct row_recipe){.full = 3}, 40 + 13 * trial);
+		const struct vc_svm_problem problem =
+		        pose(&rows, INFINITY, 1, trial % 3 == 2, false);
+		const struct vc_kernel kernel = {VC_KERNEL_SIGMOID, trial % 8 < 4 ? 0.3 : 1e-4, 0,
+		                                 0};
+
+		for (size_t i = 0; i < rows.n; i++) {
+			rows.x[3 * i] *= scales[trial % 4];
+			rows.x[3 * i + 1] += trial % 5 ? 0 : scales[trial % 4];
+		}
+		check_outcome(&rows, kernel, problem, VC_SVM_INSEPARABLE);
+	}
+}
+
 static void a_hopeless_problem_stops_at_the_limit(void)
 {
 	const struct vc_rows rows = draw((struct row_recipe){.full = 2}, 30);
@@ -274,6 +294,88 @@ static void threads_cache_and_batch_change_no_bit(void)
 	compare_schedules((struct row_recipe){.full = 160}, 700);
 }
 
+enum { GRID = 6 };
+
+/* Three costs on each of two sets of rows. Returns the number of kernel values computed. */
+static double solve_grid(struct vc_svm_batch batch, size_t cache_bytes, size_t threads,
+                         const struct vc_svm_solution *alone)
+{
+	struct vc_svm_solution together[GRID] = {0};
+	struct vc_run run = {0};
+	double computed = 0;
+
+	batch.count = GRID;
+	batch.cache_bytes = cache_bytes;
+	REQUIRE(vc_pool_open(&run.pool, threads, &err) == 0);
+	REQUIRE(vc_svm_solve_kernel(together, &batch, &run, &err) == 0);
+	for (size_t p = 0; p < GRID; p++) {
+		CHECK(same_bits(&alone[p], &together[p], &batch.problems[p]));
+		computed += together[p].computed;
+		vc_arena_free(&together[p].arena);
+	}
+	vc_pool_close(run.pool);
+	return computed;
+}
+
+/* Hold out one row in five, from `fold` on. */
+static struct vc_svm_problem fold_of(struct vc_svm_problem whole, size_t fold)
+{
+	uint32_t *used = vc_arena_take(&arena, 2 * whole.n, sizeof *used);
+	double *target = vc_arena_take(&arena, whole.n, sizeof *target);
+	struct vc_svm_problem problem = {0, used, target, whole.cost, .probes = used + whole.n};
+
+	REQUIRE(used && target);
+	for (uint32_t i = 0; i < whole.n; i++) {
+		if (i % 5 == fold) {
+			used[whole.n + problem.probe_count++] = i;
+			continue;
+		}
+		target[problem.n] = whole.target[i];
+		used[problem.n++] = i;
+	}
+	return problem;
+}
+
+static void check_sharing(struct row_recipe recipe, size_t n, enum vc_kernel_kind kind)
+{
+	const struct vc_rows rows = draw(recipe, n);
+	const struct vc_kernel kernel = {kind, 1 / (5.0 + (double)rows.dense), 1, 2};
+	const double costs[] = {0.1, 1, 3}, matrix = (double)n * (double)n;
+	const size_t bytes = n * n * (kind == VC_KERNEL_RBF ? sizeof(float) : sizeof(double));
+	struct vc_svm_problem problems[GRID];
+	struct vc_svm_solution alone[GRID];
+	double apart = 0;
+
+	if (rows.dense) /* twins */
+		memcpy(rows.x + 7 * rows.dense, rows.x + 20 * rows.dense,
+		       9 * rows.dense * sizeof *rows.x);
+	for (size_t p = 0; p < GRID; p++) {
+		problems[p] = fold_of(pose(&rows, costs[p % 3], 0.5, false, false), p / 3);
+		const struct vc_svm_batch batch = batch_of(&rows, kernel, &problems[p]);
+
+		alone[p] = solve(&batch);
+		apart += alone[p].computed;
+	}
+	const struct vc_svm_batch batch = batch_of(&rows, kernel, problems);
+	const double audits = GRID * 32.0 * (double)n; /* which are in double precision */
+	const double cramped = solve_grid(batch, 3 * bytes / 2, 1, alone);
+
+	CHECK(apart > 3 * matrix);
+	CHECK(solve_grid(batch, 1 << 26, 1, alone) <= matrix + audits);
+	CHECK(solve_grid(batch, 1 << 26, 3, alone) <= matrix + audits);
+	CHECK(cramped > matrix + audits && cramped < solve_grid(batch, 0, 1, alone));
+	CHECK(solve_grid(batch, 3 * bytes / 2, 3, alone) > matrix + audits);
+	for (size_t p = 0; p < GRID; p++)
+		vc_arena_free(&alone[p].arena);
+}
+
+static void a_grid_computes_each_value_once_if_the_cache_allows(void)
+{
+	check_sharing((struct row_recipe){.full = 130}, 1100, VC_KERNEL_RBF);
+	check_sharing((struct row_recipe){.keys = 400}, 700, VC_KERNEL_RBF);
+	check_sharing((struct row_recipe){70, 20, 0, 0}, 600, VC_KERNEL_POLY);
+}
+
 int main(void)
 {
 	rng = vc_rng_seed(1, "solver");
@@ -282,6 +384,8 @@ int main(void)
 	RUN(a_hopeless_problem_stops_at_the_limit);
 	RUN(rounding_does_not_pass_for_convergence);
 	RUN(threads_cache_and_batch_change_no_bit);
+	RUN(a_grid_computes_each_value_once_if_the_cache_allows);
+	RUN(a_hard_sigmoid_on_unscaled_rows_stays_finite);
 	for (enum vc_simd_level level = VC_SIMD_PORTABLE; vc_simd_names[level]; level++) {
 		if (!vc_simd_available(level))
 			continue;

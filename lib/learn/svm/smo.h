@@ -8,21 +8,23 @@
  * Each round picks a working set (smo_choose.c), improves it by sequential minimal optimisation
  * (smo_block.c, smo_set.c), and updates the active residuals for what moved (smo_field.c,
  * smo_cache.c). Variables that seem settled go to sleep, and catch up when they are woken
- * (smo_sleep.c). */
+ * (smo_sleep.c). Where kernel values are costly, the problems of a batch share them (smo_store.c,
+ * smo_share.c). */
 #ifndef VC_LEARN_SVM_SMO_H
 #define VC_LEARN_SVM_SMO_H
 #include "learn/svm/solver.h"
 #include "numeric/postings.h"
 #include "numeric/simd/ops.h"
 #include <math.h>
+#include <pthread.h>
 #include <stdatomic.h>
 
 enum {
 	VC_SMO_SET = 1024,              /* the most variables in a working set */
 	VC_SMO_CHUNK = 86 * VC_SUM_RUN, /* sources in one pass over the residuals */
-	VC_SMO_NAPS = 80,    /* enough for 2^32 variables, if a quarter sleep each time */
-	VC_SMO_COSTLY = 128, /* the cost of a kernel value from which rows are worth keeping */
-
+	VC_SMO_NAPS = 80,     /* enough for 2^32 variables, if a quarter sleep each time */
+	VC_SMO_COSTLY = 128,  /* the cost of a kernel value from which rows are worth keeping */
+	VC_SMO_SEGMENT = 512, /* columns in a piece of the store: 64 of the narrowest panels */
 };
 
 /* What all the problems of a batch share. */
@@ -37,6 +39,37 @@ struct vc_smo_data {
 	double largest_size;
 	size_t terms; /* the most terms in the sum within one kernel value */
 	size_t cost;  /* the time of one value, roughly, in multiplications */
+};
+
+/* Kernel values for all the solvers of a batch. Its capacity is 0 where sharing would not pay. */
+struct vc_smo_store {
+	const struct vc_simd_ops *ops; /* a solver in the other precision does without */
+	size_t columns, segments;
+	uint32_t *column_of, *point_at; /* from a row of the batch to its column, and back */
+	char *panels, *cells;
+	size_t panel_bytes, piece_bytes;
+	_Atomic uint32_t *pieces; /* by segment and row: 1 + a piece of `cells`, or 0 */
+	size_t capacity;
+	atomic_size_t used;
+	pthread_mutex_t *locks; /* for each segment, held while its pieces are computed */
+	size_t lock_count;
+	size_t bytes; /* its part of the batch's cache */
+};
+
+/* A solver's memory for working with the store. */
+struct vc_smo_share {
+	uint64_t *wanted;           /* for each segment, a bit for each panel */
+	uint32_t *points, *missing; /* of a chunk's terms: all, and those without a piece */
+	uint32_t *listed_at;        /* for each point in `missing`, where it is there */
+	size_t packed;              /* how many of `missing` the field's sources hold */
+	void **rows;                /* for each term, its piece in one segment */
+	char *spare;                /* pieces that the store has no room for */
+	double *sums;               /* by column */
+
+	/* The working set in the order of its columns, and where in a piece each value is. */
+	uint32_t *members, *offsets;
+	uint32_t *ends; /* of each segment's members; 0 if it has none */
+	double *keys;
 };
 
 /* All the rows of a problem that have the same features and target. */
@@ -100,7 +133,8 @@ struct vc_smo_set {
 	size_t count;
 	uint32_t *members; /* variables */
 	uint32_t *points, *places;
-	bool ready; /* the rest still describes these members */
+	bool ready;  /* the rest still describes these members */
+	bool shared; /* the batch's store has all their values */
 	struct vc_block block;
 	double *before; /* beta at the start of the round */
 	struct vc_sources sources;
@@ -129,6 +163,7 @@ struct vc_smo_candidate {
 /* A solver. It takes its memory once, and solves one problem after another. */
 struct vc_smo {
 	const struct vc_smo_data *data;
+	struct vc_smo_store *store;
 	struct vc_run run;
 	const atomic_size_t *solved; /* problems of the batch, by all solvers */
 	const struct vc_simd_ops *ops;
@@ -153,6 +188,7 @@ struct vc_smo {
 	struct vc_smo_set set;
 	struct vc_smo_field field;
 	struct vc_smo_cache cache;
+	struct vc_smo_share share;
 	struct vc_smo_terms terms;
 	struct vc_smo_candidate *candidates;
 	uint32_t *counting; /* 0, 1, 2... */
@@ -163,6 +199,7 @@ struct vc_smo {
 
 	double squares;       /* the sum of beta^2 */
 	double steps, values; /* work done: steps on pairs, and kernel values */
+	double computed;      /* kernel values that no cache supplied */
 	struct vc_arena arena;
 };
 
@@ -208,14 +245,16 @@ int vc_smo_prepare(struct vc_smo_data *data, const struct vc_svm_batch *batch,
                    struct vc_arena *arena, struct vc_err *err);
 
 /* smo_problem.c. `smo` starts as {0}, and is closed also after a failure. */
-int vc_smo_open(struct vc_smo *smo, const struct vc_smo_data *data, size_t rows, size_t cache_bytes,
-                const struct vc_run *run, struct vc_err *err);
+int vc_smo_open(struct vc_smo *smo, const struct vc_smo_data *data, struct vc_smo_store *store,
+                size_t rows, size_t cache_bytes, const struct vc_run *run, struct vc_err *err);
 void vc_smo_close(struct vc_smo *smo);
 
 /* Make the variables of `problem`, all 0. False if twins with infinite costs contradict. */
 bool vc_smo_load(struct vc_smo *smo, const struct vc_svm_problem *problem);
 
 /* smo_solve.c */
+const struct vc_simd_ops *vc_smo_first_ops(const struct vc_smo_data *data,
+                                           const struct vc_svm_problem *problem);
 int vc_smo_solve(struct vc_svm_solution *solution, struct vc_smo *smo,
                  const struct vc_svm_problem *problem, struct vc_err *err);
 
@@ -243,6 +282,26 @@ int vc_smo_subtract(double *out, const uint32_t *points, size_t count, struct vc
 /* The same for smo->terms and the residuals at some places: the active ones, or those of a nap. */
 int vc_smo_update(struct vc_smo *smo, size_t first, size_t end, struct vc_err *err);
 void vc_smo_list_support(struct vc_smo *smo); /* each beta that is not 0, into smo->terms */
+
+/* Make the field's sources, and their index, from the first `count` of its points. */
+int vc_smo_pack_sources(struct vc_smo *smo, size_t count, struct vc_err *err);
+
+/* smo_store.c. `store` starts as {0}, and is closed also after a failure. */
+int vc_smo_store_open(struct vc_smo_store *store, const struct vc_smo_data *data,
+                      struct vc_arena *arena, struct vc_err *err);
+void vc_smo_store_close(struct vc_smo_store *store);
+
+/* Take up to `wanted` unused pieces, from *first on. Returns how many. */
+size_t vc_smo_store_claim(size_t *first, struct vc_smo_store *store, size_t wanted);
+
+/* smo_share.c. vc_smo_subtract for one chunk, whose weights are in the field; or nothing, with
+ * *done false, if the store would not help. */
+int vc_smo_share_subtract(bool *done, double *out, const uint32_t *points, size_t count,
+                          struct vc_smo_terms chunk, struct vc_smo *smo, struct vc_err *err);
+
+/* Bring the working set's values into the store if they fit, and say so in set.shared. */
+int vc_smo_share_set(struct vc_smo *smo, struct vc_err *err);
+void vc_smo_share_row(char *row, const struct vc_smo *smo, size_t member); /* of a shared set */
 
 /* smo_cache.c */
 size_t vc_smo_cache_bytes(const struct vc_smo_data *data, size_t places, size_t allowed);

@@ -25,15 +25,21 @@ static double bias_of(const struct vc_smo *smo)
  *
  * Let r be a source's scaled length, and D its scaled distance from a point of length s <= r + D.
  * No partial sum of their exponent exceeds D^2 + r^2 + s^2 in size, and the value is 2^-(D^2).
- * As D^2 2^-(D^2) < 0.54 and D 2^-(D^2) < 0.52, the product of the two is below 2 r^2 + 1.04 r +
- * 1.08. The slack in ln 2 < 0.75 covers higher orders while the exponent is out by under 0.05. */
+ * With K for the value, the product of the two is at most 2 r^2 + (2 r D + 2 D^2) K - 2 r^2 (1 -
+ * K). The terms after the first peak, over r, at 2 D^2 K + D^2 K^2 / (2 - 2 K), which is
+ * below 1.26.
+ *
+ * The exponent is rounded `depth` times as it is summed; twice in the features and twice in the
+ * norms; and four times more if rare features have a part in it. The slack in ln 2 < 0.75 covers
+ * higher orders while the exponent is out by under 0.05. */
 static double single_error(const struct vc_smo *smo)
 {
 	const struct vc_points *points = &smo->data->points;
 	const size_t full = points->common.dense;
 	const size_t depth =
 	        vc_min_size(full, VC_FEATURE_RUN) + full / VC_FEATURE_RUN + points->longest;
-	const double unit = FLT_EPSILON / 2, per_term = (double)(depth + 8) * unit;
+	const double unit = FLT_EPSILON / 2;
+	const double per_term = (double)(depth + (points->rare.sparse ? 8 : 4)) * unit;
 	double error = (VC_SUM_RUN + 3) * unit * 1.05 * smo->travel;
 
 	for (size_t v = 0; v < smo->count; v++) {
@@ -45,8 +51,7 @@ static double single_error(const struct vc_smo *smo)
 		/* Beyond D = 8 both the true and the computed value are below 2^-59. */
 		if (per_term * 2 * (r + 8) * (r + 8) > 0.05)
 			return INFINITY;
-		error += fabs(variable->beta) *
-		         (0.75 * per_term * (2 * r * r + 1.04 * r + 1.08) + 4e-7);
+		error += fabs(variable->beta) * (0.75 * per_term * (2 * r * r + 1.26) + 4e-7);
 	}
 	return error;
 }
@@ -157,6 +162,7 @@ int vc_smo_answer(struct vc_svm_solution *solution, struct vc_smo *smo,
 	solution->norm2_error =
 	        mass * (smo->ops == smo->data->exact ? 2 * double_error(smo) : solution->f_error);
 	solution->objective = linear - solution->norm2 / 2;
+	solution->computed = smo->computed;
 	share_out(solution->coef, smo, problem);
 	return 0;
 }

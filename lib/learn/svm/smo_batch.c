@@ -10,6 +10,7 @@ enum {
 struct schedule {
 	struct vc_svm_solution *solutions;
 	const struct vc_smo_data *data;
+	struct vc_smo_store store;
 	const struct vc_run *run;
 	struct vc_run inner; /* what each solver may use */
 	uint32_t *order;     /* the slowest problems first */
@@ -25,10 +26,10 @@ static int solve_one(void *context, size_t index, size_t worker, struct vc_err *
 	struct vc_smo *smo = &schedule->solvers[worker];
 	const size_t which = schedule->order[index];
 
-	if (!smo->data &&
-	    vc_smo_open(smo, schedule->data, schedule->most_rows,
-	                batch->cache_bytes / vc_min_size(schedule->solver_count, batch->count),
-	                &schedule->inner, err))
+	if (!smo->data && vc_smo_open(smo, schedule->data, &schedule->store, schedule->most_rows,
+	                              (batch->cache_bytes - schedule->store.bytes) /
+	                                      vc_min_size(schedule->solver_count, batch->count),
+	                              &schedule->inner, err))
 		return -1;
 	smo->solved = &schedule->solved;
 	if (vc_smo_solve(&schedule->solutions[which], smo, &batch->problems[which], err))
@@ -84,9 +85,11 @@ int vc_svm_solve_kernel(struct vc_svm_solution *solutions, const struct vc_svm_b
 	if (!batch->count)
 		return 0;
 	const bool failed = vc_smo_prepare(&data, batch, &arena, err) ||
+	                    vc_smo_store_open(&schedule.store, &data, &arena, err) ||
 	                    put_in_order(&schedule, &arena, err) ||
 	                    solve_all(&schedule, &arena, err);
 
+	vc_smo_store_close(&schedule.store);
 	vc_arena_free(&arena);
 	return failed ? -1 : 0;
 }

@@ -70,7 +70,7 @@ static void sum_with_cache(double *sums, const struct pass *pass, size_t first, 
 		scratch->rows[r] = fresh;
 		fresh += ops->width * ops->cell_size;
 	}
-	ops->stored_sums(sums, field->weights, scratch->rows, pass->terms);
+	ops->stored_sums(sums, field->weights, scratch->rows, 0, pass->terms);
 }
 
 static int meet_strip(void *context, size_t index, size_t worker, struct vc_err *err)
@@ -100,6 +100,17 @@ static int meet_strip(void *context, size_t index, size_t worker, struct vc_err 
 	return 0;
 }
 
+int vc_smo_pack_sources(struct vc_smo *smo, size_t count, struct vc_err *err)
+{
+	struct vc_smo_field *field = &smo->field;
+
+	for (size_t r = 0; r < count; r++)
+		smo->ops->pack_source(&field->sources, r, field->points[r]);
+	if (!smo->data->points.rare.sparse)
+		return 0;
+	return vc_postings_build(&field->index, &smo->data->points, field->points, count, err);
+}
+
 static int take_chunk(struct pass *pass, struct vc_smo_terms chunk, struct vc_err *err)
 {
 	struct vc_smo *smo = pass->smo;
@@ -109,38 +120,45 @@ static int take_chunk(struct pass *pass, struct vc_smo_terms chunk, struct vc_er
 	pass->missing = 0;
 	pass->cached = pass->by_place && vc_smo_cache_claim(field->rows, smo, chunk.variables,
 	                                                    chunk.count, pass->first, pass->end);
-	for (size_t r = 0; r < chunk.count; r++) {
-		const uint32_t point = smo->variables[chunk.variables[r]].point;
+	for (size_t r = 0; r < chunk.count; r++)
+		if (!pass->cached || !field->rows[r].known)
+			field->points[pass->missing++] = smo->variables[chunk.variables[r]].point;
+	return vc_smo_pack_sources(smo, pass->missing, err);
+}
 
-		vc_simd_set(smo->ops, field->weights, r, chunk.weights[r]);
-		if (pass->cached && field->rows[r].known)
-			continue;
-		smo->ops->pack_source(&field->sources, pass->missing, point);
-		field->points[pass->missing++] = point;
-	}
-	if (!smo->data->points.rare.sparse)
-		return 0;
-	return vc_postings_build(&field->index, &smo->data->points, field->points, pass->missing,
-	                         err);
+static int meet_chunk(struct pass *pass, struct vc_smo_terms chunk, struct vc_err *err)
+{
+	struct vc_smo *smo = pass->smo;
+	const size_t width = smo->ops->width, count = pass->end - pass->first;
+
+	if (take_chunk(pass, chunk, err))
+		return -1;
+	pass->strip = (TASK_WORK / (width * smo->data->cost * (pass->missing + 20)) + 1) * width;
+	if (pass->cached) /* so that two threads seldom write to one page */
+		pass->strip =
+		        vc_max_size(pass->strip, vc_min_size(count / 16, 1024) / width * width);
+	if (vc_parallel(&smo->run, (count + pass->strip - 1) / pass->strip, meet_strip, pass, err))
+		return -1;
+	smo->field.packed |= pass->kept_panels && pass->missing;
+	smo->computed += (double)pass->missing * (double)count;
+	return 0;
 }
 
 static int run_pass(struct pass *pass, struct vc_smo_terms terms, struct vc_err *err)
 {
 	struct vc_smo *smo = pass->smo;
-	const size_t width = smo->ops->width, count = pass->end - pass->first;
+	const size_t count = pass->end - pass->first;
 
 	for (size_t first = 0; count && first < terms.count; first += VC_SMO_CHUNK) {
-		if (take_chunk(pass, vc_smo_some_terms(terms, first, VC_SMO_CHUNK), err))
+		const struct vc_smo_terms chunk = vc_smo_some_terms(terms, first, VC_SMO_CHUNK);
+		bool done;
+
+		for (size_t r = 0; r < chunk.count; r++)
+			vc_simd_set(smo->ops, smo->field.weights, r, chunk.weights[r]);
+		if (vc_smo_share_subtract(&done, pass->out + pass->first,
+		                          pass->points + pass->first, count, chunk, smo, err) ||
+		    (!done && meet_chunk(pass, chunk, err)))
 			return -1;
-		pass->strip =
-		        (TASK_WORK / (width * smo->data->cost * (pass->missing + 20)) + 1) * width;
-		if (pass->cached) /* so that two threads seldom write to one page */
-			pass->strip = vc_max_size(pass->strip,
-			                          vc_min_size(count / 16, 1024) / width * width);
-		if (vc_parallel(&smo->run, (count + pass->strip - 1) / pass->strip, meet_strip,
-		                pass, err))
-			return -1;
-		smo->field.packed |= pass->kept_panels && pass->missing;
 	}
 	smo->values += (double)terms.count * (double)count;
 	return 0;

@@ -67,13 +67,32 @@ static void take_field(struct vc_smo *smo, size_t places, size_t cache_bytes)
 		take_scratch(&field->scratch[worker], smo, chunk);
 }
 
-int vc_smo_open(struct vc_smo *smo, const struct vc_smo_data *data, size_t rows, size_t cache_bytes,
-                const struct vc_run *run, struct vc_err *err)
+static void take_share(struct vc_smo *smo, size_t chunk)
+{
+	const struct vc_smo_store *store = smo->store;
+	struct vc_smo_share *share = &smo->share;
+
+	VC_TAKE(&smo->arena, share->wanted, store->segments);
+	VC_TAKE(&smo->arena, share->points, chunk);
+	VC_TAKE(&smo->arena, share->missing, chunk);
+	VC_TAKE(&smo->arena, share->listed_at, smo->data->batch->rows->n);
+	VC_TAKE(&smo->arena, share->rows, chunk);
+	VC_TAKE(&smo->arena, share->spare, chunk * store->piece_bytes);
+	VC_TAKE(&smo->arena, share->sums, store->segments * VC_SMO_SEGMENT);
+	VC_TAKE(&smo->arena, share->members, chunk);
+	VC_TAKE(&smo->arena, share->offsets, chunk);
+	VC_TAKE(&smo->arena, share->keys, chunk);
+	VC_TAKE(&smo->arena, share->ends, store->segments);
+}
+
+int vc_smo_open(struct vc_smo *smo, const struct vc_smo_data *data, struct vc_smo_store *store,
+                size_t rows, size_t cache_bytes, const struct vc_run *run, struct vc_err *err)
 {
 	const size_t places = (rows / VC_WIDTH_MAX + 1) * VC_WIDTH_MAX;
 	struct vc_arena *arena = &smo->arena;
 
 	smo->data = data;
+	smo->store = store;
 	smo->run = *run;
 	VC_TAKE(arena, smo->variables, places);
 	VC_TAKE(arena, smo->variable_of, places);
@@ -89,6 +108,8 @@ int vc_smo_open(struct vc_smo *smo, const struct vc_smo_data *data, size_t rows,
 	VC_TAKE(arena, smo->counting, VC_SMO_CHUNK + VC_SMO_SET);
 	take_set(smo, vc_min_size(places, VC_SMO_SET));
 	take_field(smo, places, cache_bytes);
+	if (store->capacity)
+		take_share(smo, vc_min_size(places, VC_SMO_CHUNK));
 	if (arena->failed)
 		return vc_fail_memory(err);
 	for (uint32_t i = 0; i < VC_SMO_CHUNK + VC_SMO_SET; i++)
@@ -163,6 +184,6 @@ bool vc_smo_load(struct vc_smo *smo, const struct vc_svm_problem *problem)
 	smo->active = smo->count;
 	smo->nap_count = smo->set.count = smo->cache.used = smo->rounds = 0;
 	smo->set.ready = smo->field.packed = false;
-	smo->travel = smo->squares = smo->steps = smo->values = 0;
+	smo->travel = smo->squares = smo->steps = smo->values = smo->computed = 0;
 	return consistent;
 }

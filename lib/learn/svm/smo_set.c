@@ -50,6 +50,7 @@ static const void *compute_row(struct vc_smo *smo, size_t member)
 	char *row = new_row(smo, member);
 	struct vc_meeting meeting = {&set->sources, smo->counting, .count = 1};
 
+	smo->computed += (double)set->count;
 	ops->pack_source(&set->sources, 0, set->points[member]);
 	if (points->rare.sparse)
 		vc_postings_meet(set->seeds, 1, &set->index, &points->rare, set->points[member]);
@@ -63,6 +64,12 @@ static const void *compute_row(struct vc_smo *smo, size_t member)
 
 const void *vc_smo_find_row(struct vc_smo *smo, size_t member)
 {
+	if (smo->set.shared) {
+		char *row = new_row(smo, member);
+
+		vc_smo_share_row(row, smo, member);
+		return row;
+	}
 	const char *cached = cached_row(smo, member);
 
 	return cached ? copy_row(smo, member, cached) : compute_row(smo, member);
@@ -93,6 +100,7 @@ static int fill_rows(struct vc_smo *smo, struct vc_err *err)
 		smo->ops->pack_source(&set->sources, set->stored, set->points[i]);
 		new_row(smo, i);
 	}
+	smo->computed += (double)set->stored * (double)set->count;
 	return vc_parallel(&smo->run, set->block.size / smo->ops->width, fill_panel, smo, err);
 }
 
@@ -115,6 +123,10 @@ int vc_smo_arrange_set(struct vc_smo *smo, struct vc_err *err)
 	}
 	set->stored = 0;
 	set->ready = true;
+	if (vc_smo_share_set(smo, err))
+		return -1;
+	if (set->shared)
+		return 0;
 	if (points->common.dense >= WIDE && !points->rare.sparse)
 		return fill_rows(smo, err);
 	for (size_t i = 0; i < set->count; i += ops->width)

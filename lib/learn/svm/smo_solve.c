@@ -6,7 +6,7 @@
 #define ROUND_CUT 0.25    /* a round takes its working set to this share of the gap */
 #define WAKING_CUT 0.02   /* sleepers are looked at again when the gap has fallen to this share */
 #define SINGLE_SLACK 0.25 /* the share of the tolerance that single precision may be out by */
-#define USEFUL_ERROR 0.5  /* the widest f_error that a fitted model is left with */
+#define USEFUL_ERROR 0.25 /* the widest f_error that a fitted model is left with */
 
 enum { AUDITED = 32, MOST_RESTARTS = 4 };
 
@@ -223,18 +223,23 @@ static int check_targets(const struct vc_svm_problem *problem, struct vc_err *er
 	return 0;
 }
 
+const struct vc_simd_ops *vc_smo_first_ops(const struct vc_smo_data *data,
+                                           const struct vc_svm_problem *problem)
+{
+	for (size_t i = 0; i < problem->n; i++)
+		if (!(problem->cost[i] > 1 / HARD_COST && problem->cost[i] < HARD_COST))
+			return data->exact;
+	return data->single ? data->single : data->exact;
+}
+
 static void set_course(struct course *course, struct vc_smo *smo,
                        const struct vc_svm_problem *problem)
 {
-	double least = INFINITY, most = 0;
+	double least = INFINITY;
 
-	for (size_t i = 0; i < problem->n; i++) {
+	for (size_t i = 0; i < problem->n; i++)
 		least = problem->cost[i] < least ? problem->cost[i] : least;
-		most = problem->cost[i] > most ? problem->cost[i] : most;
-	}
-	const bool single = smo->data->single && least > 1 / HARD_COST && most < HARD_COST;
-
-	smo->ops = single ? smo->data->single : smo->data->exact;
+	smo->ops = vc_smo_first_ops(smo->data, problem);
 	vc_smo_cache_reset(smo);
 	vc_smo_find_extremes(smo);
 	*course = (struct course){.tolerance = smo->data->batch->tolerance,

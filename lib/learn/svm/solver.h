@@ -32,12 +32,13 @@ struct vc_svm_solution {
 	double f_error;  /* no entry of `f` is further than this from what vc_predict computes */
 	double objective, norm2;
 	double norm2_error; /* kernel solver only: the true |w|^2 is within this of norm2 */
+	double computed;    /* kernel solver only: how many kernel values this problem computed */
 	struct vc_arena arena;
 };
 
 /* Class pairs, folds and values of C over one set of rows, solved together so that they can share
  * work. A solution's bits depend on `rows`, the kernel, the tolerance and its own problem alone:
- * never on the other problems, the cache or the threads. */
+ * never on the other problems, the cache or the threads. Only `computed` is exempt. */
 struct vc_svm_batch {
 	const struct vc_rows *rows;
 	struct vc_kernel kernel;

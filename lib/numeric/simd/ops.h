@@ -68,8 +68,9 @@ struct vc_simd_ops {
 	/* sums[c] += the sum over r of weights[r] K(source r, point c). The weights are cells. */
 	void (*sums)(double *sums, const void *weights, const struct vc_meeting *meeting);
 
-	/* The same, to the bit, from stored values: K(source r, point c) is rows[r][c]. */
-	void (*stored_sums)(double *sums, const void *weights, void *const *rows, size_t count);
+	/* The same, to the bit, from stored values: K(source r, point c) is rows[r][skip + c]. */
+	void (*stored_sums)(double *sums, const void *weights, void *const *rows, size_t skip,
+	                    size_t count);
 
 	/* The variable whose move down, against a move up of one with this kernel row, diagonal
 	 * entry and pull, gains most by a second-order estimate. */

@@ -288,7 +288,8 @@ static void weighted_sums(double *sums, const void *weights, const struct vc_mee
 		weigh_tiles(sums, weights, meeting, false);
 }
 
-static void stored_sums(double *sums, const void *weights, void *const *rows, size_t count)
+static void stored_sums(double *sums, const void *weights, void *const *rows, size_t skip,
+                        size_t count)
 {
 	for (size_t first = 0; first < count;) {
 		const size_t end = vc_min_size(first + VC_SUM_RUN, count);
@@ -296,7 +297,7 @@ static void stored_sums(double *sums, const void *weights, void *const *rows, si
 
 		for (; first < end; first++) {
 			const vector weight = splat(((const cell *)weights)[first]);
-			const cell *row = rows[first];
+			const cell *row = (const cell *)rows[first] + skip;
 
 			UNROLLED
 			for (size_t v = 0; v < TILE_VECTORS; v++)

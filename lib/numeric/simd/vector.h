@@ -5,8 +5,18 @@
 #include "numeric/simd/ops.h"
 #include <string.h>
 
-#define INLINE static inline __attribute__((always_inline))
+/* With a sanitizer's check on every access, the unrolled tiles take minutes to compile. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define UNROLLED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define UNROLLED
+#endif
+#endif
+#ifndef UNROLLED
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
+#define INLINE static inline __attribute__((always_inline))
 
 #if SINGLE
 typedef float cell;
