@@ -162,3 +162,37 @@ colours() {
 	refuses 1 "column 'colour' is absent" model-apply model.tsv <(cut -f 1,3 train.tsv)
 	refuses 1 ":2: column 'n': *4o" model-apply model.tsv <(table 'n colour / 4o red')
 }
+
+# fit_each_way FILE [OPTION]...: models that reach the raw columns by every route, as *.model.
+fit_each_way() {
+	tree-grow -q --cart -k 2 "$@" >tree.model
+	feature-code -q "$@" | svm-dual -C 100 >coded.model
+	feature-code -q --scale none "$@" | tree-grow --cart -k 2 >unscaled.model
+	feature-map -q --degree 2 "$@" | tree-grow --cart -k 2 >mapped.model
+}
+
+@test "one row with 1.234 is read as it was in training" {
+	table 'a y / 900 p / 950 p / 1.500 q / 2.500 q' >train.tsv
+	fit_each_way train.tsv --decimal comma
+	for model in *.model; do
+		[ "$(table 'a / 2.500' | model-apply -q "$model" | field predicted)" = q ]
+		[ "$(table 'a / 2.500' | model-apply --decimal point "$model" | field predicted)" != q ] ||
+			[ "$model" = coded.model ]
+	done
+	[ "$(table 'a / 2.500 / 2.5' | model-apply tree.model | field predicted | uniq)" = p ]
+	table 'a / 2.500' | model-apply -q --scores coded.model | cut -f 2- >got
+	table 'a / 2500' | model-apply --scores coded.model | cut -f 2- | cmp - got
+}
+
+@test "a number or date that --na named in training is missing at prediction" {
+	for cells in '1 2 8 9 -999' '2024-01-01 2024-01-02 2024-01-08 2024-01-09 1900-01-01'; do
+		read -r a b c d marker <<<"$cells"
+		table "a y / $a p / $b p / $c q / $d q / $marker q / $marker q" >train.tsv
+		fit_each_way train.tsv --na "$marker"
+		for model in *.model; do
+			table "a / $marker" | model-apply --scores "$model" | cut -f 2- >got
+			table 'a / NA' | model-apply --scores "$model" | cut -f 2- | cmp - got
+			[ "$(model-score train.tsv "$model" | field test_risk)" = 0 ]
+		done
+	done
+}

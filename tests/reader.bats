@@ -104,7 +104,11 @@ values() {
 	done
 	# shellcheck disable=SC2016
 	rewrite 'if ($1 == "NA") $1 = NR % 2 ? "-999.0" : "none given"' >form
-	same_model form --na '-999,none given'
+	# The model also remembers -999.
+	tree-grow --cart -k max --na '-999,none given' form | sed 's/:habits=%3Ana%3D-999//g; s/:end=.*//' |
+		cmp - <(sed 's/:end=.*//' clean.model)
+	model-apply clean.model form --na '-999,none given' | field predicted |
+		cmp - <(model-apply clean.model clean.tsv | field predicted)
 }
 
 @test "files with their columns in different orders are one table" {
@@ -307,4 +311,46 @@ values() {
 	tail -n +2 census-train.tsv | sed -n 1,300p >wanted
 	data-convert -q "$SHARED/data/raw/adult.data" | tail -n +2 | cmp - wanted
 	[ "$(data-convert -q "$SHARED/data/raw/adult.test" | wc -l)" = 300 ]
+}
+
+@test "what database shells print gives the same model" {
+	clean
+	{ sed 's/\t/ | /g; s/^/ /; 1a -----+-----+------+-----+---' clean.tsv && printf '(60 rows)\n\n'; } >psql
+	{ tr '\t' , <clean.tsv && printf '\r\n(60 rows affected)\r\n'; } >sqlcmd
+	{ cat clean.tsv && printf '\n60 rows selected.\n'; } >oracle
+	border=+-----+-----+------+-----+---+
+	{ echo $border && sed "s/\t/ | /g; s/.*/| & |/; 1a $border" clean.tsv &&
+		printf '%s\n' $border '60 rows in set (0.00 sec)'; } >mysql
+	for form in psql sqlcmd oracle mysql; do
+		same_model $form
+	done
+	[ "$(printf ' a | y\n---+---\n 1 | b\n(1 row)\n' | data-convert)" = "$(table 'a y / 1 b')" ]
+	[ "$(printf 'a,y\n(3 rows),b\n3 rows,c\n' | data-convert | wc -l)" -eq 3 ]
+}
+
+@test "separate accents and no-break spaces make no new level" {
+	clean
+	sed $'1~2s/ö/o\xcc\x88/' clean.tsv >form
+	same_model form
+	printf 'a,y\nNew\xc2\xa0York,Vie\xcc\xa3\xcc\x82t\n\xe3\x81\x8b\xe3\x82\x99,' >in.csv
+	printf '\xe1\x84\x92\xe1\x85\xa1\xe1\x86\xab\n\xcc\x81q\xcc\x81,\xd0\xb8\xcc\x86\n' >>in.csv
+	[ "$(data-convert in.csv)" = $'a\ty\nNew York\tViệt\nが\t한\n\xcc\x81q\xcc\x81\tй' ]
+}
+
+@test "a number in --na is missing in any spelling" {
+	printf 'a;y\n1,5;p\n-999,0;q\n2,5;p\n' | feature-code --na -999 >coded
+	[ "$(cut -f 2 coded | paste -sd ' ')" = 'miss(a:na=-999) 0 1 0' ]
+}
+
+@test "a filter that copies 1.234 from among semicolons warns, as a fitter does" {
+	run -0 --separate-stderr data-split --train 1 <<<$'a;y\n1.234;p\n2.345;q'
+	[[ $stderr == *"warning: stdin: column 'a'"*'--decimal comma'* ]]
+}
+
+@test "a label like 250.000 keeps its value through the feature filters" {
+	printf 'a;price\n1,5;250.000\n2,5;980\n' >in.csv
+	feature-code -q in.csv >coded
+	[ "$(field price coded | paste -sd ' ')" = '250000 980' ]
+	feature-code -q --like coded in.csv | cmp - coded
+	feature-map -q --degree 1 in.csv | field price | cmp - <(field price coded)
 }

@@ -103,8 +103,8 @@ static int code_scaled(struct chooser *chooser, const struct vc_column *column,
 	if (summary->present < chooser->n) {
 		open_recipe(chooser, "fill");
 		close_recipe(chooser, &summary->mean, 1);
-	} else if (scale == VC_SCALE_NONE && column->type == VC_NUMBER) {
-		vc_buf_text(&chooser->name, column->name);
+	} else if (scale == VC_SCALE_NONE) {
+		vc_recipe_alone(&chooser->name, column, vc_buf_string(&chooser->argument));
 	} else {
 		vc_buf_text(&chooser->name, vc_buf_string(&chooser->argument));
 	}
@@ -180,8 +180,7 @@ static int code_ordered(struct chooser *chooser, const struct vc_column *column)
 	const bool holed = summary.present < chooser->n;
 	const size_t depth = binned ? 1 : (size_t)holed + (scale != VC_SCALE_NONE);
 
-	if (vc_recipe_argument(&chooser->argument, column->name, column->type, depth,
-	                       chooser->err) ||
+	if (vc_recipe_argument(&chooser->argument, column, depth, chooser->err) ||
 	    (binned ? code_bins(chooser, column->values, summary.present)
 	            : code_scaled(chooser, column, &summary, scale)))
 		return -1;

@@ -17,7 +17,7 @@ static int open_outlets(struct vc_deriver *deriver, struct vc_err *err)
 	               : vc_fail_memory(err);
 }
 
-static int add_label(struct vc_deriver *deriver, const char *name, uint32_t slot,
+static int add_label(struct vc_deriver *deriver, const char *name, uint32_t slot, bool comma,
                      struct vc_err *err)
 {
 	const size_t count = deriver->names.count;
@@ -34,6 +34,7 @@ static int add_label(struct vc_deriver *deriver, const char *name, uint32_t slot
 		               name);
 	recipe->slot = slot;
 	deriver->outlets[count].recipe = recipe;
+	deriver->outlets[count].comma = comma;
 	return 0;
 }
 
@@ -73,7 +74,7 @@ static int bind_coded(struct vc_deriver *deriver, struct vc_dict *inputs, struct
 		if (recipe->slot != VC_NONE && data->cells)
 			deriver->outlets[j].cells = data->cells[recipe->slot];
 	}
-	return add_label(deriver, data->target.name, (uint32_t)data->d, err);
+	return add_label(deriver, data->target.name, (uint32_t)data->d, data->comma_labels, err);
 }
 
 int vc_derive_coded(struct vc_deriver *deriver, const struct vc_source *source,
@@ -136,7 +137,8 @@ static int bind_stream(struct vc_deriver *deriver, uint32_t label, struct vc_err
 		return 0;
 	return vc_feed_slot(feed, &slot, label, VC_INTAKE_TYPED, &text, false, err)
 	               ? -1
-	               : add_label(deriver, feed->lookup.names->items[label].text, slot, err);
+	               : add_label(deriver, feed->lookup.names->items[label].text, slot,
+	                           vc_reader_pass(feed->reader, label), err);
 }
 
 /* A table that ends with a recipe has no label, and *label is then NULL. */
@@ -185,7 +187,7 @@ int vc_derive_like(struct vc_deriver *deriver, const struct vc_source *source, c
 	return vc_feed_next(feed, &deriver->chunk, &deriver->chunk_arena, err);
 }
 
-static int type_input(struct vc_column *input, const struct vc_feed *feed, size_t column,
+static int type_input(struct vc_column *input, struct vc_feed *feed, size_t column,
                       struct vc_err *err)
 {
 	const struct vc_span name = feed->lookup.names->items[column];
@@ -204,7 +206,7 @@ static int type_input(struct vc_column *input, const struct vc_feed *feed, size_
 		return vc_fail(err, VC_EDATA,
 		               "%s: column '%.80s' is text; run feature-code first, or --ignore it",
 		               vc_feed_file(feed), name.text);
-	return 0;
+	return vc_reader_habits(feed->reader, &input->habits, column, &feed->arena, err);
 }
 
 int vc_derive_monomials(struct vc_deriver *deriver, const struct vc_source *source, size_t degree,

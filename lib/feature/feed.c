@@ -61,6 +61,11 @@ static bool same_levels(const struct vc_dict *a, const struct vc_dict *b)
 	return true;
 }
 
+static bool same_habits(const char *a, const char *b)
+{
+	return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
 /* Give an intake levels of its own, which start as a copy of `levels` if there are any. */
 static int own_levels(struct vc_feed *feed, struct vc_intake *intake, const struct vc_dict *levels,
                       struct vc_err *err)
@@ -85,6 +90,7 @@ int vc_feed_slot(struct vc_feed *feed, uint32_t *slot, size_t column, enum vc_in
 		const struct vc_intake *known = &feed->intakes[*slot];
 
 		if (known->kind == kind && known->like.type == like->type &&
+		    same_habits(known->like.habits, like->habits) &&
 		    (!given || same_levels(known->like.levels, levels)))
 			return 0;
 	}
@@ -99,6 +105,9 @@ int vc_feed_slot(struct vc_feed *feed, uint32_t *slot, size_t column, enum vc_in
 	                                      .levels = levels},
 	                             .next = feed->first_intake[column]};
 	*slot = feed->first_intake[column] = (uint32_t)feed->count++;
+	if (like->habits && !(intake->like.habits = vc_arena_text(&feed->arena, like->habits,
+	                                                          strlen(like->habits))))
+		return vc_fail_memory(err);
 	return !given || (copy && levels) ? own_levels(feed, intake, levels, err) : 0;
 }
 

@@ -74,15 +74,12 @@ static int add_monomials(struct vc_dict *names, const struct vc_column *columns,
 	if (!VC_TAKE(arena, arguments, d) || !VC_TAKE(arena, factors, top))
 		return vc_fail_memory(err);
 	for (size_t j = 0; j < d; j++) {
-		if (vc_recipe_argument(name, columns[j].name, columns[j].type,
-		                       vc_min_size(top - 1, 2), err))
+		if (vc_recipe_argument(name, &columns[j], vc_min_size(top - 1, 2), err))
 			return -1;
 		if (!(arguments[j] = vc_arena_text(arena, vc_buf_string(name), name->length)))
 			return vc_fail_memory(err);
-		if (columns[j].type == VC_NUMBER) { /* on its own, a raw name is not encoded */
-			vc_buf_clear(name);
-			vc_buf_text(name, columns[j].name);
-		}
+		vc_buf_clear(name);
+		vc_recipe_alone(name, &columns[j], arguments[j]);
 		if (add_name(names, name, &bytes, err))
 			return -1;
 	}

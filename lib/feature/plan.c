@@ -121,7 +121,8 @@ static int bind_raw(const struct planner *planner, struct vc_recipe *recipe, uns
 	                               .levels =
 	                                       recipe->type == VC_TEXT || recipe->type == VC_SPARSE
 	                                               ? planner->wanted->levels
-	                                               : NULL};
+	                                               : NULL,
+	                               .habits = recipe->habits};
 	uint32_t column;
 
 	if (vc_lookup_column(&planner->feed->lookup, &column, recipe->name, planner->err))
@@ -201,6 +202,7 @@ int vc_plan_make(struct vc_plan *plan, struct vc_feed *feed, const struct vc_col
 		         find_pooled(&planner, plan->recipes[j]);
 	for (size_t j = 0; j < count && !failed; j++) {
 		planner.wanted = &wanted[j];
+		plan->recipes[j]->habits = wanted[j].habits;
 		failed = bind(&planner, plan->recipes[j], flags & VC_PLAN_COMPLETE ? REPLACED : 0);
 	}
 	vc_dict_free(&planner.pooled);

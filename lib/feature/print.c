@@ -1,5 +1,6 @@
 #include "feature/print.h"
 #include "base/number.h"
+#include "table/spelling.h"
 #include "table/writer.h"
 #include <math.h>
 #include <stdlib.h>
@@ -29,14 +30,20 @@ static struct vc_buf *settled(struct line *line)
 }
 
 static void print_other(struct vc_buf *out, const struct vc_column *column,
-                        const struct vc_span *cell, size_t i)
+                        const struct vc_span *cell, size_t i, bool comma)
 {
-	if (column->type == VC_TEXT && column->codes[i] == VC_MISSING)
+	double value;
+
+	if (column->type == VC_TEXT && column->codes[i] == VC_MISSING) {
 		vc_buf_text(out, "NA");
-	else if (cell)
-		vc_write_cell(out, *cell);
+		return;
+	}
+	const struct vc_span text = cell ? *cell : column->levels->items[column->codes[i]];
+
+	if (comma && vc_read_number(&value, text, VC_DECIMAL_COMMA))
+		vc_buf_number(out, value);
 	else
-		vc_write_cell(out, column->levels->items[column->codes[i]]);
+		vc_write_cell(out, text);
 }
 
 /* False if the value overflows. Leaves room for a separator. */
@@ -47,7 +54,7 @@ static bool print_cell(struct line *line, const struct vc_outlet *outlet,
 	double written;
 
 	if (outlet->recipe->type != VC_NUMBER) {
-		print_other(settled(line), &columns[outlet->recipe->slot], cell, i);
+		print_other(settled(line), &columns[outlet->recipe->slot], cell, i, outlet->comma);
 		return true;
 	}
 	const double value = vc_recipe_value(outlet->recipe, columns, i);

@@ -10,6 +10,7 @@ struct vc_outlet {
 	 * stride]. Else NULL. */
 	const struct vc_span *cells;
 	size_t stride;
+	bool comma; /* a label like 1.234, which among decimal points must be written 1234 */
 };
 
 /* Append rows of `chunk` from *next on, about a megabyte's worth and none from `end`, and advance

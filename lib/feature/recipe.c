@@ -1,6 +1,7 @@
 /* Parsing recipes, and writing their arguments. */
 #include "feature/recipe.h"
 #include "base/number.h"
+#include "table/habit.h"
 #include <math.h>
 #include <string.h>
 
@@ -123,6 +124,17 @@ static struct vc_recipe *new_raw(struct vc_arena *arena, const char *name, enum 
 	return recipe;
 }
 
+static struct vc_recipe *parse_raw(struct parser *parser, struct vc_span word, enum vc_type type)
+{
+	struct vc_recipe *recipe = new_raw(parser->arena, decode(parser, word), type);
+	const size_t length = type == VC_TEXT ? 0 : vc_habits_length(parser->at);
+
+	if (recipe && length)
+		recipe->habits = vc_arena_text(parser->arena, parser->at, length);
+	parser->at += length;
+	return recipe;
+}
+
 /* `depth` counts the parentheses that are open. NULL if the text is no recipe. */
 static struct vc_recipe *parse_value(struct parser *parser, enum vc_type type, size_t depth)
 {
@@ -130,7 +142,7 @@ static struct vc_recipe *parse_value(struct parser *parser, enum vc_type type, s
 	size_t op = VC_OP_EPOCH;
 
 	if (!skip(parser, '('))
-		return new_raw(parser->arena, decode(parser, word), type);
+		return parse_raw(parser, word, type);
 	while (op < VC_COUNT(ops) && !vc_span_is(word, ops[op].word))
 		op++;
 	if (op == VC_COUNT(ops) || type != VC_NUMBER)
@@ -183,9 +195,11 @@ int vc_recipe_spoilt(bool *spoilt, const char *name, struct vc_arena *arena, str
 	return 0;
 }
 
-int vc_recipe_argument(struct vc_buf *out, const char *name, enum vc_type type, size_t more_depth,
+int vc_recipe_argument(struct vc_buf *out, const struct vc_column *column, size_t more_depth,
                        struct vc_err *err)
 {
+	const char *name = column->name;
+	const enum vc_type type = column->type;
 	struct vc_arena arena = {0};
 	struct parser parser = {.at = name, .arena = &arena};
 	struct vc_recipe *recipe = NULL;
@@ -207,8 +221,19 @@ int vc_recipe_argument(struct vc_buf *out, const char *name, enum vc_type type, 
 	}
 	vc_buf_text(out, type == VC_DATE ? "epoch(" : "");
 	vc_percent_encode(out, vc_span_of(name));
+	vc_buf_text(out, column->habits ? column->habits : "");
 	vc_buf_text(out, type == VC_DATE ? ")" : "");
 	return 0;
+}
+
+void vc_recipe_alone(struct vc_buf *out, const struct vc_column *column, const char *argument)
+{
+	if (column->type == VC_DATE)
+		vc_buf_text(out, argument);
+	else if (column->habits && !strchr(argument, '('))
+		vc_buf_printf(out, "pow(%s,1)", argument); /* a raw name has no room for habits */
+	else
+		vc_buf_text(out, column->name);
 }
 
 void vc_recipe_level(struct vc_buf *out, const char *level)

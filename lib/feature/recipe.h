@@ -35,7 +35,8 @@ struct vc_recipe {
 	/* The name of a column that holds this value: the recipe's text, or the decoded raw name.
 	 */
 	const char *name;
-	enum vc_type type;              /* as which such a column is read */
+	enum vc_type type;  /* as which such a column is read */
+	const char *habits; /* of a raw argument, which has them after its name; or NULL */
 	struct vc_recipe *first, *next; /* its first argument, and the one after it in a product */
 	double a, b;
 	struct vc_level *levels;
@@ -55,8 +56,11 @@ int vc_recipe_parse(struct vc_recipe **recipe, const char *name, enum vc_type ty
 int vc_recipe_spoilt(bool *spoilt, const char *name, struct vc_arena *arena, struct vc_err *err);
 
 /* Append a numeric or date column as the argument of a new recipe. Too deep a one is VC_ELIMIT. */
-int vc_recipe_argument(struct vc_buf *out, const char *name, enum vc_type type, size_t more_depth,
+int vc_recipe_argument(struct vc_buf *out, const struct vc_column *column, size_t more_depth,
                        struct vc_err *err);
+
+/* Append the name under which such a column is written unchanged; `argument` is as above. */
+void vc_recipe_alone(struct vc_buf *out, const struct vc_column *column, const char *argument);
 
 /* Append a level as an argument; NULL is the missing level. */
 void vc_recipe_level(struct vc_buf *out, const char *level);

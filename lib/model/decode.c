@@ -2,6 +2,7 @@
  * is decoded is safe to predict with and to show. */
 #include "base/number.h"
 #include "model/pack.h"
+#include "table/habit.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,7 +96,7 @@ static int find_sections(struct decoder *decoder, struct vc_span rest)
 			decoder->sections[section] = payload;
 		else if (find_word(vc_cell_types, tag) >= 0)
 			decoder->model->input_count++;
-		else if (!tag.length || tag.text[0] != '+')
+		else if (!vc_span_is(tag, "habits") && (!tag.length || tag.text[0] != '+'))
 			return newer(decoder, tag);
 	}
 	return 0;
@@ -159,6 +160,18 @@ static int read_target(struct decoder *decoder)
 	return 0;
 }
 
+/* `input` is the one before them, or NULL. */
+static int read_habits(struct decoder *decoder, struct vc_column *input, struct vc_span text)
+{
+	if (!input || !vc_is_ordered(input) || input->habits || !text.length)
+		return malformed(decoder, "habits");
+	if (unescape(decoder, &text))
+		return -1;
+	if (!(input->habits = vc_arena_text(&decoder->model->arena, text.text, text.length)))
+		return vc_fail_memory(decoder->err);
+	return vc_habits_length(input->habits) == text.length ? 0 : newer(decoder, text);
+}
+
 static int read_columns(struct decoder *decoder, struct vc_span rest)
 {
 	struct vc_model *model = decoder->model;
@@ -173,6 +186,9 @@ static int read_columns(struct decoder *decoder, struct vc_span rest)
 	for (size_t j = 0; next_section(&tag, &payload, &rest);) {
 		const int type = find_word(vc_cell_types, tag);
 
+		if (vc_span_is(tag, "habits") &&
+		    read_habits(decoder, j ? &inputs[j - 1] : NULL, payload))
+			return -1;
 		if (type < 0)
 			continue;
 		struct vc_column *input = &inputs[j];

@@ -44,6 +44,8 @@ static void put_input(struct encoder *encoder, const struct vc_column *input, co
 {
 	put_names(encoder, vc_cell_types[input->type], input->name,
 	          vc_is_ordered(input) ? NULL : input->levels, kept);
+	if (input->habits)
+		put_word(encoder, "habits", input->habits);
 }
 
 static void put_target(struct encoder *encoder)

@@ -10,7 +10,7 @@ int vc_write_libsvm_labels(struct vc_buf *out, const struct vc_dict *classes, st
 
 	for (size_t c = 0; c < classes->count; c++)
 		vc_tally_add(&tally, classes->items[c], 1, &plain.na);
-	const struct vc_form form = vc_form_of(&tally, &plain, VC_DECIMAL_AUTO, '\t');
+	const struct vc_column_form form = vc_form_of(&tally, &plain, VC_DECIMAL_AUTO, '\t');
 	const bool numeric = tally.numbers && !tally.words && !tally.dates;
 
 	vc_buf_text(out, "label");

@@ -28,8 +28,10 @@ int vc_copier_open(struct vc_copier *copier, const struct vc_source *source,
 	while (copier->label < copier->width && copier->columns[copier->label] < label)
 		copier->label++;
 	insert_column(copier, copier->label, label);
-	for (size_t j = 0; j < copier->width; j++)
+	for (size_t j = 0; j < copier->width; j++) {
 		copier->cells[j] = names->items[copier->columns[j]];
+		vc_reader_pass(copier->reader, copier->columns[j]);
+	}
 	if (source->na.count || source->text.count || source->dates || source->decimal ||
 	    source->merge_case)
 		vc_tell(run, VC_NOTE,

@@ -27,6 +27,7 @@ struct vc_data {
 	const struct vc_span *const *cells;
 	struct vc_target target;
 	const uint32_t *labels; /* a class for each row; NULL in regression */
+	bool comma_labels;      /* as written, they are like 1.234 or 1,234, with a decimal comma */
 	const double *y;        /* regression: a finite number for each row; else NULL */
 	const size_t *lines;    /* the line on which each row starts in its file */
 	const uint32_t *files;  /* each row's index into `file_names`; NULL if there is one file */

@@ -1,4 +1,5 @@
 #include "table/form.h"
+#include "base/number.h"
 #include "table/date.h"
 #include "table/spelling.h"
 #include <math.h>
@@ -66,12 +67,12 @@ static enum vc_date_order tally_order(const struct vc_tally *tally)
 	return found;
 }
 
-struct vc_form vc_form_of(const struct vc_tally *tally, const struct vc_source *source,
-                          enum vc_decimal usual, char separator)
+struct vc_column_form vc_form_of(const struct vc_tally *tally, const struct vc_source *source,
+                                 enum vc_decimal usual, char separator)
 {
-	struct vc_form form = {.type = VC_TEXT,
-	                       .decimal = (enum vc_decimal)source->decimal,
-	                       .order = (enum vc_date_order)source->dates};
+	struct vc_column_form form = {.type = VC_TEXT,
+	                              .decimal = (enum vc_decimal)source->decimal,
+	                              .order = (enum vc_date_order)source->dates};
 
 	if (tally->numbers > tally->dates + tally->words)
 		form.type = VC_NUMBER;
@@ -81,6 +82,7 @@ struct vc_form vc_form_of(const struct vc_tally *tally, const struct vc_source *
 		form.order = tally_order(tally);
 	if (form.decimal == VC_DECIMAL_AUTO)
 		form.decimal = vc_tally_decimal(tally);
+	form.open = (tally->open_dot || tally->open_comma) && !tally->point && !tally->comma;
 	form.settled = form.decimal != VC_DECIMAL_AUTO;
 	if (form.settled)
 		return form;
@@ -95,19 +97,36 @@ struct vc_form vc_form_of(const struct vc_tally *tally, const struct vc_source *
 	return form;
 }
 
-bool vc_form_read(double *out, const struct vc_form *form, struct vc_span cell,
+bool vc_form_value(double *out, const struct vc_column_form *form, struct vc_span cell)
+{
+	return form->type == VC_DATE ? vc_read_date(out, cell, form->order)
+	                             : vc_read_number(out, cell, form->decimal);
+}
+
+bool vc_form_marker(double *out, const struct vc_column_form *form, const char *word)
+{
+	return vc_form_value(out, form, vc_span_of(word)) ||
+	       (form->type == VC_NUMBER && vc_parse_finite(out, vc_span_of(word)));
+}
+
+bool vc_form_read(double *out, const struct vc_column_form *form, struct vc_span cell,
                   const struct vc_names *na)
 {
 	const bool missing = vc_is_missing(cell, na);
 
-	if (!missing && (form->type == VC_DATE ? vc_read_date(out, cell, form->order)
-	                                       : vc_read_number(out, cell, form->decimal)))
+	if (!missing && vc_form_value(out, form, cell)) {
+		double marker;
+
+		for (size_t i = 0; i < na->count; i++)
+			if (vc_form_marker(&marker, form, na->items[i]) && *out == marker)
+				*out = NAN;
 		return true;
+	}
 	*out = NAN;
 	return missing || vc_is_placeholder(cell);
 }
 
-static const char *date_fault(const struct vc_form *form, struct vc_span cell)
+static const char *date_fault(const struct vc_column_form *form, struct vc_span cell)
 {
 	if (!vc_date_orders(cell))
 		return NULL;
@@ -118,7 +137,7 @@ static const char *date_fault(const struct vc_form *form, struct vc_span cell)
 	       "--dates";
 }
 
-static const char *number_fault(const struct vc_form *form, struct vc_span cell)
+static const char *number_fault(const struct vc_column_form *form, struct vc_span cell)
 {
 	double value;
 	const bool point = vc_read_number(&value, cell, VC_DECIMAL_POINT);
@@ -139,7 +158,7 @@ static const char *number_fault(const struct vc_form *form, struct vc_span cell)
 	return NULL;
 }
 
-int vc_form_refuse(struct vc_err *err, struct vc_place place, const struct vc_form *form,
+int vc_form_refuse(struct vc_err *err, struct vc_place place, const struct vc_column_form *form,
                    struct vc_span cell, const char *remedy)
 {
 	const bool date = form->type == VC_DATE;
@@ -152,7 +171,7 @@ int vc_form_refuse(struct vc_err *err, struct vc_place place, const struct vc_fo
 }
 
 void vc_form_tell(const struct vc_run *run, const char *file, const char *column,
-                  const struct vc_form *form)
+                  const struct vc_column_form *form)
 {
 	const bool comma = form->decimal == VC_DECIMAL_COMMA;
 

@@ -17,23 +17,36 @@ enum vc_kind { VC_IS_BLANK, VC_IS_NUMBER, VC_IS_DATE, VC_IS_WORD };
 enum vc_kind vc_tally_add(struct vc_tally *tally, struct vc_span cell, size_t weight,
                           const struct vc_names *na);
 
-struct vc_form {
+struct vc_column_form {
 	enum vc_type type; /* what most of the cells are */
 	enum vc_decimal decimal;
 	enum vc_date_order order;
 	bool settled; /* an option or the column's own cells gave the decimal mark */
 	bool assumed; /* the column allows both decimal marks, and the rest of the file chose */
+	bool open;    /* it has cells like 1.234 or 1,234, and none that shows its mark */
 };
 
 /* The decimal mark that a column of numbers shows, or VC_DECIMAL_AUTO. */
 enum vc_decimal vc_tally_decimal(const struct vc_tally *tally);
 
 /* Options come first, then the column's own cells, then `usual`, the decimal mark of its file. */
-struct vc_form vc_form_of(const struct vc_tally *tally, const struct vc_source *source,
-                          enum vc_decimal usual, char separator);
+struct vc_column_form vc_form_of(const struct vc_tally *tally, const struct vc_source *source,
+                                 enum vc_decimal usual, char separator);
+
+/* Numbers with a decimal comma that only an option, or the rest of their file, gives away. */
+static inline bool vc_form_hides_comma(const struct vc_column_form *form)
+{
+	return form->type == VC_NUMBER && form->open && form->decimal == VC_DECIMAL_COMMA;
+}
+
+/* The number or date that `cell` spells. */
+bool vc_form_value(double *out, const struct vc_column_form *form, struct vc_span cell);
+
+/* The value that a word of --na stands for in such a column, if any. */
+bool vc_form_marker(double *out, const struct vc_column_form *form, const char *word);
 
 /* A cell of a column of numbers or dates; NaN if it is missing. False if it does not fit. */
-bool vc_form_read(double *out, const struct vc_form *form, struct vc_span cell,
+bool vc_form_read(double *out, const struct vc_column_form *form, struct vc_span cell,
                   const struct vc_names *na);
 
 struct vc_place {
@@ -43,12 +56,12 @@ struct vc_place {
 };
 
 /* Fail with the reason that `cell` does not fit. `remedy` is the advice for a stray word. */
-int vc_form_refuse(struct vc_err *err, struct vc_place place, const struct vc_form *form,
+int vc_form_refuse(struct vc_err *err, struct vc_place place, const struct vc_column_form *form,
                    struct vc_span cell, const char *remedy);
 
 /* Say so if the decimal mark was assumed. */
 void vc_form_tell(const struct vc_run *run, const char *file, const char *column,
-                  const struct vc_form *form);
+                  const struct vc_column_form *form);
 
 /* Fail with "file:line: column 'name': " before the message. */
 #define vc_fail_at(err, place, ...)                                                                \

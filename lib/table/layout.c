@@ -279,7 +279,7 @@ static int align(struct draft *draft, const struct vc_layout *first, struct vc_e
 {
 	struct vc_layout *layout = draft->layout;
 	const size_t width = first->names.count, count = layout->names.count;
-	struct vc_form *forms;
+	struct vc_column_form *forms;
 	bool *found;
 
 	if (!layout->named && count != width && count + first->indexed != width)

@@ -13,13 +13,13 @@ struct vc_layout {
 	size_t fields;       /* in each row; any more must be empty */
 	uint32_t *column_of; /* for each field */
 	struct vc_dict names;
-	bool named;              /* there is a header */
-	bool indexed;            /* column 0 is an unnamed row index; its name is empty */
-	struct vc_form *forms;   /* for each column, as the sample shows it */
-	enum vc_decimal decimal; /* the mark that the columns agree on */
-	struct vc_span header;   /* a line to pass over wherever it is repeated; may be empty */
-	size_t body, body_line;  /* where the rows start in the input's text */
-	size_t row_size;         /* bytes in a typical row */
+	bool named;                   /* there is a header */
+	bool indexed;                 /* column 0 is an unnamed row index; its name is empty */
+	struct vc_column_form *forms; /* for each column, as the sample shows it */
+	enum vc_decimal decimal;      /* the mark that the columns agree on */
+	struct vc_span header;  /* a line to pass over wherever it is repeated; may be empty */
+	size_t body, body_line; /* where the rows start in the input's text */
+	size_t row_size;        /* bytes in a typical row */
 	struct vc_arena arena;
 };
 
@@ -30,13 +30,16 @@ int vc_layout_open(struct vc_layout *layout, struct vc_input *input, const struc
                    struct vc_err *err);
 void vc_layout_free(struct vc_layout *layout);
 
-/* Step to the start of the next row of data, or to the end, over empty rows, comments and repeats
- * of the header. */
+/* Step to the start of the next row of data, or to the end, over empty rows, comments, trimmings
+ * and repeats of the header. */
 int vc_seek_row(struct vc_cursor *cursor, const struct vc_layout *layout, struct vc_err *err);
 
 /* Take field `field` of the row that began on `line`, and after the last one finish the row. */
 int vc_take_field(struct vc_span *cell, struct vc_cursor *cursor, const struct vc_layout *layout,
                   size_t field, size_t line, struct vc_err *err);
+
+/* Whether the line at `at` is a database's border, +---+, or its count, such as (3 rows). */
+bool vc_is_trimming(const char *at, const char *end);
 
 /* Whether `text` begins with a # that stands alone or is doubled. */
 bool vc_is_remark(struct vc_span text);

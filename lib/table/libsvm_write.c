@@ -107,7 +107,7 @@ static int number_labels(struct vc_libsvm_export *export, const struct vc_source
 
 	for (size_t c = 0; c < classes->count; c++)
 		vc_tally_add(&tally, classes->items[c], 1, &source->na);
-	const struct vc_form form = vc_form_of(&tally, source, VC_DECIMAL_AUTO, '\t');
+	const struct vc_column_form form = vc_form_of(&tally, source, VC_DECIMAL_AUTO, '\t');
 	const bool numeric = tally.numbers && !tally.words && !tally.dates;
 
 	for (size_t row = 0; row < data->n; row++) {

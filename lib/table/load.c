@@ -1,5 +1,5 @@
 #include "table/load.h"
-#include "base/number.h"
+#include "table/habit.h"
 #include "table/spelling.h"
 #include <math.h>
 #include <stdlib.h>
@@ -199,13 +199,15 @@ static int store(const struct vc_load *load, const struct vc_chunk *chunk, size_
 		return slot->levels.codes[row] == VC_NONE ? vc_fail_memory(err) : 0;
 	}
 
-	struct vc_form form = load->parts[chunk->part].layout.forms[column];
+	struct vc_column_form form = load->parts[chunk->part].layout.forms[column];
 
 	form.type = slot->type;
 	if (!vc_form_read(&slot->values[row], &form, cell, &load->source->na))
 		raise_flag(&slot->misfit);
 	else if (isnan(slot->values[row]))
 		raise_flag(&slot->has_missing);
+	else if (form.decimal == VC_DECIMAL_COMMA && vc_is_dotted(&form, cell))
+		raise_flag(&slot->dotted);
 	return 0;
 }
 
@@ -271,7 +273,8 @@ static int find_plain_fields(struct vc_load *load, struct vc_part *part, struct 
 	if (!VC_TAKE(&load->arena, part->plain, part->layout.fields))
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < na->count; i++)
-		allowed &= !vc_parse_finite(&marker, vc_span_of(na->items[i]));
+		allowed &= !vc_read_number(&marker, vc_span_of(na->items[i]), VC_DECIMAL_POINT) &&
+		           !vc_read_number(&marker, vc_span_of(na->items[i]), VC_DECIMAL_COMMA);
 	for (size_t field = 0; allowed && field < part->layout.fields; field++) {
 		const size_t column = part->layout.column_of[field];
 

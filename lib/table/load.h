@@ -29,7 +29,7 @@ struct vc_slot {
 
 	bool wanted;          /* in this pass */
 	struct vc_dict *seen; /* levels, numbered by each worker for itself */
-	atomic_bool misfit, has_missing;
+	atomic_bool misfit, has_missing, dotted;
 };
 
 struct vc_load {

@@ -1,5 +1,6 @@
 /* Reading a table as a stream of batches. */
 #include "table/reader.h"
+#include "table/habit.h"
 #include "table/roles.h"
 #include "table/sparse.h"
 #include "table/spelling.h"
@@ -196,14 +197,15 @@ static struct vc_place place_at(const struct vc_reader *reader, size_t row, size
 	                         reader->first.names.items[index].text};
 }
 
-static struct vc_form batch_form(const struct vc_reader *reader, size_t index)
+static struct vc_column_form batch_form(const struct vc_reader *reader, size_t index,
+                                        enum vc_decimal usual)
 {
 	struct vc_tally tally = {0};
 
 	for (size_t i = 0; i < reader->batch.n; i++)
 		vc_tally_add(&tally, cell_at(reader, i, index), 1, &reader->source->na);
-	struct vc_form form = vc_form_of(&tally, reader->source, reader->layout->decimal,
-	                                 reader->layout->separator);
+	struct vc_column_form form =
+	        vc_form_of(&tally, reader->source, usual, reader->layout->separator);
 
 	if (!tally.words && !tally.dates)
 		form.type = VC_NUMBER;
@@ -212,8 +214,35 @@ static struct vc_form batch_form(const struct vc_reader *reader, size_t index)
 
 enum vc_type vc_reader_type(const struct vc_reader *reader, size_t index)
 {
-	return vc_is_sparse_name(reader->first.names.items[index]) ? VC_SPARSE
-	                                                           : batch_form(reader, index).type;
+	return vc_is_sparse_name(reader->first.names.items[index])
+	               ? VC_SPARSE
+	               : batch_form(reader, index, VC_DECIMAL_AUTO).type;
+}
+
+static bool has_dotted(const struct vc_reader *reader, const struct vc_column_form *form,
+                       size_t index)
+{
+	for (size_t i = 0; i < reader->batch.n; i++)
+		if (vc_is_dotted(form, cell_at(reader, i, index)))
+			return true;
+	return false;
+}
+
+int vc_reader_habits(const struct vc_reader *reader, const char **habits, size_t index,
+                     struct vc_arena *arena, struct vc_err *err)
+{
+	const struct vc_column_form form = batch_form(reader, index, reader->layout->decimal);
+
+	return vc_habits_of(habits, &form, has_dotted(reader, &form, index), &reader->source->na,
+	                    arena, err);
+}
+
+bool vc_reader_pass(const struct vc_reader *reader, size_t index)
+{
+	const struct vc_column_form *form = &reader->first.forms[index];
+
+	vc_form_tell(reader->run, reader->first_name, reader->first.names.items[index].text, form);
+	return vc_form_hides_comma(form);
 }
 
 static bool has_marks(const struct vc_reader *reader, size_t index)
@@ -229,11 +258,14 @@ static bool has_marks(const struct vc_reader *reader, size_t index)
 }
 
 /* If the sample left the decimal mark open, the first batch that depends on it decides for good. */
-static void settle_decimal(struct vc_reader *reader, struct vc_form *form, size_t index)
+static void settle_decimal(struct vc_reader *reader, struct vc_column_form *form, size_t index,
+                           const char *habits)
 {
 	if (form->settled || !has_marks(reader, index))
 		return;
-	const struct vc_form shown = batch_form(reader, index);
+	const struct vc_column_form shown =
+	        batch_form(reader, index,
+	                   vc_habits_dotted(habits) ? VC_DECIMAL_COMMA : reader->layout->decimal);
 
 	form->decimal = shown.decimal;
 	form->assumed = shown.assumed;
@@ -243,7 +275,7 @@ static void settle_decimal(struct vc_reader *reader, struct vc_form *form, size_
 static int read_values(struct vc_reader *reader, struct vc_column *out, size_t index,
                        struct vc_arena *arena, struct vc_err *err)
 {
-	struct vc_form *form = &reader->layout->forms[index];
+	struct vc_column_form *form = &reader->layout->forms[index];
 	const struct vc_names *na = &reader->source->na;
 	double *values;
 
@@ -251,19 +283,21 @@ static int read_values(struct vc_reader *reader, struct vc_column *out, size_t i
 		return vc_fail_memory(err);
 	form->type = out->type;
 	if (form->type == VC_NUMBER)
-		settle_decimal(reader, form, index);
+		settle_decimal(reader, form, index, out->habits);
 	for (size_t i = 0; i < reader->batch.n; i++) {
 		const struct vc_span cell = cell_at(reader, i, index);
 
 		if (!vc_form_read(&values[i], form, cell, na)) {
 			if (form->order == VC_DATES_AUTO)
-				form->order = batch_form(reader, index).order;
+				form->order = batch_form(reader, index, VC_DECIMAL_AUTO).order;
 			if (!vc_form_read(&values[i], form, cell, na))
 				return vc_form_refuse(err, place_at(reader, i, index), form, cell,
 				                      "fix it, or name it in --na");
 		}
-		out->missing += isnan(values[i]) != 0;
 	}
+	vc_habits_apply(out->habits, values, reader->batch.n);
+	for (size_t i = 0; i < reader->batch.n; i++)
+		out->missing += isnan(values[i]) != 0;
 	vc_form_tell(reader->run, reader->input.name, reader->first.names.items[index].text, form);
 	form->assumed = false;
 	out->values = values;
@@ -349,7 +383,10 @@ static int read_codes(struct vc_reader *reader, struct vc_column *out, size_t in
 int vc_reader_column(struct vc_reader *reader, struct vc_column *out, size_t index,
                      const struct vc_column *like, struct vc_arena *arena, struct vc_err *err)
 {
-	*out = (struct vc_column){.name = like->name, .type = like->type, .levels = like->levels};
+	*out = (struct vc_column){.name = like->name,
+	                          .type = like->type,
+	                          .levels = like->levels,
+	                          .habits = like->habits};
 	if (vc_is_ordered(out))
 		return read_values(reader, out, index, arena, err);
 	if (out->type == VC_TEXT)

@@ -65,15 +65,23 @@ int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *input
 /* The next batch, of bounded size. batch->n is 0 at the end of the last file. */
 int vc_reader_next(struct vc_reader *reader, struct vc_batch *batch, struct vc_err *err);
 
-/* Column `index` of the current batch, with the type and levels of `like` and cells from `arena`.
- * Other levels get VC_UNSEEN and other sparse keys are dropped. If `like` is text without levels,
- * every cell that is present gets VC_UNSEEN. A cell of the wrong type is an error. */
+/* Column `index` of the current batch, with the type, levels and habits of `like` and cells from
+ * `arena`. Other levels get VC_UNSEEN and other sparse keys are dropped. If `like` is text without
+ * levels, every cell that is present gets VC_UNSEEN. A cell of the wrong type is an error. */
 int vc_reader_column(struct vc_reader *reader, struct vc_column *out, size_t index,
                      const struct vc_column *like, struct vc_arena *arena, struct vc_err *err);
 
 /* The type that most cells of column `index` have in the current batch: for a filter, which has no
  * model to take types from. A column without a value is a number. */
 enum vc_type vc_reader_type(const struct vc_reader *reader, size_t index);
+
+/* The habits that the current batch and the options show for such a column of numbers or dates. */
+int vc_reader_habits(const struct vc_reader *reader, const char **habits, size_t index,
+                     struct vc_arena *arena, struct vc_err *err);
+
+/* For a column that a filter copies: warn if its decimal mark was assumed, since the next program
+ * may lack the evidence. True if the mark is a comma that the column's cells do not show. */
+bool vc_reader_pass(const struct vc_reader *reader, size_t index);
 
 /* Give the counted warning on unseen levels, and the note on levels matched by ignoring case. */
 void vc_reader_report(const struct vc_reader *reader);

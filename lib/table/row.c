@@ -1,5 +1,6 @@
 /* Walking the rows of a file whose layout is known. */
 #include "table/layout.h"
+#include "table/spelling.h"
 #include "table/writer.h"
 #include <string.h>
 
@@ -24,6 +25,46 @@ bool vc_is_remark(struct vc_span text)
 {
 	return text.length && *text.text == '#' &&
 	       (text.length == 1 || strchr(" #\r\n", text.text[1]));
+}
+
+static bool take_text(struct vc_span *line, const char *text)
+{
+	const size_t length = strlen(text);
+
+	if (line->length < length || memcmp(line->text, text, length) != 0)
+		return false;
+	*line = (struct vc_span){line->text + length, line->length - length};
+	return true;
+}
+
+static bool is_border(struct vc_span line)
+{
+	for (size_t i = 0; i < line.length; i++)
+		if (line.text[i] != '+' && line.text[i] != '-')
+			return false;
+	return line.length >= 5;
+}
+
+bool vc_is_trimming(const char *at, const char *end)
+{
+	const char *digits = at + (at < end && *at == '('), *after = digits;
+
+	while (after < end && vc_is_digit(*after))
+		after++;
+	if (end - after < 4 || memcmp(after, after == at ? "+-" : " r", 2) != 0)
+		return false;
+	struct vc_span rest = without_line_end(
+	        (struct vc_span){after, (size_t)(vc_line_after(after, end) - after)});
+
+	if (after == at)
+		return is_border(rest);
+	if (after == digits ||
+	    !(take_text(&rest, " rows") || take_text(&rest, " row(s)") || take_text(&rest, " row")))
+		return false;
+	if (digits > at)
+		return vc_span_is(rest, ")") || vc_span_is(rest, " affected)");
+	return vc_span_is(rest, " selected.") ||
+	       (take_text(&rest, " in set (") && rest.length && rest.text[rest.length - 1] == ')');
 }
 
 /* Nothing but separators, spaces, empty quotes and the end-of-file byte of DOS. */
@@ -68,7 +109,8 @@ int vc_seek_row(struct vc_cursor *cursor, const struct vc_layout *layout, struct
 	for (; cursor->at < cursor->end; cursor->line++) {
 		const char *at = cursor->at, *end = cursor->end;
 		bool skip = is_empty_row(at, end, layout->separator) || is_line(at, end, fence) ||
-		            is_line(at, end, layout->header);
+		            is_line(at, end, layout->header) ||
+		            (layout->fields > 1 && vc_is_trimming(at, end));
 
 		if (!skip && *at == '#') {
 			const struct vc_span line = {at, (size_t)(vc_line_after(at, end) - at)};

@@ -61,7 +61,7 @@ static int add_row(struct vc_sample *sample, struct vc_cursor *cursor, const cha
 		row.filled += cell->length > 0;
 		row.used = cell->length ? row.count : row.used;
 	} while (!cursor->row_ended);
-	if (!row.filled)
+	if (!row.filled || vc_is_trimming(start, cursor->end))
 		return 0;
 	if (!VC_RESERVE(sample->rows, sample->row_capacity, sample->n + 1))
 		return vc_fail_memory(err);

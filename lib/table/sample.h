@@ -3,7 +3,7 @@
 #define VC_TABLE_SAMPLE_H
 #include "table/input.h"
 
-/* A row with at least one cell that is not empty. */
+/* A row with at least one cell that is not empty, and no trimming. */
 struct vc_sample_row {
 	size_t first, count; /* its cells */
 	size_t filled, used; /* cells that are not empty, and cells up to the last of those */

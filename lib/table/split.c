@@ -1,4 +1,5 @@
 #include "table/split.h"
+#include "table/compose.h"
 #include "table/input.h"
 #include <string.h>
 
@@ -211,12 +212,14 @@ static int clean_cell(struct vc_span *cell, struct vc_cursor *cursor, struct ext
 	}
 	const bool windows = high && !is_utf8(*cell);
 
-	if (coded || windows) {
+	if (coded || windows || (high && vc_may_compose(*cell))) {
 		char *copy;
 
 		if (!VC_TAKE(cursor->arena, copy, cell->length * (windows ? 3 : 1)))
 			return vc_fail_memory(err);
-		*cell = (struct vc_span){copy, decode(copy, extent, escapes, windows)};
+		const size_t length = decode(copy, extent, escapes, windows);
+
+		*cell = (struct vc_span){copy, high ? vc_compose(copy, length) : length};
 	}
 	*cell = vc_trim(*cell);
 	return 0;

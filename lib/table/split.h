@@ -14,7 +14,7 @@ struct vc_cursor {
 	bool row_ended, quoted; /* said of the last cell taken */
 };
 
-/* Take one cell, unquoted, unescaped, trimmed and in UTF-8, and step over what ends it. */
+/* Take one cell, unquoted, unescaped, trimmed and in composed UTF-8, and step over what ends it. */
 int vc_split_cell(struct vc_span *cell, struct vc_cursor *cursor, struct vc_err *err);
 
 /* The end of the last row that is whole in [text, end); `text` if there is none. */

@@ -1,4 +1,5 @@
 #include "table/typing.h"
+#include "table/habit.h"
 #include "table/roles.h"
 #include "table/sparse.h"
 #include <math.h>
@@ -11,7 +12,7 @@ enum { FEWEST_FOR_IDENTIFIER = 20 };
 struct census {
 	struct vc_tally tally;
 	size_t spellings[VC_IS_WORD + 1]; /* levels of each enum vc_kind */
-	struct vc_form form;
+	struct vc_column_form form;
 };
 
 static struct census take_census(const struct vc_load *load, size_t index)
@@ -42,19 +43,22 @@ static bool has_only_strays(const struct census *census)
 }
 
 static int convert(struct vc_column *out, const struct vc_typing *typing, size_t index,
-                   const struct vc_form *form, const char *remedy, struct vc_err *err)
+                   const struct vc_column_form *form, const char *remedy, struct vc_err *err)
 {
 	const struct vc_slot *slot = &typing->load->slots[index];
 	const struct vc_levels *levels = &slot->levels;
 	double *meanings, *values = slot->values;
+	bool dotted = false;
 
 	if ((!values && !VC_TAKE(&typing->data->arena, values, levels->n)) ||
 	    !VC_NEW(meanings, levels->dict.count))
 		return vc_fail_memory(err);
-	for (size_t i = 0; i < levels->dict.count; i++)
+	for (size_t i = 0; i < levels->dict.count; i++) {
 		if (!vc_form_read(&meanings[i], form, levels->dict.items[i],
 		                  &typing->load->source->na))
 			meanings[i] = INFINITY;
+		dotted |= vc_is_dotted(form, levels->dict.items[i]);
+	}
 	size_t row = 0;
 
 	for (; row < levels->n; row++) {
@@ -70,7 +74,8 @@ static int convert(struct vc_column *out, const struct vc_typing *typing, size_t
 	vc_form_tell(typing->load->run, typing->data->file_names[0], out->name, form);
 	out->type = form->type;
 	out->values = values;
-	return 0;
+	return vc_habits_of(&out->habits, form, dotted, &typing->load->source->na,
+	                    &typing->data->arena, err);
 }
 
 int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t index,
@@ -80,7 +85,7 @@ int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t
 	const struct vc_slot *slot = &load->slots[index];
 
 	if (slot->holding == VC_HOLD_LEVELS) {
-		struct vc_form form = take_census(load, index).form;
+		struct vc_column_form form = take_census(load, index).form;
 
 		form.type = VC_NUMBER;
 		return convert(out, typing, index, &form, remedy, err);
@@ -93,7 +98,8 @@ int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t
 	for (size_t p = 0; p < load->part_count; p++)
 		vc_form_tell(load->run, load->parts[p].input.name, out->name,
 		             &load->parts[p].layout.forms[index]);
-	return 0;
+	return vc_habits_of(&out->habits, &load->parts->layout.forms[index], slot->dotted,
+	                    &load->source->na, &typing->data->arena, err);
 }
 
 int vc_keep_levels(const struct vc_dict **kept, struct vc_data *data, struct vc_levels *levels,

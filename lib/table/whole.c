@@ -170,6 +170,10 @@ static int read_table(struct vc_data *data, struct vc_load *load, enum vc_labels
 
 	if (describe(data, load, label, err) || type_inputs(&typing, label, err))
 		return -1;
+	if (labels == VC_AS_WRITTEN) {
+		data->comma_labels = vc_form_hides_comma(&layout->forms[label]);
+		vc_form_tell(load->run, file, data->target.name, &layout->forms[label]);
+	}
 	return vc_type_label(&typing, label, labels, err);
 }
 
