@@ -227,6 +227,20 @@ static void wide_and_sparse_tables_reach_the_optimum(void)
 		check_shape(&shapes[s], &rng);
 }
 
+/* About as many free multipliers as features, where descent has to coast. */
+static void noisy_sparse_tables_reach_the_optimum_at_a_large_cost(void)
+{
+	const struct shape shapes[] = {
+	        {.n = 6000, .sparse = 2200, .cells = 8, .noise = 3, .cost = 30},
+	        {.n = 3000, .sparse = 2200, .cells = 8, .regress = true, .noise = 1, .cost = 3},
+	        {.n = 1200, .sparse = 40000, .cells = 8, .noise = 3, .cost = INFINITY},
+	};
+	struct vc_rng rng = vc_rng_seed(4, "test");
+
+	for (size_t s = 0; s < VC_COUNT(shapes); s++)
+		check_shape(&shapes[s], &rng);
+}
+
 /* Without noise a plane made the labels. Then one row is moved to the midpoint of two of the other
  * class, which no plane allows. */
 static void the_hard_margin_tells_separable_from_inseparable(void)
@@ -268,6 +282,7 @@ int main(void)
 {
 	RUN(raw_tables_reach_the_optimum_at_any_cost);
 	RUN(wide_and_sparse_tables_reach_the_optimum);
+	RUN(noisy_sparse_tables_reach_the_optimum_at_a_large_cost);
 	RUN(the_hard_margin_tells_separable_from_inseparable);
 	return finish();
 }

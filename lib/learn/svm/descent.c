@@ -1,17 +1,21 @@
 /* Dual coordinate descent with shrinking. The constraint sum beta = 0 is kept by an augmented
  * Lagrangian: the intercept is its multiplier plus `stiffness` times the sum, and the multiplier
- * catches up after each pass. */
+ * catches up after each pass. Where that is slow, the point also coasts between passes in the
+ * direction of the last one, with Nesterov's momentum, which starts again if the objective falls.
+ */
 #include "base/rng.h"
 #include "learn/svm/dual.h"
-#include <stdlib.h>
+#include <string.h>
 
 /* The stiffness as a share of the mean |x|^2. More slows each step, and less the intercept. */
 #define STIFFNESS 0.05
 
-/* Where plain steps converge slowly, steps this much too long do better. Any below 2 is safe. */
-#define LONG_STRIDE 1.5
-
-enum { PASSES_MAX = 20000 };
+enum {
+	PLAIN_PASSES = 6,       /* before any momentum */
+	HALF_MOMENTUM = 8,      /* passes until half of a move is carried on */
+	WAKE_PASSES = 20,       /* no row is set aside for longer than so many full passes take */
+	CACHED_FEATURES = 32768 /* so many weights stay near the processor unasked */
+};
 
 #if defined(__GNUC__)
 #define PREFETCH(address) __builtin_prefetch(address)
@@ -23,10 +27,13 @@ struct descent {
 	struct vc_dual *dual;
 	uint32_t *order; /* the first `live` are visited */
 	size_t live;
-	double stiffness, stride, sum;
+	double stiffness, sum;
 	double cells;           /* read so far */
 	struct vc_bracket seen; /* in the last pass, widened to hold 0 */
 	struct vc_rng rng;
+	/* Passes since the momentum started, or 0 before it has; and where the last one ended. */
+	size_t streak;
+	double *last_beta, *last_w, last_sum;
 };
 
 static void move(struct descent *descent, size_t i, double beta)
@@ -64,11 +71,14 @@ static inline void look_ahead(const struct descent *descent, size_t k)
 		PREFETCH(x->keys + p);
 		PREFETCH(x->values + p);
 	}
+	if (dual->features <= CACHED_FEATURES)
+		return;
 	for (size_t p = x->starts[next]; p < x->starts[next + 1]; p++)
 		PREFETCH(dual->w + x->dense + x->keys[p]);
 }
 
-/* A row at a limit is set aside if it would stay there even at the worst violation last seen. */
+/* A row that rests at a limit is set aside if it would stay there even at the worst violation last
+ * seen. */
 static void pass(struct descent *descent)
 {
 	struct vc_dual *dual = descent->dual;
@@ -86,16 +96,17 @@ static void pass(struct descent *descent)
 		const struct vc_bracket own = vc_row_bracket(dual, i, residual);
 
 		descent->cells += (double)vc_row_cells(dual->x, row) + 8;
-		if (own.floor < before.ceiling && own.ceiling > before.floor)
+		if (own.floor < before.ceiling && own.ceiling > before.floor &&
+		    (descent->streak == 0 || dual->beta[i] == descent->last_beta[i]))
 			continue;
 		descent->order[kept++] = i;
 		if (own.floor <= 0 && own.ceiling >= 0)
 			continue;
-		const double step = descent->stride / (dual->squares[row] + descent->stiffness);
+		const double step = 1 / (dual->squares[row] + descent->stiffness);
 		const double beta = dual->beta[i];
 
-		seen = (struct vc_bracket){fmax(seen.floor, own.floor),
-		                           fmin(seen.ceiling, own.ceiling)};
+		seen.floor = own.floor > seen.floor ? own.floor : seen.floor;
+		seen.ceiling = own.ceiling < seen.ceiling ? own.ceiling : seen.ceiling;
 		move(descent, i,
 		     vc_clamp(beta + step * (residual - dual->epsilon), 0, dual->high[i]) +
 		             vc_clamp(beta + step * (residual + dual->epsilon), dual->low[i], 0));
@@ -103,6 +114,75 @@ static void pass(struct descent *descent)
 	descent->live = kept;
 	descent->seen = seen;
 	dual->w[dual->features] += descent->stiffness * descent->sum;
+}
+
+/* The change of the Lagrangian from the end of the last pass to the end of this one. */
+static double rise(const struct descent *descent)
+{
+	const struct vc_dual *dual = descent->dual;
+	double sum = -dual->w[dual->features] * (descent->sum - descent->last_sum);
+
+	for (size_t k = 0; k < descent->live; k++) {
+		const size_t i = descent->order[k];
+		const double beta = dual->beta[i], last = descent->last_beta[i];
+
+		sum += dual->target[i] * (beta - last) - dual->epsilon * (fabs(beta) - fabs(last));
+	}
+	for (size_t j = 0; j < dual->features; j++)
+		sum -= (dual->w[j] - descent->last_w[j]) * (dual->w[j] + descent->last_w[j]) / 2;
+	return sum;
+}
+
+static void start_momentum(struct descent *descent)
+{
+	const struct vc_dual *dual = descent->dual;
+
+	descent->streak = 1;
+	memcpy(descent->last_beta, dual->beta, dual->n * sizeof *dual->beta);
+	memcpy(descent->last_w, dual->w, dual->features * sizeof *dual->w);
+	descent->last_sum = descent->sum;
+}
+
+/* Repeat `share` of the last move. Since w is linear in beta, only the rows that this would carry
+ * past 0 or a limit have to be read. */
+static void coast(struct descent *descent, double share)
+{
+	struct vc_dual *dual = descent->dual;
+	const double push = share * (descent->sum - descent->last_sum);
+
+	for (size_t j = 0; j < dual->features; j++) {
+		const double w = dual->w[j];
+
+		dual->w[j] += share * (w - descent->last_w[j]);
+		descent->last_w[j] = w;
+	}
+	descent->last_sum = descent->sum;
+	descent->sum += push;
+	dual->w[dual->features] += descent->stiffness * push;
+	for (size_t k = 0; k < descent->live; k++) {
+		const size_t i = descent->order[k];
+		const double beta = dual->beta[i];
+		const double far = beta + share * (beta - descent->last_beta[i]);
+		const double allowed =
+		        vc_clamp(far, beta < 0 ? dual->low[i] : 0, beta > 0 ? dual->high[i] : 0);
+
+		descent->last_beta[i] = beta;
+		dual->beta[i] = far;
+		if (allowed != far)
+			move(descent, i, allowed);
+	}
+}
+
+static void accelerate(struct descent *descent)
+{
+	descent->cells += (double)descent->dual->features / 2;
+	if (descent->streak == 0 || rise(descent) < 0) {
+		start_momentum(descent);
+		return;
+	}
+	const double streak = (double)descent->streak++;
+
+	coast(descent, streak / (streak + HALF_MOMENTUM));
 }
 
 /* How far a free beta can go against the sum. */
@@ -159,20 +239,22 @@ static int check(struct descent *descent, struct vc_err *err)
 	return 0;
 }
 
-/* Rows that were set aside are looked at again each time the violations fall tenfold. */
+/* Rows that were set aside are looked at again each time the violations fall tenfold, and now
+ * and then besides: one that is found late undoes much of the work. */
 static int descend(struct descent *descent, double budget, bool patient, struct vc_err *err)
 {
 	struct vc_dual *dual = descent->dual;
 	const double pass_cells = (double)vc_dual_cells(dual);
+	const double limit = vc_dual_work_limit(dual);
 	double aim = fmax(dual->target_size / 10, dual->tolerance);
-	double gap = INFINITY, halfway_gap = INFINITY;
+	double gap = INFINITY, halfway_gap = INFINITY, woken_at = 0;
 
 	wake_all(descent);
 	for (size_t passes = 1; dual->outcome == VC_SVM_LIMIT; passes++) {
 		if (descent->cells >= budget) {
-			if (!patient || gap > halfway_gap * 0.7 || budget > PASSES_MAX * pass_cells)
+			if (!patient || gap > halfway_gap * 0.7 || budget >= limit)
 				break;
-			budget *= 2;
+			budget = fmin(2 * budget, limit);
 			halfway_gap = gap;
 		}
 		pass(descent);
@@ -180,14 +262,15 @@ static int descend(struct descent *descent, double budget, bool patient, struct 
 		gap = descent->seen.floor - descent->seen.ceiling;
 		if (descent->cells < budget / 2)
 			halfway_gap = gap;
-		if (passes == 6 && gap > dual->target_size)
-			descent->stride = LONG_STRIDE;
-		if (gap > aim)
+		if (gap > aim && passes >= PLAIN_PASSES)
+			accelerate(descent);
+		if (gap > aim && descent->cells < woken_at + WAKE_PASSES * pass_cells)
 			continue;
-		descent->cells += pass_cells;
+		woken_at = descent->cells += pass_cells;
 		if (gap <= dual->tolerance && check(descent, err))
 			return -1;
-		aim = fmax(gap / 10, dual->tolerance);
+		if (gap <= aim)
+			aim = fmax(gap / 10, dual->tolerance);
 		wake_all(descent);
 	}
 	return 0;
@@ -197,15 +280,17 @@ int vc_dual_descend(struct vc_dual *dual, double budget, bool patient, struct vc
 {
 	struct descent descent = {.dual = dual,
 	                          .stiffness = STIFFNESS * vc_dual_mean_square(dual),
-	                          .stride = 1,
 	                          .seen = {INFINITY, -INFINITY},
 	                          .rng = vc_rng_seed(1, "descent")};
+	struct vc_arena arena = {0};
 
 	dual->outcome = VC_SVM_LIMIT;
-	if (!VC_NEW(descent.order, dual->n))
-		return vc_fail_memory(err);
-	const int result = descend(&descent, budget, patient, err);
+	VC_TAKE(&arena, descent.order, dual->n);
+	VC_TAKE(&arena, descent.last_beta, dual->n);
+	VC_TAKE(&arena, descent.last_w, dual->features);
+	const int result =
+	        arena.failed ? vc_fail_memory(err) : descend(&descent, budget, patient, err);
 
-	free(descent.order);
+	vc_arena_free(&arena);
 	return result;
 }

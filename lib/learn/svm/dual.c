@@ -3,6 +3,10 @@
 
 enum { BLOCK_CELLS = 1 << 16, NARROW_FROM = 500 };
 
+/* A small table is allowed more passes, as they cost little. */
+enum { PASSES_MAX = 2000, SMALL_PASSES_MAX = 20000 };
+#define SMALL_WORK 3e9
+
 struct values_job {
 	double *out;
 	const struct vc_rows *x;
@@ -56,6 +60,13 @@ size_t vc_dual_cells(const struct vc_dual *dual)
 	for (size_t i = 0; i < dual->n; i++)
 		cells += vc_row_cells(dual->x, dual->rows[i]) + 1;
 	return cells;
+}
+
+double vc_dual_work_limit(const struct vc_dual *dual)
+{
+	const double cells = (double)(vc_dual_cells(dual) + dual->features);
+
+	return vc_clamp(SMALL_WORK, PASSES_MAX * cells, SMALL_PASSES_MAX * cells);
 }
 
 static int values_block(void *context, size_t index, size_t worker, struct vc_err *err)

@@ -61,6 +61,9 @@ double vc_dual_gain(const struct vc_dual *dual); /* the objective without its sq
 double vc_dual_mean_square(const struct vc_dual *dual);
 size_t vc_dual_cells(const struct vc_dual *dual);
 
+/* The cells that a method may read before it gives up. */
+double vc_dual_work_limit(const struct vc_dual *dual);
+
 /* out[k] = the value of `w`, with its intercept, on row rows[k] of x. */
 int vc_dual_values(double *out, const struct vc_dual *dual, const uint32_t *rows, size_t count,
                    const double *w, struct vc_err *err);

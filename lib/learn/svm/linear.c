@@ -8,8 +8,10 @@
 enum { NEWTON_FEATURES = 200 };
 
 /* Passes that descent is sure to get where the only other method is Newton's with conjugate
- * gradients. */
-enum { DESCENT_PASSES = 300 };
+ * gradients. It gets few if the rows are alike: a few directions that hold most of their length
+ * slow it down, and cost conjugate gradients only a few steps. */
+enum { DESCENT_PASSES = 1000, ALIKE_PASSES = 100, ALIKE_PAIRS = 200 };
+#define ALIKE_FROM 0.15 /* the mean squared cosine of two rows */
 
 enum { DESCENT_PASSES_MIN = 20 }; /* it seldom converges in fewer */
 
@@ -72,6 +74,26 @@ static double newton_cost(double size, double cells, double row_cells)
 	return 30 * (cells + size * size * size / 200) + cells * row_cells / 16;
 }
 
+/* Borrows w, which must be all zeros and is left so. */
+static bool rows_are_alike(struct vc_dual *dual)
+{
+	const size_t half = dual->n / 2, pairs = vc_min_size(half, ALIKE_PAIRS);
+	double sum = 0;
+
+	for (size_t k = 0; k < pairs; k++) {
+		const size_t a = dual->rows[half / pairs * k],
+		             b = dual->rows[half / pairs * k + half];
+
+		vc_row_add(dual->w, 1, dual->x, a);
+		const double product = vc_row_product(dual->x, b, dual->w);
+
+		vc_row_add(dual->w, -1, dual->x, a);
+		if (dual->squares[a] > 0 && dual->squares[b] > 0)
+			sum += product / dual->squares[a] * (product / dual->squares[b]);
+	}
+	return sum > ALIKE_FROM * (double)pairs;
+}
+
 /* Descent is very fast on wide, well-scaled data and can crawl on anything else. So it gets as long
  * as the surer method would take, which at worst doubles the time. */
 static int solve(struct vc_dual *dual, struct vc_err *err)
@@ -79,7 +101,7 @@ static int solve(struct vc_dual *dual, struct vc_err *err)
 	const double n = (double)dual->n, cells = (double)vc_dual_cells(dual);
 	const bool reducible = dual->n <= VC_FACTOR_FEATURES_MAX && 2 * dual->n < dual->features;
 	const bool factorable = dual->features <= VC_FACTOR_FEATURES_MAX;
-	double budget = DESCENT_PASSES * (cells + 8 * n);
+	double budget;
 
 	if (dual->features <= NEWTON_FEATURES)
 		return vc_dual_newton(dual, err);
@@ -87,6 +109,8 @@ static int solve(struct vc_dual *dual, struct vc_err *err)
 		budget = cells * n / 16 + newton_cost(n, n * n, n);
 	else if (factorable)
 		budget = newton_cost((double)dual->features, cells, cells / n);
+	else
+		budget = (rows_are_alike(dual) ? ALIKE_PASSES : DESCENT_PASSES) * (cells + 8 * n);
 	if (budget >= DESCENT_PASSES_MIN * cells &&
 	    vc_dual_descend(dual, budget, !reducible && !factorable, err))
 		return -1;

@@ -6,7 +6,7 @@
 #include "learn/svm/hessian.h"
 #include <string.h>
 
-enum { STEPS_MAX = 3000, ROUND_STEPS_MAX = 200, SEARCH_STEPS_MAX = 60, PASSES_MAX = 20000 };
+enum { STEPS_MAX = 3000, ROUND_STEPS_MAX = 200, SEARCH_STEPS_MAX = 60 };
 
 /* Late rounds are cheap, so a few are spent on doing far better than the tolerance. */
 enum { SPARE_ROUNDS = 3 };
@@ -327,7 +327,7 @@ static double growth_after(const struct round *round)
 static int iterate(struct newton *newton, struct vc_err *err)
 {
 	struct vc_dual *whole = newton->whole;
-	const double work_limit = PASSES_MAX * (double)vc_dual_cells(whole);
+	const double work_limit = vc_dual_work_limit(whole);
 	double gap = INFINITY, caution = 1;
 	size_t spare_rounds = newton->hessian.sum ? SPARE_ROUNDS : 0;
 
