@@ -18,7 +18,6 @@ int main(int argc, char **argv)
 	        .shares = VC_READS_DATA | VC_THREADED,
 	};
 	struct vc_deriver deriver = {0};
-	struct vc_buf text = {0};
 	struct vc_cli cli;
 
 	vc_cli_start(&cli, &program, argc, argv);
@@ -26,8 +25,8 @@ int main(int argc, char **argv)
 	                    : vc_fail(&cli.err, VC_EUSAGE, "--degree is missing; try --degree 2");
 
 	while (!result && !deriver.done)
-		result = vc_derive_next(&deriver, &text, &cli.err) ? -1 : vc_cli_write(&cli, &text);
+		result =
+		        vc_derive_next(&deriver, &cli.err) ? -1 : vc_cli_write(&cli, &deriver.text);
 	vc_derive_close(&deriver);
-	vc_buf_free(&text);
 	return vc_cli_finish(&cli, result);
 }

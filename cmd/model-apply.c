@@ -44,6 +44,10 @@ static int stream(struct vc_cli *cli, struct application *job)
 	const struct vc_dict *names = vc_reader_names(job->feed.reader);
 	struct vc_typed_batch chunk;
 
+	if (vc_dict_find(names, vc_span_of("predicted")) != VC_NONE)
+		vc_tell(&cli->run, VC_WARNING,
+		        "%s: there is already a column 'predicted'; the new one is the last",
+		        vc_feed_file(&job->feed));
 	vc_write_header(&job->text, names->items, names->count);
 	vc_write_prediction_names(&job->text, &job->model.target, job->scores);
 	vc_buf_char(&job->text, '\n');

@@ -196,3 +196,24 @@ fit_each_way() {
 		done
 	done
 }
+
+@test "a small file that cannot get one plain prediction a row says why" {
+	table 'a b y / 1 1 p / 2 1 q' | tree-grow --cart -k 1 >model
+	for rows in $'a\n1\n""\n2' $'a\n1\n\n2' $'a,b\n1,1\n,\n2,1'; do
+		run -0 --separate-stderr model-apply model <<<"$rows"
+		[[ $stderr == *'note: stdin:3: rows with no cell filled are skipped'* ]]
+	done
+	run -0 --separate-stderr model-apply model <<<$'a,b\n1,1\n\n2,1\n,\n,'
+	[ -z "$stderr" ]
+	refuses 1 'no header was found*--delimiter' model-apply -q model <<<$'a\n1,5\n2,25'
+	run -0 --separate-stderr model-apply model <<<$'a,predicted\n1,q'
+	[[ $stderr == *"already a column 'predicted'"* ]]
+}
+
+@test "one row from R's write.table gets its prediction" {
+	table 'a b y / 1 u p / 2 u q' | tree-grow --cart -k 1 >model
+	for mark in ' ' , $'\t'; do
+		[ "$(printf '"b" "a"\n"7" "u" 2\n' | tr ' ' "$mark" | model-apply -q model | field predicted)" = q ]
+	done
+	refuses 1 '3 fields where the header has 2' model-apply model <<<$'"b","a"\n7,"u",2'
+}

@@ -293,8 +293,10 @@ static int next_of_stream(struct vc_deriver *deriver, struct vc_buf *out, struct
 	                     chunk->batch.n, deriver->run, err);
 }
 
-int vc_derive_next(struct vc_deriver *deriver, struct vc_buf *out, struct vc_err *err)
+int vc_derive_next(struct vc_deriver *deriver, struct vc_err *err)
 {
+	struct vc_buf *out = &deriver->text;
+
 	if (!deriver->started) {
 		vc_write_header(out, deriver->names.items, deriver->names.count);
 		vc_buf_char(out, '\n');
@@ -306,6 +308,7 @@ int vc_derive_next(struct vc_deriver *deriver, struct vc_buf *out, struct vc_err
 
 void vc_derive_close(struct vc_deriver *deriver)
 {
+	vc_buf_free(&deriver->text);
 	vc_feed_close(&deriver->feed);
 	vc_data_free(&deriver->data);
 	vc_dict_free(&deriver->names);

@@ -5,9 +5,10 @@
 #include "feature/print.h"
 
 /* Starts as {0}. Begin with one of the three ways below, take pieces until it is `done`, and close
- * it whatever happened. Users read only `done`. */
+ * it whatever happened. Users touch only `done` and `text`. */
 struct vc_deriver {
 	bool done;
+	struct vc_buf text;
 	const struct vc_run *run;
 	struct vc_dict names; /* of the output */
 	struct vc_outlet *outlets;
@@ -33,8 +34,8 @@ int vc_derive_like(struct vc_deriver *deriver, const struct vc_source *source, c
 int vc_derive_monomials(struct vc_deriver *deriver, const struct vc_source *source, size_t degree,
                         const struct vc_run *run, struct vc_err *err);
 
-/* Append the next piece, which is whole lines. */
-int vc_derive_next(struct vc_deriver *deriver, struct vc_buf *out, struct vc_err *err);
+/* Append the next piece, which is whole lines, to `text`. */
+int vc_derive_next(struct vc_deriver *deriver, struct vc_err *err);
 
 void vc_derive_close(struct vc_deriver *deriver);
 #endif

@@ -1,5 +1,4 @@
 #include "feature/lookup.h"
-#include "table/spelling.h"
 #include <string.h>
 
 int vc_lookup_open(struct vc_lookup *lookup, const struct vc_dict *names, struct vc_err *err)
@@ -13,48 +12,23 @@ static struct vc_span text_of(const struct vc_lookup *lookup)
 	return (struct vc_span){vc_buf_string(&lookup->text), lookup->text.length};
 }
 
-static struct vc_span fold(struct vc_lookup *lookup, struct vc_span name)
-{
-	vc_buf_clear(&lookup->text);
-	vc_fold_case(&lookup->text, name);
-	return text_of(lookup);
-}
-
-static int fold_names(struct vc_lookup *lookup, struct vc_err *err)
-{
-	if (!VC_TAKE(&lookup->arena, lookup->folded_column, lookup->names->count))
-		return vc_fail_memory(err);
-	for (uint32_t j = 0; j < lookup->names->count; j++) {
-		const size_t known = lookup->folded.count;
-		const uint32_t at =
-		        vc_dict_add(&lookup->folded, fold(lookup, lookup->names->items[j]));
-
-		if (at == VC_NONE)
-			return vc_fail_memory(err);
-		lookup->folded_column[at] = at == known ? j : VC_NONE;
-	}
-	return 0;
-}
-
 static int find_folded(struct vc_lookup *lookup, uint32_t *column, const char *name,
                        struct vc_err *err)
 {
-	if (!lookup->folded_column && fold_names(lookup, err))
-		return -1;
-	const uint32_t at = vc_dict_find(&lookup->folded, fold(lookup, vc_span_of(name)));
+	uint32_t found;
 
-	if (vc_buf_check(&lookup->text, err))
+	if (vc_caseless_find(&found, &lookup->folded, lookup->names, vc_span_of(name), err))
 		return -1;
-	if (at == VC_NONE || lookup->folded_column[at] == VC_NONE)
+	if (found == VC_NONE)
 		return 0;
-	struct vc_claim *claim = &lookup->claims[lookup->folded_column[at]];
+	struct vc_claim *claim = &lookup->claims[found];
 
 	if (claim->exact || (claim->spelling && strcmp(claim->spelling, name) != 0))
 		return 0;
 	if (!claim->spelling &&
 	    !(claim->spelling = vc_arena_text(&lookup->arena, name, strlen(name))))
 		return vc_fail_memory(err);
-	*column = lookup->folded_column[at];
+	*column = found;
 	return 0;
 }
 
@@ -124,7 +98,7 @@ void vc_lookup_report(const struct vc_lookup *lookup, const struct vc_run *run)
 
 void vc_lookup_free(struct vc_lookup *lookup)
 {
-	vc_dict_free(&lookup->folded);
+	vc_caseless_free(&lookup->folded);
 	vc_dict_free(&lookup->stems);
 	vc_buf_free(&lookup->text);
 	vc_arena_free(&lookup->arena);

@@ -1,8 +1,8 @@
 /* Finding a stream's column by a name that a model gives. */
 #ifndef VC_FEATURE_LOOKUP_H
 #define VC_FEATURE_LOOKUP_H
-#include "base/dict.h"
 #include "base/run.h"
+#include "table/caseless.h"
 
 struct vc_claim {
 	bool exact;           /* the column has answered to its own name */
@@ -13,9 +13,8 @@ struct vc_claim {
 struct vc_lookup {
 	const struct vc_dict *names;
 	struct vc_claim *claims; /* one for each column */
-	struct vc_dict folded;
-	uint32_t *folded_column; /* for each folded name its column, or VC_NONE if it has several */
-	struct vc_dict stems;    /* `x[` for each family x[1], x[2], ... */
+	struct vc_caseless folded;
+	struct vc_dict stems; /* `x[` for each family x[1], x[2], ... */
 	bool has_stems;
 	struct vc_buf text;
 	struct vc_arena arena;

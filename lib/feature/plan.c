@@ -17,6 +17,11 @@ static int absent(const struct planner *planner, const char *name)
 {
 	const char *file = vc_feed_file(planner->feed);
 
+	if (!vc_reader_named(planner->feed->reader))
+		return vc_fail(planner->err, VC_EDATA,
+		               "%s: column '%.80s' is absent, as no header was found; add one, or "
+		               "use --header or --delimiter",
+		               file, name);
 	if (vc_span_is(vc_span_of(name), planner->wanted->name))
 		return vc_fail(planner->err, VC_EDATA,
 		               "%s: column '%.80s' is absent; columns are matched by name", file,

@@ -58,6 +58,14 @@ static bool take_marker(double *marker, const char **at)
 	return true;
 }
 
+bool vc_habits_next(double *marker, const char **rest)
+{
+	if (!*rest)
+		return false;
+	*rest = first_marker(*rest);
+	return take_marker(marker, rest);
+}
+
 size_t vc_habits_length(const char *text)
 {
 	const char *at = first_marker(text);
@@ -72,9 +80,7 @@ void vc_habits_apply(const char *habits, double *values, size_t n)
 {
 	double marker;
 
-	if (!habits)
-		return;
-	for (const char *at = first_marker(habits); take_marker(&marker, &at);)
+	while (vc_habits_next(&marker, &habits))
 		for (size_t i = 0; i < n; i++)
 			if (values[i] == marker)
 				values[i] = NAN;

@@ -17,6 +17,9 @@ size_t vc_habits_length(const char *text);
 
 bool vc_habits_dotted(const char *habits);
 
+/* Take the next value that means missing. `*rest` starts as the habits, which may be NULL. */
+bool vc_habits_next(double *marker, const char **rest);
+
 /* Make NaN of the values that `habits` mark as missing. */
 void vc_habits_apply(const char *habits, double *values, size_t n);
 #endif

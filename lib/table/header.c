@@ -290,8 +290,9 @@ static int look_above(struct vc_heading *heading, const struct search *search, s
 			*heading = (struct vc_heading){.row = row, .named = true};
 		return 0;
 	}
-	if (above->count + 1 == sample->width && sample->n - heading->row >= 2 &&
-	    above->count > 1 && sample->agreeing == sample->n - heading->row) {
+	if (above->count + 1 == sample->width &&
+	    (sample->n - heading->row >= 2 || vc_sample_is_r_row(sample)) && above->count > 1 &&
+	    sample->agreeing == sample->n - heading->row) {
 		if (vc_could_be_index(&heading->shifted, sample, heading->row, err))
 			return -1;
 		if (heading->shifted && !look_at(search, row).values) {
@@ -322,7 +323,8 @@ static int search_heading(struct vc_heading *heading, struct search *search,
 		return -1;
 	const bool numbered = vc_span_is(vc_sample_cell(sample, heading->row, 0), "1");
 
-	if (heading->row > 0 && (!heading->named || heading->unsure || numbered) &&
+	if (heading->row > 0 &&
+	    (!heading->named || heading->unsure || numbered || vc_sample_is_r_row(sample)) &&
 	    look_above(heading, search, err))
 		return -1;
 	if (source->header) {

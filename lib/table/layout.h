@@ -38,6 +38,9 @@ int vc_seek_row(struct vc_cursor *cursor, const struct vc_layout *layout, struct
 int vc_take_field(struct vc_span *cell, struct vc_cursor *cursor, const struct vc_layout *layout,
                   size_t field, size_t line, struct vc_err *err);
 
+/* Nothing but separators, spaces, empty quotes and the end-of-file byte of DOS. */
+bool vc_is_empty_row(const char *at, const char *end, char separator);
+
 /* Whether the line at `at` is a database's border, +---+, or its count, such as (3 rows). */
 bool vc_is_trimming(const char *at, const char *end);
 

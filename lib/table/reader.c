@@ -1,5 +1,6 @@
 /* Reading a table as a stream of batches. */
 #include "table/reader.h"
+#include "table/caseless.h"
 #include "table/habit.h"
 #include "table/roles.h"
 #include "table/sparse.h"
@@ -37,13 +38,8 @@ struct vc_reader {
 	unsigned char *counted; /* for each cell, a bit for each oddity; NULL until there is one */
 	struct vc_arena arena;  /* lasts for one batch */
 	struct oddity oddities[ODDITIES];
-};
-
-/* Levels by their folded case. */
-struct folded {
-	struct vc_dict keys;
-	uint32_t *level_of; /* VC_UNSEEN where two levels share a key */
-	struct vc_buf key;
+	struct vc_place hollow; /* the first skipped line that could be a row of missing cells */
+	bool hollow_inside;     /* a row follows it */
 };
 
 static int open_file(struct vc_reader *reader, size_t index, struct vc_err *err)
@@ -79,6 +75,11 @@ int vc_reader_open(struct vc_reader **reader, const struct vc_source *source,
 const struct vc_dict *vc_reader_names(const struct vc_reader *reader)
 {
 	return &reader->first.names;
+}
+
+bool vc_reader_named(const struct vc_reader *reader)
+{
+	return reader->first.named;
 }
 
 int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *inputs,
@@ -147,6 +148,18 @@ static int add_row(struct vc_reader *reader, struct vc_cursor *cursor, struct vc
 	return 0;
 }
 
+/* A spreadsheet's padding looks the same, but that comes last. */
+static void note_hollow(struct vc_reader *reader, const char *at, size_t line,
+                        const struct vc_cursor *cursor)
+{
+	for (; !reader->hollow.file && at < cursor->at; at = vc_line_after(at, cursor->end), line++)
+		if (vc_is_empty_row(at, cursor->end, cursor->separator) &&
+		    (reader->layout->fields == 1 || (*at == cursor->separator && *at != ' ') ||
+		     *at == '"'))
+			reader->hollow = (struct vc_place){.file = cursor->file, .line = line};
+	reader->hollow_inside |= reader->hollow.file && cursor->at < cursor->end;
+}
+
 static int split_rows(struct vc_reader *reader, struct vc_err *err)
 {
 	struct vc_cursor cursor = {.at = reader->input.text,
@@ -156,10 +169,16 @@ static int split_rows(struct vc_reader *reader, struct vc_err *err)
 	                           .line = reader->line,
 	                           .arena = &reader->arena};
 
-	while (cursor.at < cursor.end)
-		if (vc_seek_row(&cursor, reader->layout, err) ||
-		    (cursor.at < cursor.end && add_row(reader, &cursor, err)))
+	while (cursor.at < cursor.end) {
+		const char *start = cursor.at;
+		const size_t line = cursor.line;
+
+		if (vc_seek_row(&cursor, reader->layout, err))
 			return -1;
+		note_hollow(reader, start, line, &cursor);
+		if (cursor.at < cursor.end && add_row(reader, &cursor, err))
+			return -1;
+	}
 	reader->line = cursor.line;
 	return 0;
 }
@@ -322,40 +341,10 @@ static int count_oddity(struct vc_reader *reader, unsigned sort, size_t row, siz
 	return 0;
 }
 
-static struct vc_span fold(struct folded *folded, struct vc_span text)
-{
-	vc_buf_clear(&folded->key);
-	vc_fold_case(&folded->key, text);
-	return (struct vc_span){vc_buf_string(&folded->key), folded->key.length};
-}
-
-/* The one level that `cell` equals but for letter case, or VC_UNSEEN. Fails only for memory. */
-static int match_folded(uint32_t *code, struct folded *folded, const struct vc_dict *levels,
-                        struct vc_span cell)
-{
-	if (!folded->level_of) {
-		if (!VC_NEW(folded->level_of, levels->count))
-			return -1;
-		for (uint32_t level = 0; level < levels->count; level++) {
-			const size_t known = folded->keys.count;
-			const uint32_t key =
-			        vc_dict_add(&folded->keys, fold(folded, levels->items[level]));
-
-			if (key == VC_NONE)
-				return -1;
-			folded->level_of[key] = key < known ? VC_UNSEEN : level;
-		}
-	}
-	const uint32_t key = vc_dict_find(&folded->keys, fold(folded, cell));
-
-	*code = key == VC_NONE ? VC_UNSEEN : folded->level_of[key];
-	return folded->key.failed ? -1 : 0;
-}
-
 static int read_codes(struct vc_reader *reader, struct vc_column *out, size_t index,
                       struct vc_arena *arena, struct vc_err *err)
 {
-	struct folded folded = {0};
+	struct vc_caseless folded = {0};
 	uint32_t *codes;
 	bool sound = VC_TAKE(arena, codes, reader->batch.n) != NULL;
 
@@ -368,14 +357,13 @@ static int read_codes(struct vc_reader *reader, struct vc_column *out, size_t in
 		} else if (!out->levels) {
 			codes[i] = VC_UNSEEN;
 		} else if ((codes[i] = vc_dict_find(out->levels, cell)) == VC_NONE) {
-			sound = !match_folded(&codes[i], &folded, out->levels, cell) &&
-			        !count_oddity(reader, codes[i] == VC_UNSEEN ? UNSEEN : OTHER_CASE,
-			                      i, index);
+			sound = !vc_caseless_find(&codes[i], &folded, out->levels, cell, err) &&
+			        !count_oddity(reader, codes[i] == VC_NONE ? UNSEEN : OTHER_CASE, i,
+			                      index);
+			codes[i] = codes[i] == VC_NONE ? VC_UNSEEN : codes[i];
 		}
 	}
-	vc_dict_free(&folded.keys);
-	vc_buf_free(&folded.key);
-	free(folded.level_of);
+	vc_caseless_free(&folded);
 	out->codes = codes;
 	return sound ? 0 : vc_fail_memory(err);
 }
@@ -407,6 +395,10 @@ void vc_reader_report(const struct vc_reader *reader)
 	static const char *const sorts[ODDITIES] = {
 	        "an unseen level", "a level that matches only when letter case is ignored"};
 
+	if (reader->hollow_inside)
+		vc_tell(reader->run, VC_NOTE,
+		        "%s:%zu: rows with no cell filled are skipped; write NA in one to keep it",
+		        reader->hollow.file, reader->hollow.line);
 	for (unsigned sort = 0; sort < ODDITIES; sort++) {
 		const struct oddity *oddity = &reader->oddities[sort];
 

@@ -58,6 +58,9 @@ int vc_reader_open(struct vc_reader **reader, const struct vc_source *source,
 /* The names of the columns, in order and all different. Only a row index has an empty one. */
 const struct vc_dict *vc_reader_names(const struct vc_reader *reader);
 
+/* Whether those names come from a header. */
+bool vc_reader_named(const struct vc_reader *reader);
+
 /* The label and the inputs that -y, -x and --ignore choose. `inputs` has room for every column. */
 int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *inputs,
                     size_t *input_count, struct vc_err *err);
@@ -83,7 +86,7 @@ int vc_reader_habits(const struct vc_reader *reader, const char **habits, size_t
  * may lack the evidence. True if the mark is a comma that the column's cells do not show. */
 bool vc_reader_pass(const struct vc_reader *reader, size_t index);
 
-/* Give the counted warning on unseen levels, and the note on levels matched by ignoring case. */
+/* Give the counted warning on unseen levels, and the notes on letter case and empty rows. */
 void vc_reader_report(const struct vc_reader *reader);
 
 void vc_reader_close(struct vc_reader *reader);

@@ -1,6 +1,6 @@
 #include "table/roles.h"
 #include "base/number.h"
-#include "table/spelling.h"
+#include "table/caseless.h"
 #include <string.h>
 
 struct chooser {
@@ -18,24 +18,14 @@ bool vc_is_sparse_name(struct vc_span name)
 int vc_find_name(uint32_t *found, const struct vc_dict *names, struct vc_span name,
                  const struct vc_run *run, struct vc_err *err)
 {
-	struct vc_buf pair = {0};
-	size_t matches = 0;
+	struct vc_caseless index = {0};
 
 	*found = vc_dict_find(names, name);
 	if (*found != VC_NONE || !name.length)
 		return 0;
-	for (uint32_t j = 0; j < names->count; j++) {
-		if (names->items[j].length != name.length)
-			continue;
-		vc_buf_clear(&pair);
-		vc_fold_case(&pair, name);
-		vc_fold_case(&pair, names->items[j]);
-		if (!pair.failed && !memcmp(pair.text, pair.text + name.length, name.length))
-			*found = matches++ ? VC_NONE : j;
-	}
-	const int status = vc_buf_check(&pair, err);
+	const int status = vc_caseless_find(found, &index, names, name, err);
 
-	vc_buf_free(&pair);
+	vc_caseless_free(&index);
 	if (!status && *found != VC_NONE)
 		vc_tell(run, VC_NOTE, "column '%.120s' is taken for '%.*s', ignoring letter case",
 		        names->items[*found].text, VC_QUOTE(name));

@@ -67,8 +67,7 @@ bool vc_is_trimming(const char *at, const char *end)
 	       (take_text(&rest, " in set (") && rest.length && rest.text[rest.length - 1] == ')');
 }
 
-/* Nothing but separators, spaces, empty quotes and the end-of-file byte of DOS. */
-static bool is_empty_row(const char *at, const char *end, char separator)
+bool vc_is_empty_row(const char *at, const char *end, char separator)
 {
 	for (; at < end && *at != '\n'; at++) {
 		if (*at == '"' && end - at > 1 && at[1] == '"' && (end - at == 2 || at[2] != '"'))
@@ -108,8 +107,8 @@ int vc_seek_row(struct vc_cursor *cursor, const struct vc_layout *layout, struct
 
 	for (; cursor->at < cursor->end; cursor->line++) {
 		const char *at = cursor->at, *end = cursor->end;
-		bool skip = is_empty_row(at, end, layout->separator) || is_line(at, end, fence) ||
-		            is_line(at, end, layout->header) ||
+		bool skip = vc_is_empty_row(at, end, layout->separator) ||
+		            is_line(at, end, fence) || is_line(at, end, layout->header) ||
 		            (layout->fields > 1 && vc_is_trimming(at, end));
 
 		if (!skip && *at == '#') {

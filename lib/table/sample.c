@@ -58,6 +58,7 @@ static int add_row(struct vc_sample *sample, struct vc_cursor *cursor, const cha
 		if (vc_split_cell(cell, cursor, err))
 			return -1;
 		row.quoted += cursor->quoted;
+		row.opens_quoted |= row.count == 1 && cursor->quoted;
 		row.filled += cell->length > 0;
 		row.used = cell->length ? row.count : row.used;
 	} while (!cursor->row_ended);
@@ -71,6 +72,16 @@ static int add_row(struct vc_sample *sample, struct vc_cursor *cursor, const cha
 	sample->quoted += row.quoted;
 	sample->rows[sample->n++] = row;
 	return 0;
+}
+
+bool vc_sample_is_r_row(const struct vc_sample *sample)
+{
+	const struct vc_sample_row *rows = sample->rows;
+	size_t number;
+
+	return sample->n == 2 && rows[0].quoted == rows[0].count && rows[0].count > 1 &&
+	       rows[1].used == rows[0].count + 1 && rows[1].opens_quoted &&
+	       vc_parse_size(&number, vc_sample_cell(sample, 1, 0));
 }
 
 /* Among counts that are equally common, the one that comes first wins. */
@@ -89,6 +100,8 @@ static int find_width(struct vc_sample *sample, struct vc_err *err)
 	for (size_t i = 0; i < sample->n; i++)
 		if (rows_with[sample->rows[i].count] > rows_with[sample->width])
 			sample->width = sample->rows[i].count;
+	if (vc_sample_is_r_row(sample))
+		sample->width = sample->rows[1].count;
 	sample->agreeing = rows_with[sample->width];
 	free(rows_with);
 	return 0;
@@ -150,6 +163,8 @@ static bool is_better(const struct vc_sample *rival, const struct vc_sample *bes
 		return false;
 	if (best->separator == '\t' && 5 * count_rows(best, 2) >= 4 * rival->agreeing)
 		return false;
+	if (vc_sample_is_r_row(rival))
+		return true;
 	const bool from_first_row = rival->rows[0].count == rival->width;
 	const bool to_last_row = rival->rows[rival->n - 1].count == rival->width;
 	const bool most = 2 * rival->agreeing > count_rows(rival, 1);

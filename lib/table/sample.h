@@ -10,6 +10,7 @@ struct vc_sample_row {
 	size_t quoted;
 	size_t start, end, line, next_line; /* offsets into the text, and their lines */
 	bool remark;                        /* it begins as a comment does */
+	bool opens_quoted;
 };
 
 struct vc_sample {
@@ -27,6 +28,9 @@ struct vc_sample {
 /* There is at least one row. Cells borrow the input's text. Free the sample even on failure. */
 int vc_sample_take(struct vc_sample *sample, struct vc_input *input, const struct vc_source *source,
                    struct vc_err *err);
+
+/* Quoted names over one row with a quoted number before it, as R's write.table has it. */
+bool vc_sample_is_r_row(const struct vc_sample *sample);
 
 /* Empty past the end of the row. */
 static inline struct vc_span vc_sample_cell(const struct vc_sample *sample, size_t row,

@@ -39,15 +39,13 @@ static void derive(const struct vc_source *source, size_t way)
 	const struct vc_coding coding = {
 	        .scale = (int)(way % 3), .bins = way == 3 ? 3 : 0, .max_levels = 3};
 	struct vc_deriver deriver = {0};
-	struct vc_buf text = {0};
 	struct vc_err err;
 	int result = way < 4 ? vc_derive_coded(&deriver, source, &coding, &alone, &err)
 	                     : vc_derive_monomials(&deriver, source,
 	                                           source->memory_size < 200 ? 2 : 1, &alone, &err);
 
 	while (!result && !deriver.done)
-		result = vc_derive_next(&deriver, &text, &err);
-	vc_buf_free(&text);
+		result = vc_derive_next(&deriver, &err);
 	vc_derive_close(&deriver);
 }
 
