@@ -164,6 +164,19 @@ matches_reference() {
 	[[ $stderr == 'svm-dual: warning: stopped at the iteration limit'*feature-code && $stderr != *$'\n'* ]]
 }
 
+@test "columns too wide for the default gamma draw a note, unless gamma is given" {
+	blobs 100 2 >narrow.tsv
+	awk -v OFS='\t' 'NR > 1 { $1 *= 100 } 1' narrow.tsv >wide.tsv
+	svm-dual wide.tsv 2>err >fit.tsv
+	grep -q 'note: .*default gamma.*feature-code' err
+	{
+		svm-dual narrow.tsv
+		svm-dual --gamma 0.5 wide.tsv
+		svm-dual --kernel linear wide.tsv
+	} 2>err >fit.tsv
+	[ ! -s err ]
+}
+
 @test "a polynomial that drowns in rounding claims no capacity" {
 	table 'x y / 1700000001 a / 1700000002 b / 1700000003 a' | svm-dual -q --kernel poly >fit.tsv
 	[ "$(field vc fit.tsv) $(field log_growth fit.tsv)" = 'inf NA' ]

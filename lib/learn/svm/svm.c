@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "learn/svm/collect.h"
 #include "learn/svm/twins.h"
+#include "numeric/vector.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -277,13 +278,21 @@ static bool is_badly_scaled(const struct vc_rows *rows, const double *spread)
 	return widest > WIDE_SCALES * narrowest;
 }
 
-static int warn_of_stalls(struct training *training, struct vc_err *err)
+/* The default gamma suits a mean variance of about 1. Far above that, rbf finds no two rows alike,
+ * sigmoid saturates and a polynomial drowns. */
+static bool outgrows_default_gamma(const struct training *training, const double *spread)
 {
-	const double *spread = vc_svm_spread(&training->rows, &training->geometry.arena);
+	const struct vc_kernel_grid *kernels = &training->params->kernels;
+	const size_t features = training->rows.dense + training->rows.sparse;
+
+	return kernels->kind != VC_KERNEL_LINEAR && kernels->gamma.count == 0 &&
+	       vc_vector_dot(spread, spread, features) > WIDE_SCALES * (double)features;
+}
+
+static void warn_of_stalls(const struct training *training, bool badly_scaled)
+{
 	char gap[VC_NUMBER_SIZE], others[64] = "";
 
-	if (!spread)
-		return vc_fail_memory(err);
 	vc_format_number(gap, isfinite(training->worst_gap)
 	                              ? vc_round_digits(training->worst_gap, 2, VC_UP)
 	                              : INFINITY);
@@ -293,8 +302,25 @@ static int warn_of_stalls(struct training *training, struct vc_err *err)
 	vc_tell(training->task->run, VC_WARNING,
 	        "stopped at the iteration limit, gap %s, with %s%s; %s", gap,
 	        vc_buf_string(&training->fits->items[training->worst].params), others,
-	        is_badly_scaled(&training->rows, spread) ? "scale the columns with feature-code"
-	                                                 : "try a smaller -C or a larger --tol");
+	        badly_scaled ? "scale the columns with feature-code"
+	                     : "try a smaller -C or a larger --tol");
+}
+
+static int advise(struct training *training, struct vc_err *err)
+{
+	const double *spread = vc_svm_spread(&training->rows, &training->geometry.arena);
+
+	if (!spread)
+		return vc_fail_memory(err);
+	const bool too_wide = outgrows_default_gamma(training, spread);
+
+	if (training->stalled > 0)
+		warn_of_stalls(training, too_wide || is_badly_scaled(&training->rows, spread));
+	else if (too_wide)
+		vc_tell(training->task->run, VC_NOTE,
+		        "the columns vary too widely for the default gamma, so the model may "
+		        "predict "
+		        "badly; scale them with feature-code, or give --gamma");
 	return 0;
 }
 
@@ -311,7 +337,9 @@ static int train(struct training *training, struct vc_err *err)
 	for (size_t k = 0; k < vc_kernel_grid_count(&training->params->kernels); k++)
 		if (fit_kernel(training, k, err))
 			return -1;
-	return training->stalled > 0 ? warn_of_stalls(training, err) : 0;
+	if (training->stalled == 0 && training->params->kernels.kind == VC_KERNEL_LINEAR)
+		return 0;
+	return advise(training, err);
 }
 
 static int fit(const struct vc_learner *self, const struct vc_task *task, struct vc_fits *fits,
