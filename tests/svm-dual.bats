@@ -7,6 +7,12 @@ blobs() {
 		{ c = int(classes * ((NR * 0.618034) % 1) ^ 1.5); print $1 + 2 * cos(2 * c), $2 + 2 * sin(2 * c), "c" c }'
 }
 
+# log_loss: of the scores from model-apply, on a table whose label is its third column.
+log_loss() {
+	awk 'NR == 1 { for (i = 4; i < NF; i++) at[$i] = i; next }
+		{ sum -= log($at["score(" $3 ")"]) } END { print sum / (NR - 1) }'
+}
+
 # sparse FILE: the same table with its inputs in one sparse column.
 sparse() {
 	data-convert -q --to libsvm "$1" | data-convert --from libsvm --sparse
@@ -305,6 +311,33 @@ matches_reference() {
 	data-draw gauss -n 5000 --seed 2 | model-apply --scores fit.tsv >scores.tsv
 	near "$(awk 'NR > 1 { sum += $4 > $5 ? $4 : $5 } END { print sum / 5000 }' scores.tsv)" \
 		"$(awk 'NR > 1 { right += $3 == $6 } END { print right / 5000 }' scores.tsv)" 0.03
+}
+
+@test "an overfitted machine's probabilities are as good as svm-train's" {
+	need svm-train
+	data-draw gauss -n 500 >data.tsv
+	data-draw gauss -n 3000 --seed 2 >test.tsv
+	data-convert -q --to libsvm data.tsv >data.svm
+	data-convert -q --to libsvm test.tsv >test.svm
+	svm-train -q -b 1 -c 100 -g 10 data.svm peer.model
+	svm-predict -q -b 1 test.svm peer.model peer.out
+	svm-dual -C 100 --gamma 10 --probability data.tsv >fit.tsv
+	holds "$(model-apply --scores fit.tsv test.tsv | log_loss)" '< 0.02 +' "$(awk '
+		NR == FNR { label[FNR + 1] = $1 + 0; next }
+		FNR == 1 { first = $2 + 0; next }
+		{ sum -= log(label[FNR] == first ? $2 : $3) }
+		END { print sum / 3000 }' test.svm peer.out)"
+}
+
+@test "a machine that never predicts the rare class still gives useful odds, in its own order" {
+	data-draw gauss -n 2000 | awk '$3 != 1 || NR % 4 == 0' >data.tsv
+	data-draw gauss -n 4000 --seed 2 | awk '$3 != 1 || NR % 4 == 0' >test.tsv
+	svm-dual -C 0.001 data.tsv >plain.tsv
+	svm-dual -C 0.001 --probability data.tsv >fit.tsv
+	[ "$(model-score test.tsv fit.tsv | field recall)" = 0 ]
+	holds "$(model-apply --scores fit.tsv test.tsv | log_loss)" '<' 0.42 # the shares alone give 0.5
+	near "$(model-score test.tsv fit.tsv | field test_auc)" \
+		"$(model-score test.tsv plain.tsv | field test_auc)" 1e-6
 }
 
 @test "a machine that has learnt noise by heart is not confident" {

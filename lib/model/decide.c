@@ -127,6 +127,17 @@ static void pool_with_winner(double *p, size_t classes, uint32_t winner)
 	p[winner] = highest < level ? level : nextafter(level, 1);
 }
 
+/* With two classes, odds that go against the machine's sign stop just short of even. They still
+ * rise with f, so the rows keep their order. */
+static double log_odds(const struct vc_machine *machine, double f, size_t classes)
+{
+	const double z = machine->slope * f + machine->shift, faint = 1e-3 * machine->slope * f;
+
+	if (classes > 2)
+		return z;
+	return f > 0 ? fmax(z, faint) : fmin(z, faint);
+}
+
 /* Pairwise coupling in closed form. If the odds of j against i are p_j / p_i, then 1 / p_i is 1
  * plus their sum over j; as the machines are not quite consistent, the result is normalised. */
 static void couple(double *p, const struct vc_model *model, size_t classes, const double *f,
@@ -138,7 +149,7 @@ static void couple(double *p, const struct vc_model *model, size_t classes, cons
 	memset(p, 0, classes * sizeof *p);
 	for (size_t m = 0; m < model->machine_count; m++) {
 		const struct vc_machine *machine = &model->machines[m];
-		const double z = machine->slope * finite_part(f[m]) + machine->shift;
+		const double z = log_odds(machine, finite_part(f[m]), classes);
 		const double odds = exp(fmax(-surest, fmin(surest, z)));
 
 		p[machine->positive] += 1 / odds;

@@ -152,12 +152,11 @@ static void calibration_recovers_a_known_curve(void)
 
 			outings[i] = (struct vc_svm_outing){f, 1, vc_rng_uniform(&rng) < p};
 		}
-		const struct vc_svm_curve found =
-		        vc_svm_calibrate(outings, COUNT, curve.shift != 0);
+		const struct vc_svm_curve found = vc_svm_calibrate(outings, COUNT);
 
 		CHECK(found.slope > 0);
 		CHECK_NEAR(found.slope, fmax(curve.slope, 0), 0.05 * fabs(curve.slope));
-		CHECK_NEAR(found.shift, curve.shift, 0.05 * fabs(curve.shift));
+		CHECK_NEAR(found.shift, curve.shift, 0.1); /* about four standard errors */
 	}
 	free(outings);
 }

@@ -40,27 +40,33 @@ static struct loss loss_at(const struct sample *sample, struct vc_svm_curve curv
 	return loss;
 }
 
-static struct vc_svm_curve newton_step(const struct loss *at, bool shifted)
+/* A curve that is already the `flattest` allowed may only shift or steepen. */
+static struct vc_svm_curve newton_step(const struct loss *at, bool flattest)
 {
 	const double determinant =
 	        at->slope_slope * at->shift_shift - at->slope_shift * at->slope_shift;
 
-	if (!shifted || !(determinant > 1e-12 * at->slope_slope * at->shift_shift))
+	if (!(determinant > 1e-12 * at->slope_slope * at->shift_shift))
 		return (struct vc_svm_curve){-at->by_slope / at->slope_slope, 0};
-	return (struct vc_svm_curve){
+	const struct vc_svm_curve step = {
 	        (at->slope_shift * at->by_shift - at->shift_shift * at->by_slope) / determinant,
 	        (at->slope_shift * at->by_slope - at->slope_slope * at->by_shift) / determinant};
+
+	if (flattest && step.slope < 0)
+		return (struct vc_svm_curve){0, -at->by_shift / at->shift_shift};
+	return step;
 }
 
 /* Newton's method, with each step halved until it is allowed and lowers the loss. */
-static struct vc_svm_curve descend(const struct sample *sample, bool shifted)
+static struct vc_svm_curve descend(const struct sample *sample)
 {
 	struct vc_svm_curve curve = {sample->least_slope, 0};
 	struct loss at = loss_at(sample, curve);
 	double length = 1;
 
 	for (int tries = 0; tries < STEPS_MAX; tries++) {
-		const struct vc_svm_curve step = newton_step(&at, shifted);
+		const struct vc_svm_curve step =
+		        newton_step(&at, curve.slope <= sample->least_slope);
 		const struct vc_svm_curve next = {
 		        fmax(curve.slope + length * step.slope, sample->least_slope),
 		        curve.shift + length * step.shift};
@@ -81,8 +87,7 @@ static struct vc_svm_curve descend(const struct sample *sample, bool shifted)
 	return curve;
 }
 
-struct vc_svm_curve vc_svm_calibrate(const struct vc_svm_outing *outings, size_t count,
-                                     bool shifted)
+struct vc_svm_curve vc_svm_calibrate(const struct vc_svm_outing *outings, size_t count)
 {
 	double positives = 0, size = 0;
 
@@ -98,5 +103,5 @@ struct vc_svm_curve vc_svm_calibrate(const struct vc_svm_outing *outings, size_t
 	        {1 / ((double)count - positives + 2), (positives + 1) / (positives + 2)},
 	        FLATTEST / size};
 
-	return descend(&sample, shifted);
+	return descend(&sample);
 }

@@ -15,9 +15,7 @@ struct vc_svm_curve {
 	double slope, shift;
 };
 
-/* The likeliest curve with a slope above 0. Unless it is `shifted` it passes through 1/2 at f = 0,
- * so that the likelier class is the predicted one. Targets are drawn in from 0 and 1 by the rule of
+/* The likeliest curve with a slope above 0. Targets are drawn in from 0 and 1 by the rule of
  * succession, which keeps the slope finite on separable data. */
-struct vc_svm_curve vc_svm_calibrate(const struct vc_svm_outing *outings, size_t count,
-                                     bool shifted);
+struct vc_svm_curve vc_svm_calibrate(const struct vc_svm_outing *outings, size_t count);
 #endif

@@ -237,12 +237,12 @@ static void take_outings(struct vc_svm_collector *collector, const struct vc_svm
 	}
 }
 
-/* With more than two classes the predictor keeps the vote's winner on top, whatever the curves. */
+/* The predictor keeps the vote's winner on top, whatever the curves. */
 static void finish_calibration(struct vc_svm_collector *collector)
 {
 	struct vc_model *model = &current_fit(collector)->model;
-	const struct vc_svm_curve curve = vc_svm_calibrate(
-	        collector->outings, collector->outing_count, collector->plan->classes > 2);
+	const struct vc_svm_curve curve =
+	        vc_svm_calibrate(collector->outings, collector->outing_count);
 
 	model->machines[collector->job.pair].slope = curve.slope;
 	model->machines[collector->job.pair].shift = curve.shift;
