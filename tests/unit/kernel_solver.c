@@ -351,7 +351,7 @@ static void check_sharing(struct row_recipe recipe, size_t n, enum vc_kernel_kin
 		       9 * rows.dense * sizeof *rows.x);
 	for (size_t p = 0; p < GRID; p++) {
 		problems[p] = fold_of(pose(&rows, costs[p % 3], 0.5, false, false), p / 3);
-		const struct vc_svm_batch batch = batch_of(&rows, kernel, &problems[p]);
+		const struct vc_svm_batch batch = {&rows, kernel, TOLERANCE, 0, &problems[p], 1};
 
 		alone[p] = solve(&batch);
 		apart += alone[p].computed;
@@ -363,7 +363,7 @@ static void check_sharing(struct row_recipe recipe, size_t n, enum vc_kernel_kin
 	CHECK(apart > 3 * matrix);
 	CHECK(solve_grid(batch, 1 << 26, 1, alone) <= matrix + audits);
 	CHECK(solve_grid(batch, 1 << 26, 3, alone) <= matrix + audits);
-	CHECK(cramped > matrix + audits && cramped < solve_grid(batch, 0, 1, alone));
+	CHECK(cramped > matrix + audits && cramped < apart);
 	CHECK(solve_grid(batch, 3 * bytes / 2, 3, alone) > matrix + audits);
 	for (size_t p = 0; p < GRID; p++)
 		vc_arena_free(&alone[p].arena);

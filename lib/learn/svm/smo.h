@@ -287,7 +287,7 @@ void vc_smo_list_support(struct vc_smo *smo); /* each beta that is not 0, into s
 int vc_smo_pack_sources(struct vc_smo *smo, size_t count, struct vc_err *err);
 
 /* smo_store.c. `store` starts as {0}, and is closed also after a failure. */
-int vc_smo_store_open(struct vc_smo_store *store, const struct vc_smo_data *data,
+int vc_smo_store_open(struct vc_smo_store *store, const struct vc_smo_data *data, size_t workers,
                       struct vc_arena *arena, struct vc_err *err);
 void vc_smo_store_close(struct vc_smo_store *store);
 

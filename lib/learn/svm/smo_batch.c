@@ -84,10 +84,10 @@ int vc_svm_solve_kernel(struct vc_svm_solution *solutions, const struct vc_svm_b
 
 	if (!batch->count)
 		return 0;
-	const bool failed = vc_smo_prepare(&data, batch, &arena, err) ||
-	                    vc_smo_store_open(&schedule.store, &data, &arena, err) ||
-	                    put_in_order(&schedule, &arena, err) ||
-	                    solve_all(&schedule, &arena, err);
+	const bool failed =
+	        vc_smo_prepare(&data, batch, &arena, err) ||
+	        vc_smo_store_open(&schedule.store, &data, vc_workers(run), &arena, err) ||
+	        put_in_order(&schedule, &arena, err) || solve_all(&schedule, &arena, err);
 
 	vc_smo_store_close(&schedule.store);
 	vc_arena_free(&arena);

@@ -8,8 +8,9 @@
 #include "learn/svm/smo.h"
 
 enum {
-	CHEAPEST = 64, /* a value that costs less is computed as fast as it is fetched */
-	KEEPING = 200, /* the cost of keeping a value, most of which is for fresh memory */
+	CHEAPEST = 64,   /* a value that costs less is computed as fast as it is fetched */
+	KEEPING = 200,   /* the cost of keeping a value, most of which is for fresh memory */
+	FEW_THREADS = 4, /* one problem keeps no more busy on a segment */
 };
 
 /* The typical cost of a value, where data->cost is the worst. A thin feature takes a load too. */
@@ -100,14 +101,16 @@ static int take_memory(struct vc_smo_store *store, const struct vc_smo_data *dat
 	return 0;
 }
 
-int vc_smo_store_open(struct vc_smo_store *store, const struct vc_smo_data *data,
+int vc_smo_store_open(struct vc_smo_store *store, const struct vc_smo_data *data, size_t workers,
                       struct vc_arena *arena, struct vc_err *err)
 {
 	/* A quarter is left for the solvers' own caches, which follow the variables that move. */
 	const size_t allowed = vc_min_size(data->batch->cache_bytes, vc_memory_limit() / 4) / 4 * 3;
+	const bool alone = data->batch->count == 1;
 
-	if (usual_cost(data) < CHEAPEST || data->batch->count < 2 ||
-	    (survey(&store->ops, data) - 1) * usual_cost(data) < KEEPING)
+	/* A problem wants many of its values twice, so the first use too saves something. */
+	if (usual_cost(data) < CHEAPEST || (alone && workers > FEW_THREADS) ||
+	    (survey(&store->ops, data) - 1.0 / 3) * usual_cost(data) < KEEPING)
 		return 0;
 	for (size_t i = 0; i < data->batch->rows->n; i++)
 		store->columns += data->twin[i] == i;
@@ -120,7 +123,8 @@ int vc_smo_store_open(struct vc_smo_store *store, const struct vc_smo_data *data
 	const double overhead =
 	        pieces * sizeof *store->pieces + (double)panels * (double)store->panel_bytes;
 
-	if (2 * overhead > (double)allowed)
+	/* One problem that does not fit is better served by its own cache, which can evict. */
+	if (overhead + (alone ? pieces * (double)store->piece_bytes : overhead) > (double)allowed)
 		return 0;
 	store->capacity = (size_t)fmin(fmin(pieces, INT32_MAX),
 	                               ((double)allowed - overhead) / (double)store->piece_bytes);
