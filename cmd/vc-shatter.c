@@ -1,8 +1,7 @@
 /* vc-shatter: which labelings a class realises, its growth function and its VC dimension. */
 #include "cli/cli.h"
+#include "show/capacity.h"
 #include "show/labelings.h"
-#include "theory/shatter/capacity.h"
-#include "theory/shatter/labelings.h"
 #include "theory/shatter/sets.h"
 
 enum { FLUSH_BYTES = 1 << 16 };
@@ -69,24 +68,6 @@ static int read_points(struct job *job, struct vc_reader *reader, struct vc_err 
 	return vc_points_finish(&job->points, err);
 }
 
-static int write_count(struct job *job, struct vc_err *err)
-{
-	struct vc_shattering found;
-
-	if (vc_shatter_count(&found, &job->class, &job->points, err))
-		return -1;
-	vc_buf_printf(&job->text, "class\tn\td\tlabelings\tpossible\tshattered\n%s\t%zu\t%zu\t",
-	              job->name, job->points.n, job->points.d);
-	if (vc_big_sign(&found.labelings) == 0)
-		vc_buf_text(&job->text, "NA");
-	else
-		vc_big_write(&job->points.exact, &job->text, &found.labelings, 0);
-	vc_buf_char(&job->text, '\t');
-	vc_big_write(&job->points.exact, &job->text, &found.possible, 0);
-	vc_buf_printf(&job->text, "\t%s\n", vc_verdict_name(found.shattered));
-	return vc_exact_check(&job->points.exact, err);
-}
-
 static int write_labeling(void *context, const struct vc_labeling *labeling, struct vc_err *err)
 {
 	struct job *job = context;
@@ -111,44 +92,16 @@ static int judge_points(struct job *job, struct vc_err *err)
 	const int result = read_points(job, reader, err);
 
 	vc_reader_close(reader);
-	if (result || !job->labelings)
-		return result ? -1 : write_count(job, err);
+	if (result)
+		return -1;
+	if (!job->labelings)
+		return vc_tabulate_shattering(&job->text, job->name, &job->class, &job->points,
+		                              err);
 	if (job->svg)
 		return vc_draw_labelings(&job->text, job->name, &job->class, &job->points,
 		                         &job->cli.run, err);
 	vc_buf_text(&job->text, "labeling\trealised\twitness\n");
 	return vc_shatter_list(&job->class, &job->points, write_labeling, job, &job->cli.run, err);
-}
-
-static int write_dimension(struct job *job, struct vc_err *err)
-{
-	struct vc_dimension dimension;
-
-	if (vc_shatter_dimension(&dimension, &job->class, err))
-		return -1;
-	vc_buf_printf(&job->text, "class\td\tvc\tkind\n%s\t%zu\t", job->name, job->class.d);
-	vc_buf_plain(&job->text, dimension.vc);
-	vc_buf_text(&job->text, dimension.exact ? "\texact\n" : "\tupper\n");
-	return 0;
-}
-
-static int write_growth(struct job *job, struct vc_err *err)
-{
-	struct vc_growth growth = {0};
-	int result = 0;
-
-	vc_buf_text(&job->text, "class\td\tn\tgrowth\tlog_growth\tkind\n");
-	for (size_t i = 0; i < job->growth.count && result == 0; i++) {
-		const size_t n = (size_t)job->growth.items[i];
-
-		result = vc_shatter_growth(&growth, &job->class, n, err);
-		vc_buf_printf(&job->text, "%s\t%zu\t%zu\t%s\t", job->name, job->class.d, n,
-		              growth.digits.length ? growth.digits.text : "NA");
-		vc_buf_plain(&job->text, growth.log);
-		vc_buf_text(&job->text, growth.exact ? "\texact\n" : "\tupper\n");
-	}
-	vc_buf_free(&growth.digits);
-	return result;
 }
 
 static int write_set(struct job *job, struct vc_err *err)
@@ -162,12 +115,19 @@ static int write_set(struct job *job, struct vc_err *err)
 	return 0;
 }
 
+static int answer(struct job *job, struct vc_err *err)
+{
+	if (job->dim)
+		return vc_tabulate_dimension(&job->text, job->name, &job->class, err);
+	if (job->growth.count)
+		return vc_tabulate_growth(&job->text, job->name, &job->class, job->growth.items,
+		                          job->growth.count, err);
+	return job->witness ? write_set(job, err) : judge_points(job, err);
+}
+
 static int work(struct job *job, struct vc_err *err)
 {
-	const bool failed = check(job, err) || (job->dim            ? write_dimension(job, err)
-	                                        : job->growth.count ? write_growth(job, err)
-	                                        : job->witness      ? write_set(job, err)
-	                                                            : judge_points(job, err));
+	const bool failed = check(job, err) || answer(job, err);
 	const int result = failed ? -1 : vc_cli_write(&job->cli, &job->text);
 
 	vc_points_free(&job->points);
@@ -177,11 +137,15 @@ static int work(struct job *job, struct vc_err *err)
 
 int main(int argc, char **argv)
 {
+	static const char *const classes[] = {"threshold", "stump", "interval", "rectangle",
+	                                      "ball",      "plane", "poly:2",   "tree:2",
+	                                      "sine",      NULL};
 	struct job job = {0};
 	const struct vc_option options[] = {
 	        VC_STRING("class", "CLASS", &job.name,
 	                  "threshold, stump, interval, rectangle, ball, plane, poly:P, tree:K or "
-	                  "sine"),
+	                  "sine",
+	                  .choices = classes),
 	        VC_FLAG("labelings", &job.labelings,
 	                "list each labeling, with a rule that realises it"),
 	        VC_FLAG("svg", &job.svg, "draw the labelings and their rules"),
