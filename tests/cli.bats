@@ -123,7 +123,10 @@ programs() {
 	need script
 	data-draw gauss -n 50 >data.tsv
 	script -qec 'erm-stump data.tsv' /dev/null >screen </dev/null
-	grep -q '^family  *params' screen
+	grep -q '^family .* errors  *risk.$' screen
+	table 'family risk bound cv_risk model / tree 0.123449 0.200001 NA secret' >row.tsv
+	script -qec 'srm-select -q row.tsv' /dev/null >screen </dev/null
+	[ "$(tr -d '\r' <screen)" = $'family  risk    bound\ntree    0.1234  0.2001' ]
 	data-draw plane -n 3000 -d 8 --noise 0.3 >hard.tsv
 	script -qec '{ sleep 2.1; cat hard.tsv; } | tree-grow --exact --depth 4 -k max --time-limit 0.3 >rows.tsv' /dev/null >screen </dev/null
 	grep -q $'\rtree-grow: .* s' screen

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/glance.h"
 #include "cli/help.h"
 #include "table/writer.h"
 #include <signal.h>
@@ -146,8 +147,12 @@ int vc_cli_write(struct vc_cli *cli, struct vc_buf *text)
 int vc_cli_write_sheet(struct vc_cli *cli, const struct vc_sheet *sheet)
 {
 	vc_console_settle(&cli->console); /* the next filter may write to the same terminal */
-	return vc_cli_output(cli) < 0 ? -1
-	                              : vc_sheet_write(cli->out, sheet, cli->terminal, &cli->err);
+	if (vc_cli_output(cli) < 0)
+		return -1;
+	if (!cli->terminal || !vc_glance_suits(sheet))
+		return vc_sheet_write(cli->out, sheet, cli->terminal, &cli->err);
+	vc_tell(&cli->run, VC_NOTE, "a pipe or a file gets the evidence and models too");
+	return vc_glance_write(cli->out, sheet, &cli->err);
 }
 
 int vc_cli_finish(struct vc_cli *cli, int result)
