@@ -1,14 +1,17 @@
 load helpers
 
 # follow_rules RULES DATA: append the prediction of the one printed rule that each row meets, and
-# check each rule's count of rows if COUNTED is set. It knows nothing of the model but the text.
+# check each rule's count of rows if COUNTED is set. It knows nothing of the model but the text, and
+# that the level "novel" is unseen.
 follow_rules() {
 	awk -F '\t' -v counted="${COUNTED:-}" '
-		function meets(text,    w, n, v, missing, set) {
+		function meets(text,    w, n, v, missing, name) {
 			if (text ~ /^not \(/) { sub(/^not \(/, "", text); sub(/\) or missing$/, "", text); return !meets(text) }
 			missing = sub(/ or missing$/, "", text)
 			n = split(text, w, " ")
-			v = $at[w[2] == "<" ? w[3] : w[1]]
+			v = $at[name = w[2] == "<" ? w[3] : w[1]]
+			if ((v == "" || v == "NA" || v == "?") && name in if_missing) v = if_missing[name]
+			if (v == "novel" && name in if_unseen) v = if_unseen[name]
 			if (v == "" || v == "NA" || v == "?") return missing || text ~ /is (missing|anything)$/
 			if (w[2] == "is") return w[3] != "missing"
 			if (w[2] == "<") return w[1] < v && v <= w[5]
@@ -19,8 +22,17 @@ follow_rules() {
 			gsub(/[{}]/, "", text)
 			return (index(", " text ", ", ", " v ", ") > 0) == (w[2] == "=" || w[2] == "in")
 		}
+		function remark(text,    part, w, n, value) {
+			split(text, part, / counts as /)
+			value = part[2] == "above every cut." ? 1e300 : substr(part[2], 1, length(part[2]) - 1)
+			for (n = split(part[1], w, " "); n > 2; n--) {
+				if (w[2] == "missing") if_missing[w[n]] = value
+				if (part[1] ~ / unseen /) if_unseen[w[n]] = value
+			}
+		}
 		NR == FNR {
 			if (/^(if|and) /) condition[rules + 1, ++count[rules + 1]] = substr($0, 6)
+			if (/^An? .* counts as /) remark($0)
 			if (/^then /) { split($0, w, /[ (]+/); answer[++rules] = w[4]; rows[rules] = w[5] }
 			next
 		}
@@ -93,19 +105,31 @@ dated_table() {
 	run -0 model-show <(sed s/proven/heuristic/ model.tsv)
 	[[ $output == *'16.3%, a guide and no guarantee (heuristic'* ]]
 	run -0 model-show --as tree model.tsv
-	[ "$(wc -l <<<"$output")" = 5 ]
+	[ "$(grep -c 'rows' <<<"$output")" = 5 ]
 }
 
 @test "followed as printed, the rules predict as the model does, in raw columns" {
 	data-draw people -n 600 >train.tsv
-	data-draw people -n 300 --seed 2 | awk -F '\t' -v OFS='\t' 'NR > 1 && NR % 3 == 0 { $(NR / 3 % (NF - 1) + 1) = "NA" } 1' >new.tsv
+	data-draw people -n 300 --seed 2 | awk -F '\t' -v OFS='\t' 'NR > 1 && NR % 3 == 0 { $(NR / 3 % (NF - 1) + 1) = "NA" }
+		NR > 1 && NR % 5 == 0 { $(NR % 2 + 2) = "novel" } 1' >new.tsv
 	for coding in cat feature-code 'feature-code --scale range --max-levels 3' 'feature-code --bins 5' 'feature-code --scale none'; do
-		$coding train.tsv | tree-grow --cart -k max >model.tsv
-		model-show --as rules model.tsv >rules.txt
-		COUNTED=1 follow_rules rules.txt train.tsv >got.tsv
-		model-apply model.tsv train.tsv | cmp - got.tsv
-		follow_rules rules.txt new.tsv | cmp - <(model-apply -q model.tsv new.tsv)
+		for size in 5 12 max; do
+			$coding train.tsv | tree-grow --cart -k "$size" >model.tsv
+			model-show --as rules model.tsv >rules.txt
+			COUNTED=1 follow_rules rules.txt train.tsv >got.tsv
+			model-apply model.tsv train.tsv | cmp - got.tsv
+			follow_rules rules.txt new.tsv | cmp - <(model-apply -q model.tsv new.tsv)
+		done
 	done
+}
+
+@test "missing cells that go the usual way are left to a closing remark, and others are not" {
+	table 'x y / 1 a / 2 a / 4 b / 6 b' | erm-stump | model-show --as tree >out.txt
+	[ "$(grep missing out.txt)" = 'A missing x counts as above every cut.' ]
+	table 'x y / 1 a / NA a / 4 b / 6 b' | erm-stump | model-show --as tree >out.txt
+	[[ $(grep missing out.txt) == '|-- x <= '*' or missing: a  (2 rows, 0 errors)' ]]
+	table 't y / p a / p a / q b / q b / q b' | tree-grow --cart -k 1 | model-show --as rules >out.txt
+	[ "$(grep -v ^then out.txt | xargs)" = 'if t = p if t = q A missing or unseen t counts as q.' ]
 }
 
 @test "dates are shown as dates, also through a recipe" {
@@ -332,6 +356,7 @@ dated_table() {
 	table 'x y / 0 0 / 1 0 / 0 1 / 1 1' >square.tsv
 	vc-shatter --class plane --labelings --svg square.tsv >out.svg
 	[ "$(grep -c '^<g><title>' out.svg)" = 16 ]
+	[ "$(grep -c '>all [-+]<' out.svg)" = 2 ]
 	[ "$(grep -o '[-+]* impossible' out.svg | xargs)" = '+--+ impossible -++- impossible' ]
 	refuses 2 'goes with --labelings' vc-shatter --class plane --svg square.tsv
 	refuses 1 'at most 8 points' vc-shatter --class interval --labelings --svg --no-header <(seq 9)

@@ -206,6 +206,51 @@ void vc_outline_close(struct vc_outline *outline)
 	vc_dict_free(&outline->names);
 }
 
+/* Whether a missing cell meets one side of a test just if a huge number or an unseen level does. */
+static bool missing_is_usual(const struct vc_subject *subject, const struct vc_condition *condition)
+{
+	const bool above = isfinite(condition->low), below = isfinite(condition->high);
+
+	if (subject->kind == VC_SUBJECT_TEXT)
+		return condition->level_count && condition->missing == condition->except;
+	return subject->kind == VC_SUBJECT_ORDERED && above != below && condition->missing == above;
+}
+
+bool vc_outline_abridge(struct vc_outline *outline, struct vc_arena *arena)
+{
+	struct usage {
+		bool tested, unusual, *listed;
+	} * usages;
+
+	if (!VC_TAKE(arena, usages, outline->subject_count))
+		return false;
+	for (size_t s = 0; s < outline->subject_count; s++)
+		if (outline->subjects[s].all_levels &&
+		    !VC_TAKE(arena, usages[s].listed, outline->subjects[s].levels->count))
+			return false;
+	for (size_t i = 1; i < outline->model->tree.count; i++) {
+		const struct vc_condition *condition = &outline->branches[i].condition;
+		struct usage *usage = &usages[condition->subject];
+
+		usage->tested = true;
+		usage->unusual |=
+		        !missing_is_usual(&outline->subjects[condition->subject], condition);
+		for (size_t l = 0; usage->listed && l < condition->level_count; l++)
+			usage->listed[condition->levels[l]] = true;
+	}
+	for (size_t s = 0; s < outline->subject_count; s++) {
+		struct vc_subject *subject = &outline->subjects[s];
+		const struct usage *usage = &usages[s];
+
+		subject->missing_unsaid = usage->tested && !usage->unusual;
+		for (size_t l = 0; usage->tested && usage->listed && l < subject->levels->count;
+		     l++)
+			if (!usage->listed[l] && !subject->like_unseen)
+				subject->like_unseen = subject->levels->items[l].text;
+	}
+	return true;
+}
+
 bool vc_condition_meet(struct vc_condition *condition, const struct vc_condition *other,
                        struct vc_arena *arena)
 {
@@ -258,7 +303,8 @@ static void say_set(struct vc_buf *out, const struct vc_subject *subject,
                     const struct vc_condition *condition)
 {
 	const size_t listed = condition->level_count, rest = subject->levels->count - listed;
-	const bool turned = condition->except && subject->all_levels && rest && rest + 1 < listed;
+	const bool turned = condition->except && subject->all_levels && rest &&
+	                    (subject->like_unseen ? rest <= listed : rest + 1 < listed);
 	const size_t count = turned ? rest : listed;
 
 	if (condition->except && !turned)
@@ -266,7 +312,7 @@ static void say_set(struct vc_buf *out, const struct vc_subject *subject,
 	else
 		vc_buf_text(out, count > 1 ? "in " : "= ");
 	say_levels(out, condition, subject->levels, count, turned);
-	vc_buf_text(out, turned ? " or unseen" : "");
+	vc_buf_text(out, turned && !subject->like_unseen ? " or unseen" : "");
 }
 
 static void say_flag(struct vc_buf *out, const struct vc_subject *subject,
@@ -318,7 +364,45 @@ void vc_say_condition(struct vc_buf *out, const struct vc_outline *outline,
 		vc_buf_text(out, below ? "<= " : "> ");
 		vc_say_value(out, below ? condition->high : condition->low, date);
 	}
-	vc_buf_text(out, condition->missing ? " or missing" : "");
+	vc_buf_text(out, condition->missing && !subject->missing_unsaid ? " or missing" : "");
+}
+
+static void say_unsaid_levels(struct vc_buf *out, const struct vc_subject *subject)
+{
+	vc_buf_text(out, !subject->like_unseen     ? "A missing "
+	                 : subject->missing_unsaid ? "A missing or unseen "
+	                                           : "An unseen ");
+	vc_say_recipe(out, subject->recipe);
+	vc_buf_text(out, " counts as ");
+	if (subject->like_unseen)
+		vc_say_level(out, subject->like_unseen);
+	else
+		vc_buf_text(out, "none of the levels named");
+	vc_buf_text(out, ".\n");
+}
+
+void vc_say_unsaid(struct vc_buf *out, const struct vc_outline *outline)
+{
+	size_t numbers = 0, remarks = 0;
+
+	for (size_t s = 0; s < outline->subject_count; s++) {
+		const struct vc_subject *subject = &outline->subjects[s];
+
+		if (subject->kind != VC_SUBJECT_ORDERED || !subject->missing_unsaid)
+			continue;
+		vc_buf_text(out, numbers++ ? " or " : "\nA missing ");
+		vc_say_recipe(out, subject->recipe);
+	}
+	vc_buf_text(out, numbers ? " counts as above every cut.\n" : "");
+	for (size_t s = 0; s < outline->subject_count; s++) {
+		const struct vc_subject *subject = &outline->subjects[s];
+
+		if (subject->kind != VC_SUBJECT_TEXT ||
+		    !(subject->missing_unsaid || subject->like_unseen))
+			continue;
+		vc_buf_text(out, numbers + remarks++ ? "" : "\n");
+		say_unsaid_levels(out, subject);
+	}
 }
 
 void vc_say_prediction(struct vc_buf *out, const struct vc_model *model, const struct vc_node *leaf)

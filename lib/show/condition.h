@@ -10,6 +10,11 @@ struct vc_subject {
 	enum { VC_SUBJECT_ORDERED, VC_SUBJECT_TEXT, VC_SUBJECT_FLAG } kind;
 	const struct vc_dict *levels; /* text */
 	bool all_levels;              /* `levels` has every level of the training rows */
+	/* What conditions leave to vc_say_unsaid: that a missing cell goes as a huge number or an
+	 * unseen level does; and a level, or NULL, that every test treats as it does unseen ones.
+	 */
+	bool missing_unsaid;
+	const char *like_unseen;
 };
 
 /* A set of values of one subject. */
@@ -42,6 +47,11 @@ struct vc_outline {
 int vc_outline_open(struct vc_outline *outline, const struct vc_model *model,
                     struct vc_arena *arena, struct vc_err *err);
 void vc_outline_close(struct vc_outline *outline);
+
+/* Keep "or missing" and "or unseen" out of the conditions wherever one remark on their subject says
+ * as much. The text must then end with vc_say_unsaid. False without memory. */
+bool vc_outline_abridge(struct vc_outline *outline, struct vc_arena *arena);
+void vc_say_unsaid(struct vc_buf *out, const struct vc_outline *outline);
 
 /* Narrow `condition` to what also meets `other`, of the same subject. False without memory. */
 bool vc_condition_meet(struct vc_condition *condition, const struct vc_condition *other,

@@ -3,6 +3,7 @@
 #include "show/words.h"
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_POINTS = 8, SIDE = 160, STRIP = 50, APART = 16, CAPTION = 22, TOP = 44 };
 
@@ -107,7 +108,10 @@ static int draw_labeling(void *context, const struct vc_labeling *labeling, stru
 		draw_rule(gallery, labeling->witness);
 	draw_points(gallery, labeling->signs);
 	vc_buf_clear(&gallery->text);
-	vc_buf_text(&gallery->text, words);
+	vc_buf_text(&gallery->text, !labeling->witness              ? words
+	                            : !strchr(labeling->signs, '-') ? "all +"
+	                            : !strchr(labeling->signs, '+') ? "all -"
+	                                                            : words);
 	vc_cut_text(&gallery->text, (size_t)(box->width / 6.6));
 	vc_svg_text(out, box->left + box->width / 2, box->top + box->height + 15,
 	            labeling->witness ? VC_SVG_MIDDLE " font-size='11'"

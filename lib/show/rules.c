@@ -86,7 +86,16 @@ static int say_rules(struct vc_showing *show, const struct vc_outline *outline, 
 		say_rule(&show->text, outline, &path);
 		vc_buf_text(&show->text, i + 1 < tree->count ? "\n" : "");
 	}
+	vc_say_unsaid(&show->text, outline);
 	return 0;
+}
+
+/* Close the outline even on failure. */
+static int open_abridged(struct vc_outline *outline, struct vc_showing *show, struct vc_err *err)
+{
+	if (vc_outline_open(outline, show->model, &show->arena, err))
+		return -1;
+	return vc_outline_abridge(outline, &show->arena) ? 0 : vc_fail_memory(err);
 }
 
 int vc_show_rules(struct vc_showing *show, struct vc_err *err)
@@ -95,8 +104,7 @@ int vc_show_rules(struct vc_showing *show, struct vc_err *err)
 
 	if (show->model->form != VC_TREE)
 		return vc_show_refuse(show->model, "rules", "a tree", err);
-	const bool failed = vc_outline_open(&outline, show->model, &show->arena, err) ||
-	                    say_rules(show, &outline, err);
+	const bool failed = open_abridged(&outline, show, err) || say_rules(show, &outline, err);
 
 	vc_outline_close(&outline);
 	return failed ? -1 : 0;
@@ -131,6 +139,7 @@ static void say_outline(struct vc_buf *out, const struct vc_outline *outline)
 			say_outcome(out, outline->model, &tree->nodes[i]);
 		}
 	}
+	vc_say_unsaid(out, outline);
 }
 
 int vc_show_tree(struct vc_showing *show, struct vc_err *err)
@@ -139,7 +148,7 @@ int vc_show_tree(struct vc_showing *show, struct vc_err *err)
 
 	if (show->model->form != VC_TREE)
 		return vc_show_refuse(show->model, "tree", "a tree", err);
-	const int result = vc_outline_open(&outline, show->model, &show->arena, err);
+	const int result = open_abridged(&outline, show, err);
 
 	if (!result)
 		say_outline(&show->text, &outline);
