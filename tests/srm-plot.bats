@@ -84,3 +84,8 @@ ladder() {
 	refuses 1 '24 panels' srm-plot --per k <(echo k risk && seq 30 | sed 's/$/ 1/')
 	refuses 1 '' srm-plot /dev/null
 }
+
+@test "curves that are named by numbers are in rising order" {
+	table 'x y g / 1 1 10 / 1 2 0.1 / 1 3 2' | srm-plot -x x -y y --per g >out.txt
+	[ "$(grep -o 'g = [0-9.]*' out.txt | xargs)" = 'g = 0.1 g = 2 g = 10' ]
+}

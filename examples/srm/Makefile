@@ -48,7 +48,7 @@ $(OUT)/picture.svg: $(OUT)/size.curve
 	$(PLOT) -x size --xlabel splits --log xy
 
 $(OUT)/degree.svg: $(OUT)/degree.curve
-	$(PLOT) -x degree
+	$(PLOT) -x degree --log y
 
 $(OUT)/norm.svg: $(OUT)/norm.curve
 	$(PLOT) -x norm --xlabel 'squared norm of w'

@@ -143,7 +143,7 @@ static double draw_legend(struct vc_buf *out, const struct vc_chart *chart, stru
 			vc_svg_marker(out, key->style, key->heuristic, x + SAMPLE / 2.0, y, 4);
 			vc_svg_text(out, x + SAMPLE + 6, y + 5, "", key->name);
 		}
-		x += width + 18;
+		x += 1.08 * width + 18; /* wide fonts overrun the estimate */
 	}
 	for (size_t i = 0; i < VC_COUNT(notes); i++) {
 		y += notes[i] ? LINE : 0;

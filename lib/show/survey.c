@@ -1,4 +1,5 @@
 #include "show/survey.h"
+#include "base/sort.h"
 #include "show/show.h"
 #include "show/words.h"
 #include <math.h>
@@ -104,6 +105,28 @@ static bool form_groups(struct vc_chart_plan *plan, struct vc_chart *chart,
 	return true;
 }
 
+/* Groups that are all named by numbers rise; others stay in the order of their first rows. */
+static int order_groups(struct vc_chart_plan *plan, struct vc_chart *chart, struct vc_err *err)
+{
+	const size_t count = plan->group_count;
+	struct vc_group *groups;
+	uint32_t *order;
+	double *values;
+
+	if (!VC_TAKE(&chart->arena, values, count) || !VC_TAKE(&chart->arena, order, count) ||
+	    !VC_TAKE(&chart->arena, groups, count))
+		return vc_fail_memory(err);
+	for (size_t g = 0; g < count; g++)
+		if (!vc_parse_number(&values[g], chart->groups.items[g]))
+			return 0;
+	if (vc_sort_order(order, values, count, err))
+		return -1;
+	for (size_t g = 0; g < count; g++)
+		groups[g] = plan->groups[order[g]];
+	plan->groups = groups;
+	return 0;
+}
+
 /* A family's ladders under different codes have different rungs, and one curve through them all
  * would zigzag. The ladder with the least bound stands for the family. */
 static void keep_best_ladder(struct vc_group *group, struct vc_chart *chart,
@@ -183,6 +206,8 @@ int vc_chart_survey(struct vc_chart_plan *plan, struct vc_chart *chart,
 	if ((!plan->y.count && !choose_y(plan, chart, sheet, request->x)) ||
 	    !form_groups(plan, chart, sheet))
 		return vc_fail_memory(err);
+	if (order_groups(plan, chart, err))
+		return -1;
 	for (size_t g = 0; g < plan->group_count; g++) {
 		struct vc_group *group = &plan->groups[g];
 
