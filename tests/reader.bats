@@ -354,3 +354,33 @@ values() {
 	feature-code -q --like coded in.csv | cmp - coded
 	feature-map -q --degree 1 in.csv | field price | cmp - <(field price coded)
 }
+
+@test "totals and footnotes under the table give the same model" {
+	clean
+	tr '\t' , <clean.tsv >clean.csv
+	for footer in 'Total,"120,015.00",,,\r\n' ',,Grand Total:,7,\n,,,,\n' 'Do not distribute,,,,\n' \
+		'\nSource: the census\n' 'TOTAL,9,,,\n,,,,\nMade:,2024-01-02,,,\n"Firm, Inc. 2024"'; do
+		{ cat clean.csv && printf %b "$footer"; } >form
+		same_model form
+	done
+	run -0 --separate-stderr tree-grow form
+	[[ $stderr == *'note: form: totals or notes'*'"TOTAL,9"'* ]]
+}
+
+@test "a footer is found wherever a batch ends" {
+	for rows in {32762..32769}; do
+		{ echo a,b,y && awk -v n="$rows" 'BEGIN { while (n--) print "10,20,c" }'; } >clean.csv
+		{ cat clean.csv && printf 'Total,9,\n\nSource: a b\nand c d\n'; } | data-convert -q | tr '\t' , | cmp - clean.csv
+	done
+}
+
+@test "a last row that could be data is never skipped" {
+	run -0 --separate-stderr data-convert <<<$'firm,n,y\nEni,1,0\nBP,2,1\nTotal,3,1'
+	[ "${#lines[@]}" = 4 ]
+	[[ $stderr == *'warning: stdin: the last row looks like totals'* ]]
+	for last in 'New York,,' $'Total,2,a\nTotal,3,' $'Bern,2,"a\nb c"'; do
+		run -0 --separate-stderr data-convert <<<$'city,n,y\nOslo,1,a\nRome,2,b\n'"$last"
+		[[ -z $stderr && ${#lines[@]} -ge 4 ]]
+	done
+	refuses 1 'stdin:4: 1 field' tree-grow <<<$'day,n,y\n1 May 2024,1,a\n2 May 2024,2,b\n3 Ma'
+}

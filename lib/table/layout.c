@@ -1,4 +1,5 @@
 #include "table/layout.h"
+#include "table/footer.h"
 #include "table/header.h"
 #include "table/roles.h"
 #include <stdlib.h>
@@ -216,6 +217,21 @@ static int find_forms(struct draft *draft, struct vc_err *err)
 	return 0;
 }
 
+static bool totals_recur(const struct draft *draft)
+{
+	const struct vc_sample *sample = draft->sample;
+	size_t count = 0;
+
+	for (size_t row = draft->first_data; row < sample->n; row++) {
+		size_t field = 0;
+
+		while (!vc_sample_cell(sample, row, field).length)
+			field++;
+		count += vc_is_totals_word(vc_sample_cell(sample, row, field));
+	}
+	return count > 1;
+}
+
 /* Whatever was decided that could lose a row or shift a column is said. */
 static void tell_decisions(const struct draft *draft, const struct vc_layout *first)
 {
@@ -331,8 +347,10 @@ int vc_layout_open(struct vc_layout *layout, struct vc_input *input, const struc
 	                    find_names(&draft, err) || find_forms(&draft, err) ||
 	                    (first && align(&draft, first, err));
 
-	if (!failed)
+	if (!failed) {
+		layout->totals_recur = totals_recur(&draft);
 		tell_decisions(&draft, first);
+	}
 	vc_sample_free(&sample);
 	return failed ? -1 : 0;
 }

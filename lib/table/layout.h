@@ -15,6 +15,7 @@ struct vc_layout {
 	struct vc_dict names;
 	bool named;                   /* there is a header */
 	bool indexed;                 /* column 0 is an unnamed row index; its name is empty */
+	bool totals_recur;            /* several rows of the sample begin with Total or the like */
 	struct vc_column_form *forms; /* for each column, as the sample shows it */
 	enum vc_decimal decimal;      /* the mark that the columns agree on */
 	struct vc_span header;  /* a line to pass over wherever it is repeated; may be empty */

@@ -1,4 +1,5 @@
 #include "table/load.h"
+#include "table/footer.h"
 #include "table/habit.h"
 #include "table/spelling.h"
 #include <math.h>
@@ -34,9 +35,18 @@ int vc_load_open(struct vc_load *load, const struct vc_source *source, const str
 	return 0;
 }
 
+static int read_rest(const struct vc_load *load, struct vc_part *part, struct vc_err *err)
+{
+	if (vc_input_finish(&part->input, err))
+		return -1;
+	part->rows = (struct vc_span){part->input.text + part->layout.body,
+	                              part->input.length - part->layout.body};
+	return vc_cut_footer(&part->rows, &part->layout, part->input.name, load->run, err);
+}
+
 static int read_files(struct vc_load *load, struct vc_err *err)
 {
-	if (vc_input_finish(&load->parts->input, err))
+	if (read_rest(load, load->parts, err))
 		return -1;
 	while (load->part_count < vc_source_count(load->source)) {
 		const size_t index = load->part_count++;
@@ -44,7 +54,7 @@ static int read_files(struct vc_load *load, struct vc_err *err)
 
 		if (vc_layout_open(&part->layout, &part->input, &load->parts->layout, load->source,
 		                   index, load->run, err) ||
-		    vc_input_finish(&part->input, err))
+		    read_rest(load, part, err))
 			return -1;
 	}
 	return 0;
@@ -54,7 +64,7 @@ static int read_files(struct vc_load *load, struct vc_err *err)
  */
 static const char *chunk_end(const struct vc_part *part, const char *start, bool quotes)
 {
-	const char *end = part->input.text + part->input.length;
+	const char *end = part->rows.text + part->rows.length;
 
 	for (size_t size = vc_max_size(CHUNK_SIZE, CHUNK_ROWS * part->layout.row_size);
 	     size < (size_t)(end - start); size *= 2) {
@@ -90,9 +100,9 @@ static int cut_chunks(struct vc_load *load, bool quotes, struct vc_err *err)
 	load->chunk_count = 0;
 	for (size_t p = 0; p < load->part_count; p++) {
 		const struct vc_part *part = &load->parts[p];
-		const char *at = part->input.text + part->layout.body;
+		const char *at = part->rows.text;
 
-		while (at < part->input.text + part->input.length) {
+		while (at < part->rows.text + part->rows.length) {
 			const struct vc_chunk chunk = {
 			        .part = p, .start = at, .end = chunk_end(part, at, quotes)};
 

@@ -13,6 +13,7 @@
 struct vc_part {
 	struct vc_input input;
 	struct vc_layout layout;
+	struct vc_span rows;    /* the text between the header and any footer */
 	struct vc_plain *plain; /* for each field */
 };
 

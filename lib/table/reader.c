@@ -1,6 +1,7 @@
 /* Reading a table as a stream of batches. */
 #include "table/reader.h"
 #include "table/caseless.h"
+#include "table/footer.h"
 #include "table/habit.h"
 #include "table/roles.h"
 #include "table/sparse.h"
@@ -100,9 +101,8 @@ int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *input
 	return status;
 }
 
-/* Read on until the text begins with whole rows, or the file has ended; reader->used is their size.
- */
-static int fetch_rows(struct vc_reader *reader, struct vc_err *err)
+/* Read on until the text begins with whole rows, or the file has ended. */
+static int fetch_rows(struct vc_reader *reader, struct vc_span *rows, struct vc_err *err)
 {
 	struct vc_input *input = &reader->input;
 	const size_t wide = vc_min_size(BATCH_ROWS * reader->layout->row_size, VC_LINE_MAX);
@@ -115,14 +115,18 @@ static int fetch_rows(struct vc_reader *reader, struct vc_err *err)
 		const char *end = vc_whole_rows(input->text, input->text + input->length,
 		                                reader->layout->separator);
 
-		reader->used = (size_t)(end - input->text);
+		*rows = (struct vc_span){input->text, (size_t)(end - input->text)};
+		if (vc_hold_footer(rows, reader->layout, err))
+			return -1;
+		reader->used = rows->length;
 		if (reader->used)
 			return 0;
 		if (vc_input_extend(input, reader->line, err))
 			return -1;
 	}
 	reader->used = input->length;
-	return 0;
+	*rows = (struct vc_span){input->text, input->length};
+	return vc_cut_footer(rows, reader->layout, input->name, reader->run, err);
 }
 
 static int add_row(struct vc_reader *reader, struct vc_cursor *cursor, struct vc_err *err)
@@ -160,10 +164,10 @@ static void note_hollow(struct vc_reader *reader, const char *at, size_t line,
 	reader->hollow_inside |= reader->hollow.file && cursor->at < cursor->end;
 }
 
-static int split_rows(struct vc_reader *reader, struct vc_err *err)
+static int split_rows(struct vc_reader *reader, struct vc_span rows, struct vc_err *err)
 {
-	struct vc_cursor cursor = {.at = reader->input.text,
-	                           .end = reader->input.text + reader->used,
+	struct vc_cursor cursor = {.at = rows.text,
+	                           .end = rows.text + rows.length,
 	                           .separator = reader->layout->separator,
 	                           .file = reader->input.name,
 	                           .line = reader->line,
@@ -195,7 +199,9 @@ int vc_reader_next(struct vc_reader *reader, struct vc_batch *batch, struct vc_e
 			if (open_file(reader, reader->file_index + 1, err))
 				return -1;
 		}
-		if (fetch_rows(reader, err) || split_rows(reader, err))
+		struct vc_span rows;
+
+		if (fetch_rows(reader, &rows, err) || split_rows(reader, rows, err))
 			return -1;
 	}
 	reader->batch.cells = reader->cells;
