@@ -34,6 +34,15 @@ static int write_row(struct job *job, const struct vc_span *cells, size_t count,
 	return flush_if_full(job);
 }
 
+static int copy_row(struct job *job, const struct vc_copier *copier, bool header)
+{
+	if (header || job->to == TO_CSV)
+		return write_row(job, copier->cells, copier->width, header);
+	vc_copier_write(&job->text, copier);
+	vc_buf_char(&job->text, '\n');
+	return flush_if_full(job);
+}
+
 static int copy_table(struct job *job)
 {
 	struct vc_cli *cli = job->cli;
@@ -41,9 +50,7 @@ static int copy_table(struct job *job)
 	int found = vc_copier_open(&copier, &cli->source, &cli->run, &cli->err) ? -1 : 1;
 
 	for (bool header = true; found > 0; header = false)
-		found = write_row(job, copier.cells, copier.width, header)
-		                ? -1
-		                : vc_copier_next(&copier, &cli->err);
+		found = copy_row(job, &copier, header) ? -1 : vc_copier_next(&copier, &cli->err);
 	vc_copier_close(&copier);
 	return found;
 }

@@ -384,3 +384,12 @@ values() {
 	done
 	refuses 1 'stdin:4: 1 field' tree-grow <<<$'day,n,y\n1 May 2024,1,a\n2 May 2024,2,b\n3 Ma'
 }
+
+@test "thousands in CSV keep their value through data-split and data-convert" {
+	printf 'pay,y\n"1,200",1\n950,2\n"45,000",3\n' >in.csv
+	data-convert -q --to libsvm in.csv >wanted
+	[ "$(head -n 1 wanted)" = '1 1:1200' ]
+	data-split -q --train 1 in.csv | data-convert -q | data-convert -q --to libsvm | sort | cmp - wanted
+	data-convert -q in.csv | data-convert -q --to csv | cmp - in.csv
+	refuses 1 'ambiguous' tree-grow <<<$'"pay"\t"y"\n"1,200"\t"a"\n"950"\t"b"'
+}

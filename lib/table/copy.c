@@ -1,4 +1,6 @@
 #include "table/copy.h"
+#include "table/spelling.h"
+#include "table/writer.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,6 +59,19 @@ int vc_copier_next(struct vc_copier *copier, struct vc_err *err)
 		copier->cells[j] = batch->cells[copier->next * batch->width + copier->columns[j]];
 	copier->line = batch->lines[copier->next++];
 	return 1;
+}
+
+void vc_copier_write(struct vc_buf *out, const struct vc_copier *copier)
+{
+	for (size_t j = 0; j < copier->width; j++) {
+		if (j)
+			vc_buf_char(out, '\t');
+		if (vc_reader_groups(copier->reader, copier->columns[j]) &&
+		    vc_has_open_comma(copier->cells[j]))
+			vc_write_quoted(out, copier->cells[j]);
+		else
+			vc_write_cell(out, copier->cells[j]);
+	}
 }
 
 void vc_copier_close(struct vc_copier *copier)

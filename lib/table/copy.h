@@ -23,5 +23,9 @@ int vc_copier_open(struct vc_copier *copier, const struct vc_source *source,
 /* 1 for a row, 0 at the end, -1 on failure. */
 int vc_copier_next(struct vc_copier *copier, struct vc_err *err);
 
+/* The row that was last read, with tabs and no line end. A cell like 1,234 keeps the quotes that it
+ * had in CSV, since they may be all that shows the next reader its thousands. */
+void vc_copier_write(struct vc_buf *out, const struct vc_copier *copier);
+
 void vc_copier_close(struct vc_copier *copier);
 #endif

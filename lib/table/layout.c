@@ -185,6 +185,18 @@ static int find_names(struct draft *draft, struct vc_err *err)
 	return sound ? 0 : vc_fail_memory(err);
 }
 
+/* A spreadsheet quotes a comma among tabs only where it would separate CSV with commas. */
+static char find_dialect(const struct draft *draft)
+{
+	const struct vc_sample *sample = draft->sample;
+
+	for (size_t row = draft->first_data; sample->separator == '\t' && row < sample->n; row++)
+		if (sample->rows[row].guards_comma &&
+		    sample->rows[row].quoted < sample->rows[row].filled)
+			return ',';
+	return sample->separator;
+}
+
 static int find_forms(struct draft *draft, struct vc_err *err)
 {
 	struct vc_layout *layout = draft->layout;
@@ -210,9 +222,10 @@ static int find_forms(struct draft *draft, struct vc_err *err)
 			marks |= (unsigned)vc_tally_decimal(&tallies[j]);
 	layout->decimal = marks == (VC_DECIMAL_POINT | VC_DECIMAL_COMMA) ? VC_DECIMAL_AUTO
 	                                                                 : (enum vc_decimal)marks;
+	layout->dialect = find_dialect(draft);
 	for (size_t j = 0; j < width; j++)
 		layout->forms[j] =
-		        vc_form_of(&tallies[j], draft->source, layout->decimal, layout->separator);
+		        vc_form_of(&tallies[j], draft->source, layout->decimal, layout->dialect);
 	free(tallies);
 	return 0;
 }

@@ -10,7 +10,8 @@
 
 struct vc_layout {
 	char separator;
-	size_t fields;       /* in each row; any more must be empty */
+	char dialect;  /* the separator, or a comma if cells like 1,234 are quoted among tabs */
+	size_t fields; /* in each row; any more must be empty */
 	uint32_t *column_of; /* for each field */
 	struct vc_dict names;
 	bool named;                   /* there is a header */

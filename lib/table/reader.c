@@ -230,7 +230,7 @@ static struct vc_column_form batch_form(const struct vc_reader *reader, size_t i
 	for (size_t i = 0; i < reader->batch.n; i++)
 		vc_tally_add(&tally, cell_at(reader, i, index), 1, &reader->source->na);
 	struct vc_column_form form =
-	        vc_form_of(&tally, reader->source, usual, reader->layout->separator);
+	        vc_form_of(&tally, reader->source, usual, reader->layout->dialect);
 
 	if (!tally.words && !tally.dates)
 		form.type = VC_NUMBER;
@@ -268,6 +268,14 @@ bool vc_reader_pass(const struct vc_reader *reader, size_t index)
 
 	vc_form_tell(reader->run, reader->first_name, reader->first.names.items[index].text, form);
 	return vc_form_hides_comma(form);
+}
+
+bool vc_reader_groups(const struct vc_reader *reader, size_t index)
+{
+	const struct vc_column_form *form = &reader->layout->forms[index];
+
+	return reader->layout->dialect == ',' && form->type == VC_NUMBER &&
+	       form->decimal == VC_DECIMAL_POINT;
 }
 
 static bool has_marks(const struct vc_reader *reader, size_t index)

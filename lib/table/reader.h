@@ -86,6 +86,9 @@ int vc_reader_habits(const struct vc_reader *reader, const char **habits, size_t
  * may lack the evidence. True if the mark is a comma that the column's cells do not show. */
 bool vc_reader_pass(const struct vc_reader *reader, size_t index);
 
+/* Whether the open file implies, as CSV does, that a comma in column `index` marks thousands. */
+bool vc_reader_groups(const struct vc_reader *reader, size_t index);
+
 /* Give the counted warning on unseen levels, and the notes on letter case and empty rows. */
 void vc_reader_report(const struct vc_reader *reader);
 

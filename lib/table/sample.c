@@ -59,6 +59,7 @@ static int add_row(struct vc_sample *sample, struct vc_cursor *cursor, const cha
 			return -1;
 		row.quoted += cursor->quoted;
 		row.opens_quoted |= row.count == 1 && cursor->quoted;
+		row.guards_comma |= cursor->quoted && vc_has_open_comma(*cell);
 		row.filled += cell->length > 0;
 		row.used = cell->length ? row.count : row.used;
 	} while (!cursor->row_ended);

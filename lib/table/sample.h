@@ -11,6 +11,7 @@ struct vc_sample_row {
 	size_t start, end, line, next_line; /* offsets into the text, and their lines */
 	bool remark;                        /* it begins as a comment does */
 	bool opens_quoted;
+	bool guards_comma; /* a cell like 1,234 is quoted */
 };
 
 struct vc_sample {

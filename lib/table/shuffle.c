@@ -57,7 +57,7 @@ static int read_rows(struct vc_shuffle *shuffle, struct strata *strata, struct v
 			               VC_ROWS_MAX);
 		if (strata && add_label(strata, shuffle->n, copier->cells[copier->label], source))
 			return vc_fail_memory(err);
-		vc_write_cells(&shuffle->text, copier->cells, copier->width);
+		vc_copier_write(&shuffle->text, copier);
 	}
 }
 

@@ -201,6 +201,14 @@ bool vc_read_number(double *out, struct vc_span cell, enum vc_decimal decimal)
 	       !read_decorated(&other, cell, true);
 }
 
+bool vc_has_open_comma(struct vc_span cell)
+{
+	double value;
+
+	return memchr(cell.text, ',', cell.length) && read_decorated(&value, cell, false) &&
+	       read_decorated(&value, cell, true);
+}
+
 bool vc_class_number(double *out, struct vc_span label)
 {
 	const bool negative = take(&label, minus_signs, false);

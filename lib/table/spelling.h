@@ -16,6 +16,9 @@ bool vc_is_infinity(struct vc_span cell);
  * decimal mark undecided it is the point, but a cell like 1,234 is refused. */
 bool vc_read_number(double *out, struct vc_span cell, enum vc_decimal decimal);
 
+/* A cell like 1,234, whose comma could mark thousands or decimals. */
+bool vc_has_open_comma(struct vc_span cell);
+
 /* The value by which labels such as 1, +1 and 1.0 are one class. False for other text, and for
  * numbers so large that two whole ones could round together. */
 bool vc_class_number(double *out, struct vc_span label);

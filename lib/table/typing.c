@@ -24,7 +24,7 @@ static struct census take_census(const struct vc_load *load, size_t index)
 	for (size_t i = 0; i < levels->dict.count; i++)
 		census.spellings[vc_tally_add(&census.tally, levels->dict.items[i],
 		                              levels->counts[i], &load->source->na)]++;
-	census.form = vc_form_of(&census.tally, load->source, layout->decimal, layout->separator);
+	census.form = vc_form_of(&census.tally, load->source, layout->decimal, layout->dialect);
 	return census;
 }
 

@@ -59,6 +59,11 @@ void vc_write_cell(struct vc_buf *out, struct vc_span cell)
 		write_escaped(out, cell, quoted);
 }
 
+void vc_write_quoted(struct vc_buf *out, struct vc_span cell)
+{
+	write_escaped(out, cell, true);
+}
+
 void vc_write_cells(struct vc_buf *out, const struct vc_span *cells, size_t count)
 {
 	for (size_t j = 0; j < count; j++) {

@@ -10,6 +10,9 @@
 /* One cell, escaped so that the reader gives the same text back. */
 void vc_write_cell(struct vc_buf *out, struct vc_span cell);
 
+/* The same, in quotes. */
+void vc_write_quoted(struct vc_buf *out, struct vc_span cell);
+
 /* `count` cells with tabs between them and no line end. */
 void vc_write_cells(struct vc_buf *out, const struct vc_span *cells, size_t count);
 
