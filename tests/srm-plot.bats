@@ -89,3 +89,26 @@ ladder() {
 	table 'x y g / 1 1 10 / 1 2 0.1 / 1 3 2' | srm-plot -x x -y y --per g >out.txt
 	[ "$(grep -o 'g = [0-9.]*' out.txt | xargs)" = 'g = 0.1 g = 2 g = 10' ]
 }
+
+@test "a grid's second setting is drawn apart, and repeated samples are not" {
+	bound -n 100,1000 --vc 3,30 >in.tsv
+	srm-plot in.tsv | grep -E '^ +vc = 3 +vc = 30$'
+	data-draw checker -n 60 | tree-grow --cart --exact -k 1..2 | srm-plot -y errors | grep -E 'greedy +# exact'
+	table 'family n vc risk / t 10 1 0.1 / t 10 2 0.2 / t 20 1 0.3 / t 20 1 0.4' | srm-plot >out.txt
+	grep -E '\+:' out.txt
+	[ "$(grep -c 'vc = ' out.txt)" = 0 ]
+}
+
+@test "a bound is drawn whole against n" {
+	run -0 srm-plot <(bound -n 100,1000,1000000 --risk 0.1 --vc 30)
+	[[ $output != *'off the scale'* ]]
+}
+
+@test "growth functions and rows needed are drawn by the column that varies" {
+	vc-shatter --class plane -d 2 --growth 1..9 | srm-plot >out.txt
+	grep -E '^ +n$' out.txt
+	grep -E '^ +o growth +# log_growth$' out.txt
+	bound --epsilon 0.05,0.1 --risk 0.1 --vc 3 | srm-plot >out.txt
+	[ "$(head -n 1 out.txt)" = n ]
+	grep -E '^ +epsilon$' out.txt
+}

@@ -268,7 +268,10 @@ static size_t fit_y(struct maker *maker)
 	struct vc_chart *chart = maker->chart;
 	const enum vc_scale asked = maker->request->y_scale;
 	const bool cropped = chart->classic && asked != VC_SCALE_LOG;
-	const double ceiling = cropped ? classic_ceiling(chart) : INFINITY;
+	const char *x = maker->plan.groups->x;
+	const bool learning =
+	        x && strcmp(x, "n") == 0; /* where the fall of the bound is the point */
+	const double ceiling = cropped && !learning ? classic_ceiling(chart) : INFINITY;
 	size_t count = 0;
 	bool zero = false;
 

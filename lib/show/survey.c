@@ -3,6 +3,7 @@
 #include "show/show.h"
 #include "show/words.h"
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *vc_chart_keep(struct vc_chart *chart, struct vc_buf *text)
@@ -49,17 +50,19 @@ static int variety(const struct vc_sheet *sheet, const struct vc_group *group, c
 	return !isnan(first);
 }
 
+/* What a grid can vary. The first MEASURES measure complexity. */
+static const char *const settings[] = {"k",       "C",    "lambda", "gamma",  "degree", "depth",
+                                       "epsilon", "n",    "vc",     "d",      "coef0",  "bits",
+                                       "errors",  "risk", "kernel", "search", "method"};
+enum { MEASURES = 13 };
+
 /* The first measure of complexity that varies; else the first that is there. */
 static const char *complexity(const struct vc_sheet *sheet, const struct vc_group *group)
 {
-	static const char *const fields[] = {"k",     "C",       "lambda", "gamma", "degree",
-	                                     "depth", "epsilon", "n",      "vc",    "d",
-	                                     "coef0", "bits",    "errors"};
-
 	for (int wanted = 2; wanted; wanted--)
-		for (size_t i = 0; i < VC_COUNT(fields); i++)
-			if (variety(sheet, group, fields[i]) == wanted)
-				return fields[i];
+		for (size_t i = 0; i < MEASURES; i++)
+			if (variety(sheet, group, settings[i]) == wanted)
+				return settings[i];
 	return NULL;
 }
 
@@ -68,6 +71,47 @@ static struct vc_span field_or_na(const struct vc_sheet *sheet, size_t row, cons
 	struct vc_span text;
 
 	return name && vc_sheet_field(&text, sheet, row, name) ? text : vc_span_of("NA");
+}
+
+static size_t first_varying_column(const struct vc_sheet *sheet)
+{
+	for (size_t j = 0; j + 1 < sheet->columns.count; j++) {
+		const char *name = sheet->columns.items[j].text;
+
+		for (size_t row = 1; row < sheet->n; row++)
+			if (vc_span_compare(field_or_na(sheet, row, name),
+			                    field_or_na(sheet, 0, name)) != 0)
+				return j;
+	}
+	return 0;
+}
+
+/* Whether the rows hold each pair of a value of `x` and one of `other` just once, with several
+ * values of each, and few enough of `other` for a panel each. -1 if memory ran out. */
+static int is_grid(const struct vc_sheet *sheet, const char *x, const char *other)
+{
+	struct vc_dict xs = {0}, others = {0};
+	uint32_t *met = NULL; /* for each x, a bit for each value of `other` */
+	int result = VC_NEW(met, sheet->n) ? 1 : -1;
+
+	_Static_assert(VC_PANELS_MAX <= 32, "a bit for each panel");
+	for (size_t row = 0; row < sheet->n && result == 1; row++) {
+		const uint32_t i = vc_dict_add(&xs, field_or_na(sheet, row, x));
+		const uint32_t j = vc_dict_add(&others, field_or_na(sheet, row, other));
+
+		if (i == VC_NONE || j == VC_NONE)
+			result = -1;
+		else if (j >= VC_PANELS_MAX || met[i] >> j & 1)
+			result = 0;
+		else
+			met[i] |= 1U << j;
+	}
+	if (result == 1)
+		result = xs.count > 1 && others.count > 1 && xs.count * others.count == sheet->n;
+	vc_dict_free(&xs);
+	vc_dict_free(&others);
+	free(met);
+	return result;
 }
 
 static bool form_groups(struct vc_chart_plan *plan, struct vc_chart *chart,
@@ -127,6 +171,29 @@ static int order_groups(struct vc_chart_plan *plan, struct vc_chart *chart, stru
 	return 0;
 }
 
+/* A mean over a grid's second setting would describe no row, so each of its values gets a group.
+ * The plan has one group, whose x they all keep. */
+static bool split_grid(struct vc_chart_plan *plan, struct vc_chart *chart,
+                       const struct vc_sheet *sheet)
+{
+	const char *x = plan->groups->x;
+	size_t i = 0;
+	int found = 0;
+
+	while (x && i < VC_COUNT(settings) && !(found = is_grid(sheet, x, settings[i])))
+		i++;
+	if (found <= 0)
+		return found == 0;
+	plan->per = settings[i];
+	vc_dict_free(&chart->groups);
+	chart->groups = (struct vc_dict){0};
+	if (!form_groups(plan, chart, sheet))
+		return false;
+	for (size_t g = 0; g < plan->group_count; g++)
+		plan->groups[g].x = x;
+	return true;
+}
+
 /* A family's ladders under different codes have different rungs, and one curve through them all
  * would zigzag. The ladder with the least bound stands for the family. */
 static void keep_best_ladder(struct vc_group *group, struct vc_chart *chart,
@@ -156,21 +223,43 @@ static bool has_number(const struct vc_sheet *sheet, const char *field)
 	return false;
 }
 
-/* The fields of the classic picture; or, in a table that has none, the numeric columns but x. */
-static bool choose_y(struct vc_chart_plan *plan, struct vc_chart *chart,
-                     const struct vc_sheet *sheet, const char *x)
+/* The table of `bound --epsilon`, in which a risk is only an input. */
+static bool gives_rows_needed(const struct vc_sheet *sheet)
+{
+	const struct vc_span *end = sheet->columns.items + sheet->columns.count;
+
+	return sheet->columns.count > 1 && vc_span_is(end[-2], "epsilon") &&
+	       vc_span_is(end[-1], "n");
+}
+
+/* The fields of the classic picture that the table has; there may be none. */
+static bool choose_classic(struct vc_chart_plan *plan, struct vc_chart *chart,
+                           const struct vc_sheet *sheet, const char *x)
 {
 	static const char *const classic[] = {"risk", "penalty", "cv_risk", "test_risk", "bound"};
 	const char **fields;
 	size_t count = 0;
 
-	if (!VC_TAKE(&chart->arena, fields, sheet->columns.count + VC_COUNT(classic)))
+	if (!VC_TAKE(&chart->arena, fields, VC_COUNT(classic)))
 		return false;
-	for (size_t i = 0; i < VC_COUNT(classic); i++)
+	for (size_t i = 0; i < VC_COUNT(classic) && !gives_rows_needed(sheet); i++)
 		if (has_number(sheet, classic[i]) && (!x || strcmp(x, classic[i]) != 0))
 			fields[count++] = classic[i];
 	chart->classic = count > 0;
-	for (size_t j = !x; !chart->classic && j < sheet->columns.count; j++) {
+	plan->y = (struct vc_names){fields, count};
+	return true;
+}
+
+/* The numeric columns but x and `per`. With no x named, those after the first that varies. */
+static bool choose_columns(struct vc_chart_plan *plan, struct vc_chart *chart,
+                           const struct vc_sheet *sheet, const char *x)
+{
+	const char **fields;
+	size_t count = 0;
+
+	if (!VC_TAKE(&chart->arena, fields, sheet->columns.count))
+		return false;
+	for (size_t j = x ? 0 : first_varying_column(sheet) + 1; j < sheet->columns.count; j++) {
 		const char *name = sheet->columns.items[j].text;
 
 		if (has_number(sheet, name) && (!x || strcmp(x, name) != 0) &&
@@ -192,33 +281,43 @@ static int check_request(const struct vc_sheet *sheet, const struct vc_chart_req
 	return request->per ? vc_check_field(sheet, request->per, err) : 0;
 }
 
+static void choose_x(struct vc_chart_plan *plan, const struct vc_chart *chart,
+                     const struct vc_sheet *sheet, const char *x)
+{
+	const bool families = vc_sheet_has(sheet, "family");
+	const bool measured = families || chart->classic;
+	const char *column = sheet->columns.items[first_varying_column(sheet)].text;
+
+	for (size_t g = 0; g < plan->group_count; g++) {
+		struct vc_group *group = &plan->groups[g];
+
+		group->x = x ? x : measured ? complexity(sheet, group) : NULL;
+		if (!group->x && !families)
+			group->x = column;
+	}
+}
+
 int vc_chart_survey(struct vc_chart_plan *plan, struct vc_chart *chart,
                     const struct vc_sheet *sheet, const struct vc_chart_request *request,
                     struct vc_err *err)
 {
-	const bool families = vc_sheet_has(sheet, "family");
-	const bool by_family =
-	        !request->per && families && (!request->x || strcmp(request->x, "family") != 0);
+	const bool by_family = !request->per && vc_sheet_has(sheet, "family") &&
+	                       (!request->x || strcmp(request->x, "family") != 0);
 
 	*plan = (struct vc_chart_plan){.y = request->y, .per = by_family ? "family" : request->per};
 	if (check_request(sheet, request, err))
 		return -1;
-	if ((!plan->y.count && !choose_y(plan, chart, sheet, request->x)) ||
+	if ((!plan->y.count && !choose_classic(plan, chart, sheet, request->x)) ||
 	    !form_groups(plan, chart, sheet))
 		return vc_fail_memory(err);
-	if (order_groups(plan, chart, err))
-		return -1;
-	for (size_t g = 0; g < plan->group_count; g++) {
-		struct vc_group *group = &plan->groups[g];
+	choose_x(plan, chart, sheet, request->x);
+	for (size_t g = 0; by_family && g < plan->group_count; g++)
+		if (plan->groups[g].x && strcmp(plan->groups[g].x, "k") == 0)
+			keep_best_ladder(&plan->groups[g], chart, sheet);
+	const bool whole = !request->per && plan->groups->count == sheet->n;
 
-		if (request->x)
-			group->x = request->x;
-		else if (families || chart->classic)
-			group->x = complexity(sheet, group);
-		if (!group->x && !families)
-			group->x = sheet->columns.items[0].text;
-		if (by_family && group->x && strcmp(group->x, "k") == 0)
-			keep_best_ladder(group, chart, sheet);
-	}
-	return 0;
+	if ((whole && !split_grid(plan, chart, sheet)) ||
+	    (!plan->y.count && !choose_columns(plan, chart, sheet, request->x)))
+		return vc_fail_memory(err);
+	return order_groups(plan, chart, err);
 }
