@@ -268,6 +268,7 @@ dated_table() {
 @test "awk: what the script cannot read exactly, it refuses" {
 	table 'x t d y / 1 p 2020-01-01 a / 2 q 2021-01-01 b' | feature-code | svm-dual --kernel linear | model-show --as awk >score.awk
 	refuses 1 "column 'd' is absent" awk -f score.awk <(table 'x t / 1 p')
+	refuses 1 'no tab*data-convert' awk -f score.awk <(echo x,t,d)
 	refuses 1 'empty' awk -f score.awk /dev/null
 	for row in '1,5 p NA' '12% p NA' '1e999 p NA' '1 p 02/03/2020' '1 p 2021-02-29' '1 "p NA' '1 p' $'1 \xe9 NA' '#vckit-error'; do
 		run -1 --separate-stderr awk -f score.awk <(table "x t d / $row")
@@ -331,6 +332,24 @@ dated_table() {
 	grep -F 'support vectors' out.svg
 	run -0 --separate-stderr model-show --as boundary --data <(head -n 4 in.tsv) model.tsv
 	[[ $stderr == *'not the training rows'* && $output != *'support vectors'* ]]
+}
+
+@test "boundary: no class is hidden by its twins, or by the period of a long table" {
+	table 'u v y / 0 0 a / 5 5 a / 5 5 b / 9 9 b' >in.tsv
+	erm-stump in.tsv | model-show --as boundary --data in.tsv >out.svg
+	# The centre of the second circle, a, lies left of the first square, b.
+	awk -F "'" '/stroke-width=.\.6/ { split($(NF - 1), marks, "M"); n++; x[n] = marks[4 - n] + 0 }
+		END { exit x[1] >= x[2] }' out.svg
+	seq 6000 | awk 'BEGIN { print "u,v,y" } { print $1 "," $1 % 7 "," $1 % 2 }' >long.csv
+	erm-stump long.csv | model-show --as boundary --data long.csv >out.svg
+	[ "$(grep -c "stroke-width='.6'" out.svg)" = 2 ]
+}
+
+@test "a rectangle is drawn with four sides inside its panel" {
+	table 'x y / 0 0' | vc-shatter --class rectangle --labelings --svg >out.svg
+	awk -F "'" '/^<svg x=/ && !left { left = $2 } /evenodd/ && !seen++ {
+		for (i = split(substr($(NF - 1), 2), at, " ") - 1; i > 0; i -= 2)
+			if (at[i] + 0 < left + 5 || at[i] + 0 > left + 155) exit 1 }' out.svg
 }
 
 @test "boundary: every kind of model gives well-formed SVG" {

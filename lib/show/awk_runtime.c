@@ -104,6 +104,8 @@ const char *const vc_awk_common[] = {
 "# A column that bears a step's name is used in place of computing it.",
 "function bind(r,    s) {",
 "  if (name[r] in place) at[r] = place[name[r]]",
+"  else if (!first[r] && width == 1 && $0 ~ /[,;]/)",
+"    fail(\"the header has no tab; pass the table through data-convert --to tsv\")",
 "  else if (!first[r]) fail(\"column '\" name[r] \"' is absent; columns are matched by name\")",
 "  else for (s = first[r]; s; s = after[s]) bind(s)",
 "}",

@@ -1,10 +1,18 @@
 /* Rows in two dimensions, over the regions into which a model divides them. */
+#include "base/rng.h"
 #include "show/contour.h"
 #include "show/plane.h"
 #include "show/words.h"
 #include <math.h>
 
 enum { SIDE = 480, MOST_POINTS = 3000, MOST_CLASSES = 56, SHADES = 7, LINE = 22, TOP = 44 };
+
+/* A row that is drawn. */
+struct spot {
+	size_t row, kind;
+	double x, y;
+	uint64_t company; /* a bit for each kind of row in this place */
+};
 
 struct picture {
 	struct vc_showing *show;
@@ -17,6 +25,9 @@ struct picture {
 	double *values;   /* at each node: the prediction, or with two classes the second's score */
 	uint32_t *labels; /* at each node */
 	bool *support;    /* for each row; NULL if they are not known */
+	struct spot *spots;
+	size_t spot_count;
+	double radius;
 	struct vc_axis shades;
 	double legend_x, legend_y;
 };
@@ -196,21 +207,64 @@ static size_t kind_of(const struct picture *picture, size_t row)
 	return picture->curve ? 0 : (size_t)fmax(0, fmin(share * SHADES, SHADES - 1));
 }
 
+/* One row from each stretch of a long table: at random, since labels may repeat with a period. */
+static int choose_spots(struct picture *picture, struct vc_err *err)
+{
+	const struct vc_plane *plane = &picture->plane;
+	const struct vc_box *box = &picture->field.box;
+	const size_t n = plane->data.n, shown = vc_min_size(n, MOST_POINTS);
+	struct vc_rng rng = vc_rng_seed(1, "boundary");
+
+	if (!VC_TAKE(&picture->show->arena, picture->spots, shown))
+		return vc_fail_memory(err);
+	picture->radius = shown > 1000 ? 2.4 : shown > 250 ? 3.2 : 4.2;
+	for (size_t i = 0; i < shown; i++) {
+		const size_t first = i * n / shown, end = (i + 1) * n / shown;
+		const size_t row = first + vc_rng_below(&rng, end - first);
+		const double x = plane->columns[0]->values[row], y = plane->heights[row];
+
+		if (!isnan(x) && !isnan(y))
+			picture->spots[picture->spot_count++] = (struct spot){
+			        row, kind_of(picture, row), vc_svg_x(box, &plane->axes[0], x),
+			        vc_svg_y(box, &plane->axes[1], y), 0};
+	}
+	return 0;
+}
+
+/* Classes that share a place stand round it, so that the last one drawn does not hide the rest. */
+static void spread_twins(struct picture *picture)
+{
+	struct spot *const spots = picture->spots, *const end = spots + picture->spot_count;
+
+	_Static_assert(MOST_CLASSES < 64, "a bit for each class, and one for strangers");
+	for (struct spot *spot = spots; spot < end; spot++)
+		for (const struct spot *other = spots; other < end; other++)
+			if (other->x == spot->x && other->y == spot->y)
+				spot->company |= UINT64_C(1) << other->kind;
+	for (struct spot *spot = spots; spot < end; spot++) {
+		double before = 0, count = 0;
+
+		for (size_t kind = 0; kind <= picture->classes; kind++) {
+			before = kind == spot->kind ? count : before;
+			count += (double)(spot->company >> kind & 1);
+		}
+		if (count > 1) {
+			spot->x -= 0.8 * picture->radius * cos(2 * M_PI * before / count);
+			spot->y -= 0.8 * picture->radius * sin(2 * M_PI * before / count);
+		}
+	}
+}
+
 /* The rows of one kind as one path, or with SIZE_MAX a ring for each support vector. */
 static size_t draw_rows(struct picture *picture, size_t kind)
 {
-	const struct vc_plane *plane = &picture->plane;
-	const size_t n = plane->data.n, shown = vc_min_size(n, MOST_POINTS);
-	const double radius = shown > 1000 ? 2.4 : shown > 250 ? 3.2 : 4.2;
 	const bool rings = kind == SIZE_MAX, shaded = !picture->classes && !picture->curve;
 	size_t drawn = 0;
 
-	for (size_t i = 0; i < shown; i++) {
-		const size_t row = i * n / shown;
-		const double x = plane->columns[0]->values[row], y = plane->heights[row];
+	for (size_t i = 0; i < picture->spot_count; i++) {
+		const struct spot *spot = &picture->spots[i];
 
-		if (isnan(x) || isnan(y) ||
-		    (rings ? !picture->support[row] : kind_of(picture, row) != kind))
+		if (rings ? !picture->support[spot->row] : spot->kind != kind)
 			continue;
 		if (!drawn++)
 			vc_buf_printf(picture->out,
@@ -219,10 +273,8 @@ static size_t draw_rows(struct picture *picture, size_t kind)
 			              : shaded ? shade(kind)
 			                       : vc_svg_colour(kind),
 			              rings || shaded ? "#222" : "#fff", rings ? "1" : ".6");
-		vc_svg_shape(picture->out, rings || shaded ? 0 : kind,
-		             vc_svg_x(&picture->field.box, &plane->axes[0], x),
-		             vc_svg_y(&picture->field.box, &plane->axes[1], y),
-		             rings ? radius + 3 : radius);
+		vc_svg_shape(picture->out, rings || shaded ? 0 : kind, spot->x, spot->y,
+		             picture->radius + (rings ? 3 : 0));
 	}
 	vc_buf_text(picture->out, drawn ? "'/>\n" : "");
 	return drawn;
@@ -343,6 +395,10 @@ static int prepare(struct picture *picture, struct vc_err *err)
 		picture->shades.low = fmin(picture->shades.low, data->y[i]);
 		picture->shades.high = fmax(picture->shades.high, data->y[i]);
 	}
+	if (choose_spots(picture, err))
+		return -1;
+	if (picture->classes)
+		spread_twins(picture);
 	return evaluate(picture, err) ? -1 : find_support(picture, err);
 }
 

@@ -38,6 +38,18 @@ static void frame_points(struct gallery *gallery, struct vc_points *points)
 		span[0] = span[1] = widest > 0 ? widest : 2;
 }
 
+/* A box's witness leaves out the sides that part no points. They are drawn just inside the frame,
+ * so that the region looks like a box. */
+static double rule_value(const struct gallery *gallery, const struct vc_witness *witness,
+                         const double *at)
+{
+	double value = vc_witness_value(witness, at);
+
+	for (size_t j = 0; witness->shape == VC_SHAPE_BOX && j < vc_min_size(gallery->d, 2); j++)
+		value = fmin(value, 0.43 * gallery->span[j] - fabs(at[j] - gallery->centre[j]));
+	return value;
+}
+
 static void draw_rule(struct gallery *gallery, const struct vc_witness *witness)
 {
 	const struct vc_field *field = &gallery->field;
@@ -52,7 +64,7 @@ static void draw_rule(struct gallery *gallery, const struct vc_witness *witness)
 			                gallery->span[1] *
 			                        (0.5 - (double)y / (double)(field->down - 1))};
 
-			gallery->values[node++] = vc_witness_value(witness, at);
+			gallery->values[node++] = rule_value(gallery, witness, at);
 		}
 	}
 	vc_svg_clip(&gallery->body, &field->box, 0);
