@@ -92,3 +92,9 @@ chosen() {
 	refuses 1 'NUL' srm-select <(printf 'n\tbound\n1\t1\0\n')
 	refuses 1 'absent.tsv: No such file' srm-select absent.tsv
 }
+
+@test "choosing the least of a merit gives a warning" {
+	table 'name cv_auc / a 0.5 / b 0.9' >in.tsv
+	srm-select --by cv_auc in.tsv 2>&1 >/dev/null | grep -F 'is the worst; give --max'
+	[ -z "$(srm-select --by cv_auc --max in.tsv 2>&1 >/dev/null)" ]
+}

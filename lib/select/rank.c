@@ -259,6 +259,17 @@ static int refuse_empty(const struct contest *contest, struct vc_err *err)
 	return vc_fail(err, VC_EDATA, "no row has a value for '%.80s'; %s", by, advice);
 }
 
+static bool more_is_better(const char *field)
+{
+	static const char *const merits[] = {"auc",       "cv_auc", "test_auc", "ki",    "kr",
+	                                     "precision", "recall", "r2",       "margin"};
+
+	for (size_t i = 0; i < VC_COUNT(merits); i++)
+		if (strcmp(field, merits[i]) == 0)
+			return true;
+	return false;
+}
+
 static int hold_contest(struct contest *contest, const struct vc_run *run, struct vc_err *err)
 {
 	const struct vc_names *per = &contest->selection->per;
@@ -279,6 +290,9 @@ static int hold_contest(struct contest *contest, const struct vc_run *run, struc
 	const size_t groups = keep_best(contest);
 
 	warn(&contest->misgivings, groups, run);
+	if (!contest->selection->max && more_is_better(contest->by))
+		vc_tell(run, VC_WARNING, "the least %s is the worst; give --max for the best",
+		        contest->by);
 	if (groups < contest->groups.count)
 		vc_tell(run, VC_WARNING,
 		        "%zu of %zu groups have no value for '%.80s', and are left out",
