@@ -225,3 +225,8 @@ bound_of() {
 		'best occam binomial hypergeometric relative pacbayes castro castro-tree castro-sup castro-erm vapnik margin regression' ]
 	bound --list | awk -F '\t' 'NF != 6 || $6 == "" { bad = 1 } END { exit bad }'
 }
+
+@test "the calculator names what it lacks, and assumes no Gibbs risk for a divergence" {
+	refuses 2 '--vc*--method binomial' bound -n 1000 --errors 100
+	refuses 2 '--kl needs --gibbs' bound --method pacbayes -n 100 --risk 0.1 --kl 3
+}

@@ -130,6 +130,11 @@ static int answer_row(struct vc_sheet *sheet, size_t row, struct question *quest
 	const struct vc_verdict verdict =
 	        answer(question, isnan(epsilon) ? facts->n : fmax(1, ceil(facts->errors)));
 
+	if (!verdict.method && question->method == vc_method_find("best"))
+		return vc_fail(
+		        err, VC_EUSAGE,
+		        "give the size of the class, as --vc, --bits or --log-growth; or for "
+		        "one model on test rows, --method binomial");
 	if (!verdict.method)
 		return vc_fail(err, VC_EUSAGE, "method %s needs %s", question->method->name,
 		               question->method->inputs);
@@ -156,6 +161,11 @@ int vc_calculate(struct vc_sheet *sheet, const struct vc_numbers inputs[VC_INPUT
 		               "give either -n, for the bound, or --epsilon, for the rows needed");
 	if (inputs[VC_IN_ERRORS].count > 0 && inputs[VC_IN_RISK].count > 0)
 		return vc_fail(err, VC_EUSAGE, "give --errors or --risk, not both");
+	if (inputs[VC_IN_KL].count > 0 && inputs[VC_IN_GIBBS].count == 0)
+		return vc_fail(
+		        err, VC_EUSAGE,
+		        "--kl needs --gibbs, since the Gibbs classifier may err more than the "
+		        "model");
 	if (explanation && inputs[VC_IN_EPSILON].count > 0)
 		return vc_fail(err, VC_EUSAGE, "--explain is for bounds; give -n, not --epsilon");
 	if (fill_grid(sheet, inputs, err) < 0)
