@@ -37,6 +37,8 @@ static int check_rows(vckit *kit, const vckit_candidates *candidates)
 
 int vckit_candidates_write(vckit *kit, const vckit_candidates *candidates, FILE *stream)
 {
+	if (!vc_api_ready(kit, candidates))
+		return -1;
 	if (check_rows(kit, candidates) < 0 ||
 	    vc_sheet_write(stream, &candidates->sheet, false, &kit->err) < 0)
 		return -1;
@@ -47,7 +49,7 @@ int vckit_candidates_write(vckit *kit, const vckit_candidates *candidates, FILE 
 
 size_t vckit_candidates_count(const vckit_candidates *candidates)
 {
-	return candidates->sheet.n;
+	return candidates ? candidates->sheet.n : 0;
 }
 
 void vckit_candidates_free(vckit_candidates *candidates)
@@ -61,7 +63,8 @@ static struct vc_span field_of(const vckit_candidates *candidates, size_t row, c
 {
 	struct vc_span value = {0};
 
-	return row < candidates->sheet.n && vc_sheet_field(&value, &candidates->sheet, row, field)
+	return row < vckit_candidates_count(candidates) &&
+	                       vc_sheet_field(&value, &candidates->sheet, row, field)
 	               ? value
 	               : vc_span_of("");
 }
@@ -89,6 +92,8 @@ size_t vckit_candidates_text(const vckit_candidates *candidates, size_t row, con
 
 int vckit_bound(vckit *kit, vckit_candidates *candidates, double delta)
 {
+	if (!vc_api_ready(kit, candidates))
+		return -1;
 	const struct vc_run *const run = vc_api_begin(kit);
 
 	if (!(delta > 0 && delta < 1))
@@ -100,6 +105,8 @@ int vckit_bound(vckit *kit, vckit_candidates *candidates, double delta)
 
 int vckit_select(vckit *kit, vckit_candidates *candidates, const char *field)
 {
+	if (!vc_api_ready(kit, candidates))
+		return -1;
 	const struct vc_run *const run = vc_api_begin(kit);
 
 	if (check_rows(kit, candidates) < 0)

@@ -49,6 +49,8 @@ int vckit_fit_trees(vckit *kit, vckit_candidates *candidates, const vckit_table 
 {
 	struct vc_tree_params params = vc_tree_defaults();
 
+	if (!vc_api_ready(kit, candidates && table))
+		return -1;
 	return fit(kit, candidates, table, label, folds, &params.learner);
 }
 
@@ -58,6 +60,10 @@ int vckit_fit_svm(vckit *kit, vckit_candidates *candidates, const vckit_table *t
 	struct vc_svm_params params = vc_svm_defaults();
 	int kind = 0;
 
+	if (!vc_api_ready(kit, candidates && table))
+		return -1;
+	if (!kernel)
+		return vc_fail(&kit->err, VC_EUSAGE, "NULL is not a kernel");
 	while (vc_kernel_names[kind] && strcmp(vc_kernel_names[kind], kernel) != 0)
 		kind++;
 	if (!vc_kernel_names[kind])
@@ -76,6 +82,8 @@ int vckit_fit_ridge(vckit *kit, vckit_candidates *candidates, const vckit_table 
 {
 	struct vc_ridge_params params = vc_ridge_defaults();
 
+	if (!vc_api_ready(kit, candidates && table))
+		return -1;
 	if (!(lambda >= 0 && isfinite(lambda)))
 		return vc_fail(&kit->err, VC_EUSAGE, "lambda must be finite and at least 0");
 	params.lambdas = (struct vc_numbers){&lambda, 1};

@@ -54,12 +54,23 @@ const char *vckit_error(vckit *kit)
 
 const char *vckit_notes(const vckit *kit)
 {
+	if (!kit)
+		return "";
 	return kit->notes.failed ? "warning: notes were lost for lack of memory\n"
 	                         : vc_buf_string(&kit->notes);
 }
 
+bool vc_api_ready(vckit *kit, bool objects)
+{
+	if (kit && !objects && !kit->err.text[0])
+		vc_err_set(&kit->err, VC_EUSAGE, "an object is NULL");
+	return kit && objects;
+}
+
 void *vc_api_object(vckit *kit, size_t size)
 {
+	if (!kit)
+		return NULL;
 	void *const object = vc_zalloc(1, size);
 
 	if (!object)

@@ -26,7 +26,11 @@ struct vckit_candidates {
 	struct vc_sheet sheet;
 };
 
-/* Zeros for a new object; NULL, with the error set, if memory ran out. */
+/* Whether a call can go on. If `objects` is false, one of them is the NULL of an earlier failure,
+ * whose error stands. */
+bool vc_api_ready(vckit *kit, bool objects);
+
+/* Zeros for a new object; NULL without a kit, or with the error set if memory ran out. */
 void *vc_api_object(vckit *kit, size_t size);
 
 /* The run for a new call, whose notes replace the last call's. */

@@ -17,6 +17,8 @@ struct vckit_predictions {
 
 vckit_model *vckit_model_load(vckit *kit, const vckit_candidates *candidates, size_t row)
 {
+	if (!vc_api_ready(kit, candidates))
+		return NULL;
 	if (row >= candidates->sheet.n) {
 		vc_err_set(&kit->err, VC_EUSAGE, "there is no row %zu among %zu candidates", row,
 		           candidates->sheet.n);
@@ -89,6 +91,8 @@ static int predict_all(vckit_predictions *all, const struct vc_model *model, str
 
 vckit_predictions *vckit_predict(vckit *kit, const vckit_model *model, const vckit_table *table)
 {
+	if (!vc_api_ready(kit, model && table))
+		return NULL;
 	const struct vc_run *const run = vc_api_begin(kit);
 	const struct vc_source source = vc_api_source(table);
 	vckit_predictions *const all = vc_api_object(kit, sizeof *all);
@@ -105,20 +109,21 @@ vckit_predictions *vckit_predict(vckit *kit, const vckit_model *model, const vck
 
 size_t vckit_predictions_count(const vckit_predictions *predictions)
 {
-	return predictions->n;
+	return predictions ? predictions->n : 0;
 }
 
 const char *vckit_predictions_label(const vckit_predictions *predictions, size_t row)
 {
-	if (row >= predictions->n || predictions->classes.count == 0)
+	if (row >= vckit_predictions_count(predictions) || predictions->classes.count == 0)
 		return NULL;
 	return predictions->classes.items[(size_t)predictions->values[row]].text;
 }
 
 double vckit_predictions_value(const vckit_predictions *predictions, size_t row)
 {
-	return row < predictions->n && predictions->classes.count == 0 ? predictions->values[row]
-	                                                               : NAN;
+	return row < vckit_predictions_count(predictions) && predictions->classes.count == 0
+	               ? predictions->values[row]
+	               : NAN;
 }
 
 void vckit_predictions_free(vckit_predictions *predictions)

@@ -69,7 +69,7 @@ static int add_row(vckit *kit, vckit_table *table, const double *numbers, size_t
 
 vckit_table *vckit_table_new(vckit *kit, const char *const *names, size_t columns)
 {
-	if (columns == 0) {
+	if (kit && columns == 0) {
 		vc_err_set(&kit->err, VC_EUSAGE, "a table needs at least one column");
 		return NULL;
 	}
@@ -86,11 +86,15 @@ vckit_table *vckit_table_new(vckit *kit, const char *const *names, size_t column
 
 int vckit_table_add_row(vckit *kit, vckit_table *table, const char *const *cells)
 {
+	if (!vc_api_ready(kit, table))
+		return -1;
 	return add_row(kit, table, NULL, 0, cells);
 }
 
 int vckit_table_add_numbers(vckit *kit, vckit_table *table, const double *cells, const char *label)
 {
+	if (!vc_api_ready(kit, table))
+		return -1;
 	return add_row(kit, table, cells, table->columns - (label != NULL), &label);
 }
 

@@ -1,6 +1,7 @@
 /* vckit: fit models to a table, bound their true risk, choose one, and predict. See vckit(3).
  *
  * A function that fails returns -1 or NULL, and vckit_error() then says why. Nothing is printed.
+ * Given that NULL as an object, a function fails too, or finds it empty, and the error stands.
  * One vckit serves one thread at a time. Objects outlive the vckit that made them, and those passed
  * as const may be shared between threads. Each function that frees or closes accepts NULL. */
 #ifndef VCKIT_H

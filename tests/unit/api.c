@@ -123,11 +123,32 @@ static void failures_say_why_and_add_nothing(void)
 	CHECK(failed_with(vckit_fit_svm(kit, none, table, NULL, 0, "gauss", 1, 0) < 0,
 	                  "not a kernel"));
 	CHECK(failed_with(vckit_fit_svm(kit, none, table, NULL, 0, "rbf", NAN, 0) < 0, "cost"));
+	CHECK(failed_with(vckit_fit_svm(kit, none, table, NULL, 0, NULL, 1, 0) < 0, "NULL is not"));
 	CHECK(failed_with(vckit_bound(kit, none, 1) < 0, "delta"));
 	CHECK(failed_with(vckit_select(kit, none, "bound") < 0, "no candidates"));
 	CHECK(failed_with(!vckit_model_load(kit, none, 0), "no row 0"));
 	vckit_candidates_free(none);
 	vckit_table_free(table);
+}
+
+static void a_failure_passes_down_a_chain_of_calls(void)
+{
+	vckit_candidates *const saved = vckit_candidates_read(kit, "/no/such/rows");
+	vckit_model *const model = vckit_model_load(kit, saved, 0);
+	vckit_predictions *const all = vckit_predict(kit, model, NULL);
+
+	CHECK(vckit_table_add_row(kit, NULL, (const char *[]){"1"}) < 0);
+	CHECK(vckit_table_add_numbers(kit, NULL, (double[]){1}, NULL) < 0);
+	CHECK(vckit_fit_trees(kit, saved, NULL, NULL, 0) < 0);
+	CHECK(vckit_fit_svm(kit, saved, NULL, NULL, 0, "rbf", 1, 0) < 0);
+	CHECK(vckit_fit_ridge(kit, saved, NULL, NULL, 0, 1) < 0);
+	CHECK(vckit_bound(kit, saved, 0.05) < 0 && vckit_select(kit, saved, "bound") < 0);
+	CHECK(vckit_candidates_write(kit, saved, stdout) < 0);
+	CHECK(vckit_candidates_count(saved) == 0 && field_is(saved, "status", ""));
+	CHECK(vckit_predictions_count(all) == 0 && !vckit_predictions_label(all, 0));
+	CHECK(isnan(vckit_predictions_value(all, 0)));
+	CHECK(failed_with(!all, "/no/such/rows"));
+	CHECK(!vckit_table_read(NULL, "/dev/null") && !vckit_table_new(NULL, NULL, 0));
 }
 
 int main(void)
@@ -138,6 +159,7 @@ int main(void)
 	RUN(a_saved_svm_loads_and_predicts);
 	RUN(ridge_recovers_a_line);
 	RUN(failures_say_why_and_add_nothing);
+	RUN(a_failure_passes_down_a_chain_of_calls);
 	vckit_close(kit);
 	return finish();
 }
