@@ -60,13 +60,6 @@ const char *vckit_notes(const vckit *kit)
 	                         : vc_buf_string(&kit->notes);
 }
 
-bool vc_api_ready(vckit *kit, bool objects)
-{
-	if (kit && !objects && !kit->err.text[0])
-		vc_err_set(&kit->err, VC_EUSAGE, "an object is NULL");
-	return kit && objects;
-}
-
 void *vc_api_object(vckit *kit, size_t size)
 {
 	if (!kit)

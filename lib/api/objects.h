@@ -28,7 +28,12 @@ struct vckit_candidates {
 
 /* Whether a call can go on. If `objects` is false, one of them is the NULL of an earlier failure,
  * whose error stands. */
-bool vc_api_ready(vckit *kit, bool objects);
+static inline bool vc_api_ready(vckit *kit, bool objects)
+{
+	if (kit && !objects && !kit->err.text[0])
+		vc_err_set(&kit->err, VC_EUSAGE, "an object is NULL");
+	return kit && objects;
+}
 
 /* Zeros for a new object; NULL without a kit, or with the error set if memory ran out. */
 void *vc_api_object(vckit *kit, size_t size);

@@ -391,7 +391,7 @@ static int prepare(struct picture *picture, struct vc_err *err)
 	picture->field.box = (struct vc_box){vc_svg_y_margin(picture->out, &picture->plane.axes[1]),
 	                                     TOP, SIDE, SIDE};
 	picture->shades = (struct vc_axis){.low = INFINITY, .high = -INFINITY};
-	for (size_t i = 0; data->y && i < data->n; i++) {
+	for (size_t i = 0; !picture->classes && i < data->n; i++) {
 		picture->shades.low = fmin(picture->shades.low, data->y[i]);
 		picture->shades.high = fmax(picture->shades.high, data->y[i]);
 	}
