@@ -15,9 +15,8 @@ enum vc_slot {
 	VC_SLOT_DYADIC_BITS,
 	VC_SLOT_SVM_PACBAYES,
 	VC_SLOT_SVM_GROWTH,
-	VC_SLOT_TREE_ROW_VALUES,
-	VC_SLOT_TREE_SHORT_BITS,
-	VC_SLOT_TREE_HOLED_GROWTH, /* trees that send some missing cells left */
+	VC_SLOT_TREE_SHORT_BITS = 9, /* 8 is spare */
+	VC_SLOT_TREE_HOLED_GROWTH,   /* trees that send some missing cells left */
 	VC_SLOT_STUMP_HOLED_GROWTH,
 	VC_SLOT_COUNT = 16
 };
