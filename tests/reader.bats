@@ -393,3 +393,27 @@ values() {
 	data-convert -q in.csv | data-convert -q --to csv | cmp - in.csv
 	refuses 1 'ambiguous' tree-grow <<<$'"pay"\t"y"\n"1,200"\t"a"\n"950"\t"b"'
 }
+
+@test "accounting zeros, quarters and invisible marks are read as values" {
+	# shellcheck disable=SC2016 # money
+	[ "$(values ' $-   ' '$ 1.50' '- €')" = '1 1.5 1' ] # a zero leaves only the label
+	[ "$(values 2024Q3 '2024 Q4' Q1-2025)" = \
+		"$(values 2024-07-01 2024-10-01 2025-01-01)" ]
+	[ "$(values $'\xe2\x80\x8e12' $'\xe2\x80\xaa3\xe2\x80\xac' $'4\xe2\x80\x8b')" = '12 3 4' ]
+	for cell in 2024Q5 Q1 2024Q12 Mar-24; do
+		refuses 1 "\"$cell\" is not a date" tree-grow <<<$'x,y\n2024Q1,a\n2024Q2,b\n'"$cell,a"
+	done
+}
+
+@test "mixed currencies, and per cent beside plain numbers, draw one warning" {
+	table 'x y / 5€ a / 7€ b' | tree-grow --cart -k max >model
+	for program in erm-stump 'model-apply model'; do
+		# shellcheck disable=SC2086 # a program and its argument
+		run -0 --separate-stderr $program <<<$'x,y\n5 €,a\n-£7,b'
+		[[ $stderr == *"warning: stdin: column 'x' mixes € and £"* && $stderr != *$'\n'* ]]
+	done
+	run -0 --separate-stderr erm-stump <<<$'x,y\n5%,a\n7,b'
+	[[ $stderr == *"warning: stdin: column 'x' has cells with % and without"* ]]
+	run -0 --separate-stderr erm-stump <<<$'u,v,y\n5%,EUR 3,a\n0.07,4 €,b\n0,5,b'
+	[ -z "$stderr" ]
+}

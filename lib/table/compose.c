@@ -38,6 +38,13 @@ static bool is_fixed_space(uint32_t character)
 	return character == 0xa0 || character == 0x2007 || character == 0x202f;
 }
 
+/* The zero-width space, the word joiner, and the marks of direction that Windows puts in dates. */
+static bool is_invisible(uint32_t character)
+{
+	return character == 0x200b || character == 0x200e || character == 0x200f ||
+	       (character >= 0x202a && character <= 0x202e) || character == 0x2060;
+}
+
 static bool is_mark(uint32_t character)
 {
 	return (character >= 0x300 && character <= 0x331) || character == 0x3099 ||
@@ -86,7 +93,7 @@ bool vc_may_compose(struct vc_span text)
 	while (text.length) {
 		const uint32_t character = take_character(&text);
 
-		if (is_fixed_space(character) || is_mark(character))
+		if (is_fixed_space(character) || is_invisible(character) || is_mark(character))
 			return true;
 	}
 	return false;
@@ -102,6 +109,8 @@ size_t vc_compose(char *text, size_t length)
 		const uint32_t character = take_character(&rest);
 		const uint32_t joined = is_mark(character) ? join(previous, character) : 0;
 
+		if (is_invisible(character))
+			continue;
 		last = joined ? last : end;
 		previous = joined ? joined : is_fixed_space(character) ? ' ' : character;
 		end = last + vc_utf8_put(text + last, previous);

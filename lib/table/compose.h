@@ -6,7 +6,8 @@
 /* False if vc_compose would leave the text as it is. */
 bool vc_may_compose(struct vc_span text);
 
-/* In place, make no-break spaces plain, and join separate accents, kana marks and Hangul letters to
- * the character before them. Returns the new length, which is never greater. */
+/* In place, make no-break spaces plain, drop invisible marks, and join separate accents, kana marks
+ * and Hangul letters to the character before them. Returns the new length, which is never greater.
+ */
 size_t vc_compose(char *text, size_t length);
 #endif

@@ -212,6 +212,34 @@ static bool scan_time(struct moment *moment, struct scanner scanner, bool dated)
 	return minute < 60 && second <= 60 && (hour < 24 || (hour == 24 && !minute && !second));
 }
 
+static bool scan_quarter_number(struct scanner *scanner, int *quarter)
+{
+	return skip(scanner, "Qq") && scan_digits(scanner, quarter, 1) && *quarter >= 1 &&
+	       *quarter <= 4;
+}
+
+/* 2024Q1, 2024-Q1 or Q1 2024, as the month that opens the quarter. */
+static bool scan_quarter(struct moment *moment, struct scanner scanner)
+{
+	int year, quarter = 0;
+	const bool year_last = !vc_is_digit(*scanner.at);
+
+	if (year_last && !(scan_quarter_number(&scanner, &quarter) && skip(&scanner, " -/")))
+		return false;
+	if (scan_digits(&scanner, &year, 4) != 4)
+		return false;
+	if (!year_last) {
+		skip(&scanner, " -/");
+		if (!scan_quarter_number(&scanner, &quarter))
+			return false;
+	}
+	if (scanner.at != scanner.end)
+		return false;
+	*moment = (struct moment){
+	        .tokens = {{.value = year, .digits = 4}, {.value = 3 * quarter - 2}}, .count = 2};
+	return true;
+}
+
 static bool scan_moment(struct moment *moment, struct vc_span cell)
 {
 	struct scanner day = {cell.text, cell.text + cell.length};
@@ -222,7 +250,7 @@ static bool scan_moment(struct moment *moment, struct vc_span cell)
 	const char *time = memchr(cell.text, ':', cell.length);
 
 	if (!time)
-		return scan_day(moment, day);
+		return scan_quarter(moment, day) || scan_day(moment, day);
 	while (time > cell.text && vc_is_digit(time[-1]))
 		time--;
 	if (!scan_time(moment, (struct scanner){time, day.end}, time > cell.text))

@@ -3,11 +3,23 @@
 #include "table/date.h"
 #include "table/spelling.h"
 #include <math.h>
+#include <string.h>
+
+static void note_unit(struct vc_units *units, struct vc_span cell, double value)
+{
+	const char *currency = vc_currency_of(cell), *first = units->currencies[0];
+	const bool percent = memchr(cell.text, '%', cell.length) != NULL;
+
+	units->percent |= percent;
+	units->above_one |= !percent && fabs(value) > 1;
+	if (currency && !units->currencies[1] && (!first || strcmp(first, currency) != 0))
+		units->currencies[first != NULL] = currency;
+}
 
 static bool tally_number(struct vc_tally *tally, struct vc_span cell, size_t weight)
 {
 	bool has_comma = false, has_dot = false;
-	double value;
+	double value, other;
 
 	for (size_t i = 0; i < cell.length; i++) {
 		has_comma |= cell.text[i] == ',';
@@ -15,12 +27,14 @@ static bool tally_number(struct vc_tally *tally, struct vc_span cell, size_t wei
 	}
 	const bool marked = has_comma || has_dot;
 	const bool point = vc_read_number(&value, cell, VC_DECIMAL_POINT);
-	const bool comma = marked && vc_read_number(&value, cell, VC_DECIMAL_COMMA);
+	const bool comma = marked && vc_read_number(&other, cell, VC_DECIMAL_COMMA);
 
 	if (point && comma)
 		*(has_comma ? &tally->open_comma : &tally->open_dot) += weight;
 	else if (marked && (point || comma))
 		*(comma ? &tally->comma : &tally->point) += weight;
+	if (point || comma)
+		note_unit(&tally->units, cell, point ? value : other);
 	return point || comma;
 }
 
@@ -72,7 +86,8 @@ struct vc_column_form vc_form_of(const struct vc_tally *tally, const struct vc_s
 {
 	struct vc_column_form form = {.type = VC_TEXT,
 	                              .decimal = (enum vc_decimal)source->decimal,
-	                              .order = (enum vc_date_order)source->dates};
+	                              .order = (enum vc_date_order)source->dates,
+	                              .units = tally->units};
 
 	if (tally->numbers > tally->dates + tally->words)
 		form.type = VC_NUMBER;
@@ -175,7 +190,20 @@ void vc_form_tell(const struct vc_run *run, const char *file, const char *column
 {
 	const bool comma = form->decimal == VC_DECIMAL_COMMA;
 
-	if (form->type != VC_NUMBER || !form->assumed)
+	if (form->type != VC_NUMBER)
+		return;
+	if (form->units.currencies[1])
+		vc_tell(run, VC_WARNING,
+		        "%s: column '%.120s' mixes %s and %s, which are not converted; put it in "
+		        "one currency",
+		        file, column, form->units.currencies[0], form->units.currencies[1]);
+	if (form->units.percent && form->units.above_one)
+		vc_tell(run, VC_WARNING,
+		        "%s: column '%.120s' has cells with %% and without, and 5%% is 0.05 while "
+		        "5 is 5; "
+		        "write them alike",
+		        file, column);
+	if (!form->assumed)
 		return;
 	vc_tell(run, VC_WARNING, "%s: column '%.120s': a number like %s; if not, use --decimal %s",
 	        file, column,

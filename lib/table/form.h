@@ -3,12 +3,19 @@
 #define VC_TABLE_FORM_H
 #include "table/reader.h"
 
+/* Signs that the numbers of a column are not all in one unit. */
+struct vc_units {
+	const char *currencies[2]; /* the first two that differ, or NULL */
+	bool percent, above_one;   /* some cell has %, and some without it is no share */
+};
+
 /* Counts of the cells that are present, by what they could be. Starts as {0}. */
 struct vc_tally {
 	size_t numbers, dates, words, placeholders;
 	size_t point, comma;         /* numbers that allow only that decimal mark */
 	size_t open_dot, open_comma; /* numbers like 1.234 and like 1,234, which allow both */
 	size_t orders[4];            /* dates that each enum vc_date_order allows */
+	struct vc_units units;
 };
 
 enum vc_kind { VC_IS_BLANK, VC_IS_NUMBER, VC_IS_DATE, VC_IS_WORD };
@@ -24,6 +31,7 @@ struct vc_column_form {
 	bool settled; /* an option or the column's own cells gave the decimal mark */
 	bool assumed; /* the column allows both decimal marks, and the rest of the file chose */
 	bool open;    /* it has cells like 1.234 or 1,234, and none that shows its mark */
+	struct vc_units units;
 };
 
 /* The decimal mark that a column of numbers shows, or VC_DECIMAL_AUTO. */
@@ -59,7 +67,7 @@ struct vc_place {
 int vc_form_refuse(struct vc_err *err, struct vc_place place, const struct vc_column_form *form,
                    struct vc_span cell, const char *remedy);
 
-/* Say so if the decimal mark was assumed. */
+/* Say so if the decimal mark was assumed, or units are mixed. */
 void vc_form_tell(const struct vc_run *run, const char *file, const char *column,
                   const struct vc_column_form *form);
 

@@ -333,6 +333,7 @@ static int read_values(struct vc_reader *reader, struct vc_column *out, size_t i
 		out->missing += isnan(values[i]) != 0;
 	vc_form_tell(reader->run, reader->input.name, reader->first.names.items[index].text, form);
 	form->assumed = false;
+	form->units = (struct vc_units){0};
 	out->values = values;
 	return 0;
 }

@@ -181,6 +181,15 @@ static bool read_decorated(double *out, struct vc_span text, bool comma)
 	return true;
 }
 
+/* The accounting format of spreadsheets writes 0 as a dash beside the currency sign. */
+static bool is_money_dash(struct vc_span text)
+{
+	if (!take(&text, currencies, false) && !take(&text, currencies, true))
+		return false;
+	text = vc_trim(text);
+	return take(&text, minus_signs, false) && !text.length;
+}
+
 static bool has_digit(struct vc_span text)
 {
 	for (size_t i = 0; i < text.length; i++)
@@ -195,10 +204,38 @@ bool vc_read_number(double *out, struct vc_span cell, enum vc_decimal decimal)
 
 	if (decimal != VC_DECIMAL_COMMA && vc_parse_finite(out, cell))
 		return true;
-	if (!has_digit(cell) || !read_decorated(out, cell, decimal == VC_DECIMAL_COMMA))
+	if (!has_digit(cell)) {
+		*out = 0;
+		return is_money_dash(cell);
+	}
+	if (!read_decorated(out, cell, decimal == VC_DECIMAL_COMMA))
 		return false;
 	return decimal != VC_DECIMAL_AUTO || !memchr(cell.text, ',', cell.length) ||
 	       !read_decorated(&other, cell, true);
+}
+
+const char *vc_currency_of(struct vc_span number)
+{
+	static const char *const signs[][2] = {{"USD", "$"}, {"US$", "$"},  {"EUR", "€"},
+	                                       {"GBP", "£"}, {"JPY", "¥"},  {"CNY", "¥"},
+	                                       {"INR", "₹"}, {"CAD", "C$"}, {"AUD", "A$"}};
+	size_t at = 0;
+
+	while (at < number.length &&
+	       (!number.text[at] || strchr("0123456789.,+-(", number.text[at])))
+		at++;
+	for (; at < number.length; at++) {
+		for (const char *const *name = currencies; *name; name++) {
+			if (**name != number.text[at] || strlen(*name) > number.length - at ||
+			    memcmp(number.text + at, *name, strlen(*name)) != 0)
+				continue;
+			for (size_t i = 0; i < VC_COUNT(signs); i++)
+				if (!strcmp(*name, signs[i][0]))
+					return signs[i][1];
+			return *name;
+		}
+	}
+	return NULL;
 }
 
 bool vc_has_open_comma(struct vc_span cell)
