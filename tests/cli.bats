@@ -71,8 +71,8 @@ programs() {
 		data-draw gauss -n 30000000 -o out.tsv 3>&- &
 		until [ -n "$(find . -name '.vckit*')" ]; do kill -0 $!; done
 		kill -s $signal $!
-		# A suite that is itself run in the background passes on an ignored SIGINT.
-		[ $signal != INT ] || kill -s TERM $! 2>/dev/null || true
+		# A suite run in the background passes on an ignored SIGINT, and under nohup SIGHUP.
+		[ $signal = TERM ] || kill -s TERM $! 2>/dev/null || true
 		status=0
 		wait $! || status=$?
 		[ "$status" -gt 128 ]

@@ -212,7 +212,7 @@ fit_each_way() {
 
 @test "one row from R's write.table gets its prediction" {
 	table 'a b y / 1 u p / 2 u q' | tree-grow --cart -k 1 >model
-	for mark in ' ' , $'\t'; do
+	for mark in ' ' ',' $'\t'; do
 		[ "$(printf '"b" "a"\n"7" "u" 2\n' | tr ' ' "$mark" | model-apply -q model | field predicted)" = q ]
 	done
 	refuses 1 '3 fields where the header has 2' model-apply model <<<$'"b","a"\n7,"u",2'

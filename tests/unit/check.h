@@ -51,7 +51,7 @@ static inline int finish(void)
 #define REQUIRE(condition)                                                                         \
 	do {                                                                                       \
 		if (!(condition)) {                                                                \
-			CHECK(!#condition);                                                        \
+			check_that(false, #condition, __FILE__, __LINE__);                         \
 			exit(1);                                                                   \
 		}                                                                                  \
 	} while (0)

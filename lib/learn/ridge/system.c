@@ -188,8 +188,10 @@ static int prepare(struct pass *pass, struct vc_arena *arena, struct vc_err *err
 
 	/* The reflections square the entries once more. */
 	for (size_t i = 0; i < m * m; i++)
-		if (!(fabs(system->a[i]) < 1e150))
-			return vc_ridge_overflow(problem, err);
+		if (!(fabs(system->a[i]) < 1e150)) {
+			vc_ridge_overflow(problem, err);
+			return -1;
+		}
 	VC_TAKE(arena, pass->scratch, workers);
 	for (size_t w = 0; !arena->failed && w < workers; w++) {
 		VC_TAKE(arena, pass->scratch[w].z, m * R);

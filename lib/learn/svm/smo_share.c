@@ -186,14 +186,15 @@ static int visit_segments(struct vc_smo *smo, const uint32_t *points, size_t cou
 
 	smo->share.packed = 0;
 	for (size_t turn = 0; turn < 2 * store->segments; turn++) {
-		const size_t segment = turn % store->segments;
+		const bool waits = turn >= store->segments;
+		const size_t segment = waits ? turn - store->segments : turn;
 
 		if (!smo->share.wanted[segment])
 			continue;
 		const bool fills =
 		        store->used < store->capacity && list_missing(smo, segment, points, count);
 
-		if (fills && turn >= store->segments)
+		if (fills && waits)
 			pthread_mutex_lock(&store->locks[segment]);
 		else if (fills && pthread_mutex_trylock(&store->locks[segment]))
 			continue;
