@@ -65,7 +65,8 @@ static void draw(struct sample *sample, const struct shape *shape, struct vc_rng
 	uint32_t *all;
 	double *cost, mean = 0;
 
-	*sample = (struct sample){.rows = {shape->n, shape->dense, shape->sparse}};
+	*sample = (struct sample){
+	        .rows = {.n = shape->n, .dense = shape->dense, .sparse = shape->sparse}};
 	VC_TAKE(&sample->arena, sample->rows.x, shape->n * shape->dense);
 	VC_TAKE(&sample->arena, sample->target, shape->n);
 	VC_TAKE(&sample->arena, all, shape->n);
