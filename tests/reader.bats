@@ -417,3 +417,37 @@ values() {
 	run -0 --separate-stderr erm-stump <<<$'u,v,y\n5%,EUR 3,a\n0.07,4 €,b\n0,5,b'
 	[ -z "$stderr" ]
 }
+
+@test "an index that was saved twice is left out, and a numeric identifier draws a note" {
+	sorted() { awk -v names="$1" 'BEGIN { print names ",x,y"; for (i = 0; i < 30; i++) print i "," i "," i % 2 "," (i < 15) }'; }
+	for names in ',Unnamed: 0' 'Unnamed: 0.1,Unnamed: 0' '"","X"' ',...1'; do
+		run -0 --separate-stderr erm-stump < <(sorted "$names")
+		[[ $(field errors <<<"$output") = 14 && $stderr == *'is an old row index'* ]]
+	done
+	[ "$(sorted ,X | erm-stump -q -x X | field errors)" = 0 ]
+	run -0 --separate-stderr erm-stump < <(sorted 'paid,Order ID')
+	[[ $stderr == *"note: stdin: column 'Order ID' looks like an identifier"* && $stderr != *paid* ]]
+}
+
+@test "text that looks like quantities, and a label that looks like none, draw a warning" {
+	column() { awk -v form="$1" 'BEGIN { print "v,u,y"; for (i = 0; i < 60; i++) printf form ",1,%d\n", 10 + i % 30, i % 2 }'; }
+	for form in '%d kg' '%d days 03:00:00' '%d:30:00 EST' "'%d" 'Mar-%d'; do
+		run -0 --separate-stderr erm-stump < <(column "$form")
+		[[ $stderr == *"warning: stdin: column 'v': cells like"*10*'has no order'* ]]
+		[ -z "$(column "$form" | erm-stump --text v 2>&1 >/dev/null)" ]
+	done
+	for form in 'SKU %d' '555-%d1'; do
+		[ -z "$(column "$form" | erm-stump 2>&1 >/dev/null)" ]
+	done
+	run -0 --separate-stderr erm-stump -y v < <(column 'note %d')
+	[[ $stderr == *"'v' is the label, and has 30 classes in 60 rows"* ]]
+}
+
+@test "one message names every stray word, and a name that was nearly right" {
+	{ echo x,y && seq -f %g,a 40 && printf '%s,b\n' '#DIV/0!' - '#REF!' -; } >in.csv
+	refuses 1 '"#DIV/0!" is not a number*4 cells do not fit, among them "-", "#REF!"' tree-grow in.csv
+	printf 'Start date,Churned\n1,a\n2,b\n' >in.csv
+	refuses 1 "no column 'churn'; is it 'Churned'" tree-grow -y churn in.csv
+	erm-stump in.csv >model
+	refuses 1 "'Start date' is absent; if it is 'Start.date'" model-apply model <<<$'Start.date\n1'
+}

@@ -1,4 +1,5 @@
 #include "feature/plan.h"
+#include "table/roles.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -16,12 +17,17 @@ enum { REPLACED = 1 << 0, EXPECTED = 1 << 1 };
 static int absent(const struct planner *planner, const char *name)
 {
 	const char *file = vc_feed_file(planner->feed);
+	const char *near = vc_near_name(planner->feed->lookup.names, name, false);
 
 	if (!vc_reader_named(planner->feed->reader))
 		return vc_fail(planner->err, VC_EDATA,
 		               "%s: column '%.80s' is absent, as no header was found; add one, or "
 		               "use --header or --delimiter",
 		               file, name);
+	if (near)
+		return vc_fail(planner->err, VC_EDATA,
+		               "%s: column '%.80s' is absent; if it is '%.80s', rename that", file,
+		               name, near);
 	if (vc_span_is(vc_span_of(name), planner->wanted->name))
 		return vc_fail(planner->err, VC_EDATA,
 		               "%s: column '%.80s' is absent; columns are matched by name", file,

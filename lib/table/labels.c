@@ -96,6 +96,11 @@ static int make_classes(const struct vc_typing *typing, size_t index, struct vc_
 		               "label with -y",
 		               data->file_names[0], data->target.name, levels->dict.count,
 		               VC_CLASSES_MAX);
+	if (!as_text && levels->dict.count > 20 && 4 * levels->dict.count > levels->n)
+		vc_tell(load->run, VC_WARNING,
+		        "%s: column '%.120s' is the label, and has %zu classes in %zu rows; name "
+		        "another with -y, or use --text to confirm it",
+		        data->file_names[0], data->target.name, levels->dict.count, levels->n);
 	return vc_levels_settle_case(levels, load->source->merge_case, data->file_names[0],
 	                             data->target.name, load->run, err);
 }

@@ -1,6 +1,7 @@
 #include "table/roles.h"
 #include "base/number.h"
 #include "table/caseless.h"
+#include "table/spelling.h"
 #include <string.h>
 
 struct chooser {
@@ -32,6 +33,40 @@ int vc_find_name(uint32_t *found, const struct vc_dict *names, struct vc_span na
 	return status;
 }
 
+/* Step to the next letter, digit or byte past ASCII, and return it in small letters; or 0. */
+static int next_letter(struct vc_span *text)
+{
+	while (text->length) {
+		const char byte = *text->text++;
+
+		text->length--;
+		if (vc_is_letter(byte))
+			return byte | 0x20;
+		if (vc_is_digit(byte) || (unsigned char)byte >= 0x80)
+			return (unsigned char)byte;
+	}
+	return 0;
+}
+
+static bool resembles(struct vc_span whole, struct vc_span name, bool begun)
+{
+	size_t same = 0;
+
+	for (int letter; (letter = next_letter(&name)); same++)
+		if (letter != next_letter(&whole))
+			return false;
+	return same && ((begun && same >= 3) || !next_letter(&whole));
+}
+
+const char *vc_near_name(const struct vc_dict *names, const char *name, bool begun)
+{
+	for (int loose = 0; loose <= begun; loose++)
+		for (size_t j = 0; j < names->count; j++)
+			if (resembles(names->items[j], vc_span_of(name), loose))
+				return names->items[j].text;
+	return NULL;
+}
+
 /* A position from 1, or two joined by `..`. */
 static bool parse_positions(size_t *first, size_t *last, const char *item)
 {
@@ -56,6 +91,22 @@ static int find_encoded(uint32_t *found, const struct vc_dict *names, const char
 	return status;
 }
 
+static int fail_unknown(const struct chooser *chooser, const char *option, const char *item,
+                        struct vc_err *err)
+{
+	const struct vc_dict *names = &chooser->layout->names;
+	const char *near = vc_near_name(names, item, true);
+
+	if (near)
+		return vc_fail(err, VC_EDATA, "%s: %s: no column '%.120s'; is it '%.120s'?",
+		               chooser->file, option, item, near);
+	return vc_fail(err, VC_EDATA,
+	               "%s: %s: no column '%.120s'; the %zu columns run from '%.80s' to '%.80s'",
+	               chooser->file, option, item, names->count,
+	               names->items[chooser->layout->indexed].text,
+	               names->items[names->count - 1].text);
+}
+
 /* The columns first..last, from 0, that one item of an option means. A name beats a position. */
 static int resolve(size_t *first, size_t *last, const struct chooser *chooser, const char *option,
                    const char *item, struct vc_err *err)
@@ -71,12 +122,7 @@ static int resolve(size_t *first, size_t *last, const struct chooser *chooser, c
 		return 0;
 	}
 	if (!parse_positions(first, last, item))
-		return vc_fail(
-		        err, VC_EDATA,
-		        "%s: %s: no column '%.120s'; the %zu columns run from '%.80s' to '%.80s'",
-		        chooser->file, option, item, names->count,
-		        names->items[chooser->layout->indexed].text,
-		        names->items[names->count - 1].text);
+		return fail_unknown(chooser, option, item, err);
 	if (!*first || *first > *last || *last > names->count)
 		return vc_fail(err, VC_EDATA,
 		               "%s: %s: no column %.120s; they are numbered from 1 to %zu",

@@ -2,11 +2,9 @@
 #include "table/habit.h"
 #include "table/roles.h"
 #include "table/sparse.h"
+#include "table/suspect.h"
 #include <math.h>
 #include <stdlib.h>
-
-/* With fewer cells than this, all may well be distinct in a column that is no identifier. */
-enum { FEWEST_FOR_IDENTIFIER = 20 };
 
 /* All the cells of a column, weighed. */
 struct census {
@@ -42,6 +40,43 @@ static bool has_only_strays(const struct census *census)
 	        census->spellings[dates ? VC_IS_DATE : VC_IS_NUMBER] > 10);
 }
 
+/* Fail at `row`, the first stray, and name the other words too, so that one rerun settles them. */
+static int refuse_strays(const struct vc_typing *typing, const struct vc_levels *levels, size_t row,
+                         const char *name, const struct vc_column_form *form, const char *remedy,
+                         struct vc_err *err)
+{
+	enum { MOST_NAMED = 4 };
+	uint32_t named[MOST_NAMED] = {levels->codes[row]};
+	size_t cells = 0, count = 1;
+	struct vc_buf advice = {0};
+	double value;
+
+	vc_buf_text(&advice, remedy);
+	for (size_t i = row; i < levels->n; i++) {
+		const uint32_t code = levels->codes[i];
+		size_t same = 0;
+
+		if (code == VC_MISSING ||
+		    vc_form_read(&value, form, levels->dict.items[code], &typing->load->source->na))
+			continue;
+		cells++;
+		while (same < count && named[same] != code)
+			same++;
+		if (same == count && count < MOST_NAMED)
+			named[count++] = code;
+	}
+	if (cells > 1)
+		vc_buf_printf(&advice, "; %zu cells do not fit", cells);
+	for (size_t i = 1; i < count; i++)
+		vc_buf_printf(&advice, "%s\"%.*s\"", i > 1 ? ", " : ", among them ",
+		              VC_QUOTE(levels->dict.items[named[i]]));
+	if (!vc_buf_check(&advice, err))
+		vc_form_refuse(err, vc_data_place(typing->data, row, name), form,
+		               levels->dict.items[named[0]], vc_buf_string(&advice));
+	vc_buf_free(&advice);
+	return -1;
+}
+
 static int convert(struct vc_column *out, const struct vc_typing *typing, size_t index,
                    const struct vc_column_form *form, const char *remedy, struct vc_err *err)
 {
@@ -69,8 +104,7 @@ static int convert(struct vc_column *out, const struct vc_typing *typing, size_t
 	}
 	free(meanings);
 	if (row < levels->n)
-		return vc_form_refuse(err, vc_data_place(typing->data, row, out->name), form,
-		                      levels->dict.items[levels->codes[row]], remedy);
+		return refuse_strays(typing, levels, row, out->name, form, remedy, err);
 	vc_form_tell(typing->load->run, typing->data->file_names[0], out->name, form);
 	out->type = form->type;
 	out->values = values;
@@ -113,15 +147,22 @@ int vc_keep_levels(const struct vc_dict **kept, struct vc_data *data, struct vc_
 	return 0;
 }
 
+static bool is_spurned(const struct vc_typing *typing, size_t index)
+{
+	const struct vc_levels *levels = &typing->load->slots[index].levels;
+	const size_t present = levels->n - levels->missing;
+
+	return !(typing->roles[index] & VC_ROLE_NAMED) && present >= VC_FEWEST_FOR_IDENTIFIER &&
+	       10 * levels->dict.count >= 9 * present;
+}
+
 static int type_text(struct vc_column *out, bool *spurned, const struct vc_typing *typing,
                      size_t index, struct vc_err *err)
 {
 	const struct vc_load *load = typing->load;
 	struct vc_levels *levels = &load->slots[index].levels;
-	const size_t present = levels->n - levels->missing;
 
-	*spurned = !(typing->roles[index] & VC_ROLE_NAMED) && present >= FEWEST_FOR_IDENTIFIER &&
-	           10 * levels->dict.count >= 9 * present;
+	*spurned = is_spurned(typing, index);
 	if (*spurned)
 		return 0;
 	out->type = VC_TEXT;
@@ -150,6 +191,35 @@ static int type_sparse(struct vc_column *out, const struct vc_typing *typing, si
 	                      typing->load->run, err);
 }
 
+/* Warn of text that may be meant as values. Identifiers often mix numbers and words, but not dates.
+ */
+static void tell_doubts(const struct vc_typing *typing, size_t index, const char *name,
+                        const struct census *census)
+{
+	const struct vc_levels *levels = &typing->load->slots[index].levels;
+	const size_t *spellings = census->spellings;
+	const char *file = typing->data->file_names[0];
+	const bool dates =
+	        census->form.type == VC_DATE ||
+	        (spellings[VC_IS_DATE] > 10 && 3 * spellings[VC_IS_DATE] > levels->dict.count);
+	const bool numbers =
+	        census->form.type == VC_NUMBER ||
+	        spellings[VC_IS_NUMBER] > 2 * (spellings[VC_IS_WORD] + spellings[VC_IS_DATE]);
+	struct vc_span example;
+	const char *advice = vc_suspect_text(&example, &levels->dict);
+
+	if (advice)
+		vc_tell(typing->load->run, VC_WARNING,
+		        "%s: column '%.120s': cells like \"%.*s\" are text, which has no order; "
+		        "%s, or use --text to confirm it",
+		        file, name, VC_QUOTE(example), advice);
+	else if (dates || (numbers && !is_spurned(typing, index)))
+		vc_tell(typing->load->run, VC_WARNING,
+		        "%s: column '%.120s' mixes %s with other cells, so it is text; use --text "
+		        "to confirm it, or --na for words that mean missing",
+		        file, name, dates ? "dates" : "numbers");
+}
+
 int vc_type_input(struct vc_column *out, bool *spurned, const struct vc_typing *typing,
                   size_t index, struct vc_err *err)
 {
@@ -167,17 +237,6 @@ int vc_type_input(struct vc_column *out, bool *spurned, const struct vc_typing *
 
 	if (census.form.type != VC_TEXT && has_only_strays(&census))
 		return convert(out, typing, index, &census.form, remedy, err);
-	if (type_text(out, spurned, typing, index, err))
-		return -1;
-	if (!*spurned &&
-	    (census.form.type != VC_TEXT ||
-	     census.spellings[VC_IS_NUMBER] >
-	             2 * census.spellings[VC_IS_WORD] + 2 * census.spellings[VC_IS_DATE]))
-		vc_tell(typing->load->run, VC_WARNING,
-		        "%s: column '%.120s' mixes %s with other cells, so it is text; use --text "
-		        "to confirm it, or "
-		        "--na for words that mean missing",
-		        typing->data->file_names[0], out->name,
-		        census.form.type == VC_DATE ? "dates" : "numbers");
-	return 0;
+	tell_doubts(typing, index, out->name, &census);
+	return type_text(out, spurned, typing, index, err);
 }

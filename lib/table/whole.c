@@ -1,5 +1,6 @@
 /* Reading a whole table: choose the columns, load them, type them. */
 #include "table/roles.h"
+#include "table/suspect.h"
 #include "table/typing.h"
 #include <string.h>
 
@@ -111,6 +112,7 @@ static int type_inputs(const struct vc_typing *typing, size_t label, struct vc_e
 		if (!(typing->roles[j] & VC_ROLE_INPUT))
 			continue;
 		struct vc_column column = {.name = data->all_names[j - first - (j > label)]};
+		enum vc_numbering numbering = VC_NO_NUMBERING;
 		bool spurned;
 
 		if (vc_type_input(&column, &spurned, typing, j, err))
@@ -119,7 +121,17 @@ static int type_inputs(const struct vc_typing *typing, size_t label, struct vc_e
 		const bool needed = typing->roles[j] & VC_ROLE_NAMED || (j == last && !data->d);
 		const struct vc_slot *slot = &typing->load->slots[j];
 
-		if (spurned) {
+		if (!spurned && !needed &&
+		    vc_suspect_numbering(&numbering, &column, data->n, first && !data->d, err))
+			return -1;
+		if (numbering == VC_IDENTIFIER)
+			vc_tell(typing->load->run, VC_NOTE,
+			        "%s: column '%.120s' looks like an identifier, but is an input; "
+			        "leave it out with --ignore",
+			        data->file_names[0], column.name);
+		if (numbering == VC_OLD_INDEX) {
+			leave_out(typing, column.name, "is an old row index", &left_out);
+		} else if (spurned) {
 			leave_out(typing, column.name, "is text that is nearly all distinct",
 			          &left_out);
 		} else if (column.missing == data->n && !needed) {
