@@ -186,12 +186,20 @@ matches_reference() {
 @test "a polynomial that drowns in rounding claims no capacity" {
 	table 'x y / 1700000001 a / 1700000002 b / 1700000003 a' | svm-dual -q --kernel poly >fit.tsv
 	[ "$(field vc fit.tsv) $(field log_growth fit.tsv)" = 'inf NA' ]
+	[ "$(field radius fit.tsv)" = NA ]
 	holds "$(bound -q fit.tsv | field bound)" '>=' 1
 }
 
 @test "values that overflow the kernel are refused" {
 	refuses 1 'overflows*feature-code' svm-dual --kernel linear <(table 'x y / 1e200 a / 1 b')
 	refuses 1 'overflows*feature-code' svm-dual --kernel poly --degree 50 <(table 'x y / 1e9 a / 1 b')
+}
+
+@test "a label whose square overflows is refused under every kernel" {
+	table 'x y / 1 1e200 / 2 -1e200 / 3 0' >data.tsv
+	for kernel in linear rbf; do
+		refuses 1 'data.tsv: a label is too large' svm-dual --regress --kernel $kernel data.tsv
+	done
 }
 
 @test "twins with different labels are not separable, and both lines are named" {
@@ -213,6 +221,17 @@ matches_reference() {
 	data-draw gauss -n 500 >gauss.tsv
 	refuses 1 'not separable' svm-dual --kernel poly --degree 2 -C inf gauss.tsv
 	[ "$(svm-dual --kernel linear -C 1e10 gauss.tsv | field converged)" = yes ]
+}
+
+@test "a hard sigmoid gives the textbook machine, or an error that does not blame the classes" {
+	# The dual is 2 a - 2 a^2 tanh(1), whose maximum is 1 / (2 tanh(1)).
+	table 'x y / -1 a / 1 b' | svm-dual --kernel sigmoid -C inf >fit.tsv
+	near "$(field objective fit.tsv)" 0.656517643 1e-6
+	table 'u v y / 1 1 a / -2 1 b / 1 -3 a / 1 3 b / 3 -1 a' >data.tsv
+	[ "$(svm-dual --kernel sigmoid data.tsv | field errors)" = 0 ]
+	refuses 1 'dual has no maximum*finite -C' svm-dual --kernel sigmoid -C inf data.tsv
+	data-draw wave -n 100 >wave.tsv
+	refuses 1 'dual has no maximum' svm-dual --regress --kernel sigmoid -C inf wave.tsv
 }
 
 @test "reversed rows give the same scores" {
@@ -289,6 +308,23 @@ matches_reference() {
 			holds "$(field loo fit.tsv)" '* 60 <= 1e-9 +' "$(field sv fit.tsv)"
 		done
 	done
+}
+
+@test "loo is not too low where leaving a row out lets the intercept jump" {
+	# Without a row of the larger class, every multiplier is at its limit.
+	for rows in 5 9 25; do
+		data-draw coin -n $rows | awk -v OFS='\t' 'NR > 1 { $NF = NR % 2 } 1' >data.tsv
+		for kernel in linear poly rbf; do
+			svm-dual --kernel $kernel -C 0.01 --tol 1e-8 --folds $rows data.tsv >fit.tsv
+			holds "$(field loo fit.tsv)" '>=' "$(field cv_risk fit.tsv)"
+		done
+	done
+}
+
+@test "loo stays useful when no multiplier is free and the larger class has rows to spare" {
+	{ table 'x y / 0 b' && seq 1 19 | sed 's/$/\ta/'; } >data.tsv
+	svm-dual --kernel linear -C 0.01 data.tsv >fit.tsv
+	[ "$(field loo fit.tsv)" = 0.15 ] # the two on the support, and the next
 }
 
 @test "probabilities sum to 1, favour the prediction and never change it" {

@@ -3,6 +3,7 @@
 #include "check.h"
 #include "learn/svm/calibrate.h"
 #include "learn/svm/evidence.h"
+#include "learn/svm/xi_alpha.h"
 
 enum { N = 120, D = 3 };
 

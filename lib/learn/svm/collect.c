@@ -1,4 +1,5 @@
 #include "learn/svm/collect.h"
+#include "learn/svm/xi_alpha.h"
 #include <math.h>
 #include <string.h>
 
@@ -111,7 +112,6 @@ static int keep_machine(struct vc_svm_collector *collector, const struct vc_svm_
 static void tally_rows(struct vc_svm_collector *collector, const struct vc_svm_problem *problem,
                        const struct vc_svm_solution *solution)
 {
-	const double diameter2 = vc_svm_loo_diameter(collector->geometry);
 	size_t free_count = 0;
 	double mass = 0;
 
@@ -123,17 +123,21 @@ static void tally_rows(struct vc_svm_collector *collector, const struct vc_svm_p
 	collector->summary.free_count += free_count;
 	for (size_t i = 0; i < problem->n; i++) {
 		struct vc_svm_tally *tally = &collector->tallies[problem->rows[i]];
-		const double alpha = fabs(solution->coef[i]);
 		const double margin = problem->target[i] * solution->f[i];
 
 		if ((collector->plan->classes == 2 ? fabs(margin) : margin) > solution->f_error)
 			tally->settled++;
-		if (alpha == 0)
-			continue;
-		tally->support = true;
-		/* The xi-alpha rule needs a free multiplier; without one, all support counts. */
-		tally->suspect |= free_count == 0 || alpha * diameter2 + fmax(0, 1 - margin) >= 1;
+		tally->support |= solution->coef[i] != 0;
 	}
+}
+
+static void tally_suspects(struct vc_svm_collector *collector, const struct vc_svm_problem *problem,
+                           const struct vc_svm_solution *solution)
+{
+	const struct vc_xi_alpha rule = vc_xi_alpha_of(problem, solution, collector->geometry);
+
+	for (size_t i = 0; i < problem->n; i++)
+		collector->tallies[problem->rows[i]].suspect |= vc_xi_alpha_suspects(&rule, i);
 }
 
 static int take_final(struct vc_svm_collector *collector, const struct vc_svm_problem *problem,
@@ -145,6 +149,8 @@ static int take_final(struct vc_svm_collector *collector, const struct vc_svm_pr
 	if (keep_machine(collector, problem, solution, err))
 		return -1;
 	tally_rows(collector, problem, solution);
+	if (!problem->regress)
+		tally_suspects(collector, problem, solution);
 	summary->objective += solution->objective;
 	summary->norm2 = fmax(summary->norm2, solution->norm2);
 	summary->converged &= solution->outcome == VC_SVM_CONVERGED;

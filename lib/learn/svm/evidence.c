@@ -6,20 +6,19 @@
 
 enum { OBJECTIVE_DIGITS = 12, DIAGNOSTIC_DIGITS = 10, EVIDENCE_DIGITS = 8 };
 
-/* The rule needs 2 (max K(x,x) - min K(x,z)). With a free intercept the origin may be moved to the
- * centre of the ball, which makes that at most 4 radius^2; an RBF kernel is never negative. */
-double vc_svm_loo_diameter(const struct vc_svm_geometry *geometry)
-{
-	const double diameter2 = 4 * geometry->radius * geometry->radius;
-
-	return geometry->kernel.kind == VC_KERNEL_RBF ? fmin(diameter2, 2) : diameter2;
-}
-
 static void put_rounded(struct vc_fit *fit, const char *key, double value, int digits,
                         enum vc_rounding way)
 {
 	if (isfinite(value))
 		vc_put_number(&fit->evidence, key, vc_round_digits(value, digits, way));
+}
+
+/* On huge values the rounding of a polynomial kernel can outweigh the margin. The saved model is
+ * then no polynomial, and a solver may have fitted the rounding itself. */
+static bool is_blurred(const struct vc_svm_summary *summary, const struct vc_svm_geometry *geometry)
+{
+	return geometry->kernel.kind == VC_KERNEL_POLY && !summary->converged &&
+	       DBL_EPSILON * summary->mass * geometry->largest > 1e-3;
 }
 
 static void put_diagnostics(struct vc_fit *fit, const struct vc_svm_summary *summary,
@@ -32,20 +31,13 @@ static void put_diagnostics(struct vc_fit *fit, const struct vc_svm_summary *sum
 	put_rounded(fit, "norm2", summary->norm2, DIAGNOSTIC_DIGITS, VC_NEAREST);
 	if (definite && data->labels)
 		put_rounded(fit, "margin", 1 / sqrt(summary->norm2), DIAGNOSTIC_DIGITS, VC_NEAREST);
-	put_rounded(fit, "radius", geometry->radius, DIAGNOSTIC_DIGITS, VC_UP);
+	if (!is_blurred(summary, geometry))
+		put_rounded(fit, "radius", geometry->radius, DIAGNOSTIC_DIGITS, VC_UP);
 	vc_put_word(&fit->evidence, "converged", summary->converged ? "yes" : "no");
 	if (!data->labels)
 		vc_put_number(&fit->evidence, "dof", fmax((double)summary->free_count, 1));
 	else if (definite && summary->converged)
 		vc_put_number(&fit->evidence, "loo", (double)summary->suspects / (double)data->n);
-}
-
-/* On huge values the rounding of a polynomial kernel can outweigh the margin. The saved model is
- * then no polynomial, and a solver may have fitted the rounding itself. */
-static bool is_blurred(const struct vc_svm_summary *summary, const struct vc_svm_geometry *geometry)
-{
-	return geometry->kernel.kind == VC_KERNEL_POLY && !summary->converged &&
-	       DBL_EPSILON * summary->mass * geometry->largest > 1e-3;
 }
 
 void vc_svm_put_evidence(struct vc_fit *fit, const struct vc_svm_summary *summary,

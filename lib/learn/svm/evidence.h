@@ -23,9 +23,6 @@ struct vc_svm_summary {
 	struct vc_svm_posterior posterior;
 };
 
-/* The factor of alpha in the xi-alpha rule: no two rows are further apart, squared. */
-double vc_svm_loo_diameter(const struct vc_svm_geometry *geometry);
-
 /* The posterior that gives about the least PAC-Bayes bound, for a problem on all of `rows`. It is
  * valid for the saved machine whether or not the solver converged. */
 int vc_svm_gibbs(struct vc_svm_posterior *posterior, const struct vc_svm_problem *problem,

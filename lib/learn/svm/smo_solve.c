@@ -214,15 +214,6 @@ static int converge_soundly(struct vc_smo *smo, const struct vc_svm_problem *pro
 	}
 }
 
-static int check_targets(const struct vc_svm_problem *problem, struct vc_err *err)
-{
-	for (size_t i = 0; i < problem->n; i++)
-		if (!(fabs(problem->target[i]) <= 1e60))
-			return vc_fail(err, VC_EDATA,
-			               "a label is too large to fit; scale the labels down");
-	return 0;
-}
-
 const struct vc_simd_ops *vc_smo_first_ops(const struct vc_smo_data *data,
                                            const struct vc_svm_problem *problem)
 {
@@ -251,11 +242,8 @@ static void set_course(struct course *course, struct vc_smo *smo,
 int vc_smo_solve(struct vc_svm_solution *solution, struct vc_smo *smo,
                  const struct vc_svm_problem *problem, struct vc_err *err)
 {
-	struct course course;
-
-	if (check_targets(problem, err))
-		return -1;
 	const bool consistent = vc_smo_load(smo, problem);
+	struct course course;
 
 	set_course(&course, smo, problem);
 	if (consistent && converge_soundly(smo, problem, &course, err))

@@ -4,6 +4,8 @@
 #include "base/mem.h"
 #include "numeric/kernel.h"
 
+#define VC_SVM_TARGET_MAX 1e60 /* no target is larger in size */
+
 /* One machine to fit, with a free intercept, on some of the rows of a batch. */
 struct vc_svm_problem {
 	size_t n;

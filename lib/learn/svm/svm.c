@@ -2,6 +2,7 @@
  * large as a fixed budget of memory allows, and their solutions go to the collector in order. */
 #include "learn/svm/svm.h"
 #include "base/number.h"
+#include "learn/kernel_class.h"
 #include "learn/svm/collect.h"
 #include "learn/svm/twins.h"
 #include "numeric/vector.h"
@@ -163,6 +164,12 @@ static int refuse_inseparable(const struct training *training, const struct vc_s
 	const struct vc_svm_pair pair = training->plan.pairs[job->pair];
 	const char *setting = vc_buf_string(&training->fits->items[job->fit].params);
 
+	/* Here the dual can be unbounded even though some machine parts the classes. */
+	if (!vc_kernel_is_definite(&training->geometry.kernel))
+		return vc_fail(err, VC_EDATA,
+		               "with %s the dual has no maximum, and the kernel is not positive "
+		               "semi-definite; use a finite -C or another kernel",
+		               setting);
 	if (!classes)
 		return vc_fail(err, VC_EDATA,
 		               "not separable: with %s no function comes within epsilon of every "
@@ -250,6 +257,16 @@ static int fit_kernel(struct training *training, size_t index, struct vc_err *er
 	return vc_svm_collector_flush(&training->collector, err);
 }
 
+static int refuse_huge_labels(const struct vc_data *data, struct vc_err *err)
+{
+	for (size_t i = 0; data->y && i < data->n; i++)
+		if (fabs(data->y[i]) > VC_SVM_TARGET_MAX)
+			return vc_fail(err, VC_EDATA,
+			               "%s: a label is too large to fit; scale the labels down",
+			               vc_data_file(data, i));
+	return 0;
+}
+
 static int refuse_hard_twins(const struct training *training, struct vc_err *err)
 {
 	double epsilon = INFINITY;
@@ -328,7 +345,8 @@ static int train(struct training *training, struct vc_err *err)
 {
 	const struct vc_data *data = training->task->data;
 
-	if (vc_svm_plan_open(&training->plan, training->task, training->params->probability, err) ||
+	if (refuse_huge_labels(data, err) ||
+	    vc_svm_plan_open(&training->plan, training->task, training->params->probability, err) ||
 	    vc_rows_gather(&training->rows, data->x, data->d, 0, data->n, err) ||
 	    refuse_hard_twins(training, err) ||
 	    vc_svm_collector_open(&training->collector, &training->plan, &training->rows,
