@@ -99,6 +99,18 @@ sparse() {
 	done
 }
 
+@test "a sparse key with a large offset costs no digits" {
+	data-draw gauss -n 60 | awk 'NR == 1; NR > 1 { printf "%.3f\t%s\t%s\n", 1.7e9 + $1, $2, $3 }' >dense.tsv
+	data-convert --to libsvm dense.tsv | data-convert --from libsvm --sparse >sparse.tsv
+	ridge-fit dense.tsv >wanted.tsv
+	for form in --primal --dual; do
+		ridge-fit $form sparse.tsv >rows.tsv
+		agree rows.tsv wanted.tsv 1e-6 risk loo dof norm2
+		near "$(model-show --as importance rows.tsv | awk 'END { print $2 }')" \
+			"$(model-show --as importance wanted.tsv | awk 'END { print $2 }')" 1e-6
+	done
+}
+
 @test "iteration on a large sparse table reaches the direct solution" {
 	need_plain_build
 	for shape in '3300 9000' '9000 1900'; do

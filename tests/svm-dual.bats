@@ -397,6 +397,27 @@ matches_reference() {
 	done
 }
 
+@test "a sparse key with a large offset costs no digits" {
+	data-draw gauss -n 60 | awk 'NR == 1; NR > 1 { printf "%.3f\t%s\t%s\n", 1.7e9 + $1, $2, $3 }' >dense.tsv
+	sparse dense.tsv >sparse.tsv
+	for options in '--kernel rbf' '--kernel linear --regress -C 100' '--kernel linear'; do
+		for data in dense sparse; do
+			# shellcheck disable=SC2086 # several options
+			svm-dual $options --tol 1e-6 $data.tsv >$data.fit
+		done
+		for key in objective radius risk; do
+			near "$(field $key sparse.fit)" "$(field $key dense.fit)" 1e-5
+		done
+	done
+	[ "$(field loo sparse.fit)" = "$(field loo dense.fit)" ]
+	errors_match sparse.fit sparse.tsv
+	# Beside a dense column, and one that the solver makes sparse.
+	awk -v OFS='\t' '{ print NR == 1 ? "t[]" : "t:" $1, $2, NR == 1 ? "flag" : 0, $3 }' dense.tsv >mixed.tsv
+	near "$(svm-dual --kernel linear mixed.tsv | field risk)" "$(field risk dense.fit)" 1e-9
+	near "$(model-show --as importance sparse.fit | awk 'END { print $2 }')" \
+		"$(model-show --as importance dense.fit | awk 'END { print $2 }')" 1e-5
+}
+
 @test "the class's dimension, growth and prior count every column of the table" {
 	data-draw gauss -d 3 -n 40 >data.tsv
 	svm-dual --kernel linear -x x1 data.tsv >fit.tsv

@@ -1,4 +1,6 @@
 #include "learn/ridge/problem.h"
+#include "numeric/moments.h"
+#include "numeric/offsets.h"
 #include "numeric/vector.h"
 #include <math.h>
 
@@ -23,19 +25,6 @@ static void find_moments(double *mean, double *spread, const double *values, siz
 	                    0));
 }
 
-static void find_sparse_moments(double *means, double *spread, const struct vc_column *column,
-                                size_t n)
-{
-	for (size_t p = 0; p < column->starts[n]; p++) {
-		means[column->codes[p]] += column->values[p];
-		spread[column->codes[p]] += column->values[p] * column->values[p];
-	}
-	for (size_t key = 0; key < column->levels->count; key++) {
-		means[key] /= (double)n;
-		spread[key] = sqrt(fmax(spread[key] / (double)n - means[key] * means[key], 0));
-	}
-}
-
 struct survey {
 	struct vc_ridge_problem *problem;
 	size_t *offsets; /* each column's first feature */
@@ -48,12 +37,17 @@ static int survey_column(void *context, size_t index, size_t worker, struct vc_e
 	const struct vc_column *const column = &problem->task->data->x[index];
 	const size_t at = survey->offsets[index];
 
-	(void)worker, (void)err;
-	if (column->type == VC_SPARSE)
-		find_sparse_moments(problem->means + at, problem->spread + at, column, problem->n);
-	else
+	(void)worker;
+	if (column->type != VC_SPARSE) {
 		find_moments(problem->means + at, problem->spread + at, column->values, problem->n);
-	return 0;
+		return 0;
+	}
+	const struct vc_sparse_cells cells = {problem->n, column->levels->count, column->starts,
+	                                      column->codes, column->values};
+
+	return vc_sparse_moments(problem->means + at, problem->spread + at, &cells)
+	               ? 0
+	               : vc_fail_memory(err);
 }
 
 int vc_ridge_describe(struct vc_ridge_problem *problem, const struct vc_task *task,
@@ -99,12 +93,19 @@ int vc_ridge_centred_rows(struct vc_rows *rows, const struct vc_ridge_problem *p
                           struct vc_err *err)
 {
 	const struct vc_data *const data = problem->task->data;
+	struct vc_arena arena = {0};
+	struct vc_offsets offsets;
 
 	if (vc_rows_gather(rows, data->x, data->d, 0, data->n, err) < 0)
 		return -1;
 	for (size_t i = 0; rows->dense > 0 && i < rows->n; i++)
 		vc_vector_add(rows->x + i * rows->dense, -1, problem->means, rows->dense);
-	return 0;
+	const bool found = vc_offsets_find(&offsets, rows, &arena);
+
+	if (found)
+		vc_offsets_subtract(rows, &offsets);
+	vc_arena_free(&arena);
+	return found ? 0 : vc_fail_memory(err);
 }
 
 void vc_ridge_combine(double *w, const struct vc_rows *rows, const double *a, size_t stride)

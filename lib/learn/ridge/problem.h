@@ -38,7 +38,7 @@ static inline double vc_ridge_target(const struct vc_ridge_problem *problem, siz
 	       problem->target_means[target];
 }
 
-/* The rows as vectors, with the dense features centred. */
+/* The rows as vectors, with the dense features centred and the sparse ones without offsets. */
 int vc_ridge_centred_rows(struct vc_rows *rows, const struct vc_ridge_problem *problem,
                           struct vc_err *err);
 

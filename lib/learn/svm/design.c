@@ -1,6 +1,7 @@
 #include "learn/svm/design.h"
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SAMPLE = 31 };
 
@@ -102,6 +103,23 @@ static int move_rows(struct vc_design *design, const struct vc_rows *rows, struc
 	return 0;
 }
 
+/* A column that was made thin is absent from some row, so it has no offset. */
+static bool remove_offsets(struct vc_design *design)
+{
+	struct vc_rows *rows = &design->rows;
+	const double *given = rows->values;
+
+	if (!vc_offsets_find(&design->offsets, rows, &design->arena))
+		return false;
+	if (design->borrowed && rows->starts && design->offsets.count > 0) {
+		if (!VC_TAKE(&design->arena, rows->values, rows->starts[rows->n]))
+			return false;
+		memcpy(rows->values, given, rows->starts[rows->n] * sizeof *given);
+	}
+	vc_offsets_subtract(rows, &design->offsets);
+	return true;
+}
+
 int vc_design_open(struct vc_design *design, const struct vc_rows *rows, struct vc_err *err)
 {
 	const struct vc_rows *out = &design->rows;
@@ -119,6 +137,8 @@ int vc_design_open(struct vc_design *design, const struct vc_rows *rows, struct 
 		if (move_rows(design, rows, err))
 			return -1;
 	}
+	if (!remove_offsets(design))
+		return vc_fail_memory(err);
 	for (size_t i = 0; i < out->n; i++) {
 		const size_t count = vc_row_cells(out, i) - out->dense;
 

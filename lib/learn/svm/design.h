@@ -1,21 +1,22 @@
 /* The rows as the linear solver sees them. A free intercept makes a shift of any column harmless,
  * so each dense column is moved by its median: that removes offsets, and turns a column that mostly
- * has one value into a sparse one. */
+ * has one value into a sparse one. Sparse keys lose their offsets too. */
 #ifndef VC_LEARN_SVM_DESIGN_H
 #define VC_LEARN_SVM_DESIGN_H
 #include "base/mem.h"
-#include "numeric/rows.h"
+#include "numeric/offsets.h"
 #include "numeric/vector.h"
 
 /* Features that were dense come first, reordered; those that were sparse keep their numbers. */
 struct vc_design {
 	struct vc_rows rows;
-	bool borrowed;    /* `rows` are the caller's, which had no dense part */
-	size_t moved;     /* the number of features that were dense */
-	uint32_t *source; /* for each of them: its old number, */
-	double *shift;    /* what was subtracted, */
-	double *reach;    /* and the largest magnitude that is left */
-	double *squares;  /* for each row: |x|^2 */
+	bool borrowed;             /* `rows` are not from malloc: the caller's had no dense part */
+	size_t moved;              /* the number of features that were dense */
+	uint32_t *source;          /* for each of them: its old number, */
+	double *shift;             /* what was subtracted, */
+	double *reach;             /* and the largest magnitude that is left */
+	double *squares;           /* for each row: |x|^2 */
+	struct vc_offsets offsets; /* subtracted from the sparse part of `rows` */
 	struct vc_arena arena;
 };
 

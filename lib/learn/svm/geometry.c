@@ -1,5 +1,7 @@
 #include "learn/svm/geometry.h"
 #include "learn/kernel_class.h"
+#include "numeric/moments.h"
+#include "numeric/postings.h"
 #include "numeric/vector.h"
 #include <math.h>
 #include <stdlib.h>
@@ -69,6 +71,16 @@ static int square_block(void *context, size_t index, size_t worker, struct vc_er
 	return 0;
 }
 
+/* From the sparse parts' product, unless they are so alike that it would leave few digits. */
+static double sparse_distance(const struct sweep *sweep, size_t i, double product)
+{
+	const double squares = sparse_square(sweep->rows, i) + sweep->scattered_square;
+
+	if (squares - 2 * product >= 1e-3 * squares)
+		return squares - 2 * product;
+	return vc_sparse_meet(true, sweep->rows, i, sweep->rows, sweep->pivot);
+}
+
 static double distance_to_pivot(const struct sweep *sweep, size_t i)
 {
 	const struct vc_rows *rows = sweep->rows;
@@ -83,8 +95,7 @@ static double distance_to_pivot(const struct sweep *sweep, size_t i)
 	if (kernel->kind == VC_KERNEL_POLY)
 		return self[i] + self[sweep->pivot] -
 		       2 * from_product(kernel, product + vc_vector_dot(x, z, rows->dense));
-	const double apart = dense_distance(x, z, rows->dense) +
-	                     (sparse_square(rows, i) + sweep->scattered_square - 2 * product);
+	const double apart = dense_distance(x, z, rows->dense) + sparse_distance(sweep, i, product);
 
 	return kernel->kind == VC_KERNEL_RBF ? -2 * expm1(-kernel->gamma * apart) : apart;
 }
@@ -224,20 +235,20 @@ static void add_moments(struct moments *moments, double value)
 
 double *vc_svm_spread(const struct vc_rows *rows, struct vc_arena *arena)
 {
-	const size_t features = rows->dense + rows->sparse;
+	const struct vc_sparse_cells cells = {rows->n, rows->sparse, rows->starts, rows->keys,
+	                                      rows->values};
 	const double n = (double)rows->n;
 	struct moments *moments;
 	double *spread;
 
-	if (!VC_TAKE(arena, spread, features) || !VC_NEW(moments, features))
+	if (!VC_TAKE(arena, spread, rows->dense + rows->sparse) ||
+	    !vc_sparse_moments(NULL, spread + rows->dense, &cells) || !VC_NEW(moments, rows->dense))
 		return NULL;
 	/* Measured from row 0, so that an offset in a column costs no digits. */
 	for (size_t i = 0; i < rows->n; i++)
 		for (size_t j = 0; j < rows->dense; j++)
 			add_moments(&moments[j], rows->x[i * rows->dense + j] - rows->x[j]);
-	for (size_t p = 0; rows->starts && p < rows->starts[rows->n]; p++)
-		add_moments(&moments[rows->dense + rows->keys[p]], rows->values[p]);
-	for (size_t j = 0; j < features; j++) {
+	for (size_t j = 0; j < rows->dense; j++) {
 		const double mean = moments[j].sum / n,
 		             variance = moments[j].squares / n - mean * mean;
 

@@ -180,6 +180,13 @@ static void restore_features(struct vc_svm_solution *solution, const struct vc_d
 		solution->w[j] = dual->w[j];
 		heaviest = vc_clamp(fabs(dual->w[j]), heaviest, INFINITY);
 	}
+	for (size_t k = 0; k < design->offsets.count; k++) {
+		const struct vc_offset offset = design->offsets.items[k];
+		const double moved = dual->w[design->rows.dense + offset.key] * offset.value;
+
+		solution->bias -= moved;
+		size += 2 * fabs(moved);
+	}
 	size += heaviest * shared->sparse_reach;
 	solution->f_error = 2 * (double)(shared->most_cells + 8) * DBL_EPSILON * size;
 }

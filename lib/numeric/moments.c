@@ -1,0 +1,41 @@
+#include "numeric/moments.h"
+#include "base/mem.h"
+#include <math.h>
+#include <stdlib.h>
+
+/* Of one key's cells, measured from its value in row 0. */
+struct sums {
+	double origin, count, sum, squares;
+};
+
+bool vc_sparse_moments(double *means, double *spread, const struct vc_sparse_cells *cells)
+{
+	const double n = (double)cells->n;
+	struct sums *sums;
+
+	if (cells->key_count == 0)
+		return true;
+	if (!VC_NEW(sums, cells->key_count))
+		return false;
+	for (size_t p = cells->starts[0]; p < cells->starts[1]; p++)
+		sums[cells->keys[p]].origin = cells->values[p];
+	for (size_t p = cells->starts[0]; p < cells->starts[cells->n]; p++) {
+		struct sums *own = &sums[cells->keys[p]];
+		const double apart = cells->values[p] - own->origin;
+
+		own->count++;
+		own->sum += apart;
+		own->squares += apart * apart;
+	}
+	for (size_t key = 0; key < cells->key_count; key++) {
+		const struct sums own = sums[key];
+		const double absent = (n - own.count) * own.origin, shift = (own.sum - absent) / n;
+		const double variance = (own.squares + absent * own.origin) / n - shift * shift;
+
+		spread[key] = variance > 0 ? sqrt(variance) : 0;
+		if (means)
+			means[key] = own.origin + shift;
+	}
+	free(sums);
+	return true;
+}
