@@ -195,6 +195,7 @@ values() {
 		refuses 1 "stdin:3: column 'y': the label is missing" tree-grow <<<$'x,y\n1,0\n2,'"$cell"
 		refuses 1 "stdin:3: column 'y': the label is missing" tree-grow --regress <<<$'x,y\n1,0\n2,'"$cell"
 	done
+	refuses 1 'stdin:3: *missing*in 2 of 4 rows' tree-grow <<<$'x,y\n1,0\n2,\n3,N/A\n4,1'
 	refuses 1 "stdin:2: column 'y': \"a\" is not a number" tree-grow --regress <<<$'x,y\n1,a\n2,b'
 }
 
@@ -436,6 +437,8 @@ values() {
 		[[ $stderr == *"warning: stdin: column 'v': cells like"*10*'has no order'* ]]
 		[ -z "$(column "$form" | erm-stump --text v 2>&1 >/dev/null)" ]
 	done
+	run -0 --separate-stderr erm-stump <<<$'v,y\nJan-24,1\nFeb-24,2'
+	[[ $stderr == *'write the year in full'* ]]
 	for form in 'SKU %d' '555-%d1'; do
 		[ -z "$(column "$form" | erm-stump 2>&1 >/dev/null)" ]
 	done

@@ -35,8 +35,7 @@ bool vc_is_totals_word(struct vc_span cell)
 
 static bool holds_text(const struct vc_layout *layout, size_t field)
 {
-	return field < layout->fields && layout->column_of[field] < VC_SKIPPED_FIELD &&
-	       layout->forms[layout->column_of[field]].type == VC_TEXT;
+	return field < layout->fields && layout->holds_text[field];
 }
 
 static void add_cell(struct shape *shape, struct vc_span cell, const struct vc_layout *layout)

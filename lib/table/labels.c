@@ -4,10 +4,18 @@
 #include "table/typing.h"
 #include <math.h>
 
-int vc_fail_missing_label(const struct vc_data *data, size_t row, struct vc_err *err)
+int vc_fail_missing_label(const struct vc_data *data, size_t row, size_t count, struct vc_err *err)
 {
-	return vc_fail_at(err, vc_data_place(data, row, data->target.name),
-	                  "the label is missing; remove the row, or name the label with -y");
+	const struct vc_place place = vc_data_place(data, row, data->target.name);
+
+	if (count == 1)
+		return vc_fail_at(
+		        err, place,
+		        "the label is missing; remove the row, or name the label with -y");
+	return vc_fail_at(err, place,
+	                  "the label is missing (empty, NA or the like) in %zu of %zu rows; remove "
+	                  "them, or name the label with -y",
+	                  count, data->n);
 }
 
 static int type_numbers(const struct vc_typing *typing, size_t index, struct vc_err *err)
@@ -21,7 +29,7 @@ static int type_numbers(const struct vc_typing *typing, size_t index, struct vc_
 		return -1;
 	for (size_t row = 0; column.missing && row < data->n; row++)
 		if (isnan(column.values[row]))
-			return vc_fail_missing_label(data, row, err);
+			return vc_fail_missing_label(data, row, column.missing, err);
 	data->y = column.values;
 	return 0;
 }
@@ -61,14 +69,14 @@ static bool looks_continuous(const struct vc_levels *levels, struct spread sprea
 static int check_present(const struct vc_data *data, const struct vc_levels *levels, bool numeric,
                          struct vc_err *err)
 {
-	bool any = levels->missing > 0;
+	size_t count = levels->missing;
 
 	for (size_t i = 0; numeric && i < levels->dict.count; i++)
-		any |= vc_is_placeholder(levels->dict.items[i]);
-	for (size_t row = 0; any && row < levels->n; row++)
+		count += vc_is_placeholder(levels->dict.items[i]) ? levels->counts[i] : 0;
+	for (size_t row = 0; count && row < levels->n; row++)
 		if (levels->codes[row] == VC_MISSING ||
 		    (numeric && vc_is_placeholder(levels->dict.items[levels->codes[row]])))
-			return vc_fail_missing_label(data, row, err);
+			return vc_fail_missing_label(data, row, count, err);
 	return 0;
 }
 

@@ -205,7 +205,8 @@ static int find_forms(struct draft *draft, struct vc_err *err)
 	struct vc_tally *tallies;
 	unsigned marks = 0;
 
-	if (!VC_TAKE(&layout->arena, layout->forms, width) || !VC_NEW(tallies, width))
+	if (!VC_TAKE(&layout->arena, layout->forms, width) ||
+	    !VC_TAKE(&layout->arena, layout->holds_text, layout->fields) || !VC_NEW(tallies, width))
 		return vc_fail_memory(err);
 	for (size_t row = draft->first_data; row < sample->n; row++) {
 		if (sample->rows[row].count < layout->fields ||
@@ -226,6 +227,9 @@ static int find_forms(struct draft *draft, struct vc_err *err)
 	for (size_t j = 0; j < width; j++)
 		layout->forms[j] =
 		        vc_form_of(&tallies[j], draft->source, layout->decimal, layout->dialect);
+	for (size_t field = 0; field < layout->fields; field++)
+		layout->holds_text[field] = layout->column_of[field] != VC_BLANK_FIELD &&
+		                            layout->forms[layout->column_of[field]].type == VC_TEXT;
 	free(tallies);
 	return 0;
 }

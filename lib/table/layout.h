@@ -13,6 +13,7 @@ struct vc_layout {
 	char dialect;  /* the separator, or a comma if cells like 1,234 are quoted among tabs */
 	size_t fields; /* in each row; any more must be empty */
 	uint32_t *column_of; /* for each field */
+	bool *holds_text;    /* for each field, as the sample shows it */
 	struct vc_dict names;
 	bool named;                   /* there is a header */
 	bool indexed;                 /* column 0 is an unnamed row index; its name is empty */

@@ -115,7 +115,7 @@ static int number_labels(struct vc_libsvm_export *export, const struct vc_source
 		const struct vc_place place = vc_data_place(data, row, data->target.name);
 
 		if (code == VC_MISSING || (numeric && vc_is_placeholder(classes->items[code])))
-			return vc_fail_missing_label(data, row, err);
+			return vc_fail_missing_label(data, row, 1, err);
 		if (numeric &&
 		    !vc_read_number(&export->labels[code], classes->items[code], form.decimal))
 			return vc_form_refuse(err, place, &form, classes->items[code], "fix it");

@@ -66,8 +66,6 @@ const char *vc_suspect_text(struct vc_span *example, const struct vc_dict *level
 {
 	bool months = true;
 
-	if (levels->count < FEWEST_LEVELS)
-		return NULL;
 	*example = (struct vc_span){0};
 	for (size_t i = 0; i < levels->count; i++) {
 		const struct vc_span level = levels->items[i];
@@ -80,7 +78,9 @@ const char *vc_suspect_text(struct vc_span *example, const struct vc_dict *level
 	}
 	if (example->text && months)
 		return "write the year in full";
-	return share_units(levels) ? "write plain numbers or dates" : NULL;
+	return levels->count >= FEWEST_LEVELS && share_units(levels)
+	               ? "write plain numbers or dates"
+	               : NULL;
 }
 
 /* Whether `name` is `stem`, perhaps with the .1 that marks a repeat. */

@@ -23,7 +23,8 @@ int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t
 int vc_type_label(const struct vc_typing *typing, size_t index, enum vc_labels labels,
                   struct vc_err *err);
 
-int vc_fail_missing_label(const struct vc_data *data, size_t row, struct vc_err *err);
+/* `row` is the first of `count` that are known to have no label. */
+int vc_fail_missing_label(const struct vc_data *data, size_t row, size_t count, struct vc_err *err);
 
 /* Sort `levels` and hand their set to the data; `*kept` is where it then is. */
 int vc_keep_levels(const struct vc_dict **kept, struct vc_data *data, struct vc_levels *levels,
