@@ -475,3 +475,15 @@ matches_reference() {
 	awk 'BEGIN { print "x\ty"; for (i = 0; i < 6006; i++) print i "\tc" i % 1001 }' >data.tsv
 	refuses 1 '1001 classes*1000' svm-dual -q data.tsv
 }
+
+@test "linear: a multiplier that only rounding keeps from its limit is at it" {
+	# Rows 3 and 5 are the nearest pair, and w = (0, 1) needs no other.
+	table 'u v y / 4 4 1 / 4 4 1 / 2 2 0 / 1 4 1 / 2 3 1 / 4 3 1' >data.tsv
+	svm-dual --kernel linear data.tsv >fit.tsv
+	[ "$(field sv fit.tsv)" = 2 ]
+	[ "$(model-show --as support fit.tsv | field alpha | xargs)" = '1 1' ]
+	[ "$(svm-dual --kernel linear -C 100 data.tsv | field sv)" = 2 ]
+	# These are tiny because the cost is, or because the column is large.
+	[ "$(svm-dual --kernel linear --class-weight 0=1e-9 data.tsv | field sv)" -ge 2 ]
+	[ "$(table 'x y / 0 a / 1e9 b' | svm-dual -q --kernel linear | field sv)" = 2 ]
+}

@@ -15,6 +15,11 @@ enum { DESCENT_PASSES = 1000, ALIKE_PASSES = 100, ALIKE_PAIRS = 200 };
 
 enum { DESCENT_PASSES_MIN = 20 }; /* it seldom converges in fewer */
 
+/* A multiplier is taken to be at its limit if the way there is this small a share of its cost and
+ * of the largest multiplier, and is worth this small a share of the tolerance to any f. */
+#define DUST_SHARE 1e-7
+#define DUST_EFFECT 1e-3
+
 struct linear_batch {
 	struct vc_svm_solution *solutions;
 	const struct vc_svm_batch *batch;
@@ -119,6 +124,57 @@ static int solve(struct vc_dual *dual, struct vc_err *err)
 	return dual->outcome == VC_SVM_LIMIT ? vc_dual_newton(dual, err) : 0;
 }
 
+static double limit_beyond(const struct vc_dual *dual, size_t i)
+{
+	return dual->beta[i] > 0 ? dual->high[i] : dual->low[i];
+}
+
+/* Row i's multiplier, or the limit that is within `dust` of it. */
+static double snapped(const struct vc_dual *dual, size_t i, double dust)
+{
+	const double beta = dual->beta[i], far = limit_beyond(dual, i);
+	const double near = fmin(dust, DUST_SHARE * fabs(far));
+
+	if (fabs(beta) <= near)
+		return 0;
+	return fabs(far - beta) <= near ? far : beta;
+}
+
+/* A row can lie on the margin with its multiplier at a limit, which the methods then only approach.
+ * Left so, it would count as a free support vector. Moving it there cannot widen the gap, and the
+ * multiplier with the most room keeps the sum at 0. */
+static void snap_to_limits(struct vc_dual *dual)
+{
+	double largest = 0, longest2 = DBL_MIN, before = 0, after = 0, moved = 0, most_room = 0;
+	size_t roomiest = 0;
+
+	for (size_t i = 0; i < dual->n; i++) {
+		largest = fmax(largest, fabs(dual->beta[i]));
+		longest2 = fmax(longest2, dual->squares[dual->rows[i]]);
+	}
+	const double dust = fmin(DUST_SHARE * largest, DUST_EFFECT * dual->tolerance / longest2);
+
+	for (size_t i = 0; i < dual->n; i++) {
+		const double beta = snapped(dual, i, dust);
+		const double room = fmin(fabs(beta), fabs(limit_beyond(dual, i) - beta));
+
+		before += dual->beta[i];
+		after += beta;
+		moved += dual->beta[i] - beta;
+		if (room > most_room) {
+			most_room = room;
+			roomiest = i;
+		}
+	}
+	const bool absorbed = most_room > 2 * fabs(moved);
+
+	if (!absorbed && fabs(after) > fabs(before) + VC_PULL_ROUNDING * largest)
+		return;
+	for (size_t i = 0; i < dual->n; i++)
+		dual->beta[i] = snapped(dual, i, dust);
+	dual->beta[roomiest] += absorbed ? moved : 0;
+}
+
 /* The mean of what the free multipliers ask for, or else the middle of what the others allow. */
 static void settle_intercept(struct vc_dual *dual, struct vc_bracket bracket)
 {
@@ -197,6 +253,7 @@ static int report(struct vc_svm_solution *solution, struct vc_dual *dual, double
 {
 	if (vc_dual_refresh(dual, err))
 		return -1;
+	snap_to_limits(dual);
 	const struct vc_bracket bracket = vc_dual_bracket(dual);
 
 	solution->gap = fmax(bracket.floor - bracket.ceiling, 0);
