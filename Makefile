@@ -66,10 +66,12 @@ fuzz-targets: $(FUZZERS)
 
 IN_BUILD = BUILD='$(abspath $(BUILD))' PATH='$(abspath $(BUILD))/bin':"$$PATH"
 
+# `make demo DATA=my.csv OPTIONS='-y churn --na n/a'` takes the options for reading data.
+OPTIONS =
 demo:
 	@echo 'Building vckit in $(BUILD)/bin'
 	@$(MAKE) -s --no-print-directory all
-	@$(IN_BUILD) examples/demo.sh $${DATA:+"$$DATA"}
+	@$(IN_BUILD) examples/demo.sh "$$DATA" $(OPTIONS)
 
 test: all units tools
 	$(IN_BUILD) tests/run

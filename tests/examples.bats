@@ -93,3 +93,15 @@ adult() {
 	run -0 "$ROOT/examples/demo.sh" 'my data.csv'
 	[[ $output == *x1*'(proven'* ]]
 }
+
+@test "the demo takes options for reading data, and its errors name the user's lines" {
+	data-draw checker -n 3000 |
+		awk -v OFS='!' 'NR == 1 { $3 = "it\047s y" } NR == 7 { $1 = "lost" } { print NR, $3, $1, $2 }' >in.txt
+	run -1 "$ROOT/examples/demo.sh" in.txt --delimiter '!' --header -y 2
+	[[ $output == *'in.txt:7: '*lost* && $output != *train.tsv* ]]
+	run -0 "$ROOT/examples/demo.sh" in.txt --delimiter '!' --header -y "it's y" --na lost --ignore 1
+	[[ $output == *x1*'test error     0.'*'(proven'* ]]
+	run -0 "$ROOT/examples/demo.sh" in.txt --delimiter='!' --header -y2 --na=lost -x 3,4
+	[[ $output == *x1*'test error     0.'*'(proven'* ]]
+	make -n -C "$ROOT" demo OPTIONS='-y 2' | grep 'demo.sh .* -y 2$'
+}
