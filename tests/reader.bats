@@ -406,6 +406,14 @@ values() {
 	done
 }
 
+@test "a colon may join the day to the time, as in SAS and web logs" {
+	[ "$(values 01JAN2024:10:00:00 01JAN24:10:00:00.5 01JAN15:10:00 '01/Jan/2024:11:00:00 +0100')" = \
+		'1704103200 1704103200.5 1420106400 1704103200' ]
+	for cell in 01JAN2024:25:00:00 JAN2024:10:00:00 01JAN2024:10 :10:00 1:10:00:00; do
+		refuses 1 "\"$cell\" is not a date" tree-grow <<<$'x,y\n2024-01-01,a\n2024-01-02,b\n'"$cell,a"
+	done
+}
+
 @test "mixed currencies, and per cent beside plain numbers, draw one warning" {
 	table 'x y / 5€ a / 7€ b' | tree-grow --cart -k max >model
 	for program in erm-stump 'model-apply model'; do

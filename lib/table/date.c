@@ -240,6 +240,19 @@ static bool scan_quarter(struct moment *moment, struct scanner scanner)
 	return true;
 }
 
+/* The day is what comes before `time`, less the bytes that join them. */
+static bool scan_day_and_time(struct moment *moment, struct scanner day, const char *time)
+{
+	const bool dated = time > day.at;
+
+	*moment = (struct moment){0};
+	if (!scan_time(moment, (struct scanner){time, day.end}, dated))
+		return false;
+	for (day.end = time; day.end > day.at && strchr("T, _:", day.end[-1]);)
+		day.end--;
+	return !dated || (scan_day(moment, day) && moment->count == 3);
+}
+
 static bool scan_moment(struct moment *moment, struct vc_span cell)
 {
 	struct scanner day = {cell.text, cell.text + cell.length};
@@ -247,17 +260,14 @@ static bool scan_moment(struct moment *moment, struct vc_span cell)
 	*moment = (struct moment){0};
 	if (cell.length < 4 || cell.length > 64)
 		return false;
-	const char *time = memchr(cell.text, ':', cell.length);
+	const char *const colon = memchr(cell.text, ':', cell.length), *hour = colon;
 
-	if (!time)
+	if (!colon)
 		return scan_quarter(moment, day) || scan_day(moment, day);
-	while (time > cell.text && vc_is_digit(time[-1]))
-		time--;
-	if (!scan_time(moment, (struct scanner){time, day.end}, time > cell.text))
-		return false;
-	for (day.end = time; day.end > day.at && strchr("T, _", day.end[-1]);)
-		day.end--;
-	return time == cell.text || (scan_day(moment, day) && moment->count == 3);
+	while (hour > cell.text && vc_is_digit(hour[-1]))
+		hour--;
+	/* The first colon follows the hour, or else the day, as in 01JAN2024:10:00:00. */
+	return scan_day_and_time(moment, day, hour) || scan_day_and_time(moment, day, colon + 1);
 }
 
 static bool assemble(double *out, const struct moment *moment, struct token year,
