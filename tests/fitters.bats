@@ -74,8 +74,34 @@ draw() {
 
 @test "a label that looks continuous is refused with the option to use" {
 	data-draw wave -n 200 >data.tsv
-	check() { refuses 1 regress "$@" data.tsv; }
+	check() {
+		case $1 in
+		ridge-fit) refuses 1 '; leave out --classify,' "$@" data.tsv ;;
+		erm-*) refuses 1 '; use tree-grow --regress,' "$@" data.tsv ;;
+		*) refuses 1 '; use --regress,' "$@" data.tsv ;;
+		esac
+	}
 	each check
+}
+
+@test "a text label in regression is refused with the option for classes" {
+	table 'x y / 1 a / 2 b' >data.tsv
+	refuses 1 'use --classify if' ridge-fit data.tsv
+	refuses 1 'leave out --regress if' svm-dual --regress data.tsv
+	refuses 1 'leave out --regress if' tree-grow --regress data.tsv
+}
+
+@test "--positive draws a warning where there is no auc for it to affect" {
+	run -0 --separate-stderr svm-dual --positive a <(table 'x y / 1 a / 2 b / 3 c')
+	[[ $stderr == *'--positive has no effect'*'3 classes'*model-score* ]]
+	run -0 --separate-stderr svm-dual --positive a <(table 'x y / 1 a / 2 b')
+	[ -z "$stderr" ]
+}
+
+@test "--class-weight refuses a class that is named twice, in any spelling" {
+	table 'x y / 1 1 / 2 2' >data.tsv
+	refuses 2 'class "1" is given twice' svm-dual --class-weight 1=2,1=3 data.tsv
+	refuses 2 'class "1" is given twice' tree-grow --class-weight 1=1,2=2,+1.0=3 data.tsv
 }
 
 @test "with a fold for each row, cv_risk is the error of refitting without each" {

@@ -52,8 +52,21 @@ static int open_folder(char **absolute, const char *name, struct vc_err *err)
 	               strerror(*absolute ? ENOTDIR : errno));
 }
 
-static int fit_and_write(struct vc_cli *cli, struct vc_learner *learner,
-                         const struct vc_training *training, const char *models)
+/* How this program is told to do the task that it is not doing; NULL if it has only one. */
+static const char *other_task(const struct vc_program *program, bool regress)
+{
+	for (const struct vc_option *option = program->options; option && option->name; option++) {
+		if (strcmp(option->name, "regress") == 0)
+			return regress ? "leave out --regress" : "use --regress";
+		if (strcmp(option->name, "classify") == 0)
+			return regress ? "use --classify" : "leave out --classify";
+	}
+	return NULL;
+}
+
+static int fit_and_write(struct vc_cli *cli, const struct vc_program *program,
+                         struct vc_learner *learner, const struct vc_training *training,
+                         const char *models)
 {
 	struct vc_err *const err = &cli->err;
 	struct vc_data data = {0};
@@ -61,6 +74,7 @@ static int fit_and_write(struct vc_cli *cli, struct vc_learner *learner,
 	char *folder = NULL;
 	int result = vc_training_check(learner, training, err);
 
+	cli->source.other_task = other_task(program, learner->regress);
 	if (result == 0)
 		result = vc_data_read(&data, &cli->source,
 		                      learner->regress ? VC_REGRESS : VC_CLASSIFY, &cli->run, err);
@@ -104,5 +118,5 @@ int vc_fitter_main(const struct vc_program *program, struct vc_learner *learner,
 	fitter.shares |= VC_READS_DATA | VC_THREADED;
 	fitter.shared_options = options;
 	vc_cli_start(&cli, &fitter, argc, argv);
-	return vc_cli_finish(&cli, fit_and_write(&cli, learner, &training, models));
+	return vc_cli_finish(&cli, fit_and_write(&cli, program, learner, &training, models));
 }

@@ -50,7 +50,7 @@ int vc_parse_class_weights(double *weights, const char *spec, const struct vc_ta
 		return 0;
 	}
 	for (size_t c = 0; c < classes; c++)
-		weights[c] = 1;
+		weights[c] = 0; /* not named yet */
 	while (vc_span_next(&item, &rest, ',')) {
 		size_t after = item.length; /* the last `=`, since a label may hold one */
 		double weight = 0;
@@ -71,7 +71,13 @@ int vc_parse_class_weights(double *weights, const char *spec, const struct vc_ta
 		if (vc_name_class(&class, target, (struct vc_span){item.text, after - 1},
 		                  "--class-weight", err) < 0)
 			return -1;
+		if (weights[class] > 0)
+			return vc_fail(err, VC_EUSAGE,
+			               "--class-weight: class \"%.*s\" is given twice",
+			               VC_QUOTE(target->classes->items[class]));
 		weights[class] = weight;
 	}
+	for (size_t c = 0; c < classes; c++)
+		weights[c] = weights[c] > 0 ? weights[c] : 1;
 	return 0;
 }

@@ -108,6 +108,11 @@ static int read_classes(struct vc_task *task, struct vc_data *data, struct vc_re
 	if (positive && vc_name_class(&data->target.positive, &data->target, vc_span_of(positive),
 	                              "--positive", err) < 0)
 		return -1;
+	if (positive && classes > 2)
+		vc_tell(task->run, VC_WARNING,
+		        "--positive has no effect, as a fit to %zu classes has no auc; give it to "
+		        "model-score",
+		        classes);
 	task->class_weights = spec ? weights : NULL;
 	return spec ? vc_parse_class_weights(weights, spec, &data->target, counts, err) : 0;
 }

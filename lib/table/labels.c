@@ -3,6 +3,7 @@
 #include "table/spelling.h"
 #include "table/typing.h"
 #include <math.h>
+#include <stdio.h>
 
 int vc_fail_missing_label(const struct vc_data *data, size_t row, size_t count, struct vc_err *err)
 {
@@ -18,14 +19,24 @@ int vc_fail_missing_label(const struct vc_data *data, size_t row, size_t count, 
 	                  count, data->n);
 }
 
+static const char *other_task(const struct vc_typing *typing, const char *otherwise)
+{
+	const char *advice = typing->load->source->other_task;
+
+	return advice ? advice : otherwise;
+}
+
 static int type_numbers(const struct vc_typing *typing, size_t index, struct vc_err *err)
 {
 	struct vc_data *data = typing->data;
 	struct vc_column column = {.name = data->target.name};
+	char remedy[200];
 
-	if (vc_type_values(&column, typing, index,
-	                   "regression needs a numeric label; fix it, or name another with -y",
-	                   err))
+	snprintf(remedy, sizeof remedy,
+	         "regression needs a numeric label; fix it, name another with -y, or %s if these "
+	         "are classes",
+	         other_task(typing, "use ridge-fit --classify"));
+	if (vc_type_values(&column, typing, index, remedy, err))
 		return -1;
 	for (size_t row = 0; column.missing && row < data->n; row++)
 		if (isnan(column.values[row]))
@@ -94,10 +105,9 @@ static int make_classes(const struct vc_typing *typing, size_t index, struct vc_
 	if (looks_continuous(levels, spread))
 		return vc_fail(err, VC_EDATA,
 		               "%s: column '%.120s': the label looks continuous, with %zu values "
-		               "in %zu rows; use "
-		               "--regress, or name it in --text if they are classes",
+		               "in %zu rows; %s, or name it in --text if they are classes",
 		               data->file_names[0], data->target.name, levels->dict.count,
-		               levels->n);
+		               levels->n, other_task(typing, "use tree-grow --regress"));
 	if (levels->dict.count > VC_CLASSES_MAX)
 		return vc_fail(err, VC_ELIMIT,
 		               "%s: column '%.120s': %zu classes, and the limit is %d; name the "

@@ -26,8 +26,10 @@ struct vc_source {
 	struct vc_names inputs, ignore, text, na; /* -x, --ignore, --text, --na */
 	const char *delimiter;                    /* --delimiter */
 	bool header, no_header, merge_case;
-	int dates;   /* --dates: enum vc_date_order */
-	int decimal; /* --decimal: enum vc_decimal */
+	int dates;              /* --dates: enum vc_date_order */
+	int decimal;            /* --decimal: enum vc_decimal */
+	const char *other_task; /* for messages: how to ask for classes in regression, and the
+	                           reverse */
 	bool keep_text,
 	        keep_sparse_text; /* fill data.cells for all inputs, or for the sparse ones */
 };
@@ -37,7 +39,7 @@ struct vc_source {
 enum vc_labels { VC_CLASSIFY, VC_REGRESS, VC_AS_WRITTEN };
 
 /* Read all rows; there is at least one. Under VC_CLASSIFY a label that looks continuous is an error
- * that names --regress. On failure `data` is left empty. */
+ * that quotes `other_task`. On failure `data` is left empty. */
 int vc_data_read(struct vc_data *data, const struct vc_source *source, enum vc_labels labels,
                  const struct vc_run *run, struct vc_err *err);
 
