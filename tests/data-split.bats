@@ -54,3 +54,9 @@ rows() {
 	refuses 1 'is no row' data-split --test 0.01 in.tsv
 	refuses 1 'no rows' data-split -n 1 <<<$'x\ty'
 }
+
+@test "a share in per cent is refused with the number to write" {
+	refuses 2 '--train: "80%" is not a number; write 0.8' data-split --train 80% absent.tsv
+	refuses 2 'write 0.007' data-split --test 0.7% absent.tsv
+	refuses 2 'write 0.05' svm-dual --regress --epsilon 5% absent.tsv
+}

@@ -217,3 +217,13 @@ fit_each_way() {
 	done
 	refuses 1 '3 fields where the header has 2' model-apply model <<<$'"b","a"\n7,"u",2'
 }
+
+@test "a model file of LIBSVM or LIBLINEAR is refused as such" {
+	table 'x y / 0 1 / 1 2' >in.tsv
+	svm-dual in.tsv | model-show --as libsvm >svm.model
+	refuses 1 'svm.model: this is a model file of LIBSVM' model-apply svm.model in.tsv
+	refuses 1 'model file of LIBSVM' model-score in.tsv svm.model
+	printf 'solver_type L2R_LR\nnr_class 2\nw\n0.5\n' >linear.model
+	refuses 1 'model file of LIBLINEAR' model-show linear.model
+	table 'svm_type k / c_svc 1' | model-show --fields k
+}

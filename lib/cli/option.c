@@ -84,10 +84,24 @@ static int set_choice(const struct vc_option *option, const char *text, struct v
 	return -1;
 }
 
+static int refuse_per_cent(const char *text, struct vc_err *err)
+{
+	const size_t length = strcspn(text, "%");
+	double value;
+
+	if (strcmp(text + length, "%") != 0 ||
+	    !vc_parse_finite(&value, (struct vc_span){text, length}))
+		return 0;
+	return vc_fail(err, VC_EUSAGE, "\"%.80s\" is not a number; write %.15g", text, value / 100);
+}
+
 static int set_value(const struct parser *parser, const struct vc_option *option, const char *text)
 {
 	struct vc_err *const err = parser->err;
 
+	if ((option->kind == VC_OPT_REAL || option->kind == VC_OPT_NUMBERS) &&
+	    refuse_per_cent(text, err) < 0)
+		return -1;
 	switch (option->kind) {
 	case VC_OPT_SIZE:
 		return set_size(option, text, err);

@@ -11,6 +11,7 @@ enum { COLUMNS_MAX = 10000 };
 struct line {
 	struct vc_span *cells;
 	size_t width, number;
+	bool spaced; /* it was split at spaces */
 };
 
 /* All lines of one file are held before any is used, since the header may be the last of them. */
@@ -62,6 +63,7 @@ static int split_line(struct input *input, struct vc_span text, size_t number, s
 		input->csv = !tabs && strchr(cursor, ',') && !strchr(cursor, '=');
 	const char separator = (char)(tabs ? '\t' : input->csv ? ',' : ' ');
 
+	line.spaced = separator == ' ';
 	for (const char *at = cursor; (at = strchr(at, separator)); at++)
 		room++;
 	if (!VC_TAKE(arena, line.cells, room))
@@ -204,12 +206,28 @@ static int use_row(struct input *input, const struct line *line, struct vc_err *
 	return 0;
 }
 
+/* The program whose model files begin with this line, or NULL. */
+static const char *foreign_maker(const struct line *line)
+{
+	if (line->width != 2 || !line->spaced)
+		return NULL;
+	if (vc_span_is(line->cells[0], "svm_type"))
+		return "LIBSVM";
+	return vc_span_is(line->cells[0], "solver_type") ? "LIBLINEAR" : NULL;
+}
+
 static int use_lines(struct input *input, struct vc_err *err)
 {
 	if (input->count == 0)
 		return vc_fail(err, VC_EDATA, "%s: the input is empty", input->name);
+	const char *const maker = foreign_maker(input->lines);
 	const struct line *first = find_header(input);
 
+	if (maker)
+		return vc_fail(err, VC_EDATA,
+		               "%s: this is a model file of %s, which vckit does not read; fit "
+		               "again with data-convert --from libsvm and svm-dual",
+		               input->name, maker);
 	if (!first)
 		return vc_fail(err, VC_EDATA, "%s: no header line; keep the line of column names",
 		               input->name);
