@@ -143,5 +143,7 @@ int main(int argc, char **argv)
 	struct vc_cli cli;
 
 	vc_cli_start(&cli, &program, argc, argv);
+	if (settings.form == SUITED && !settings.fields.count && vc_cli_names_svg(&cli))
+		settings.form = settings.data ? BOUNDARY : SVG;
 	return vc_cli_finish(&cli, work(&cli, &settings));
 }

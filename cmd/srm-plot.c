@@ -102,5 +102,6 @@ int main(int argc, char **argv)
 	struct vc_cli cli;
 
 	vc_cli_start(&cli, &program, argc, argv);
+	settings.svg |= vc_cli_names_svg(&cli);
 	return vc_cli_finish(&cli, work(&cli, &settings));
 }

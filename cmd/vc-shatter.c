@@ -28,8 +28,9 @@ static int check(struct job *job, struct vc_err *err)
 	if (of_class + job->labelings > 1)
 		return vc_fail(err, VC_EUSAGE,
 		               "use only one of --labelings, --dim, --growth and --witness");
+	job->svg |= vc_cli_names_svg(&job->cli);
 	if (job->svg && !job->labelings)
-		return vc_fail(err, VC_EUSAGE, "--svg goes with --labelings");
+		return vc_fail(err, VC_EUSAGE, "--svg goes with --labelings, as does -o FILE.svg");
 	if (job->n && !job->witness)
 		return vc_fail(err, VC_EUSAGE, "-n goes with --witness");
 	if (of_class && job->cli.operands.count > 0)

@@ -183,6 +183,22 @@ dated_table() {
 	[ "$(model-show --as importance model.tsv | xargs)" = 'column importance u 0.9 v 0.1' ]
 }
 
+@test "--fields decodes the value of a key, where a cell can hold it" {
+	printf 'Customer ID (%%),y\n1,a\n2,b\n' | erm-stump --each >model.tsv
+	[ "$(model-show --fields feature,k model.tsv)" = $'feature\tk\nCustomer ID (%)\t1' ]
+	table 'note params / a%20b t=a%09b,u=%20a,v=5%' >in.tsv
+	[ "$(model-show --fields note,t,u,v,params in.tsv | sed 1d)" = \
+		"$(table 'a%20b a%09b %20a 5% t=a%09b,u=%20a,v=5%')" ]
+}
+
+@test "-o with a name in .svg asks for a picture" {
+	table 'x y / 1 a / 2 b' | tee in.tsv | erm-stump >model.tsv
+	model-show -o out.svg model.tsv
+	model-show --as svg model.tsv | cmp - out.svg
+	model-show --data in.tsv -o out.svg model.tsv
+	model-show --data in.tsv --as boundary model.tsv | cmp - out.svg
+}
+
 @test "--fields takes columns and keys, and needs no model" {
 	table 'k params evidence / 1 C=2 sv=7 / 2 NA NA' >in.tsv
 	[ "$(model-show --fields sv,k,C,auc in.tsv)" = "$(table 'sv k C auc / 7 1 2 NA / NA 2 NA NA')" ]
@@ -318,6 +334,17 @@ dated_table() {
 	table 'x y / 1 pear / 2 pear / 8 apple / 9 apple' | tee in.tsv | svm-dual | model-show --as libsvm >model.txt
 	data-convert -q --to libsvm in.tsv >data.txt
 	svm-predict data.txt model.txt got.txt | grep -F '(4/4)'
+}
+
+@test "libsvm: an rbf model warns of unseen features if its inputs are numbered" {
+	for rows in 'x[1] y / 0 1 / 1 2' 'x[] y / 1:1 1 / 2:1 2'; do
+		table "$rows" | svm-dual >model.tsv
+		run -0 --separate-stderr model-show --as libsvm model.tsv
+		[[ $stderr == *'x[N] columns that training never saw'* ]]
+	done
+	table 'x y / 0 1 / 1 2' | svm-dual >model.tsv
+	run -0 --separate-stderr model-show --as libsvm model.tsv
+	[ -z "$stderr" ]
 }
 
 @test "boundary: the line and the margins lie where they must" {

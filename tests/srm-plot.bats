@@ -112,3 +112,11 @@ ladder() {
 	[ "$(head -n 1 out.txt)" = n ]
 	grep -E '^ +epsilon$' out.txt
 }
+
+@test "-o with a name in .svg implies --svg" {
+	table 'k risk / 1 0.3 / 2 0.1' >in.tsv
+	srm-plot -o out.SVG in.tsv
+	srm-plot --svg in.tsv | cmp - out.SVG
+	srm-plot -o out.svg.txt in.tsv
+	srm-plot in.tsv | cmp - out.svg.txt
+}

@@ -145,3 +145,10 @@ scattered() {
 	refuses 2 'only for -d 1' vc-shatter --class sine -d 2 --dim
 	refuses 2 'with -n' vc-shatter --class sine --witness
 }
+
+@test "-o with a name in .svg implies --svg" {
+	table 'u v / 0 0 / 1 0' >in.tsv
+	vc-shatter --class plane --labelings -o out.svg in.tsv
+	vc-shatter --class plane --labelings --svg in.tsv | cmp - out.svg
+	refuses 2 'goes with --labelings' vc-shatter --class plane -o out.svg in.tsv
+}

@@ -1,9 +1,11 @@
 #include "cli/cli.h"
 #include "cli/glance.h"
 #include "cli/help.h"
+#include "table/spelling.h"
 #include "table/writer.h"
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { NO_SHELL, BASH, ZSH };
@@ -123,6 +125,13 @@ void vc_cli_start(struct vc_cli *cli, const struct vc_program *program, int argc
 	vc_console_open(&cli->console, program->name, common.quiet);
 	cli->run.listener = &cli->console.listener;
 	cli->terminal = !cli->output_name && isatty(STDOUT_FILENO);
+}
+
+bool vc_cli_names_svg(const struct vc_cli *cli)
+{
+	const char *const ending = cli->output_name ? strrchr(cli->output_name, '.') : NULL;
+
+	return ending && vc_is_word(vc_span_of(ending + 1), "svg");
 }
 
 int vc_cli_output(struct vc_cli *cli)

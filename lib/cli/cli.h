@@ -44,6 +44,9 @@ struct vc_cli {
  */
 void vc_cli_start(struct vc_cli *cli, const struct vc_program *program, int argc, char **argv);
 
+/* Whether -o names a file that ends in .svg, in either case. */
+bool vc_cli_names_svg(const struct vc_cli *cli);
+
 /* Set cli->out. Call it as late as possible: a failure after it ends the stream with the error
  * line. */
 int vc_cli_output(struct vc_cli *cli);

@@ -1,5 +1,6 @@
 /* A linear or kernel model as a model file of LIBSVM. */
 #include "table/libsvm.h"
+#include "feature/lookup.h"
 #include "show/libsvm_labels.h"
 #include "show/show.h"
 #include "show/words.h"
@@ -232,22 +233,27 @@ static int advise(struct vc_showing *show, struct vc_err *err)
 	const struct vc_model *model = show->model;
 	struct vc_recipe **recipes =
 	        vc_parse_inputs(model->inputs, model->input_count, &show->arena, err);
-	bool derived = false;
+	bool derived = false,
+	     open_ended = model->vectors.sparse; /* new rows may have more features */
 
 	if (!recipes)
 		return -1;
-	for (size_t j = 0; j < model->input_count; j++)
+	for (size_t j = 0; j < model->input_count; j++) {
+		struct vc_span stem, index;
+
 		derived |= recipes[j]->op != VC_OP_RAW;
+		open_ended |= vc_split_indexed(&stem, &index, vc_span_of(model->inputs[j].name));
+	}
 	if (derived)
 		vc_tell(show->run, VC_NOTE,
 		        "LIBSVM's format holds no recipes; convert the derived columns that the "
 		        "model "
 		        "was fitted to, as feature-code --like writes them");
-	if (model->form == VC_EXPANSION && model->kernel.kind == VC_KERNEL_RBF &&
-	    model->vectors.sparse)
+	if (model->form == VC_EXPANSION && model->kernel.kind == VC_KERNEL_RBF && open_ended)
 		vc_tell(show->run, VC_WARNING,
-		        "svm-predict counts keys that training never saw towards the distance, and "
-		        "model-apply does not; on rows with such keys they may differ");
+		        "svm-predict counts sparse keys and x[N] columns that training never saw "
+		        "towards the distance, and model-apply does not; on rows that have them "
+		        "the two may differ");
 	return 0;
 }
 

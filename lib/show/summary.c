@@ -24,6 +24,34 @@ int vc_check_field(const struct vc_sheet *sheet, const char *name, struct vc_err
 	        sheet->rows[0].file, name);
 }
 
+/* Whether a cell can hold the text, and a reader would give it back. */
+static bool fits_a_cell(struct vc_span text)
+{
+	for (size_t i = 0; i < text.length; i++)
+		if ((unsigned char)text.text[i] < ' ' || text.text[i] == 0x7f)
+			return false;
+	return text.length && text.text[0] != ' ' && text.text[text.length - 1] != ' ';
+}
+
+/* The value of a key has a cell to itself here, so it needs no percent-encoding. */
+static int copy_field(struct vc_sheet *out, size_t column, const struct vc_sheet *sheet, size_t row,
+                      struct vc_err *err)
+{
+	const struct vc_span name = out->columns.items[column];
+	struct vc_buf plain = {0};
+	struct vc_span cell;
+
+	if (!vc_sheet_field(&cell, sheet, row, name.text))
+		return 0;
+	if (vc_dict_find(&sheet->columns, name) == VC_NONE && vc_percent_decode(&plain, cell) &&
+	    fits_a_cell(vc_span_of(vc_buf_string(&plain))))
+		cell = vc_span_of(plain.text);
+	const bool failed = vc_buf_check(&plain, err) || vc_sheet_set(out, row, column, cell, err);
+
+	vc_buf_free(&plain);
+	return failed ? -1 : 0;
+}
+
 int vc_show_fields(struct vc_sheet *out, const struct vc_sheet *sheet, struct vc_names fields,
                    struct vc_err *err)
 {
@@ -36,13 +64,10 @@ int vc_show_fields(struct vc_sheet *out, const struct vc_sheet *sheet, struct vc
 			               fields.items[j]);
 	}
 	for (size_t row = 0; row < sheet->n; row++) {
-		struct vc_span cell;
-
 		if (vc_sheet_add_row(out, err))
 			return -1;
 		for (size_t j = 0; j < fields.count; j++)
-			if (vc_sheet_field(&cell, sheet, row, fields.items[j]) &&
-			    vc_sheet_set(out, row, j, cell, err))
+			if (copy_field(out, j, sheet, row, err))
 				return -1;
 	}
 	return 0;
