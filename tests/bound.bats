@@ -230,3 +230,45 @@ bound_of() {
 	refuses 2 '--vc*--method binomial' bound -n 1000 --errors 100
 	refuses 2 '--kl needs --gibbs' bound --method pacbayes -n 100 --risk 0.1 --kl 3
 }
+
+@test "the Gibbs risk never stands in for the model's own, nor bits for its divergence" {
+	refuses 2 '--gibbs needs --kl' bound --method pacbayes -n 100 --gibbs 0.1 --bits 5
+	refuses 2 'needs --errors or --risk' bound -n 100 --gibbs 0.1 --kl 50 --vc 2
+	refuses 2 'needs --errors or --risk' bound --method castro-tree -n 100 --gibbs 0.1 --kl 5 -k 1 -d 2
+	[ "$(bound_of -n 100 --gibbs 0.1 --kl 50 --vc 2 --errors 20)" = \
+		"$(bound_of -n 100 --vc 2 --errors 20 --delta 0.025)" ]
+}
+
+@test "PAC-Bayes proves nothing of a model that errs more than twice its Gibbs risk" {
+	[ "$(statuses 'n errors gibbs kl prior / 100 20 0.1 1 1 / 100 21 0.1 1 1')" = 'proven heuristic' ]
+	[ "$(bound -n 100 --risk 0.2,0.5 --gibbs 0.1 --kl 1 | field status | xargs)" = 'proven heuristic' ]
+}
+
+@test "a rate that contradicts its count is refused, and a rounded one is not" {
+	refuses 1 ":2: 'risk' is not" bound <(table 'n errors risk vc / 1000 0 0.4 3')
+	refuses 1 ":2: 'test_risk' is not" bound --method binomial <(table 'test_n test_errors test_risk / 500 0 0.3')
+	[ "$(statuses 'n errors risk vc prior / 1000 125 0.12 3 1')" = proven ]
+}
+
+@test "classes with equal priors each spend theirs, as does each kind of evidence" {
+	[ "$(statuses 'n errors vc prior / 99 9 3 1 / 99 8 4 1')" = 'heuristic heuristic' ]
+	[ "$(statuses 'n errors vc prior / 99 9 3 0.5 / 99 8 4 0.5 / 99 7 4 0.5')" = 'proven proven proven' ]
+	[ "$(statuses 'n errors log_growth prior / 99 9 3 1 / 999 8 4 1')" = 'proven proven' ]
+	local rows='n errors vc bits prior / 99 9 3 5 0.5 / 99 8 4 6 0.4'
+	[ "$(statuses "$rows")" = 'heuristic heuristic' ]
+	[ "$(statuses "$rows" --method occam)" = 'proven proven' ]
+}
+
+@test "scores on the training rows stay heuristic beside scores on fresh ones" {
+	data-draw coin -n 300 >in.tsv
+	data-draw coin -n 200 --seed 2 >held.tsv
+	tree-grow --cart -k max in.tsv >tree
+	bound --method binomial <(model-score in.tsv tree) <(model-score held.tsv tree) >both
+	[ "$(field status both | xargs)" = 'heuristic proven' ]
+	local rows='n errors auc test_n test_errors test_auc / 99 5 0.9 99 5 0.8 / 99 5 NA 99 5 NA / 99 5 NA 99 6 NA'
+	[ "$(statuses "$rows" --method binomial)" = 'proven heuristic proven' ]
+}
+
+@test "errors beside a test or cross-validated risk are training errors" {
+	[ "$(statuses 'n errors test_risk cv_risk / 99 0 0.3 NA / 99 0 NA 0.3' --method binomial)" = 'heuristic heuristic' ]
+}

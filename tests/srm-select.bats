@@ -51,6 +51,8 @@ chosen() {
 	[[ $stderr == *'separate runs of bound'* ]]
 	run -0 --separate-stderr srm-select <(table 'n bound status / 10 0.3 proven / 20 0.2 proven')
 	[[ $stderr == *'differ in n'* ]]
+	run -0 --separate-stderr srm-select <(table 'n baseline bound status / 9 0.5 0.1 proven / 9 0.4 0.2 proven')
+	[[ $stderr == *'differ in baseline'*'--per baseline' ]]
 }
 
 @test "a field without values is an error that says what to run" {

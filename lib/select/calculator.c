@@ -150,6 +150,33 @@ static int answer_row(struct vc_sheet *sheet, size_t row, struct question *quest
 	return 0;
 }
 
+/* The Gibbs classifier may err more than the model or less, so neither risk stands for the other.
+ */
+static int check_gibbs(const struct vc_numbers *inputs, const struct vc_method *method,
+                       struct vc_err *err)
+{
+	const bool gibbs = inputs[VC_IN_GIBBS].count > 0, kl = inputs[VC_IN_KL].count > 0;
+	const bool counted = inputs[VC_IN_ERRORS].count > 0 || inputs[VC_IN_RISK].count > 0;
+	const bool classed = inputs[VC_IN_VC].count > 0 || inputs[VC_IN_K].count > 0 ||
+	                     inputs[VC_IN_BITS].count > 0 || inputs[VC_IN_LOG_GROWTH].count > 0;
+
+	if (kl && !gibbs)
+		return vc_fail(
+		        err, VC_EUSAGE,
+		        "--kl needs --gibbs, since the Gibbs classifier may err more than the "
+		        "model");
+	if (gibbs && !kl)
+		return vc_fail(
+		        err, VC_EUSAGE,
+		        "--gibbs needs --kl, the Gibbs classifier's divergence from the prior");
+	if (gibbs && classed && !counted && !is_pacbayes(method))
+		return vc_fail(
+		        err, VC_EUSAGE,
+		        "evidence other than --gibbs needs --errors or --risk, since the model "
+		        "may err more than the Gibbs classifier");
+	return 0;
+}
+
 int vc_calculate(struct vc_sheet *sheet, const struct vc_numbers inputs[VC_INPUT_COUNT],
                  const struct vc_method *method, double delta, struct vc_buf *explanation,
                  struct vc_err *err)
@@ -161,11 +188,8 @@ int vc_calculate(struct vc_sheet *sheet, const struct vc_numbers inputs[VC_INPUT
 		               "give either -n, for the bound, or --epsilon, for the rows needed");
 	if (inputs[VC_IN_ERRORS].count > 0 && inputs[VC_IN_RISK].count > 0)
 		return vc_fail(err, VC_EUSAGE, "give --errors or --risk, not both");
-	if (inputs[VC_IN_KL].count > 0 && inputs[VC_IN_GIBBS].count == 0)
-		return vc_fail(
-		        err, VC_EUSAGE,
-		        "--kl needs --gibbs, since the Gibbs classifier may err more than the "
-		        "model");
+	if (check_gibbs(inputs, method, err) < 0)
+		return -1;
 	if (explanation && inputs[VC_IN_EPSILON].count > 0)
 		return vc_fail(err, VC_EUSAGE, "--explain is for bounds; give -n, not --epsilon");
 	if (fill_grid(sheet, inputs, err) < 0)

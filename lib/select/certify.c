@@ -14,6 +14,7 @@ struct hearing {
 	struct vc_verdict *verdicts;
 	double *keys;
 	uint32_t *order;
+	struct vc_stake *stakes; /* VC_STAKES_MAX for each row */
 };
 
 double vc_delta_for(double delta, const struct vc_facts *facts)
@@ -72,21 +73,53 @@ static int store(struct hearing *hearing, size_t row, struct vc_err *err)
 	return store_key(sheet, row, "shares", verdict->method ? verdict->shares : NAN, err);
 }
 
-/* Rows may share a class, so equal priors are counted once: the sum is a floor on what is spent. */
+static int compare_stakes(const void *left, const void *right)
+{
+	const struct vc_stake *a = left, *b = right;
+
+	if (a->kind != b->kind)
+		return a->kind < b->kind ? -1 : 1;
+	if (a->prior != b->prior)
+		return vc_compare_doubles(&a->prior, &b->prior);
+	if (a->n != b->n)
+		return vc_compare_doubles(&a->n, &b->n);
+	return vc_compare_doubles(&a->size, &b->size);
+}
+
+/* A floor on what the sorted stakes spend. Sizes tell classes apart only at one n, so a prior
+ * counts as often as it has sizes at any one n. */
+static double least_spent(const struct vc_stake *stakes, size_t count)
+{
+	size_t classes = 0, paid = 0;
+	double sum = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct vc_stake *stake = &stakes[i], *last = &stakes[i > 0 ? i - 1 : 0];
+
+		if (i == 0 || stake->kind != last->kind || stake->prior != last->prior)
+			classes = 1, paid = 0;
+		else if (stake->n != last->n)
+			classes = 1;
+		else
+			classes += stake->size != last->size;
+		if (classes > paid) {
+			paid++;
+			sum += stake->prior;
+		}
+	}
+	return sum;
+}
+
 static void weigh_priors(struct vc_terms *terms, const struct hearing *hearing)
 {
 	size_t count = 0;
-	double sum = 0;
 
-	for (size_t i = 0; i < hearing->sheet->n; i++)
-		if (!isnan(hearing->facts[i].prior))
-			hearing->keys[count++] = hearing->facts[i].prior;
-	qsort(hearing->keys, count, sizeof *hearing->keys, vc_compare_doubles);
-	for (size_t i = 0; i < count; i++)
-		if (i == 0 || hearing->keys[i] != hearing->keys[i - 1])
-			sum += hearing->keys[i];
-	terms->has_priors = count > 0;
-	terms->overspent = sum > 1 + 1e-12;
+	for (size_t i = 0; i < hearing->sheet->n; i++) {
+		terms->has_priors |= !isnan(hearing->facts[i].prior);
+		count += vc_stakes(hearing->stakes + count, hearing->method, &hearing->facts[i]);
+	}
+	qsort(hearing->stakes, count, sizeof *hearing->stakes, compare_stakes);
+	terms->overspent = least_spent(hearing->stakes, count) > 1 + 1e-12;
 }
 
 static bool scored_on_training_rows(const struct hearing *hearing)
@@ -211,6 +244,7 @@ int vc_certify(struct vc_sheet *sheet, const struct vc_method *method, double de
 	VC_TAKE(&arena, hearing.verdicts, sheet->n);
 	VC_TAKE(&arena, hearing.keys, sheet->n);
 	VC_TAKE(&arena, hearing.order, sheet->n);
+	VC_TAKE(&arena, hearing.stakes, VC_STAKES_MAX * sheet->n);
 	const int result =
 	        arena.failed ? vc_fail_memory(err) : hear(&hearing, delta, explanation, run, err);
 

@@ -14,7 +14,7 @@ enum vc_evidence_kind {
 
 /* Bits of a set. Their names, joined by `+`, are the value of the key `why`. */
 enum vc_doubt {
-	VC_WHY_RECIPE = 1 << 0, /* inputs were derived with statistics of these same rows */
+	VC_WHY_RECIPE = 1 << 0, /* inputs were derived from these rows, or by an unpaid map */
 	VC_WHY_SPARSE = 1 << 1, /* the sparse keys are those that these rows show */
 	VC_WHY_LEVELS = 1 << 2, /* the class rests on the levels that these rows show */
 	VC_WHY_SUBSET = 1 << 3, /* a kernel on some of the columns, a choice that is not paid for */

@@ -15,7 +15,8 @@ struct reason {
 static const struct reason reasons[] = {
         {VC_FLAW_FORMULA, 0, NULL, "classify with the default method, or " HOLD_OUT},
         {VC_FLAW_INFINITE, 0, "the class has no finite VC dimension", HOLD_OUT},
-        {0, VC_WHY_RECIPE, "the inputs were derived with statistics of these same rows",
+        {0, VC_WHY_RECIPE,
+         "the inputs were derived from these same rows, or by a map that is not paid for",
          "fit on the raw columns, or " HOLD_OUT},
         {0, VC_WHY_SPARSE, "the sparse keys are those that these rows happen to show", HOLD_OUT},
         {0, VC_WHY_LEVELS, "the class rests on the text levels that these rows happen to show",
@@ -33,7 +34,7 @@ static const struct reason reasons[] = {
          "add a prior, or if the classes were listed beforehand, name a --method on a table "
          "without priors"},
         {VC_FLAW_OVERSPENT, 0, "the priors in the table add up to more than 1",
-         "give the classes weights that add up to at most 1"},
+         "give weights that add up to at most 1 over the classes and their kinds of evidence"},
         {VC_FLAW_COUNTED, 0, "the formula counts rows that helped to fix the class",
          "use the default method, which leaves them out"},
         {VC_FLAW_NOT_TREE, 0, "the class is not known to be as small as trees on d numbers",
@@ -41,6 +42,9 @@ static const struct reason reasons[] = {
         {VC_FLAW_LADDER, 0, "the rows are not one nested ladder",
          "give it one family, with one dimension for each k, or use the default method"},
         {VC_FLAW_FEW_ROWS, 0, "the theorem needs at least 8 rows", "get more rows"},
+        {VC_FLAW_NOT_VOTE, 0,
+         "the model errs more than twice as often as the Gibbs classifier, so is not its vote",
+         "give the gibbs and kl of a posterior whose majority vote is the model, or " HOLD_OUT},
         {VC_FLAW_TRAINING, 0, "these seem to be errors on the training rows",
          "run model-score on fresh rows, or give such counts as test_n and test_errors"},
 };

@@ -31,12 +31,22 @@ static int read_number(double *out, const struct vc_sheet *sheet, size_t row, co
 	return vc_sheet_blame(sheet, row, err);
 }
 
+/* A rate may have been rounded to two places, or to the nearest row. */
+static bool disagree(double share, double errors, double n)
+{
+	return fabs(share * n - errors) > fmax(1, 0.00501 * n);
+}
+
 static const char *contradiction(const struct vc_facts *facts, bool summed)
 {
 	if (!summed && facts->errors > facts->n)
 		return "'errors' is more than 'n'";
 	if (facts->test_errors > facts->test_n)
 		return "'test_errors' is more than 'test_n'";
+	if (!summed && disagree(facts->risk, facts->errors, facts->n))
+		return "'risk' is not 'errors' divided by 'n'";
+	if (disagree(facts->test_risk, facts->test_errors, facts->test_n))
+		return "'test_risk' is not 'test_errors' divided by 'test_n'";
 	if (facts->counted_n > facts->n)
 		return "'counted_n' is more than 'n'";
 	if (!isnan(facts->counted_errors) && isnan(facts->counted_n))
@@ -107,6 +117,8 @@ int vc_facts_read(struct vc_facts *facts, const struct vc_sheet *sheet, size_t r
 			return -1;
 	facts->auc = vc_lenient_number(sheet, row, "auc");
 	facts->test_auc = vc_lenient_number(sheet, row, "test_auc");
+	facts->test_risk = vc_lenient_number(sheet, row, "test_risk");
+	facts->cv_risk = vc_lenient_number(sheet, row, "cv_risk");
 	read_words(facts, sheet, row);
 	const char *cause = contradiction(facts, summed);
 

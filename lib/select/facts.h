@@ -7,7 +7,7 @@
 struct vc_facts {
 	double n, errors, risk, d, k, vc, classes;
 	double counted_n, counted_errors, prior, bits, log_growth, gibbs, kl, margin_vc, dof;
-	double test_n, test_errors, test_models, shares, auc, test_auc;
+	double test_n, test_errors, test_models, shares, auc, test_auc, test_risk, cv_risk;
 	struct vc_span family, method; /* empty if absent */
 	unsigned unproven, why;        /* sets of vc_evidence_kind and vc_doubt */
 	bool has_model;                /* so `errors` was counted on the training rows */

@@ -96,18 +96,24 @@ static struct vc_verdict occam(const struct vc_facts *facts, const struct vc_ter
 	return verdict;
 }
 
+/* Beside a test_risk or a cv_risk, too, `errors` is what the training rows gave. */
 static bool describes_training(const struct vc_facts *facts)
 {
-	return facts->family.length > 0 || !isnan(facts->vc) || !isnan(facts->bits) ||
-	       !isnan(facts->log_growth) || !isnan(facts->gibbs) || !isnan(facts->prior) ||
-	       !isnan(facts->counted_n);
+	const double signs[] = {facts->vc,        facts->bits,      facts->log_growth, facts->gibbs,
+	                        facts->kl,        facts->margin_vc, facts->dof,        facts->prior,
+	                        facts->counted_n, facts->test_risk, facts->cv_risk};
+
+	for (size_t i = 0; i < VC_COUNT(signs); i++)
+		if (!isnan(signs[i]))
+			return true;
+	return facts->family.length > 0;
 }
 
-/* Equal errors may be chance, but hardly an equal AUC too, unless it is a constant's or perfect. */
+/* Equal errors may be chance, but only another AUC shows that they are. */
 static bool repeats_training(const struct vc_facts *facts)
 {
 	return facts->test_n == facts->n && facts->test_errors == facts->errors &&
-	       fabs(facts->test_auc - facts->auc) < 1e-12 && facts->auc != 0.5 && facts->auc != 1;
+	       !(fabs(facts->test_auc - facts->auc) > 1e-9);
 }
 
 static struct vc_verdict binomial(const struct vc_facts *facts, const struct vc_terms *terms)
@@ -165,6 +171,8 @@ static struct vc_verdict relative(const struct vc_facts *facts, const struct vc_
 static struct vc_verdict pacbayes(const struct vc_facts *facts, const struct vc_terms *terms)
 {
 	struct vc_verdict verdict = on_counted_rows(facts, terms, facts->kl);
+	const double risk = either(facts->counted_errors / verdict.n,
+	                           either(facts->errors / facts->n, facts->risk));
 
 	verdict.errors = facts->gibbs * verdict.n;
 	if (lacks_input(&verdict))
@@ -172,7 +180,8 @@ static struct vc_verdict pacbayes(const struct vc_facts *facts, const struct vc_
 	share_delta(&verdict, "pacbayes", facts, terms);
 	verdict.flaws |= flaw_if(facts->unproven & VC_EV_GIBBS, VC_FLAW_UNPROVEN) |
 	                 flaw_if(facts->classes > 2, VC_FLAW_CLASSES) |
-	                 flaw_if(verdict.n < 8, VC_FLAW_FEW_ROWS);
+	                 flaw_if(verdict.n < 8, VC_FLAW_FEW_ROWS) |
+	                 flaw_if(risk > 2 * facts->gibbs * (1 + 1e-9), VC_FLAW_NOT_VOTE);
 	verdict.bound =
 	        vc_pacbayes_bound(facts->gibbs, verdict.n, facts->kl, log_failure(&verdict));
 	return verdict;
@@ -296,18 +305,23 @@ static struct vc_verdict better(struct vc_verdict a, struct vc_verdict b)
 	return b.bound < a.bound ? b : a;
 }
 
+/* Each kind of evidence spends the prior once. A fitter's priors leave room for that. */
+static double prior_of_each_kind(const struct vc_facts *facts, double prior)
+{
+	const int kinds = !isnan(facts->bits) + isfinite(either(facts->log_growth, facts->vc)) +
+	                  !isnan(facts->gibbs);
+
+	return prior * kinds > 1 ? 1.0 / kinds : prior;
+}
+
 static struct vc_verdict best(const struct vc_facts *facts, const struct vc_terms *terms)
 {
 	static const char *const certificates[] = {"occam", "hypergeometric", "pacbayes"};
-	const int kinds = !isnan(facts->bits) + isfinite(either(facts->log_growth, facts->vc)) +
-	                  !isnan(facts->gibbs);
 	struct vc_facts row = *facts;
 	struct vc_terms strict = *terms;
 	struct vc_verdict verdict = no_verdict;
 
-	/* Each kind of evidence spends the prior once. A fitter's priors leave room for that. */
-	if (terms->lone || row.prior * kinds > 1)
-		row.prior = 1 / fmax(kinds, 1);
+	row.prior = prior_of_each_kind(facts, terms->lone ? 1 : facts->prior);
 	strict.has_priors = true;
 	for (size_t i = 0; i < VC_COUNT(certificates); i++)
 		verdict = better(verdict, vc_judge(vc_method_find(certificates[i]), &row, &strict));
@@ -321,9 +335,9 @@ static struct vc_verdict best(const struct vc_facts *facts, const struct vc_term
 const struct vc_method vc_methods[] = {
         {"best", best, NULL, "n and errors, with one of bits, log_growth, vc, or gibbs and kl",
          "the least of occam, hypergeometric and pacbayes", "a prior, and proven evidence",
-         "the union bound", .estimate = false},
+         "the union bound", .spends = VC_EV_ALL},
         {"occam", occam, "a code length in bits of", "n, errors and bits", "Binv(e, n, D 2^-bits)",
-         "the code was fixed before the rows were seen", "Langford 2005", .estimate = false},
+         "the code was fixed before the rows were seen", "Langford 2005", .spends = VC_EV_BITS},
         {"binomial", binomial, NULL, "test_n and test_errors, which model-score writes",
          "Binv(test_errors, test_n, delta / test_models)",
          "the test rows had no part in making the models", "Langford 2005", .held_out = true},
@@ -331,15 +345,16 @@ const struct vc_method vc_methods[] = {
          "n, errors, and log_growth or vc",
          "max(1, K - 1 - e) / 4n, for the least K with Hyp(e; n, K, 5n) <= D / (4 exp G)",
          "the class was fixed beforehand; two classes if G comes from vc",
-         "Leboeuf, LeBlanc and Marchand 2021", .estimate = false},
+         "Leboeuf, LeBlanc and Marchand 2021", .spends = VC_EV_GROWTH | VC_EV_VC},
         {"relative", relative, "a log growth function of", "n, errors, and log_growth or vc",
          "r + 2E + 2 sqrt(E r + E^2), E = (G + ln(4/D)) / n",
          "the class was fixed beforehand; two classes if G comes from vc",
-         "Vapnik and Chervonenkis 1974; Anthony and Shawe-Taylor 1993", .estimate = false},
+         "Vapnik and Chervonenkis 1974; Anthony and Shawe-Taylor 1993",
+         .spends = VC_EV_GROWTH | VC_EV_VC},
         {"pacbayes", pacbayes, "a divergence in nats of", "n, gibbs and kl",
          "2Q, for the largest Q with KL(gibbs, Q) <= (kl + ln(2 sqrt(n) / D)) / n",
          "two classes; n >= 8; a positive semi-definite kernel, fixed beforehand",
-         "Langford and Shawe-Taylor 2002; Maurer 2004", .estimate = false},
+         "Langford and Shawe-Taylor 2002; Maurer 2004", .spends = VC_EV_GIBBS},
         {"castro", castro, "a VC dimension of", "n, errors and vc, and k on a ladder",
          "r + 8 sqrt((h ln(n+1) + 3 + k ln 2 + ln(1/delta)) / 2n)",
          "two classes; one nested ladder, fixed beforehand", "Castro 2009", .ladder = true},
@@ -386,4 +401,23 @@ struct vc_verdict vc_judge(const struct vc_method *method, const struct vc_facts
 	verdict.method = verdict.method ? verdict.method : method;
 	verdict.flaws |= flaw_if(method->estimate, VC_FLAW_FORMULA);
 	return verdict;
+}
+
+size_t vc_stakes(struct vc_stake stakes[VC_STAKES_MAX], const struct vc_method *method,
+                 const struct vc_facts *facts)
+{
+	const double prior =
+	        method->apply == best ? prior_of_each_kind(facts, facts->prior) : facts->prior;
+	const struct vc_stake offers[VC_STAKES_MAX] = {
+	        {VC_EV_BITS, prior, facts->n, isnan(facts->bits) ? NAN : 0},
+	        {isnan(facts->log_growth) ? VC_EV_VC : VC_EV_GROWTH, prior, facts->n,
+	         either(facts->log_growth, facts->vc)},
+	        {VC_EV_GIBBS, prior, facts->n, isnan(facts->gibbs) ? NAN : 0},
+	};
+	size_t count = 0;
+
+	for (size_t i = 0; i < VC_STAKES_MAX && !isnan(prior) && !isnan(facts->n); i++)
+		if (offers[i].kind & method->spends & ~facts->unproven && isfinite(offers[i].size))
+			stakes[count++] = offers[i];
+	return count;
 }

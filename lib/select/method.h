@@ -15,7 +15,8 @@ enum vc_flaw {
 	VC_FLAW_LADDER = 1 << 7,    /* the rows are not one nested ladder */
 	VC_FLAW_NOT_TREE = 1 << 8,  /* the class may be richer than k(d+1) allows */
 	VC_FLAW_FEW_ROWS = 1 << 9,
-	VC_FLAW_TRAINING = 1 << 10 /* a hold-out bound on what seem to be training errors */
+	VC_FLAW_TRAINING = 1 << 10, /* a hold-out bound on what seem to be training errors */
+	VC_FLAW_NOT_VOTE = 1 << 11  /* the model errs more than its Gibbs classifier allows */
 };
 
 /* What a row's bound takes from outside the row. */
@@ -24,7 +25,7 @@ struct vc_terms {
 	double shares;    /* rows without a prior get one part in this many */
 	bool lone;        /* the row is a question of its own, put to the calculator */
 	bool has_priors;  /* some row of the table has a prior, and those may use all of delta */
-	bool overspent;   /* the distinct priors add up to more than 1 */
+	bool overspent;   /* the distinct stakes add up to more than 1 */
 	bool on_training; /* every row's test results equal its training results */
 };
 
@@ -45,10 +46,11 @@ struct vc_method {
 	struct vc_verdict (*apply)(const struct vc_facts *facts, const struct vc_terms *terms);
 	const char *measure; /* what it charges for, in words; NULL if nothing */
 	const char *inputs, *formula, *conditions, *source;
-	bool estimate; /* never proven */
-	bool ladder;   /* proven only if the rows of the table are one ladder */
-	bool held_out; /* it counts errors on test rows */
-	bool regress;  /* `errors` is a sum of squares */
+	unsigned spends; /* the kinds of evidence on which it spends a prior */
+	bool estimate;   /* never proven */
+	bool ladder;     /* proven only if the rows of the table are one ladder */
+	bool held_out;   /* it counts errors on test rows */
+	bool regress;    /* `errors` is a sum of squares */
 };
 
 extern const struct vc_method vc_methods[]; /* `best` is first; ends with a NULL name */
@@ -57,4 +59,17 @@ const struct vc_method *vc_method_find(const char *name); /* NULL if there is no
 
 struct vc_verdict vc_judge(const struct vc_method *method, const struct vc_facts *facts,
                            const struct vc_terms *terms);
+
+/* A claim on delta by one kind of evidence. Rows of one class have equal stakes, and spend once. */
+struct vc_stake {
+	unsigned kind; /* a vc_evidence_kind */
+	double prior, n;
+	double size; /* of the class; 0 where the evidence tells only of one model */
+};
+
+enum { VC_STAKES_MAX = 3 };
+
+/* The stakes that `method` lays with the row's prior. Returns their number. */
+size_t vc_stakes(struct vc_stake stakes[VC_STAKES_MAX], const struct vc_method *method,
+                 const struct vc_facts *facts);
 #endif

@@ -18,7 +18,8 @@ struct entry {
 struct misgivings {
 	size_t useless; /* groups whose winner is no better than guessing */
 	double bound, baseline;
-	bool mixed_n, mixed_runs;
+	const char *mixed; /* a field in which rows of one data table would agree */
+	bool mixed_runs;
 };
 
 struct contest {
@@ -137,11 +138,21 @@ static bool tested_apart(const struct vc_sheet *sheet, size_t one, size_t other)
 	       vc_span_compare(first, second) != 0;
 }
 
+static void check_table(struct misgivings *misgivings, const struct vc_sheet *sheet, size_t one,
+                        size_t other)
+{
+	static const char *const of_table[] = {"n", "classes", "baseline"};
+
+	for (size_t i = 0; i < VC_COUNT(of_table) && !misgivings->mixed; i++)
+		if (fabs(vc_lenient_number(sheet, one, of_table[i]) -
+		         vc_lenient_number(sheet, other, of_table[i])) > 0)
+			misgivings->mixed = of_table[i];
+}
+
 /* The rows with a prior spend delta once between them, and each other row spends its share. */
 static void check_guarantee(struct misgivings *misgivings, const struct vc_sheet *sheet,
                             const struct entry *group, size_t count)
 {
-	const double first_n = vc_lenient_number(sheet, group->row, "n");
 	double spent = 0;
 	bool joint = false;
 
@@ -150,8 +161,7 @@ static void check_guarantee(struct misgivings *misgivings, const struct vc_sheet
 
 		if (isnan(shares)) {
 			joint = true;
-			misgivings->mixed_n |=
-			        fabs(vc_lenient_number(sheet, group[i].row, "n") - first_n) > 0;
+			check_table(misgivings, sheet, group->row, group[i].row);
 		} else {
 			spent += 1 / shares;
 			misgivings->mixed_runs |= tested_apart(sheet, group->row, group[i].row);
@@ -216,11 +226,11 @@ static void warn(const struct misgivings *misgivings, size_t groups, const struc
 		        "(risk "
 		        "%s%s); get more rows, or choose --by cv_risk",
 		        bound, misgivings->baseline < 1 ? "" : "below ", baseline);
-	if (misgivings->mixed_n)
+	if (misgivings->mixed)
 		vc_tell(run, VC_WARNING,
-		        "the rows differ in n, and the guarantee covers a choice within one data "
-		        "table; "
-		        "use --per n");
+		        "the rows differ in %s, and the guarantee covers a choice within one data "
+		        "table; use --per %s",
+		        misgivings->mixed, misgivings->mixed);
 	if (misgivings->mixed_runs)
 		vc_tell(run, VC_WARNING,
 		        "these bounds come from separate runs of bound, each of which spent delta; "
