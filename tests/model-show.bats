@@ -102,6 +102,7 @@ dated_table() {
 	run -0 model-show model.tsv
 	[[ $output == *'2 splits on 1 column'*'0 of 6 rows'*'at most 16.3%, with 95% confidence (proven, occam)'* ]]
 	[[ $output == *'if   3 < x <= 7'*'then y is b  (2 rows, 0 errors)'* ]]
+	model-show <(sed s/delta=0.05/delta=1e-17/ model.tsv) | grep -q 'with 99.9999% confidence'
 	run -0 model-show <(sed s/proven/heuristic/ model.tsv)
 	[[ $output == *'16.3%, a guide and no guarantee (heuristic'* ]]
 	run -0 model-show --as tree model.tsv

@@ -167,8 +167,10 @@ static void say_bound(struct vc_showing *show)
 		vc_buf_text(out, proven ? "true error at most " : "");
 		say_risk(show, bound, VC_UP);
 		if (proven && delta > 0 && delta < 1) {
+			const double confidence = 1 - fmax(delta, 1e-6) + 1e-15;
+
 			vc_buf_text(out, ", with ");
-			vc_say_digits(out, 100 * vc_round_digits(1 - delta + 1e-15, 6, VC_DOWN), 6);
+			vc_say_digits(out, 100 * vc_round_digits(confidence, 6, VC_DOWN), 6);
 			vc_buf_text(out, "% confidence");
 		}
 		vc_buf_text(out, proven ? "" : ", a guide and no guarantee");
