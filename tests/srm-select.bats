@@ -55,6 +55,22 @@ chosen() {
 	[[ $stderr == *'differ in baseline'*'--per baseline' ]]
 }
 
+@test "a proven winner draws those warnings whichever field chose it" {
+	table 'test_n test_errors test_models test_run / 100 5 4 a' | bound --method binomial >a.tsv
+	table 'test_n test_errors test_models test_run / 100 6 4 b' | bound --method binomial >b.tsv
+	run -0 --separate-stderr srm-select --by test_errors a.tsv b.tsv
+	[[ $stderr == *'separate runs of bound'* ]]
+	srm-select -q --by test_errors --top 2 a.tsv b.tsv >joined.tsv 2>/dev/null
+	run -0 --separate-stderr srm-select joined.tsv
+	[[ $stderr == *'separate runs of bound'* ]]
+	run -0 --separate-stderr srm-select --by test_errors <(bound --method binomial joined.tsv)
+	[ -z "$stderr" ]
+	run -0 --separate-stderr srm-select --by k <(table 'k n status / 1 10 proven / 2 30 NA / 3 20 proven')
+	[[ $stderr == *'differ in n'* ]]
+	run -0 --separate-stderr srm-select --by k <(table 'k n status / 1 10 NA / 2 30 proven / 3 20 proven')
+	[ -z "$stderr" ]
+}
+
 @test "a field without values is an error that says what to run" {
 	refuses 1 'through bound first' srm-select <(table 'n bound / 1 NA')
 	refuses 1 '--folds' srm-select --by cv_risk <(table 'n bound / 1 NA')

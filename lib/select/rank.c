@@ -78,11 +78,17 @@ static int find_group(uint32_t *group, struct contest *contest, size_t row, stru
 	return *group == VC_NONE || key->failed ? vc_fail_memory(err) : 0;
 }
 
+static bool is_proven(const struct vc_sheet *sheet, size_t row)
+{
+	struct vc_span status;
+
+	return vc_sheet_field(&status, sheet, row, "status") && vc_span_is(status, "proven");
+}
+
 static int enter(struct contest *contest, size_t row, struct vc_err *err)
 {
 	const struct vc_sheet *sheet = contest->sheet;
 	struct entry entry = {.row = row, .params = vc_span_of("")};
-	struct vc_span status;
 
 	if (vc_sheet_number(&entry.value, sheet, row, contest->by, err) < 0 ||
 	    find_group(&entry.group, contest, row, err) < 0)
@@ -90,8 +96,7 @@ static int enter(struct contest *contest, size_t row, struct vc_err *err)
 	if (isnan(entry.value))
 		return 0;
 	entry.value = contest->selection->max ? -entry.value : entry.value;
-	entry.proven = contest->by_bound && vc_sheet_field(&status, sheet, row, "status") &&
-	               vc_span_is(status, "proven");
+	entry.proven = contest->by_bound && is_proven(sheet, row);
 	entry.risk = vc_lenient_number(sheet, row, "risk");
 	if (isnan(entry.risk))
 		entry.risk = vc_lenient_number(sheet, row, "errors") /
@@ -127,13 +132,19 @@ static int check_delta(const struct vc_sheet *sheet, const struct entry *group, 
 	return 0;
 }
 
-/* A run of bound gives its hold-out rows one test_run, so two of those mean two runs. */
+/* A run of bound gives its hold-out rows one test_run, so two of those mean two runs. So do more
+ * models than the bound paid for, which an earlier selection has joined under one name. */
 static bool tested_apart(const struct vc_sheet *sheet, size_t one, size_t other)
 {
 	struct vc_span method, first, second;
 
-	return vc_sheet_field(&method, sheet, other, "method") && vc_span_is(method, "binomial") &&
-	       vc_sheet_field(&first, sheet, one, "test_run") &&
+	if (one == other || !vc_sheet_field(&method, sheet, other, "method") ||
+	    !vc_span_is(method, "binomial"))
+		return false;
+	if (vc_lenient_number(sheet, other, "shares") <
+	    vc_lenient_number(sheet, other, "test_models"))
+		return true;
+	return vc_sheet_field(&first, sheet, one, "test_run") &&
 	       vc_sheet_field(&second, sheet, other, "test_run") &&
 	       vc_span_compare(first, second) != 0;
 }
@@ -156,7 +167,9 @@ static void check_guarantee(struct misgivings *misgivings, const struct vc_sheet
 	double spent = 0;
 	bool joint = false;
 
-	for (size_t i = 0; i < count && group[i].proven; i++) {
+	for (size_t i = 0; i < count; i++) {
+		if (!is_proven(sheet, group[i].row))
+			continue;
 		const double shares = vc_lenient_number(sheet, group[i].row, "shares");
 
 		if (isnan(shares)) {
@@ -200,10 +213,11 @@ static int check_groups(struct contest *contest, struct vc_err *err)
 		const struct entry *group = &contest->entries[first];
 
 		size = group_size(contest, first);
-		if (check_delta(contest->sheet, group, size, err) < 0)
+		if (contest->by_bound && check_delta(contest->sheet, group, size, err) < 0)
 			return -1;
-		check_guarantee(&contest->misgivings, contest->sheet, group, size);
-		if (!contest->selection->max)
+		if (is_proven(contest->sheet, group->row))
+			check_guarantee(&contest->misgivings, contest->sheet, group, size);
+		if (contest->by_bound && !contest->selection->max)
 			check_winner(&contest->misgivings, contest->sheet, group->row);
 	}
 	return 0;
@@ -294,8 +308,7 @@ static int hold_contest(struct contest *contest, const struct vc_run *run, struc
 	if (contest->count == 0)
 		return refuse_empty(contest, err);
 	qsort(contest->entries, contest->count, sizeof *contest->entries, compare_entries);
-	if ((contest->by_bound && check_groups(contest, err) < 0) ||
-	    vc_sheet_join_runs(contest->sheet, false, err) < 0)
+	if (check_groups(contest, err) < 0 || vc_sheet_join_runs(contest->sheet, false, err) < 0)
 		return -1;
 	const size_t groups = keep_best(contest);
 
