@@ -160,6 +160,20 @@ bound_of() {
 		grep -q 'separate runs'
 }
 
+@test "one model on several test tables pays for each, even where the errors agree" {
+	table 'v y / 0 neg / 1 neg / 2 pos / 3 pos' | erm-stump >model.tsv
+	table 'v y / 0 neg / 1 pos / 3 pos' >a
+	table 'v y / 0 neg / 0 pos / 3 pos' >b
+	table 'v y / 3 pos / 0 neg / 1 pos' >shuffled
+	best() { for held; do model-score "$held" model.tsv; done | srm-select --by test_risk; }
+	shares() { bound -q --method binomial "$@" | field shares | uniq; }
+	[ "$(best a b | shares)" = 2 ]
+	[ "$(best a a shuffled | shares)" = 1 ]
+	table 'v y / 0 neg / 1 pos / 2 pos' >c
+	table 'v y / 0 neg / 0 pos / 2 pos' >d
+	[ "$(shares <(best a b) <(best c d))" = 4 ]
+}
+
 @test "two runs with one winner stay two when it is scored again" {
 	data-draw rings -n 300 --noise 0.2 >in.tsv
 	data-draw rings -n 200 --noise 0.2 --seed 2 >held.tsv

@@ -207,3 +207,11 @@ uint64_t vc_hash(struct vc_span text)
 	}
 	return vc_mix(hash);
 }
+
+/* FNV-1a. */
+uint64_t vc_digest(uint64_t state, struct vc_span text)
+{
+	for (size_t i = 0; i < text.length; i++)
+		state = (state ^ (unsigned char)text.text[i]) * UINT64_C(0x100000001b3);
+	return vc_mix(state + 1);
+}

@@ -41,4 +41,7 @@ void vc_escape_message(char *out, size_t size, struct vc_span text);
 size_t vc_text_width(struct vc_span text);
 
 uint64_t vc_hash(struct vc_span text); /* for hash tables; never stored */
+
+/* `state` with `text` folded in. Slower than vc_hash, but the same on every machine. */
+uint64_t vc_digest(uint64_t state, struct vc_span text);
 #endif

@@ -4,6 +4,7 @@
 #include "model/metrics.h"
 #include "model/trial.h"
 #include "table/writer.h"
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -149,6 +150,7 @@ static int write_figures(struct scorer *scorer, size_t row)
 	                                          "status",  "delta", "shares"};
 	const double *figures = scorer->figures;
 	struct vc_span method;
+	char table[17];
 	size_t column;
 
 	if (vc_sheet_field(&method, scorer->sheet, row, "method") && vc_span_is(method, "binomial"))
@@ -164,7 +166,8 @@ static int write_figures(struct scorer *scorer, size_t row)
 	for (size_t f = 0; f < FIGURES; f++)
 		if (set_field(scorer, row, keys[f], figures[f]))
 			return -1;
-	return 0;
+	snprintf(table, sizeof table, "%016" PRIx64, scorer->trial.digest);
+	return vc_sheet_set_field(scorer->sheet, row, "test_table", vc_span_of(table), scorer->err);
 }
 
 /* Set the cell of the confusion sheet's last row, in the column named by the scorer's text. */

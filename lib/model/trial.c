@@ -1,4 +1,5 @@
 #include "model/trial.h"
+#include "base/rng.h"
 #include "table/spelling.h"
 #include <math.h>
 #include <stdlib.h>
@@ -31,6 +32,20 @@ int vc_trial_enter(struct vc_trial *trial, struct vc_entrant *entrant, const str
 	                    classify ? VC_INTAKE_SPELLED : VC_INTAKE_TYPED, &like, false, err);
 }
 
+static uint64_t digest_rows(const struct vc_batch *batch)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < batch->n; i++) {
+		uint64_t row = 0;
+
+		for (size_t j = 0; j < batch->width; j++)
+			row += vc_digest(vc_mix(j), batch->cells[i * batch->width + j]);
+		sum += vc_mix(row);
+	}
+	return sum;
+}
+
 int vc_trial_read(struct vc_trial *trial, struct vc_err *err)
 {
 	for (;;) {
@@ -42,6 +57,7 @@ int vc_trial_read(struct vc_trial *trial, struct vc_err *err)
 			return -1;
 		if (chunk->batch.n == 0)
 			break;
+		trial->digest += digest_rows(&chunk->batch);
 		chunk->batch.cells = NULL;
 		trial->count++;
 		trial->n += chunk->batch.n;

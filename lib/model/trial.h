@@ -14,8 +14,9 @@ struct vc_trial {
 	struct vc_typed_batch *chunks; /* their text is gone */
 	size_t count, capacity;
 	size_t n;
-	bool warned; /* of labels that a model never saw */
-	bool noted;  /* of labels matched by ignoring case */
+	uint64_t digest; /* of every cell; the order of the rows does not matter */
+	bool warned;     /* of labels that a model never saw */
+	bool noted;      /* of labels matched by ignoring case */
 	struct vc_arena arena;
 };
 

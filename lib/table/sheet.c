@@ -15,8 +15,8 @@ static const char builtin_keys[] =
         "code "
         "objective sv norm2 margin radius converged optimal floor loo dof cv_auc auc classes "
         "baseline counted_n counted_errors prior bits log_growth gibbs kl margin_vc unproven why "
-        "delta shares test_n test_errors test_models test_run test_auc ki kr precision recall "
-        "balanced_error mse mae r2";
+        "delta shares test_n test_errors test_table test_models test_run test_auc ki kr precision "
+        "recall balanced_error mse mae r2";
 
 static const struct vc_span not_available = {"NA", 2};
 

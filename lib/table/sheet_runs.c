@@ -14,15 +14,11 @@ struct census {
 	uint64_t of_rows, of_runs;  /* sums of digests, so that order does not matter */
 };
 
-/* FNV-1a, which unlike vc_hash is the same on every machine. */
 static uint64_t digest(uint64_t state, const struct vc_sheet *sheet, size_t row, const char *name)
 {
 	struct vc_span text;
 
-	if (vc_sheet_field(&text, sheet, row, name))
-		for (size_t i = 0; i < text.length; i++)
-			state = (state ^ (unsigned char)text.text[i]) * UINT64_C(0x100000001b3);
-	return vc_mix(state + 1);
+	return vc_digest(state, vc_sheet_field(&text, sheet, row, name) ? text : vc_span_of(""));
 }
 
 static bool is_scored(const struct vc_sheet *sheet, size_t row)
@@ -36,7 +32,8 @@ static bool is_scored(const struct vc_sheet *sheet, size_t row)
 static int count_row(struct census *census, const struct vc_sheet *sheet, size_t row,
                      struct vc_err *err)
 {
-	static const char *const results[] = {"model", "params", "errors", "test_n", "test_risk"};
+	static const char *const results[] = {"model",  "params",    "errors",
+	                                      "test_n", "test_risk", "test_table"};
 	const size_t known = census->runs.count;
 	struct vc_span name;
 	const bool named = vc_sheet_field(&name, sheet, row, "test_run");
