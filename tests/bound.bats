@@ -283,6 +283,14 @@ bound_of() {
 	[ "$(statuses "$rows" --method binomial)" = 'proven heuristic proven' ]
 }
 
+@test "another AUC, which rounding gives to tied scores, does not make training rows fresh" {
+	local head='n errors auc baseline test_n test_errors test_auc test_table / 99 5 0.9 0.4 99 5 0.89 a'
+	[ "$(statuses "$head / 99 5 0.9 0.4 99 9 0.8 b" --method binomial)" = 'heuristic proven' ]
+	[ "$(statuses "$head / 99 5 0.9 0.3 99 9 0.8 a" --method binomial)" = 'heuristic proven' ]
+	[ "$(statuses "$head / 50 5 0.9 0.4 99 9 0.8 a" --method binomial)" = 'heuristic proven' ]
+	[ "$(statuses "$head / 99 5 0.9 0.4 99 9 0.8 a" --method binomial)" = 'proven proven' ]
+}
+
 @test "errors beside a test or cross-validated risk are training errors" {
 	[ "$(statuses 'n errors test_risk cv_risk / 99 0 0.3 NA / 99 0 NA 0.3' --method binomial)" = 'heuristic heuristic' ]
 }

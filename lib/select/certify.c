@@ -15,6 +15,8 @@ struct hearing {
 	double *keys;
 	uint32_t *order;
 	struct vc_stake *stakes; /* VC_STAKES_MAX for each row */
+	struct vc_dict fresh;    /* pairings whose test rows are not their training rows */
+	struct vc_buf key;
 };
 
 double vc_delta_for(double delta, const struct vc_facts *facts)
@@ -122,16 +124,34 @@ static void weigh_priors(struct vc_terms *terms, const struct hearing *hearing)
 	terms->overspent = least_spent(hearing->stakes, count) > 1 + 1e-12;
 }
 
-static bool scored_on_training_rows(const struct hearing *hearing)
+/* Rows share this if they may have had one training table and one test table. */
+static struct vc_span pairing(struct hearing *hearing, size_t row)
+{
+	static const char *const of_tables[] = {"n", "baseline", "test_table"};
+	struct vc_span text;
+
+	vc_buf_clear(&hearing->key);
+	for (size_t i = 0; i < VC_COUNT(of_tables); i++) {
+		if (vc_sheet_field(&text, hearing->sheet, row, of_tables[i]))
+			vc_buf_add(&hearing->key, text.text, text.length);
+		vc_buf_char(&hearing->key, '\t');
+	}
+	return vc_span_of(vc_buf_string(&hearing->key));
+}
+
+/* One model with other results shows that the two tables of its pairing are not the same. */
+static int find_fresh_pairings(struct hearing *hearing, struct vc_err *err)
 {
 	for (size_t i = 0; i < hearing->sheet->n; i++) {
 		const struct vc_facts *facts = &hearing->facts[i];
 
 		if (!isnan(facts->test_errors) &&
-		    (facts->test_n != facts->n || facts->test_errors != facts->errors))
-			return false;
+		    (facts->test_n != facts->n || facts->test_errors != facts->errors) &&
+		    (vc_dict_add(&hearing->fresh, pairing(hearing, i)) == VC_NONE ||
+		     hearing->key.failed))
+			return vc_fail_memory(err);
 	}
-	return true;
+	return 0;
 }
 
 /* Could `upper` be the same rung as `lower`, or a later one, of one ladder? */
@@ -177,8 +197,13 @@ static int judge_rows(struct hearing *hearing, double delta, struct vc_err *err)
 		if (vc_facts_read(&hearing->facts[i], sheet, i, hearing->method->regress, err) < 0)
 			return -1;
 	weigh_priors(&terms, hearing);
-	terms.on_training = scored_on_training_rows(hearing);
+	if (hearing->method->held_out && find_fresh_pairings(hearing, err) < 0)
+		return -1;
 	for (size_t i = 0; i < sheet->n; i++) {
+		terms.on_training = hearing->method->held_out &&
+		                    vc_dict_find(&hearing->fresh, pairing(hearing, i)) == VC_NONE;
+		if (vc_buf_check(&hearing->key, err) < 0)
+			return -1;
 		terms.delta = vc_delta_for(delta, &hearing->facts[i]);
 		hearing->verdicts[i] =
 		        isnan(terms.delta) ? (struct vc_verdict){.bound = NAN}
@@ -248,6 +273,8 @@ int vc_certify(struct vc_sheet *sheet, const struct vc_method *method, double de
 	const int result =
 	        arena.failed ? vc_fail_memory(err) : hear(&hearing, delta, explanation, run, err);
 
+	vc_dict_free(&hearing.fresh);
+	vc_buf_free(&hearing.key);
 	vc_arena_free(&arena);
 	return result;
 }

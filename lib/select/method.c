@@ -109,7 +109,7 @@ static bool describes_training(const struct vc_facts *facts)
 	return facts->family.length > 0;
 }
 
-/* Equal errors may be chance, but only another AUC shows that they are. */
+/* Equal errors may be chance, but only if the AUC differs. Rounding alone can make it differ. */
 static bool repeats_training(const struct vc_facts *facts)
 {
 	return facts->test_n == facts->n && facts->test_errors == facts->errors &&

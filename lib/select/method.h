@@ -26,7 +26,7 @@ struct vc_terms {
 	bool lone;        /* the row is a question of its own, put to the calculator */
 	bool has_priors;  /* some row of the table has a prior, and those may use all of delta */
 	bool overspent;   /* the distinct stakes add up to more than 1 */
-	bool on_training; /* every row's test results equal its training results */
+	bool on_training; /* all rows from these two tables have the same results on both */
 };
 
 /* The bound is proven if there are no flaws. */
