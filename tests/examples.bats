@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The experiments, at small size, and the demo.
 load helpers
+export DEMO_DIR=kept
 
 # experiment NAME SETTING...: it runs in parallel, ends in a table and a picture, and is then up to date.
 experiment() {
@@ -104,4 +105,28 @@ adult() {
 	run -0 "$ROOT/examples/demo.sh" in.txt --delimiter='!' --header -y2 --na=lost -x 3,4
 	[[ $output == *x1*'test error     0.'*'(proven'* ]]
 	make -n -C "$ROOT" demo OPTIONS='-y 2' | grep 'demo.sh .* -y 2$'
+}
+
+@test "the demo's errors are its own, and say what it is for and what it takes" {
+	data-draw checker -n 100 >in.tsv
+	run -1 "$ROOT/examples/demo.sh" absent.csv
+	[[ $output == 'demo: absent.csv: No such file'* && $output != *erm-stump* ]]
+	run -2 "$ROOT/examples/demo.sh" in.tsv --regress
+	[[ $output == 'demo: --regress is not'*classification*--merge-case* && $output != *erm-stump* ]]
+	run -1 "$ROOT/examples/demo.sh" in.tsv -y absent
+	[[ $output == 'demo: '*absent*classification* && $output != *erm-stump* ]]
+	[ ! -e kept ]
+}
+
+@test "the demo keeps its model, names its ladders, and shows one bound one way, rounded up" {
+	data-draw checker -n 3000 >in.tsv
+	run -0 "$ROOT/examples/demo.sh" in.tsv
+	[[ $output == *'least proven bound at each size'*'proven  mdl-tree, code='*"The model is $PWD/kept/best.tsv"* ]]
+	errors_match kept/best.tsv kept/train.tsv
+	shown=$(awk '/every bound is rounded up/ { print $2 }' <<<"$output")
+	holds "$shown" '>=' "$(field bound kept/best.tsv)"
+	[[ $output == *" $shown  proven"* ]]
+	[[ $output == *"at most $(awk -v x="$shown" 'BEGIN { print 100 * x }')%"* ]]
+	DEMO_DIR='' BUILD=$PWD/built "$ROOT/examples/demo.sh" in.tsv
+	cmp built/demo/best.tsv kept/best.tsv
 }
