@@ -413,3 +413,21 @@ dated_table() {
 	done
 	vc-shatter --class sine -d 1 --witness -n 3 | vc-shatter --class sine --labelings --svg | xmllint --noout -
 }
+
+@test "a level is escaped once, in rules, in weights and in their table" {
+	printf 'a,y\n' >in.csv
+	printf '"call\nback",Y\nC:\\temp,N\n%.0s' 1 2 3 4 >>in.csv
+	printf 'z,N\n' >>in.csv
+	erm-stump in.csv | model-show | grep -F 'a = call\nback'
+	feature-code in.csv | ridge-fit --classify --lambda 1 >model.tsv
+	model-show model.tsv | grep -F 'a = call\nback'
+	model-show model.tsv | grep -F 'a = C:\temp'
+	model-show --as weights model.tsv | field term | grep -Fx 'a = call\nback'
+	model-show --as weights model.tsv | field term | grep -Fx 'a = C:\\temp'
+}
+
+@test "the summary gives the leave-one-out error, and says where it is an estimate" {
+	# Left out in turn, the rows are missed by 3, 1.5 and 3.
+	table 'x y / 0 0 / 1 0 / 2 3' | ridge-fit --lambda 0 | model-show | grep -x 'leave-one-out   6.75 (mean square)'
+	data-draw gauss -n 50 | svm-dual -C 1 | model-show | grep '^leave-one-out   [0-9.]*%, an estimate'
+}

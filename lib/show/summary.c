@@ -142,13 +142,14 @@ static void say_risk(struct vc_showing *show, double risk, enum vc_rounding way)
 	vc_buf_text(&show->text, " (mean square)");
 }
 
-static void say_measure(struct vc_showing *show, const char *title, const char *name)
+static void say_measure(struct vc_showing *show, const char *title, const char *name,
+                        const char *remark)
 {
 	if (isnan(number(show, name)))
 		return;
 	vc_buf_printf(&show->text, "%-16s", title);
 	say_risk(show, number(show, name), VC_NEAREST);
-	vc_buf_char(&show->text, '\n');
+	vc_buf_printf(&show->text, "%s\n", remark);
 }
 
 static void say_bound(struct vc_showing *show)
@@ -194,8 +195,11 @@ int vc_show_summary(struct vc_showing *show, struct vc_err *err)
 		                         ? ", proven optimal\n"
 		                         : "\n");
 	}
-	say_measure(show, "cross-validated", "cv_risk");
-	say_measure(show, "test error", "test_risk");
+	say_measure(show, "cross-validated", "cv_risk", "");
+	/* Ridge alone has the exact figure, and writes dof beside it. */
+	say_measure(show, "leave-one-out", "loo",
+	            isnan(number(show, "dof")) ? ", an estimate that is often far too high" : "");
+	say_measure(show, "test error", "test_risk", "");
 	say_bound(show);
 	if (vc_field_is(show->sheet, show->row, "converged", "no"))
 		vc_buf_text(out, "caution         the solver did not converge\n");

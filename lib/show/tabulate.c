@@ -11,7 +11,10 @@ void vc_tab_put(struct vc_tabulator *tab, const char *column)
 	struct vc_sheet *table = &tab->show->table;
 	size_t index;
 
-	vc_write_cell(&tab->escaped, vc_span_in(&tab->cell));
+	if (tab->show->brief)
+		vc_escape_terminal(&tab->escaped, vc_span_in(&tab->cell));
+	else
+		vc_write_cell(&tab->escaped, vc_span_in(&tab->cell));
 	tab->failed = tab->failed || vc_buf_check(&tab->cell, tab->err) ||
 	              vc_buf_check(&tab->escaped, tab->err) ||
 	              vc_sheet_column(table, &index, column, tab->err) ||

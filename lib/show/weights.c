@@ -47,7 +47,7 @@ static void put_term(struct vc_tabulator *tab, const struct vc_feature *feature,
 	if (feature->key)
 		vc_feature_name(&tab->cell, feature);
 	else
-		vc_say_recipe(&tab->cell, core);
+		vc_spell_recipe(&tab->cell, core);
 	vc_buf_text(&tab->cell, vc_recipe_is_date(core) ? " (seconds since 1970)" : "");
 	vc_tab_put(tab, "term");
 }

@@ -8,20 +8,34 @@ void vc_say_text(struct vc_buf *out, const char *text)
 	vc_escape_terminal(out, vc_span_of(text));
 }
 
-void vc_say_level(struct vc_buf *out, const char *level)
+static void spell_level(struct vc_buf *out, const char *level)
 {
 	const bool quoted = !*level || strpbrk(level, ",{}\"") || strstr(level, " or ");
 	struct vc_span rest = vc_span_of(level), piece;
 
 	if (!quoted) {
-		vc_say_text(out, level);
+		vc_buf_text(out, level);
 		return;
 	}
 	for (const char *mark = "\""; vc_span_next(&piece, &rest, '"'); mark = "\"\"") {
 		vc_buf_text(out, mark);
-		vc_escape_terminal(out, piece);
+		vc_buf_add(out, piece.text, piece.length);
 	}
 	vc_buf_char(out, '"');
+}
+
+static void say_spelt(struct vc_buf *out, struct vc_buf *spelt)
+{
+	vc_escape_terminal(out, vc_span_in(spelt));
+	vc_buf_retire(spelt, out);
+}
+
+void vc_say_level(struct vc_buf *out, const char *level)
+{
+	struct vc_buf spelt = {0};
+
+	spell_level(&spelt, level);
+	say_spelt(out, &spelt);
 }
 
 void vc_say_digits(struct vc_buf *out, double value, int digits)
@@ -51,32 +65,32 @@ void vc_say_value(struct vc_buf *out, double value, bool date)
 		vc_buf_number(out, value + 0.0);
 }
 
-static void say_operand(struct vc_buf *out, const struct vc_recipe *recipe)
+static void spell_operand(struct vc_buf *out, const struct vc_recipe *recipe)
 {
 	const bool bare = recipe->op == VC_OP_RAW || recipe->op == VC_OP_EPOCH ||
 	                  recipe->op == VC_OP_POW || recipe->op == VC_OP_FILL;
 
 	vc_buf_text(out, bare ? "" : "(");
-	vc_say_recipe(out, recipe);
+	vc_spell_recipe(out, recipe);
 	vc_buf_text(out, bare ? "" : ")");
 }
 
-static void say_scaled(struct vc_buf *out, const struct vc_recipe *x, double shift, double scale)
+static void spell_scaled(struct vc_buf *out, const struct vc_recipe *x, double shift, double scale)
 {
 	if (scale == 0) {
 		vc_buf_text(out, "0 * ");
-		say_operand(out, x);
+		spell_operand(out, x);
 		return;
 	}
 	vc_buf_char(out, '(');
-	say_operand(out, x);
+	spell_operand(out, x);
 	vc_buf_text(out, shift < 0 ? " + " : " - ");
 	vc_say_digits(out, fabs(shift), fabs(shift) > 100 * fabs(scale) ? 15 : 6);
 	vc_buf_text(out, ") / ");
 	vc_say_digits(out, scale, 6);
 }
 
-static void say_bin(struct vc_buf *out, const struct vc_recipe *recipe)
+static void spell_bin(struct vc_buf *out, const struct vc_recipe *recipe)
 {
 	const bool date = vc_recipe_is_date(recipe->first);
 
@@ -84,14 +98,14 @@ static void say_bin(struct vc_buf *out, const struct vc_recipe *recipe)
 		vc_say_value(out, recipe->a, date);
 		vc_buf_text(out, " < ");
 	}
-	say_operand(out, recipe->first);
+	spell_operand(out, recipe->first);
 	vc_buf_text(out, isfinite(recipe->b) ? " <= " : " > ");
 	vc_say_value(out, isfinite(recipe->b) ? recipe->b : recipe->a, date);
 }
 
-static void say_listed(struct vc_buf *out, const struct vc_recipe *recipe)
+static void spell_listed(struct vc_buf *out, const struct vc_recipe *recipe)
 {
-	vc_say_recipe(out, recipe->first);
+	vc_spell_recipe(out, recipe->first);
 	if (recipe->op == VC_OP_IS && !recipe->levels[0].text) {
 		vc_buf_text(out, " is missing");
 		return;
@@ -99,57 +113,65 @@ static void say_listed(struct vc_buf *out, const struct vc_recipe *recipe)
 	vc_buf_text(out, recipe->op == VC_OP_IS ? " = " : " not in {");
 	for (size_t i = 0; i < recipe->level_count; i++) {
 		vc_buf_text(out, i ? ", " : "");
-		vc_say_level(out, recipe->levels[i].text ? recipe->levels[i].text : "NA");
+		spell_level(out, recipe->levels[i].text ? recipe->levels[i].text : "NA");
 	}
 	vc_buf_text(out, recipe->op == VC_OP_IS ? "" : "}");
 }
 
-void vc_say_recipe(struct vc_buf *out, const struct vc_recipe *recipe)
+void vc_spell_recipe(struct vc_buf *out, const struct vc_recipe *recipe)
 {
 	switch (recipe->op) {
 	case VC_OP_RAW:
-		vc_say_text(out, recipe->name);
+		vc_buf_text(out, recipe->name);
 		break;
 	case VC_OP_EPOCH:
-		vc_say_recipe(out, recipe->first);
+		vc_spell_recipe(out, recipe->first);
 		break;
 	case VC_OP_Z:
-		say_scaled(out, recipe->first, recipe->a, recipe->b);
+		spell_scaled(out, recipe->first, recipe->a, recipe->b);
 		break;
 	case VC_OP_RANGE:
-		say_scaled(out, recipe->first, recipe->a, recipe->b - recipe->a);
+		spell_scaled(out, recipe->first, recipe->a, recipe->b - recipe->a);
 		break;
 	case VC_OP_FILL:
 		vc_buf_char(out, '(');
-		say_operand(out, recipe->first);
+		spell_operand(out, recipe->first);
 		vc_buf_text(out, ", or ");
 		vc_say_digits(out, recipe->a, 6);
 		vc_buf_text(out, " if missing)");
 		break;
 	case VC_OP_BIN:
-		say_bin(out, recipe);
+		spell_bin(out, recipe);
 		break;
 	case VC_OP_MISS:
-		say_operand(out, recipe->first);
+		spell_operand(out, recipe->first);
 		vc_buf_text(out, " is missing");
 		break;
 	case VC_OP_IS:
 	case VC_OP_OTHER:
-		say_listed(out, recipe);
+		spell_listed(out, recipe);
 		break;
 	case VC_OP_MUL:
 		for (const struct vc_recipe *x = recipe->first; x; x = x->next) {
-			say_operand(out, x);
+			spell_operand(out, x);
 			vc_buf_text(out, x->next ? " * " : "");
 		}
 		break;
 	case VC_OP_POW:
 		vc_buf_text(out, recipe->first->op == VC_OP_POW ? "(" : "");
-		say_operand(out, recipe->first);
+		spell_operand(out, recipe->first);
 		vc_buf_text(out, recipe->first->op == VC_OP_POW ? ")^" : "^");
 		vc_buf_number(out, recipe->a);
 		break;
 	}
+}
+
+void vc_say_recipe(struct vc_buf *out, const struct vc_recipe *recipe)
+{
+	struct vc_buf spelt = {0};
+
+	vc_spell_recipe(&spelt, recipe);
+	say_spelt(out, &spelt);
 }
 
 struct vc_affine vc_recipe_unscale(const struct vc_recipe *recipe)

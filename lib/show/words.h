@@ -18,6 +18,9 @@ void vc_cut_text(struct vc_buf *text, size_t width);
 /* As `sex = Male`, `age is missing` or `x1 * x2^2`. */
 void vc_say_recipe(struct vc_buf *out, const struct vc_recipe *recipe);
 
+/* The same with nothing escaped, for a cell, which its writer escapes. */
+void vc_spell_recipe(struct vc_buf *out, const struct vc_recipe *recipe);
+
 /* A recipe's value is (x - shift) / scale, where x is the value of `core`, and `absent` if x is
  * missing. `absent` is NaN if the value is then missing too. The scale is above 0. */
 struct vc_affine {
