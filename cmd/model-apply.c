@@ -104,7 +104,7 @@ int main(int argc, char **argv)
 	        .about = "append a model's predictions to a table",
 	        .example = "model-apply best.tsv new.tsv",
 	        .options = options,
-	        .shares = VC_READS_DATA | VC_THREADED,
+	        .shares = VC_READS_DATA | VC_INPUTS_FIXED | VC_NO_LABEL | VC_THREADED,
 	};
 	struct vc_cli cli;
 

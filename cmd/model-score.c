@@ -14,13 +14,9 @@ static int score(struct vc_cli *cli, struct vc_sheet *sheet, const struct vc_sco
 	    vc_reads_stdin(operands.items + 1, operands.count - 1))
 		return vc_fail(err, VC_EUSAGE, "DATA and CANDIDATES cannot both be standard input");
 	cli->source.file_count = 1;
-	if (vc_sheet_read(sheet, operands.items + 1, operands.count - 1, err))
+	if (vc_sheet_read_models(sheet, operands.items + 1, operands.count - 1,
+	                         "give the data first, then the candidates", err))
 		return -1;
-	if (!vc_sheet_has(sheet, "model"))
-		return vc_fail(
-		        err, VC_EDATA,
-		        "%s: there is no column 'model'; give the data first, then the candidates",
-		        sheet->rows[0].file);
 	if (vc_score_sheet(sheet, &cli->source, scoring, &cli->run, err))
 		return -1;
 	return vc_cli_write_sheet(cli, scoring->confusion ? scoring->confusion : sheet);
@@ -43,7 +39,7 @@ int main(int argc, char **argv)
 	        .about = "add each model's results on another data table",
 	        .example = "tree-grow train.tsv | model-score test.tsv | srm-select --by test_risk",
 	        .options = options,
-	        .shares = VC_READS_DATA | VC_THREADED,
+	        .shares = VC_READS_DATA | VC_INPUTS_FIXED | VC_THREADED,
 	};
 	struct vc_cli cli;
 

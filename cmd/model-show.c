@@ -83,10 +83,6 @@ static int show_sheet(struct vc_cli *cli, const struct settings *settings,
 		vc_sheet_free(&chosen);
 		return failed ? -1 : 0;
 	}
-	if (!vc_sheet_has(sheet, "model"))
-		return vc_fail(&cli->err, VC_EDATA,
-		               "%s: there is no column 'model'; give a table that a fitter wrote",
-		               sheet->rows[0].file);
 	if (sheet->n > 1 && settings->form > TREE && settings->form != SUITED)
 		return vc_fail(&cli->err, VC_EDATA,
 		               "%s: there are %zu models; choose one with srm-select",
@@ -115,8 +111,10 @@ static int work(struct vc_cli *cli, const struct settings *settings)
 		               "the model and --data cannot both be standard input");
 	cli->source.files = &settings->data;
 	cli->source.file_count = 1;
-	const bool failed = vc_sheet_read(&sheet, files.items, files.count, &cli->err) ||
-	                    show_sheet(cli, settings, &sheet);
+	const char *advice = settings->fields.count ? NULL : "give a table that a fitter wrote";
+	const bool failed =
+	        vc_sheet_read_models(&sheet, files.items, files.count, advice, &cli->err) ||
+	        show_sheet(cli, settings, &sheet);
 
 	vc_sheet_free(&sheet);
 	return failed ? -1 : 0;

@@ -227,3 +227,20 @@ fit_each_way() {
 	refuses 1 'model file of LIBLINEAR' model-show linear.model
 	table 'svm_type k / c_svc 1' | model-show --fields k
 }
+
+@test "data in the model's place is named as such, even with cells of several lines" {
+	colours
+	printf 'a,b,y\n1,"call\nback",Y\n2,z,N\n' >lines.csv
+	refuses 1 "lines.csv: there is no column 'model'; give the model first" model-apply lines.csv model.tsv
+	refuses 1 "lines.csv: there is no column 'model'; give the data first" model-score model.tsv lines.csv
+	refuses 1 "lines.csv: there is no column 'model'; give a table" model-show lines.csv
+	refuses 1 ':2: 3 fields, but the header has 16' model-apply <(head -n 1 model.tsv && table 'a 1 2') train.tsv
+}
+
+@test "help says which of the shared options do nothing, and they do nothing" {
+	colours
+	[ "$(model-apply --help | awk '/no effect/ { print $1 }' | xargs)" = '-y -x --ignore --text' ]
+	[ "$(model-score --help | awk '/no effect/ { print $1 }' | xargs)" = '-x --ignore --text' ]
+	model-apply -y n -x n --ignore colour --text n model.tsv train.tsv | cmp - <(model-apply model.tsv train.tsv)
+	model-score -x n --ignore colour --text n train.tsv model.tsv | cmp - <(model-score train.tsv model.tsv)
+}

@@ -44,12 +44,19 @@ static int parse(struct vc_cli *cli, const struct vc_program *program, struct co
                  int argc, char **argv)
 {
 	struct vc_source *const source = &cli->source;
+	const bool fixed = program->shares & VC_INPUTS_FIXED;
+	const char *const idle = "no effect here: the model names its inputs";
+	const char *const label = program->shares & VC_NO_LABEL ? "no effect here: no label is read"
+	                          : fixed ? "the label, by name or number (the model's own)"
+	                                  : "the label, by name or number (the last column)";
 	const struct vc_option data[] = {
-	        VC_STRING("y", "COL", &source->label,
-	                  "the label, by name or number (the last column)"),
-	        VC_NAMES("x", &source->inputs, "use only these columns as inputs (all others)"),
-	        VC_NAMES("ignore", &source->ignore, "leave these columns out"),
-	        VC_NAMES("text", &source->text, "read these columns as text"),
+	        VC_STRING("y", "COL", &source->label, label),
+	        VC_NAMES("x", &source->inputs,
+	                 fixed ? idle : "use only these columns as inputs (all others)"),
+	        VC_NAMES("ignore", &source->ignore, fixed ? idle : "leave these columns out"),
+	        VC_NAMES("text", &source->text,
+	                 fixed ? "no effect here: the model knows their types"
+	                       : "read these columns as text"),
 	        VC_NAMES("na", &source->na, "more words that mean a missing cell"),
 	        VC_STRING("delimiter", "C", &source->delimiter,
 	                  "the separator of cells (detected)"),

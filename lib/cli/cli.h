@@ -10,7 +10,10 @@
 /* Shared options that a program takes besides -h, --version, -o and -q. */
 enum {
 	VC_READS_DATA = 1 << 0, /* -y, -x, --ignore, --text, --na, --delimiter and the rest */
-	VC_THREADED = 1 << 1    /* -j */
+	VC_THREADED = 1 << 1,   /* -j */
+	/* Options that are taken, so that one list suits a whole pipeline, but have no effect. */
+	VC_INPUTS_FIXED = 1 << 2, /* -x, --ignore and --text */
+	VC_NO_LABEL = 1 << 3      /* -y */
 };
 
 struct vc_program {

@@ -45,15 +45,11 @@ int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor 
 int vc_model_load_file(struct vc_model *model, const char *file, struct vc_err *err)
 {
 	struct vc_sheet sheet = {0};
-	int result = vc_sheet_read(&sheet, &file, 1, err);
+	int result =
+	        vc_sheet_read_models(&sheet, &file, 1, "give the model first, then the data", err);
 
 	*model = (struct vc_model){0};
-	if (!result && !vc_sheet_has(&sheet, "model"))
-		result = vc_fail(
-		        err, VC_EDATA,
-		        "%s: there is no column 'model'; give the model first, then the data",
-		        sheet.rows[0].file);
-	else if (!result && sheet.n != 1)
+	if (!result && sheet.n != 1)
 		result = vc_fail(err, VC_EDATA,
 		                 "%s: there are %zu models; choose one with srm-select",
 		                 sheet.rows[0].file, sheet.n);

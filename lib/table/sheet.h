@@ -49,7 +49,12 @@ struct vc_sheet {
 int vc_sheet_read(struct vc_sheet *sheet, const char *const *files, size_t file_count,
                   struct vc_err *err);
 
-/* The same from one open stream, which may have no rows. `name` is for messages. */
+/* The same, but a file without a column `model` is refused before its rows are judged, since it is
+ * likely to be data. The message ends with `advice`; if that is NULL, no column is needed. */
+int vc_sheet_read_models(struct vc_sheet *sheet, const char *const *files, size_t file_count,
+                         const char *advice, struct vc_err *err);
+
+/* As vc_sheet_read, from one open stream, which may have no rows. `name` is for messages. */
 int vc_sheet_read_stream(struct vc_sheet *sheet, FILE *stream, const char *name,
                          struct vc_err *err);
 

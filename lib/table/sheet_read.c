@@ -18,6 +18,7 @@ struct line {
 struct input {
 	struct vc_sheet *sheet;
 	const char *name;
+	const char *advice; /* for a file without models; NULL if any table will do */
 	struct line *lines;
 	size_t count, capacity;
 	bool csv;
@@ -216,6 +217,15 @@ static const char *foreign_maker(const struct line *line)
 	return vc_span_is(line->cells[0], "solver_type") ? "LIBLINEAR" : NULL;
 }
 
+static bool names_models(const struct input *input)
+{
+	for (size_t i = 0; i < input->count; i++)
+		for (size_t j = 0; j < input->lines[i].width; j++)
+			if (vc_span_is(input->lines[i].cells[j], "model"))
+				return true;
+	return false;
+}
+
 static int use_lines(struct input *input, struct vc_err *err)
 {
 	if (input->count == 0)
@@ -231,6 +241,9 @@ static int use_lines(struct input *input, struct vc_err *err)
 	if (!first)
 		return vc_fail(err, VC_EDATA, "%s: no header line; keep the line of column names",
 		               input->name);
+	if (input->advice && !names_models(input))
+		return vc_fail(err, VC_EDATA, "%s: there is no column 'model'; %s", input->name,
+		               input->advice);
 	int result = use_header(input, first, err);
 
 	for (size_t i = 0; result == 0 && i < input->count; i++) {
@@ -243,9 +256,10 @@ static int use_lines(struct input *input, struct vc_err *err)
 	return result;
 }
 
-int vc_sheet_read_stream(struct vc_sheet *sheet, FILE *stream, const char *name, struct vc_err *err)
+static int read_stream(struct vc_sheet *sheet, FILE *stream, const char *name, const char *advice,
+                       struct vc_err *err)
 {
-	struct input input = {.sheet = sheet};
+	struct input input = {.sheet = sheet, .advice = advice};
 
 	input.name = vc_arena_text(&sheet->arena, name, strlen(name));
 	if (!input.name)
@@ -256,35 +270,47 @@ int vc_sheet_read_stream(struct vc_sheet *sheet, FILE *stream, const char *name,
 	return result;
 }
 
+int vc_sheet_read_stream(struct vc_sheet *sheet, FILE *stream, const char *name, struct vc_err *err)
+{
+	return read_stream(sheet, stream, name, NULL, err);
+}
+
 static const char *shown_name(const char *file)
 {
 	return strcmp(file, "-") == 0 ? "stdin" : file;
 }
 
-static int read_file(struct vc_sheet *sheet, const char *file, struct vc_err *err)
+static int read_file(struct vc_sheet *sheet, const char *file, const char *advice,
+                     struct vc_err *err)
 {
 	FILE *stream = strcmp(file, "-") == 0 ? stdin : fopen(file, "r");
 
 	if (!stream)
 		return vc_fail(err, VC_ESYSTEM, "%s: %s", file, strerror(errno));
-	const int result = vc_sheet_read_stream(sheet, stream, shown_name(file), err);
+	const int result = read_stream(sheet, stream, shown_name(file), advice, err);
 
 	if (stream != stdin)
 		fclose(stream);
 	return result;
 }
 
-int vc_sheet_read(struct vc_sheet *sheet, const char *const *files, size_t file_count,
-                  struct vc_err *err)
+int vc_sheet_read_models(struct vc_sheet *sheet, const char *const *files, size_t file_count,
+                         const char *advice, struct vc_err *err)
 {
 	const char *file = "-";
 
 	for (size_t i = 0; i < vc_max_size(file_count, 1); i++) {
 		file = file_count > 0 ? files[i] : file;
-		if (read_file(sheet, file, err) < 0)
+		if (read_file(sheet, file, advice, err) < 0)
 			return -1;
 	}
 	if (sheet->n == 0)
 		return vc_fail(err, VC_EDATA, "%s: a header but no rows", shown_name(file));
 	return 0;
+}
+
+int vc_sheet_read(struct vc_sheet *sheet, const char *const *files, size_t file_count,
+                  struct vc_err *err)
+{
+	return vc_sheet_read_models(sheet, files, file_count, NULL, err);
 }
