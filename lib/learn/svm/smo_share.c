@@ -21,6 +21,11 @@ static bool is_usable(const struct vc_smo *smo)
 	return smo->store->capacity && smo->store->ops == smo->ops;
 }
 
+static bool holds_all(const struct vc_smo_store *store)
+{
+	return store->capacity == store->segments * store->columns;
+}
+
 static size_t panels_per_segment(const struct vc_smo *smo)
 {
 	return VC_SMO_SEGMENT / smo->ops->width;
@@ -81,7 +86,7 @@ static size_t count_homeless(struct vc_smo *smo, const uint32_t *points, size_t 
 	const size_t room = smo->store->capacity - smo->store->used;
 	size_t missing = 0;
 
-	if (smo->store->capacity == smo->store->segments * smo->store->columns)
+	if (holds_all(smo->store))
 		return 0;
 	for (size_t segment = 0; segment < smo->store->segments; segment++)
 		if (smo->share.wanted[segment])
@@ -191,8 +196,9 @@ static int visit_segments(struct vc_smo *smo, const uint32_t *points, size_t cou
 
 		if (!smo->share.wanted[segment])
 			continue;
-		const bool fills =
-		        store->used < store->capacity && list_missing(smo, segment, points, count);
+		/* What a full store of every piece lacks, another solver is still computing. */
+		const bool fills = (store->used < store->capacity || holds_all(store)) &&
+		                   list_missing(smo, segment, points, count);
 
 		if (fills && waits)
 			pthread_mutex_lock(&store->locks[segment]);
