@@ -226,6 +226,22 @@ dated_table() {
 	refuses 1 'sparse keys' model-show --as libsvm words.tsv
 }
 
+@test "the awk script keeps the habits of a column" {
+	for cells in '1 2 8 9 -999 0' '2024-01-01 2024-01-02 2024-01-08 2024-01-09 1900-01-01 1970-01-01'; do
+		read -r a b c d marker zero <<<"$cells"
+		table "a y / $a p / $b p / $c q / $d q / $marker q / $marker q / $zero q / NA q" >in.tsv
+		tree-grow --cart -k 2 --na "$marker,$zero" in.tsv >model.tsv
+		awk_agrees model.tsv in.tsv
+		feature-code --na "$marker,$zero" in.tsv | svm-dual --kernel linear -C 100 >model.tsv
+		awk_agrees model.tsv in.tsv
+	done
+	table 'a y / 900 p / 950 p / 1.500 q / 2.500 q' | tree-grow --cart -k 1 --decimal comma >model.tsv
+	table 'a / 900 / 2500' >in.tsv
+	awk_agrees model.tsv in.tsv
+	run -1 awk -f score.awk <(table 'a / 2.500')
+	[[ $output == *':2: '*'thousands'* ]]
+}
+
 @test "awk: trees and linear models, through every recipe" {
 	data-draw people -n 400 >train.tsv
 	data-draw people -n 200 --seed 2 | awk -F '\t' -v OFS='\t' '

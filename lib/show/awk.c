@@ -2,6 +2,7 @@
 #include "show/awk.h"
 #include "show/show.h"
 #include "show/words.h"
+#include "table/habit.h"
 #include "table/input.h"
 #include "table/spelling.h"
 #include "table/writer.h"
@@ -84,6 +85,18 @@ static void write_levels(struct script *script, const struct vc_recipe *recipe, 
 	}
 }
 
+static void write_habits(struct vc_buf *out, const char *habits, size_t number)
+{
+	double marker;
+
+	if (vc_habits_dotted(habits))
+		vc_buf_printf(out, "  dotted[%zu] = 1\n", number);
+	while (vc_habits_next(&marker, &habits)) {
+		vc_buf_printf(out, "  marker[%zu, ++markers[%zu]]", number, number);
+		constant(out, " = ", marker, "\n");
+	}
+}
+
 /* The operands of a step take consecutive numbers. */
 static void write_step(struct script *script, const struct vc_recipe *recipe, size_t number)
 {
@@ -102,6 +115,7 @@ static void write_step(struct script *script, const struct vc_recipe *recipe, si
 	              recipe->next ? number + 1 : 0);
 	constant(script->out, ", ", recipe->a, "");
 	constant(script->out, ", ", recipe->b, ")\n");
+	write_habits(script->out, recipe->habits, number);
 	if (recipe->levels && recipe->first)
 		write_levels(script, recipe, number);
 	for (const struct vc_recipe *part = recipe->first; part; part = part->next)
@@ -151,6 +165,7 @@ static void write_inputs(struct script *script, struct vc_recipe *const *recipes
 		const struct vc_column *input = &model->inputs[j];
 
 		vc_buf_printf(script->out, "  input[%zu] = %zu\n", j + 1, ++script->steps);
+		recipes[j]->habits = input->habits;
 		write_step(script, recipes[j], script->steps);
 		for (size_t k = 0; input->type == VC_TEXT && k < input->levels->count; k++)
 			know_level(script, input->name, input->levels->items[k]);
