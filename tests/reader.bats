@@ -258,6 +258,14 @@ values() {
 	[ "$(erm-stump --text y in.csv | field errors)" = 28 ]
 }
 
+@test "classes that differ only in a final dot draw a warning" {
+	table 'x y / 1 low / 2 high / 3 low. / 4 etc.' >in.tsv
+	run -0 --separate-stderr erm-stump in.tsv
+	[[ $stderr == *'"low" and "low." differ only in a final dot'* ]]
+	[ -z "$(erm-stump --text y in.tsv 2>&1 >/dev/null)" ]
+	[ -z "$(sed 4d in.tsv | erm-stump 2>&1 >/dev/null)" ]
+}
+
 @test "columns are chosen by name, position or range" {
 	table 'a b c,d 1 y / 1 2 3 4 5' >in.tsv
 	[ "$(data-convert --to libsvm -y 2 -x 'c%2Cd,1' in.tsv)" = '2 1:3 2:4' ]

@@ -91,6 +91,26 @@ static int check_present(const struct vc_data *data, const struct vc_levels *lev
 	return 0;
 }
 
+static void warn_of_dot(const struct vc_typing *typing, const struct vc_dict *classes)
+{
+	for (size_t i = 0; i < classes->count; i++) {
+		const struct vc_span label = classes->items[i];
+
+		if (label.length < 2 || label.text[label.length - 1] != '.')
+			continue;
+		const struct vc_span bare = {label.text, label.length - 1};
+
+		if (vc_dict_find(classes, bare) == VC_NONE)
+			continue;
+		vc_tell(typing->load->run, VC_WARNING,
+		        "%s: column '%.120s': \"%.*s\" and \"%.*s\" differ only in a final dot, "
+		        "and are two classes; write them alike, or use --text to confirm it",
+		        typing->data->file_names[0], typing->data->target.name, VC_QUOTE(bare),
+		        VC_QUOTE(label));
+		return;
+	}
+}
+
 static int make_classes(const struct vc_typing *typing, size_t index, struct vc_err *err)
 {
 	const struct vc_data *data = typing->data;
@@ -119,6 +139,8 @@ static int make_classes(const struct vc_typing *typing, size_t index, struct vc_
 		        "%s: column '%.120s' is the label, and has %zu classes in %zu rows; name "
 		        "another with -y, or use --text to confirm it",
 		        data->file_names[0], data->target.name, levels->dict.count, levels->n);
+	if (!as_text)
+		warn_of_dot(typing, &levels->dict);
 	return vc_levels_settle_case(levels, load->source->merge_case, data->file_names[0],
 	                             data->target.name, load->run, err);
 }
