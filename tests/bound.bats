@@ -289,6 +289,9 @@ bound_of() {
 	[ "$(statuses "$head / 99 5 0.9 0.3 99 9 0.8 a" --method binomial)" = 'heuristic proven' ]
 	[ "$(statuses "$head / 50 5 0.9 0.4 99 9 0.8 a" --method binomial)" = 'heuristic proven' ]
 	[ "$(statuses "$head / 99 5 0.9 0.4 99 9 0.8 a" --method binomial)" = 'proven proven' ]
+	local rows='family n errors auc test_n test_errors test_auc / tree 99 5 0.9 99 9 0.8'
+	for family in tree svm ridge plane; do rows+=" / $family 99 5 0.9 99 5 0.89"; done
+	[ "$(statuses "$rows" --method binomial)" = 'proven proven heuristic heuristic heuristic' ]
 }
 
 @test "errors beside a test or cross-validated risk are training errors" {

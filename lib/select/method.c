@@ -109,11 +109,15 @@ static bool describes_training(const struct vc_facts *facts)
 	return facts->family.length > 0;
 }
 
-/* Equal errors may be chance, but only if the AUC differs. Rounding alone can make it differ. */
+/* Equal errors may be chance, but only another AUC shows that they are. Where scores are sums,
+ * rounding alone can reorder ties, and so the AUC shows nothing. */
 static bool repeats_training(const struct vc_facts *facts)
 {
+	const bool sums = vc_span_is(facts->family, "svm") || vc_span_is(facts->family, "ridge") ||
+	                  vc_span_is(facts->family, "plane");
+
 	return facts->test_n == facts->n && facts->test_errors == facts->errors &&
-	       !(fabs(facts->test_auc - facts->auc) > 1e-9);
+	       (sums || !(fabs(facts->test_auc - facts->auc) > 1e-9));
 }
 
 static struct vc_verdict binomial(const struct vc_facts *facts, const struct vc_terms *terms)
