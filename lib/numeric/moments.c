@@ -8,7 +8,7 @@ struct sums {
 	double origin, count, sum, squares;
 };
 
-bool vc_sparse_moments(double *means, double *spread, const struct vc_sparse_cells *cells)
+bool vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view *cells)
 {
 	const double n = (double)cells->n;
 	struct sums *sums;

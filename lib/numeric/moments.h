@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* A view of n > 0 rows over `key_count` keys, laid out as the sparse part of struct vc_rows. */
-struct vc_sparse_cells {
+struct vc_sparse_view {
 	size_t n, key_count;
 	const size_t *starts;
 	const uint32_t *keys;
@@ -15,5 +15,5 @@ struct vc_sparse_cells {
 
 /* For each key, with an absent one counted as 0. An offset costs no digits.
  * `means` may be NULL. Returns false if memory ran out. */
-bool vc_sparse_moments(double *means, double *spread, const struct vc_sparse_cells *cells);
+bool vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view *cells);
 #endif

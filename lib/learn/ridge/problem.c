@@ -42,8 +42,8 @@ static int survey_column(void *context, size_t index, size_t worker, struct vc_e
 		find_moments(problem->means + at, problem->spread + at, column->values, problem->n);
 		return 0;
 	}
-	const struct vc_sparse_cells cells = {problem->n, column->levels->count, column->starts,
-	                                      column->codes, column->values};
+	const struct vc_sparse_view cells = {problem->n, column->levels->count, column->starts,
+	                                     column->codes, column->values};
 
 	return vc_sparse_moments(problem->means + at, problem->spread + at, &cells)
 	               ? 0

@@ -235,8 +235,8 @@ static void add_moments(struct moments *moments, double value)
 
 double *vc_svm_spread(const struct vc_rows *rows, struct vc_arena *arena)
 {
-	const struct vc_sparse_cells cells = {rows->n, rows->sparse, rows->starts, rows->keys,
-	                                      rows->values};
+	const struct vc_sparse_view cells = {rows->n, rows->sparse, rows->starts, rows->keys,
+	                                     rows->values};
 	const double n = (double)rows->n;
 	struct moments *moments;
 	double *spread;
