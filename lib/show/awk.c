@@ -165,7 +165,6 @@ static void write_inputs(struct script *script, struct vc_recipe *const *recipes
 		const struct vc_column *input = &model->inputs[j];
 
 		vc_buf_printf(script->out, "  input[%zu] = %zu\n", j + 1, ++script->steps);
-		recipes[j]->habits = input->habits;
 		write_step(script, recipes[j], script->steps);
 		for (size_t k = 0; input->type == VC_TEXT && k < input->levels->count; k++)
 			know_level(script, input->name, input->levels->items[k]);

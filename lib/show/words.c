@@ -205,9 +205,11 @@ struct vc_recipe **vc_parse_inputs(const struct vc_column *inputs, size_t count,
 		(void)vc_fail_memory(err);
 		return NULL;
 	}
-	for (size_t j = 0; j < count; j++)
+	for (size_t j = 0; j < count; j++) {
 		if (vc_recipe_parse(&recipes[j], inputs[j].name, inputs[j].type, arena, err))
 			return NULL;
+		recipes[j]->habits = inputs[j].habits;
+	}
 	return recipes;
 }
 

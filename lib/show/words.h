@@ -31,7 +31,8 @@ struct vc_affine {
 /* Undo z, range and fill, from the outside in. */
 struct vc_affine vc_recipe_unscale(const struct vc_recipe *recipe);
 
-/* The recipes of `count` columns, from `arena`; NULL with `err` set on failure. */
+/* The recipes of `count` columns, with their habits, from `arena`; NULL with `err` set on failure.
+ */
 struct vc_recipe **vc_parse_inputs(const struct vc_column *inputs, size_t count,
                                    struct vc_arena *arena, struct vc_err *err);
 
