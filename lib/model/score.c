@@ -149,11 +149,10 @@ static int write_figures(struct scorer *scorer, size_t row)
 	static const char *const of_old_test[] = {"penalty", "bound", "method",
 	                                          "status",  "delta", "shares"};
 	const double *figures = scorer->figures;
-	struct vc_span method;
 	char table[17];
 	size_t column;
 
-	if (vc_sheet_field(&method, scorer->sheet, row, "method") && vc_span_is(method, "binomial"))
+	if (vc_field_is(scorer->sheet, row, "method", "binomial"))
 		for (size_t i = 0; i < VC_COUNT(of_old_test); i++)
 			if (set_field(scorer, row, of_old_test[i], NAN))
 				return -1;

@@ -80,9 +80,7 @@ static int find_group(uint32_t *group, struct contest *contest, size_t row, stru
 
 static bool is_proven(const struct vc_sheet *sheet, size_t row)
 {
-	struct vc_span status;
-
-	return vc_sheet_field(&status, sheet, row, "status") && vc_span_is(status, "proven");
+	return vc_field_is(sheet, row, "status", "proven");
 }
 
 static int enter(struct contest *contest, size_t row, struct vc_err *err)
@@ -136,10 +134,9 @@ static int check_delta(const struct vc_sheet *sheet, const struct entry *group, 
  * models than the bound paid for, which an earlier selection has joined under one name. */
 static bool tested_apart(const struct vc_sheet *sheet, size_t one, size_t other)
 {
-	struct vc_span method, first, second;
+	struct vc_span first, second;
 
-	if (one == other || !vc_sheet_field(&method, sheet, other, "method") ||
-	    !vc_span_is(method, "binomial"))
+	if (one == other || !vc_field_is(sheet, other, "method", "binomial"))
 		return false;
 	if (vc_lenient_number(sheet, other, "shares") <
 	    vc_lenient_number(sheet, other, "test_models"))

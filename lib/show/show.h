@@ -38,7 +38,6 @@ int vc_show_refuse(const struct vc_model *model, const char *as, const char *nee
 
 /* The field's number, or NaN if it has none. */
 double vc_field_value(const struct vc_sheet *sheet, size_t row, const char *name);
-bool vc_field_is(const struct vc_sheet *sheet, size_t row, const char *name, const char *value);
 
 /* Fail unless `name` is a field of some row, or could be. */
 int vc_check_field(const struct vc_sheet *sheet, const char *name, struct vc_err *err);

@@ -82,13 +82,6 @@ double vc_field_value(const struct vc_sheet *sheet, size_t row, const char *name
 	                                                                                : NAN;
 }
 
-bool vc_field_is(const struct vc_sheet *sheet, size_t row, const char *name, const char *value)
-{
-	struct vc_span text;
-
-	return vc_sheet_field(&text, sheet, row, name) && vc_span_is(text, value);
-}
-
 static double number(const struct vc_showing *show, const char *name)
 {
 	return vc_field_value(show->sheet, show->row, name);

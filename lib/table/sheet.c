@@ -211,6 +211,13 @@ bool vc_sheet_field(struct vc_span *out, const struct vc_sheet *sheet, size_t ro
 	return true;
 }
 
+bool vc_field_is(const struct vc_sheet *sheet, size_t row, const char *name, const char *value)
+{
+	struct vc_span text;
+
+	return vc_sheet_field(&text, sheet, row, name) && vc_span_is(text, value);
+}
+
 bool vc_sheet_has(const struct vc_sheet *sheet, const char *name)
 {
 	struct vc_span value;

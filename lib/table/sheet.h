@@ -88,6 +88,8 @@ int vc_sheet_join_runs(struct vc_sheet *sheet, bool just_scored, struct vc_err *
 bool vc_sheet_field(struct vc_span *out, const struct vc_sheet *sheet, size_t row,
                     const char *name);
 
+bool vc_field_is(const struct vc_sheet *sheet, size_t row, const char *name, const char *value);
+
 /* True if `name` is a column, or a key in any row. */
 bool vc_sheet_has(const struct vc_sheet *sheet, const char *name);
 
