@@ -26,21 +26,6 @@ END
 	exit "$1"
 }
 
-check_options() {
-	while [ $# -gt 0 ]; do
-		case $1 in
-		-[xy] | --ignore | --text | --na | --delimiter | --decimal | --dates)
-			[ $# -gt 1 ] || fail 2 "$1 needs a value"
-			shift
-			;;
-		-[xy]?* | --ignore=* | --text=* | --na=* | --delimiter=* | --decimal=* | --dates=*) ;;
-		--header | --no-header | --merge-case) ;;
-		*) fail 2 "$1 is not one of its options" ;;
-		esac
-		shift
-	done
-}
-
 # A bound has three digits, rounded up, as in srm-plot and model-show.
 up='function up(x,    near, part) {
 	near = sprintf("%.2e", x)
@@ -56,9 +41,34 @@ quote() {
 	esac
 }
 
+# Share the options between `splitting` and `reading`. The parts are tab-separated, with a header
+# and every column, and their cells are as they were.
+sort_options() {
+	splitting='' reading=''
+	while [ $# -gt 0 ]; do
+		name=${1%%=*} words=" $(quote "$1")"
+		case $1 in
+		-[xy] | --ignore | --text | --na | --delimiter | --decimal | --dates)
+			[ $# -gt 1 ] || fail 2 "$1 needs a value"
+			shift
+			words="$words $(quote "$1")"
+			;;
+		-[xy]?* | --ignore=* | --text=* | --na=* | --delimiter=* | --decimal=* | --dates=*) ;;
+		--header | --no-header | --merge-case) ;;
+		*) fail 2 "$1 is not one of its options" ;;
+		esac
+		case $name in
+		--delimiter | --header | --no-header) splitting=$splitting$words ;;
+		--decimal | --na) splitting=$splitting$words reading=$reading$words ;;
+		*) reading=$reading$words ;;
+		esac
+		shift
+	done
+}
+
 data=${1:-}
 [ $# -eq 0 ] || shift
-check_options "$@"
+sort_options "$@"
 if [ -z "$data" ]; then
 	data=$work/people.tsv
 	data-draw people -n 25000 >"$data"
@@ -71,21 +81,6 @@ message=$(erm-stump -q "$@" -- "$data" 2>&1 >/dev/null) || {
 	fail "$status" "${message%; see --help}"
 }
 
-# The parts are tab-separated, with a header and every column, and their cells are as they were.
-splitting='' reading=''
-while [ $# -gt 0 ]; do
-	words=" $(quote "$1")"
-	case $1 in
-	--delimiter | --decimal | --na) words="$words $(quote "$2")" taken=2 ;;
-	*) taken=1 ;;
-	esac
-	case ${1%%=*} in
-	--delimiter | --header | --no-header) splitting=$splitting$words ;;
-	--decimal | --na) splitting=$splitting$words reading=$reading$words ;;
-	*) reading=$reading$words ;;
-	esac
-	shift "$taken"
-done
 eval "set -- $splitting"
 data-split "$@" --train 0.8 -- "$data" >"$work/train.tsv"
 data-split "$@" -q --test 0.2 -- "$data" >"$work/test.tsv"
