@@ -18,7 +18,7 @@ REQUIRED = -std=c11 -D_XOPEN_SOURCE=700 -DVC_VERSION='"$(VERSION)"' -Ilib -pthre
 COMPILE = $(CC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(LDLIBS) -lm
 
-LIB_SOURCES := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
+LIB_SOURCES := $(sort $(wildcard lib/*/*.c lib/*/*/*.c lib/*/*/*/*.c))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o)
 NAMES := $(sort $(patsubst cmd/%.c,%,$(wildcard cmd/*.c)))
 PROGRAMS := $(NAMES:%=$(BUILD)/bin/%)
@@ -132,7 +132,7 @@ dist:
 clean:
 	rm -rf $(BUILD) $(DIST).tar.gz
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
+-include $(wildcard $(LIB_OBJECTS:.o=.d) $(BUILD)/obj/cmd/*.d $(BUILD)/obj/tests/*/*.d)
 .PHONY: all units tools fuzz-targets demo test bench fuzzers fuzz install uninstall dist clean
 .SECONDARY:
 .DELETE_ON_ERROR:

@@ -1,8 +1,8 @@
 /* bound: put a penalty and an upper bound on the true risk of each candidate. */
 #include "base/number.h"
+#include "bound/calculator.h"
+#include "bound/explain.h"
 #include "cli/cli.h"
-#include "select/calculator.h"
-#include "select/explain.h"
 #include <string.h>
 
 enum { METHODS_MAX = 64 };
@@ -27,7 +27,7 @@ static int read_delta(double *delta, const char *text, struct vc_err *err)
 	return 0;
 }
 
-static int fill(struct vc_sheet *sheet, struct vc_buf *explanation, struct vc_cli *cli,
+static int fill(struct vc_candidates *candidates, struct vc_buf *explanation, struct vc_cli *cli,
                 const struct settings *settings)
 {
 	const struct vc_method *method = &vc_methods[settings->method];
@@ -42,26 +42,28 @@ static int fill(struct vc_sheet *sheet, struct vc_buf *explanation, struct vc_cl
 		return vc_fail(&cli->err, VC_EUSAGE,
 		               "give a table or the calculator's numbers, not both");
 	if (calculating)
-		return vc_calculate(sheet, settings->inputs, method, delta, explanation, &cli->err);
-	if (vc_sheet_read(sheet, cli->operands.items, cli->operands.count, &cli->err) < 0)
+		return vc_calculate(candidates, settings->inputs, method, delta, explanation,
+		                    &cli->err);
+	if (vc_candidates_read(candidates, cli->operands.items, cli->operands.count, &cli->err) < 0)
 		return -1;
-	return vc_certify(sheet, method, delta, explanation, &cli->run, &cli->err);
+	return vc_certify(candidates, method, delta, explanation, &cli->run, &cli->err);
 }
 
 static int work(struct vc_cli *cli, const struct settings *settings)
 {
-	struct vc_sheet sheet = {0};
+	struct vc_candidates candidates = {0};
 	struct vc_buf text = {0};
-	int result =
-	        settings->list ? 0 : fill(&sheet, settings->explain ? &text : NULL, cli, settings);
+	int result = settings->list
+	                     ? 0
+	                     : fill(&candidates, settings->explain ? &text : NULL, cli, settings);
 
 	if (settings->list)
 		vc_list_methods(&text, cli->terminal);
 	if (result == 0)
 		result = settings->list || settings->explain ? vc_cli_write(cli, &text)
-		                                             : vc_cli_write_sheet(cli, &sheet);
+		                                             : vc_cli_write_table(cli, &candidates);
 	vc_buf_free(&text);
-	vc_sheet_free(&sheet);
+	vc_candidates_free(&candidates);
 	return result;
 }
 

@@ -1,8 +1,8 @@
 /* data-convert: tables to and from CSV and LIBSVM's format. */
 #include "cli/cli.h"
-#include "table/copy.h"
-#include "table/libsvm.h"
-#include "table/writer.h"
+#include "convert/copy.h"
+#include "convert/libsvm.h"
+#include "csv/writer.h"
 
 enum { FROM_TABLE, FROM_LIBSVM };
 enum { TO_TSV, TO_CSV, TO_LIBSVM };

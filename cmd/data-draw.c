@@ -30,38 +30,39 @@ static int find_distribution(const struct vc_distribution **out, struct vc_cli *
 	return 0;
 }
 
-static int describe(struct vc_sheet *sheet, const struct vc_draw *draw, struct vc_err *err)
+static int describe(struct vc_candidates *candidates, const struct vc_draw *draw,
+                    struct vc_err *err)
 {
 	const char *task = draw->from->regress ? "regression" : "classification";
 	const double risk = vc_round_digits(vc_draw_bayes_risk(draw), 10, VC_NEAREST);
-	const size_t row = sheet->n;
+	const size_t row = candidates->n;
 
-	if (vc_sheet_add_row(sheet, err) < 0 ||
-	    vc_sheet_set(sheet, row, 0, vc_span_of(draw->from->name), err) < 0 ||
-	    vc_sheet_set(sheet, row, 1, vc_span_of(task), err) < 0 ||
-	    vc_sheet_set_number(sheet, row, 2, (double)draw->d, err) < 0)
+	if (vc_candidates_add_row(candidates, err) < 0 ||
+	    vc_candidates_set(candidates, row, 0, vc_span_of(draw->from->name), err) < 0 ||
+	    vc_candidates_set(candidates, row, 1, vc_span_of(task), err) < 0 ||
+	    vc_candidates_set_number(candidates, row, 2, (double)draw->d, err) < 0)
 		return -1;
-	return vc_sheet_set_number(sheet, row, 3, risk, err);
+	return vc_candidates_set_number(candidates, row, 3, risk, err);
 }
 
 static int list(struct vc_cli *cli, const struct settings *settings,
                 const struct vc_distribution *only)
 {
 	static const char *const names[] = {"name", "task", "d", "bayes_risk"};
-	struct vc_sheet sheet = {0};
+	struct vc_candidates candidates = {0};
 	int result = 0;
 
 	for (size_t j = 0, column; result == 0 && j < VC_COUNT(names); j++)
-		result = vc_sheet_column(&sheet, &column, names[j], &cli->err);
+		result = vc_candidates_column(&candidates, &column, names[j], &cli->err);
 	for (const struct vc_distribution *from = vc_distributions; from->name; from++) {
 		const struct vc_draw draw = vc_draw_start(from, settings->d, settings->noise, 0);
 
 		if (result == 0 && (!only || from == only))
-			result = describe(&sheet, &draw, &cli->err);
+			result = describe(&candidates, &draw, &cli->err);
 	}
 	if (result == 0)
-		result = vc_cli_write_sheet(cli, &sheet);
-	vc_sheet_free(&sheet);
+		result = vc_cli_write_table(cli, &candidates);
+	vc_candidates_free(&candidates);
 	return result;
 }
 

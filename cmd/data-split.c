@@ -1,6 +1,6 @@
 /* data-split: one part of a seeded split, or the first rows of a seeded shuffle. */
 #include "cli/cli.h"
-#include "table/shuffle.h"
+#include "convert/shuffle.h"
 
 /* Shares are counted in whole parts, so that 0.2 is exactly what 0.8 leaves. */
 enum { PARTS = 1000000000, FLUSH_SIZE = 64 << 10 };

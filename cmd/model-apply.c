@@ -1,12 +1,12 @@
 /* model-apply: append a model's predictions to a table. */
 #include "cli/cli.h"
+#include "csv/writer.h"
 #include "model/bind.h"
-#include "table/writer.h"
 
 struct application {
 	bool scores;
 	struct vc_model model;
-	struct vc_feed feed;
+	struct vc_typed_stream typed;
 	struct vc_plan plan;
 	struct vc_predictor *predictor;
 	struct vc_buf text;
@@ -41,19 +41,19 @@ static int write_chunk(struct vc_cli *cli, struct application *job,
 
 static int stream(struct vc_cli *cli, struct application *job)
 {
-	const struct vc_dict *names = vc_reader_names(job->feed.reader);
+	const struct vc_dict *names = vc_reader_names(job->typed.reader);
 	struct vc_typed_batch chunk;
 
 	if (vc_dict_find(names, vc_span_of("predicted")) != VC_NONE)
 		vc_tell(&cli->run, VC_WARNING,
 		        "%s: there is already a column 'predicted'; the new one is the last",
-		        vc_feed_file(&job->feed));
+		        vc_typed_stream_file(&job->typed));
 	vc_write_header(&job->text, names->items, names->count);
 	vc_write_prediction_names(&job->text, &job->model.target, job->scores);
 	vc_buf_char(&job->text, '\n');
 	do {
 		struct vc_arena arena = {0};
-		const bool failed = vc_feed_next(&job->feed, &chunk, &arena, &cli->err) ||
+		const bool failed = vc_typed_stream_next(&job->typed, &chunk, &arena, &cli->err) ||
 		                    write_chunk(cli, job, &chunk);
 
 		vc_arena_free(&arena);
@@ -61,7 +61,7 @@ static int stream(struct vc_cli *cli, struct application *job)
 			return -1;
 		vc_progress(&cli->run, "predicting", -1);
 	} while (chunk.batch.n > 0);
-	vc_feed_report(&job->feed);
+	vc_typed_stream_report(&job->typed);
 	return 0;
 }
 
@@ -83,8 +83,8 @@ static int apply(struct vc_cli *cli, struct application *job)
 	if (job->scores && !job->model.target.classes)
 		vc_tell(&cli->run, VC_NOTE,
 		        "a regression model has no classes, so --scores adds nothing");
-	if (vc_feed_open(&job->feed, &cli->source, &cli->run, err) ||
-	    vc_model_plan(&job->plan, &job->feed, &job->model, false, err) ||
+	if (vc_typed_stream_open(&job->typed, &cli->source, &cli->run, err) ||
+	    vc_model_plan(&job->plan, &job->typed, &job->model, false, err) ||
 	    vc_predictor_open(&job->predictor, &job->model, &cli->run, err))
 		return -1;
 	return stream(cli, job);
@@ -112,7 +112,7 @@ int main(int argc, char **argv)
 	const int result = apply(&cli, &job);
 
 	vc_predictor_close(job.predictor);
-	vc_feed_close(&job.feed);
+	vc_typed_stream_close(&job.typed);
 	vc_model_free(&job.model);
 	vc_buf_free(&job.text);
 	return vc_cli_finish(&cli, result);

@@ -1,9 +1,10 @@
 /* model-score: each model's results on another data table. */
 #include "cli/cli.h"
-#include "feature/feed.h"
-#include "model/score.h"
+#include "feature/typed_stream.h"
+#include "score/score.h"
 
-static int score(struct vc_cli *cli, struct vc_sheet *sheet, const struct vc_scoring *scoring)
+static int score(struct vc_cli *cli, struct vc_candidates *candidates,
+                 const struct vc_scoring *scoring)
 {
 	const struct vc_names operands = cli->operands;
 	struct vc_err *err = &cli->err;
@@ -14,18 +15,18 @@ static int score(struct vc_cli *cli, struct vc_sheet *sheet, const struct vc_sco
 	    vc_reads_stdin(operands.items + 1, operands.count - 1))
 		return vc_fail(err, VC_EUSAGE, "DATA and CANDIDATES cannot both be standard input");
 	cli->source.file_count = 1;
-	if (vc_sheet_read_models(sheet, operands.items + 1, operands.count - 1,
-	                         "give the data first, then the candidates", err))
+	if (vc_candidates_read_models(candidates, operands.items + 1, operands.count - 1,
+	                              "give the data first, then the candidates", err))
 		return -1;
-	if (vc_score_sheet(sheet, &cli->source, scoring, &cli->run, err))
+	if (vc_score_candidates(candidates, &cli->source, scoring, &cli->run, err))
 		return -1;
-	return vc_cli_write_sheet(cli, scoring->confusion ? scoring->confusion : sheet);
+	return vc_cli_write_table(cli, scoring->confusion ? scoring->confusion : candidates);
 }
 
 int main(int argc, char **argv)
 {
 	struct vc_scoring scoring = {0};
-	struct vc_sheet sheet = {0}, matrix = {0};
+	struct vc_candidates candidates = {0}, matrix = {0};
 	bool confusion = false;
 	const struct vc_option options[] = {
 	        VC_STRING("positive", "LABEL", &scoring.positive,
@@ -45,9 +46,9 @@ int main(int argc, char **argv)
 
 	vc_cli_start(&cli, &program, argc, argv);
 	scoring.confusion = confusion ? &matrix : NULL;
-	const int result = score(&cli, &sheet, &scoring);
+	const int result = score(&cli, &candidates, &scoring);
 
-	vc_sheet_free(&sheet);
-	vc_sheet_free(&matrix);
+	vc_candidates_free(&candidates);
+	vc_candidates_free(&matrix);
 	return vc_cli_finish(&cli, result);
 }

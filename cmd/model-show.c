@@ -1,8 +1,8 @@
 /* model-show: a model as rules, weights, a picture or a program; or chosen fields of each row. */
 #include "cli/cli.h"
-#include "feature/feed.h"
+#include "describe/show.h"
+#include "feature/typed_stream.h"
 #include "model/cell.h"
-#include "show/show.h"
 
 enum form { RULES, TREE, WEIGHTS, SUPPORT, IMPORTANCE, DOT, SVG, BOUNDARY, AWK, LIBSVM, SUITED };
 
@@ -24,7 +24,7 @@ static int write_result(struct vc_cli *cli, struct vc_showing *show, enum form f
 	if (vc_cli_write(cli, &show->text))
 		return -1;
 	if (show->table.columns.count &&
-	    vc_sheet_write(cli->out, &show->table, cli->terminal || show->brief, &cli->err))
+	    vc_candidates_write(cli->out, &show->table, cli->terminal || show->brief, &cli->err))
 		return -1;
 	if (show->omitted)
 		vc_buf_printf(&show->text, "... and %zu more; --as %s writes them all\n",
@@ -39,7 +39,7 @@ static int show_model(struct vc_cli *cli, struct vc_showing *show, enum form for
 
 	show->brief = form == SUITED;
 	vc_buf_text(&show->text, show->row ? "\n" : "");
-	if (show->brief || show->sheet->n > 1) {
+	if (show->brief || show->candidates->n > 1) {
 		if (vc_show_summary(show, &cli->err))
 			return -1;
 		vc_buf_char(&show->text, '\n');
@@ -48,47 +48,48 @@ static int show_model(struct vc_cli *cli, struct vc_showing *show, enum form for
 		form = suited[show->model->form];
 	if (forms[form](show, &cli->err))
 		return cli->err.code == VC_EDATA && form != BOUNDARY
-		               ? vc_sheet_blame(show->sheet, show->row, &cli->err)
+		               ? vc_candidates_blame(show->candidates, show->row, &cli->err)
 		               : -1;
 	return write_result(cli, show, form);
 }
 
 static int show_row(struct vc_cli *cli, const struct settings *settings,
-                    const struct vc_sheet *sheet, size_t row)
+                    const struct vc_candidates *candidates, size_t row)
 {
 	struct vc_model model = {0};
 	struct vc_showing show = {.model = &model,
-	                          .sheet = sheet,
+	                          .candidates = candidates,
 	                          .row = row,
 	                          .data = settings->data ? &cli->source : NULL,
 	                          .run = &cli->run};
-	const bool failed = vc_model_load(&model, sheet, row, &cli->err) ||
+	const bool failed = vc_model_load(&model, candidates, row, &cli->err) ||
 	                    show_model(cli, &show, (enum form)settings->form);
 
 	vc_buf_free(&show.text);
-	vc_sheet_free(&show.table);
+	vc_candidates_free(&show.table);
 	vc_arena_free(&show.arena);
 	vc_model_free(&model);
 	return failed ? -1 : 0;
 }
 
 static int show_sheet(struct vc_cli *cli, const struct settings *settings,
-                      const struct vc_sheet *sheet)
+                      const struct vc_candidates *candidates)
 {
 	if (settings->fields.count) {
-		struct vc_sheet chosen = {0};
-		const bool failed = vc_show_fields(&chosen, sheet, settings->fields, &cli->err) ||
-		                    vc_cli_write_sheet(cli, &chosen);
+		struct vc_candidates chosen = {0};
+		const bool failed =
+		        vc_show_fields(&chosen, candidates, settings->fields, &cli->err) ||
+		        vc_cli_write_table(cli, &chosen);
 
-		vc_sheet_free(&chosen);
+		vc_candidates_free(&chosen);
 		return failed ? -1 : 0;
 	}
-	if (sheet->n > 1 && settings->form > TREE && settings->form != SUITED)
+	if (candidates->n > 1 && settings->form > TREE && settings->form != SUITED)
 		return vc_fail(&cli->err, VC_EDATA,
 		               "%s: there are %zu models; choose one with srm-select",
-		               sheet->rows[0].file, sheet->n);
-	for (size_t row = 0; row < sheet->n; row++)
-		if (show_row(cli, settings, sheet, row))
+		               candidates->rows[0].file, candidates->n);
+	for (size_t row = 0; row < candidates->n; row++)
+		if (show_row(cli, settings, candidates, row))
 			return -1;
 	return 0;
 }
@@ -96,7 +97,7 @@ static int show_sheet(struct vc_cli *cli, const struct settings *settings,
 static int work(struct vc_cli *cli, const struct settings *settings)
 {
 	const struct vc_names files = cli->operands;
-	struct vc_sheet sheet = {0};
+	struct vc_candidates candidates = {0};
 
 	if (settings->fields.count && settings->form != SUITED)
 		return vc_fail(&cli->err, VC_EUSAGE, "--fields and --as cannot be used together");
@@ -112,11 +113,11 @@ static int work(struct vc_cli *cli, const struct settings *settings)
 	cli->source.files = &settings->data;
 	cli->source.file_count = 1;
 	const char *advice = settings->fields.count ? NULL : "give a table that a fitter wrote";
-	const bool failed =
-	        vc_sheet_read_models(&sheet, files.items, files.count, advice, &cli->err) ||
-	        show_sheet(cli, settings, &sheet);
+	const bool failed = vc_candidates_read_models(&candidates, files.items, files.count, advice,
+	                                              &cli->err) ||
+	                    show_sheet(cli, settings, &candidates);
 
-	vc_sheet_free(&sheet);
+	vc_candidates_free(&candidates);
 	return failed ? -1 : 0;
 }
 

@@ -1,6 +1,6 @@
 /* srm-plot: risk, penalty and bound against complexity, or any fields of any table. */
 #include "cli/cli.h"
-#include "show/chart.h"
+#include "plot/chart.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,19 +53,20 @@ static int work(struct vc_cli *cli, struct settings *settings)
 {
 	struct vc_chart_request *request = &settings->request;
 	const int logs = settings->logs;
-	struct vc_sheet sheet = {0};
+	struct vc_candidates candidates = {0};
 	struct vc_chart chart = {0};
 
 	if (logs != LOG_AUTO) {
 		request->x_scale = logs == LOG_X || logs == LOG_XY ? VC_SCALE_LOG : VC_SCALE_LINEAR;
 		request->y_scale = logs == LOG_Y || logs == LOG_XY ? VC_SCALE_LOG : VC_SCALE_LINEAR;
 	}
-	const bool failed =
-	        vc_sheet_read(&sheet, cli->operands.items, cli->operands.count, &cli->err) ||
-	        vc_chart_make(&chart, &sheet, request, &cli->err) || draw(cli, settings, &chart);
+	const bool failed = vc_candidates_read(&candidates, cli->operands.items,
+	                                       cli->operands.count, &cli->err) ||
+	                    vc_chart_make(&chart, &candidates, request, &cli->err) ||
+	                    draw(cli, settings, &chart);
 
 	vc_chart_free(&chart);
-	vc_sheet_free(&sheet);
+	vc_candidates_free(&candidates);
 	return failed ? -1 : 0;
 }
 

@@ -1,25 +1,26 @@
 /* srm-select: the rows with the least bound, or the best by another field. */
 #include "base/number.h"
+#include "bound/rank.h"
 #include "cli/cli.h"
-#include "select/rank.h"
 #include <string.h>
 
 static int work(struct vc_cli *cli, struct vc_selection *selection, const char *top)
 {
-	struct vc_sheet sheet = {0};
+	struct vc_candidates candidates = {0};
 
 	if (strcmp(top, "all") == 0)
 		selection->top = SIZE_MAX;
 	else if (!vc_parse_size(&selection->top, vc_span_of(top)) || selection->top == 0)
 		return vc_fail(&cli->err, VC_EUSAGE,
 		               "--top takes a number from 1, or all, not '%.80s'", top);
-	int result = vc_sheet_read(&sheet, cli->operands.items, cli->operands.count, &cli->err);
+	int result = vc_candidates_read(&candidates, cli->operands.items, cli->operands.count,
+	                                &cli->err);
 
 	if (result == 0)
-		result = vc_rank(&sheet, selection, &cli->run, &cli->err);
+		result = vc_rank(&candidates, selection, &cli->run, &cli->err);
 	if (result == 0)
-		result = vc_cli_write_sheet(cli, &sheet);
-	vc_sheet_free(&sheet);
+		result = vc_cli_write_table(cli, &candidates);
+	vc_candidates_free(&candidates);
 	return result;
 }
 

@@ -1,6 +1,6 @@
 /* tree-grow: ladders of decision trees, by their number of splits. */
 #include "cli/fitter.h"
-#include "learn/tree/ladders.h"
+#include "learn/tree/ladders/ladders.h"
 
 int main(int argc, char **argv)
 {

@@ -1,8 +1,8 @@
 /* vc-shatter: which labelings a class realises, its growth function and its VC dimension. */
 #include "cli/cli.h"
-#include "show/capacity.h"
-#include "show/labelings.h"
-#include "theory/shatter/sets.h"
+#include "describe/capacity_table.h"
+#include "plot/labelings_svg.h"
+#include "shatter/sets.h"
 
 enum { FLUSH_BYTES = 1 << 16 };
 

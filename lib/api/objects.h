@@ -2,8 +2,8 @@
 #ifndef VC_API_OBJECTS_H
 #define VC_API_OBJECTS_H
 #include "api/vckit.h"
-#include "table/reader.h"
-#include "table/sheet.h"
+#include "candidates/candidates.h"
+#include "data/reader.h"
 #include <pthread.h>
 
 struct vckit {
@@ -23,7 +23,7 @@ struct vckit_table {
 };
 
 struct vckit_candidates {
-	struct vc_sheet sheet;
+	struct vc_candidates stored;
 };
 
 /* Whether a call can go on. If `objects` is false, one of them is the NULL of an earlier failure,

@@ -1,8 +1,8 @@
 #include "cli/cli.h"
-#include "cli/glance.h"
 #include "cli/help.h"
-#include "table/spelling.h"
-#include "table/writer.h"
+#include "cli/terminal_view.h"
+#include "csv/writer.h"
+#include "parse/spelling.h"
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -160,15 +160,15 @@ int vc_cli_write(struct vc_cli *cli, struct vc_buf *text)
 	return vc_write_flush(cli->out, text, &cli->err);
 }
 
-int vc_cli_write_sheet(struct vc_cli *cli, const struct vc_sheet *sheet)
+int vc_cli_write_table(struct vc_cli *cli, const struct vc_candidates *candidates)
 {
 	vc_console_settle(&cli->console); /* the next filter may write to the same terminal */
 	if (vc_cli_output(cli) < 0)
 		return -1;
-	if (!cli->terminal || !vc_glance_suits(sheet))
-		return vc_sheet_write(cli->out, sheet, cli->terminal, &cli->err);
+	if (!cli->terminal || !vc_terminal_view_suits(candidates))
+		return vc_candidates_write(cli->out, candidates, cli->terminal, &cli->err);
 	vc_tell(&cli->run, VC_NOTE, "a pipe or a file gets the evidence and models too");
-	return vc_glance_write(cli->out, sheet, &cli->err);
+	return vc_terminal_view_write(cli->out, candidates, &cli->err);
 }
 
 int vc_cli_finish(struct vc_cli *cli, int result)

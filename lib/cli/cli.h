@@ -1,11 +1,11 @@
 /* The frame of every program: options, diagnostics, output and exit status. */
 #ifndef VC_CLI_CLI_H
 #define VC_CLI_CLI_H
+#include "candidates/candidates.h"
 #include "cli/console.h"
 #include "cli/option.h"
 #include "cli/staged.h"
-#include "table/reader.h"
-#include "table/sheet.h"
+#include "data/reader.h"
 
 /* Shared options that a program takes besides -h, --version, -o and -q. */
 enum {
@@ -54,9 +54,9 @@ bool vc_cli_names_svg(const struct vc_cli *cli);
  * line. */
 int vc_cli_output(struct vc_cli *cli);
 
-/* Write finished text, or a sheet, to the output. The text is cleared. */
+/* Write finished text, or a table, to the output. The text is cleared. */
 int vc_cli_write(struct vc_cli *cli, struct vc_buf *text);
-int vc_cli_write_sheet(struct vc_cli *cli, const struct vc_sheet *sheet);
+int vc_cli_write_table(struct vc_cli *cli, const struct vc_candidates *candidates);
 
 /* With `result` 0, close the output and put the -o file in place; otherwise print cli->err and
  * leave that file as it was. Frees all, and returns the exit status. */

@@ -21,9 +21,10 @@ static int write_model_file(const char *path, struct vc_span cell, struct vc_err
 }
 
 /* Move a row's model into a file in `folder`, and leave that file's name in the cell. */
-static int store_model(struct vc_sheet *sheet, size_t row, const char *folder, struct vc_err *err)
+static int store_model(struct vc_candidates *candidates, size_t row, const char *folder,
+                       struct vc_err *err)
 {
-	const struct vc_span cell = sheet->rows[row].cells[VC_COL_MODEL],
+	const struct vc_span cell = candidates->rows[row].cells[VC_COL_MODEL],
 	                     sum = vc_model_checksum(cell);
 	struct vc_buf path = {0}, link = {0};
 	int result = -1;
@@ -33,7 +34,8 @@ static int store_model(struct vc_sheet *sheet, size_t row, const char *folder, s
 	vc_percent_encode(&link, (struct vc_span){path.text, path.length});
 	if (vc_buf_check(&path, err) == 0 && vc_buf_check(&link, err) == 0 &&
 	    write_model_file(path.text, cell, err) == 0)
-		result = vc_sheet_set(sheet, row, VC_COL_MODEL, vc_span_of(link.text), err);
+		result = vc_candidates_set(candidates, row, VC_COL_MODEL, vc_span_of(link.text),
+		                           err);
 	vc_buf_free(&path);
 	vc_buf_free(&link);
 	return result;
@@ -70,7 +72,7 @@ static int fit_and_write(struct vc_cli *cli, const struct vc_program *program,
 {
 	struct vc_err *const err = &cli->err;
 	struct vc_data data = {0};
-	struct vc_sheet sheet = {0};
+	struct vc_candidates candidates = {0};
 	char *folder = NULL;
 	int result = vc_training_check(learner, training, err);
 
@@ -81,13 +83,13 @@ static int fit_and_write(struct vc_cli *cli, const struct vc_program *program,
 	if (result == 0 && models)
 		result = open_folder(&folder, models, err);
 	if (result == 0)
-		result = vc_train(&sheet, learner, &data, training, &cli->run, err);
-	for (size_t row = 0; result == 0 && folder && row < sheet.n; row++)
-		result = store_model(&sheet, row, folder, err);
+		result = vc_train(&candidates, learner, &data, training, &cli->run, err);
+	for (size_t row = 0; result == 0 && folder && row < candidates.n; row++)
+		result = store_model(&candidates, row, folder, err);
 	if (result == 0)
-		result = vc_cli_write_sheet(cli, &sheet);
+		result = vc_cli_write_table(cli, &candidates);
 	free(folder);
-	vc_sheet_free(&sheet);
+	vc_candidates_free(&candidates);
 	vc_data_free(&data);
 	return result;
 }

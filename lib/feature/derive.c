@@ -1,7 +1,7 @@
 #include "feature/derive.h"
+#include "csv/writer.h"
+#include "data/roles.h"
 #include "feature/monomial.h"
-#include "table/roles.h"
-#include "table/writer.h"
 #include <string.h>
 
 static enum vc_type type_by_name(struct vc_span name)
@@ -110,7 +110,7 @@ static int bind_stream(struct vc_deriver *deriver, uint32_t label, struct vc_err
 {
 	static const struct vc_dict no_keys = {0};
 	const struct vc_column text = {.type = VC_TEXT};
-	struct vc_feed *feed = &deriver->feed;
+	struct vc_typed_stream *typed = &deriver->typed;
 	const size_t count = deriver->names.count;
 	struct vc_column *wanted;
 	struct vc_plan plan;
@@ -122,23 +122,23 @@ static int bind_stream(struct vc_deriver *deriver, uint32_t label, struct vc_err
 		wanted[j] = (struct vc_column){.name = deriver->names.items[j].text,
 		                               .type = type_by_name(deriver->names.items[j]),
 		                               .levels = &no_keys};
-	if (open_outlets(deriver, err) || vc_plan_make(&plan, feed, wanted, count, 0, err))
+	if (open_outlets(deriver, err) || vc_plan_make(&plan, typed, wanted, count, 0, err))
 		return -1;
 	for (size_t j = 0; j < count; j++) {
 		deriver->outlets[j].recipe = plan.recipes[j];
 		if (wanted[j].type == VC_SPARSE &&
-		    feed->intakes[plan.recipes[j]->slot].kind == VC_INTAKE_GATHERED)
+		    typed->requests[plan.recipes[j]->slot].kind == VC_REQUEST_GATHERED)
 			return vc_fail(
 			        err, VC_EDATA,
 			        "%s: column '%.80s' is absent; convert with data-convert --sparse",
-			        vc_feed_file(feed), wanted[j].name);
+			        vc_typed_stream_file(typed), wanted[j].name);
 	}
 	if (label == VC_NONE)
 		return 0;
-	return vc_feed_slot(feed, &slot, label, VC_INTAKE_TYPED, &text, false, err)
+	return vc_typed_stream_slot(typed, &slot, label, VC_REQUEST_TYPED, &text, false, err)
 	               ? -1
-	               : add_label(deriver, feed->lookup.names->items[label].text, slot,
-	                           vc_reader_pass(feed->reader, label), err);
+	               : add_label(deriver, typed->lookup.names->items[label].text, slot,
+	                           vc_reader_pass(typed->reader, label), err);
 }
 
 /* A table that ends with a recipe has no label, and *label is then NULL. */
@@ -167,7 +167,7 @@ int vc_derive_like(struct vc_deriver *deriver, const struct vc_source *source, c
                    const struct vc_run *run, struct vc_err *err)
 {
 	const struct vc_source model = {.files = &coded, .file_count = 1, .header = true};
-	struct vc_feed *feed = &deriver->feed;
+	struct vc_typed_stream *typed = &deriver->typed;
 	struct vc_reader *reader;
 	const char *name;
 	uint32_t label;
@@ -178,63 +178,63 @@ int vc_derive_like(struct vc_deriver *deriver, const struct vc_source *source, c
 	const int result = copy_names(deriver, &name, vc_reader_names(reader), coded, err);
 
 	vc_reader_close(reader);
-	if (result || vc_feed_open(feed, source, run, err) ||
-	    vc_feed_label(feed, &label, name, err) || bind_stream(deriver, label, err))
+	if (result || vc_typed_stream_open(typed, source, run, err) ||
+	    vc_typed_stream_label(typed, &label, name, err) || bind_stream(deriver, label, err))
 		return -1;
 	if (name && label == VC_NONE)
 		vc_tell(run, VC_NOTE, "%s: there is no column '%.80s', so no label is written",
-		        vc_feed_file(feed), name);
-	return vc_feed_next(feed, &deriver->chunk, &deriver->chunk_arena, err);
+		        vc_typed_stream_file(typed), name);
+	return vc_typed_stream_next(typed, &deriver->chunk, &deriver->chunk_arena, err);
 }
 
-static int type_input(struct vc_column *input, struct vc_feed *feed, size_t column,
+static int type_input(struct vc_column *input, struct vc_typed_stream *typed, size_t column,
                       struct vc_err *err)
 {
-	const struct vc_span name = feed->lookup.names->items[column];
+	const struct vc_span name = typed->lookup.names->items[column];
 
-	*input =
-	        (struct vc_column){.name = name.text, .type = vc_reader_type(feed->reader, column)};
-	for (size_t i = 0; i < feed->source->text.count; i++)
-		if (vc_span_is(name, feed->source->text.items[i]))
+	*input = (struct vc_column){.name = name.text,
+	                            .type = vc_reader_type(typed->reader, column)};
+	for (size_t i = 0; i < typed->source->text.count; i++)
+		if (vc_span_is(name, typed->source->text.items[i]))
 			input->type = VC_TEXT;
 	if (input->type == VC_SPARSE)
 		return vc_fail(err, VC_EDATA,
 		               "%s: column '%.80s' is a sparse vector, whose products are too "
 		               "many; use svm-dual --kernel poly, or --ignore it",
-		               vc_feed_file(feed), name.text);
+		               vc_typed_stream_file(typed), name.text);
 	if (input->type == VC_TEXT)
 		return vc_fail(err, VC_EDATA,
 		               "%s: column '%.80s' is text; run feature-code first, or --ignore it",
-		               vc_feed_file(feed), name.text);
-	return vc_reader_habits(feed->reader, &input->habits, column, &feed->arena, err);
+		               vc_typed_stream_file(typed), name.text);
+	return vc_reader_habits(typed->reader, &input->habits, column, &typed->arena, err);
 }
 
 int vc_derive_monomials(struct vc_deriver *deriver, const struct vc_source *source, size_t degree,
                         const struct vc_run *run, struct vc_err *err)
 {
-	struct vc_feed *feed = &deriver->feed;
+	struct vc_typed_stream *typed = &deriver->typed;
 	struct vc_column *inputs;
 	size_t *columns, label, d;
 
 	deriver->run = run;
-	if (vc_feed_open(feed, source, run, err))
+	if (vc_typed_stream_open(typed, source, run, err))
 		return -1;
-	if (!VC_TAKE(&deriver->arena, columns, feed->lookup.names->count) ||
-	    !VC_TAKE(&deriver->arena, inputs, feed->lookup.names->count))
+	if (!VC_TAKE(&deriver->arena, columns, typed->lookup.names->count) ||
+	    !VC_TAKE(&deriver->arena, inputs, typed->lookup.names->count))
 		return vc_fail_memory(err);
-	if (vc_reader_roles(feed->reader, &label, columns, &d, err) ||
-	    vc_reader_next(feed->reader, &deriver->chunk.batch, err))
+	if (vc_reader_roles(typed->reader, &label, columns, &d, err) ||
+	    vc_reader_next(typed->reader, &deriver->chunk.batch, err))
 		return -1;
 	if (d == 0)
 		return vc_fail(err, VC_EDATA, "%s: there is no input column besides the label",
-		               vc_feed_file(feed));
+		               vc_typed_stream_file(typed));
 	for (size_t j = 0; j < d; j++)
-		if (type_input(&inputs[j], feed, columns[j], err))
+		if (type_input(&inputs[j], typed, columns[j], err))
 			return -1;
 	if (vc_monomial_names(&deriver->names, inputs, d, degree, err) ||
 	    bind_stream(deriver, (uint32_t)label, err))
 		return -1;
-	return vc_feed_type(feed, &deriver->chunk, &deriver->chunk_arena, err);
+	return vc_typed_stream_type(typed, &deriver->chunk, &deriver->chunk_arena, err);
 }
 
 static int next_of_data(struct vc_deriver *deriver, struct vc_buf *out, struct vc_err *err)
@@ -265,7 +265,7 @@ static void point_at_cells(struct vc_deriver *deriver)
 
 		if (outlet->recipe->slot < VC_SLOT_ZERO && outlet->recipe->key == VC_NONE) {
 			outlet->cells =
-			        batch->cells + deriver->feed.intakes[outlet->recipe->slot].column;
+			        batch->cells + deriver->typed.requests[outlet->recipe->slot].column;
 			outlet->stride = batch->width;
 		}
 	}
@@ -278,12 +278,12 @@ static int next_of_stream(struct vc_deriver *deriver, struct vc_buf *out, struct
 	if (chunk->batch.n > 0 && deriver->next == chunk->batch.n) {
 		vc_arena_free(&deriver->chunk_arena);
 		deriver->next = 0;
-		if (vc_feed_next(&deriver->feed, chunk, &deriver->chunk_arena, err))
+		if (vc_typed_stream_next(&deriver->typed, chunk, &deriver->chunk_arena, err))
 			return -1;
 	}
 	if (chunk->batch.n == 0) {
 		deriver->done = true;
-		vc_feed_report(&deriver->feed);
+		vc_typed_stream_report(&deriver->typed);
 		return vc_buf_check(out, err);
 	}
 	if (deriver->next == 0)
@@ -309,7 +309,7 @@ int vc_derive_next(struct vc_deriver *deriver, struct vc_err *err)
 void vc_derive_close(struct vc_deriver *deriver)
 {
 	vc_buf_free(&deriver->text);
-	vc_feed_close(&deriver->feed);
+	vc_typed_stream_close(&deriver->typed);
 	vc_data_free(&deriver->data);
 	vc_dict_free(&deriver->names);
 	vc_arena_free(&deriver->arena);

@@ -1,7 +1,7 @@
 /* A table of derived columns, written piece by piece with its label last. */
 #ifndef VC_FEATURE_DERIVE_H
 #define VC_FEATURE_DERIVE_H
-#include "feature/choose.h"
+#include "feature/coding.h"
 #include "feature/print.h"
 
 /* Starts as {0}. Begin with one of the three ways below, take pieces until it is `done`, and close
@@ -13,9 +13,9 @@ struct vc_deriver {
 	struct vc_dict names; /* of the output */
 	struct vc_outlet *outlets;
 	bool started;
-	/* The rows come from `data` if it has any, and else from `feed`. */
+	/* The rows come from `data` if it has any, and else from `typed`. */
 	struct vc_data data;
-	struct vc_feed feed;
+	struct vc_typed_stream typed;
 	struct vc_typed_batch chunk;
 	size_t next; /* row of the chunk */
 	struct vc_arena arena, chunk_arena;

@@ -2,7 +2,7 @@
 #ifndef VC_FEATURE_LOOKUP_H
 #define VC_FEATURE_LOOKUP_H
 #include "base/run.h"
-#include "table/caseless.h"
+#include "parse/caseless.h"
 
 struct vc_claim {
 	bool exact;           /* the column has answered to its own name */

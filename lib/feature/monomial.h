@@ -1,7 +1,7 @@
 /* Polynomial features: every product of the input columns up to a degree. */
 #ifndef VC_FEATURE_MONOMIAL_H
 #define VC_FEATURE_MONOMIAL_H
-#include "table/column.h"
+#include "data/column.h"
 
 enum { VC_MAP_WIDTH_MAX = 1000000, VC_MAP_HEADER_MAX = 128 << 20 };
 

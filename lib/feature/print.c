@@ -1,7 +1,7 @@
 #include "feature/print.h"
 #include "base/number.h"
-#include "table/spelling.h"
-#include "table/writer.h"
+#include "csv/writer.h"
+#include "parse/spelling.h"
 #include <math.h>
 #include <stdlib.h>
 

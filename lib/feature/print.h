@@ -1,7 +1,7 @@
 /* Rows of derived columns as text. */
 #ifndef VC_FEATURE_PRINT_H
 #define VC_FEATURE_PRINT_H
-#include "feature/plan.h"
+#include "feature/column_plan.h"
 
 /* One column of the output. */
 struct vc_outlet {

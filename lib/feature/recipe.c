@@ -1,7 +1,7 @@
 /* Parsing recipes, and writing their arguments. */
 #include "feature/recipe.h"
 #include "base/number.h"
-#include "table/habit.h"
+#include "parse/habit.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Recipes: a derived column's name says how to compute it. vckit-model(5) has the grammar. */
 #ifndef VC_FEATURE_RECIPE_H
 #define VC_FEATURE_RECIPE_H
-#include "table/column.h"
+#include "data/column.h"
 
 enum { VC_RECIPE_DEPTH = 32, VC_POWER_MAX = 1000 };
 

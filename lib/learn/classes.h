@@ -1,7 +1,7 @@
 /* The classes of a training table: how many rows each has, and what the user says of them. */
 #ifndef VC_LEARN_CLASSES_H
 #define VC_LEARN_CLASSES_H
-#include "table/data.h"
+#include "data/data.h"
 
 /* Add each class's rows to `counts`. */
 void vc_count_classes(size_t *counts, const struct vc_data *data);

@@ -1,7 +1,7 @@
 #include "learn/folds.h"
 #include "base/rng.h"
 #include "learn/classes.h"
-#include "model/metrics.h"
+#include "score/metrics.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
  * vc_learner. */
 #ifndef VC_LEARN_LEARNER_H
 #define VC_LEARN_LEARNER_H
-#include "feature/survey.h"
+#include "candidates/evidence.h"
+#include "feature/provenance.h"
 #include "model/predict.h"
-#include "select/evidence.h"
 
 /* One fitted model, which becomes one row of the candidate table. */
 struct vc_fit {

@@ -1,7 +1,7 @@
 #include "learn/report.h"
 #include "base/number.h"
 #include "model/cell.h"
-#include "model/metrics.h"
+#include "score/metrics.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -104,14 +104,14 @@ static void add_shared_evidence(struct vc_fit *fit, const struct vc_report *repo
 	}
 }
 
-static int add_row(struct vc_sheet *sheet, const struct vc_report *report, size_t index,
+static int add_row(struct vc_candidates *candidates, const struct vc_report *report, size_t index,
                    const struct outcome *outcome, struct vc_err *err)
 {
 	const struct vc_data *const data = report->task->data;
 	const struct vc_validation *const validation =
 	        report->validation ? &report->validation[index] : NULL;
 	struct vc_fit *const fit = &report->fits->items[index];
-	const size_t row = sheet->n;
+	const size_t row = candidates->n;
 	const double n = (double)data->n;
 	const struct {
 		enum vc_candidate_column column;
@@ -129,27 +129,29 @@ static int add_row(struct vc_sheet *sheet, const struct vc_report *report, size_
 	add_shared_params(&fit->params, report);
 	add_shared_evidence(fit, report, outcome, validation);
 	if (vc_buf_check(&fit->params, err) < 0 || vc_buf_check(&fit->evidence, err) < 0 ||
-	    vc_sheet_add_row(sheet, err) < 0)
+	    vc_candidates_add_row(candidates, err) < 0)
 		return -1;
 	for (size_t i = 0; i < VC_COUNT(numbers); i++) {
 		char text[VC_PLAIN_SIZE];
 
-		if (vc_sheet_set(sheet, row, numbers[i].column,
-		                 (struct vc_span){text, vc_format_plain(text, numbers[i].value)},
-		                 err) < 0)
+		if (vc_candidates_set(
+		            candidates, row, numbers[i].column,
+		            (struct vc_span){text, vc_format_plain(text, numbers[i].value)},
+		            err) < 0)
 			return -1;
 	}
-	if (vc_sheet_set(sheet, row, VC_COL_FAMILY, vc_span_of(fit->family), err) < 0 ||
-	    vc_sheet_set(sheet, row, VC_COL_PARAMS, vc_span_of(vc_buf_string(&fit->params)), err) <
-	            0 ||
-	    vc_sheet_set(sheet, row, VC_COL_EVIDENCE, vc_span_of(vc_buf_string(&fit->evidence)),
-	                 err) < 0)
+	if (vc_candidates_set(candidates, row, VC_COL_FAMILY, vc_span_of(fit->family), err) < 0 ||
+	    vc_candidates_set(candidates, row, VC_COL_PARAMS,
+	                      vc_span_of(vc_buf_string(&fit->params)), err) < 0 ||
+	    vc_candidates_set(candidates, row, VC_COL_EVIDENCE,
+	                      vc_span_of(vc_buf_string(&fit->evidence)), err) < 0)
 		return -1;
-	return vc_sheet_set(sheet, row, VC_COL_MODEL,
-	                    (struct vc_span){outcome->model.text, outcome->model.length}, err);
+	return vc_candidates_set(candidates, row, VC_COL_MODEL,
+	                         (struct vc_span){outcome->model.text, outcome->model.length}, err);
 }
 
-int vc_report_fits(struct vc_sheet *sheet, const struct vc_report *report, struct vc_err *err)
+int vc_report_fits(struct vc_candidates *candidates, const struct vc_report *report,
+                   struct vc_err *err)
 {
 	const size_t count = report->fits->count;
 	struct assessment work = {.report = report};
@@ -159,10 +161,10 @@ int vc_report_fits(struct vc_sheet *sheet, const struct vc_report *report, struc
 	int result = vc_parallel(report->task->run, count, assess, &work, err);
 
 	for (size_t j = 0, column = 0; result == 0 && j < VC_CANDIDATE_WIDTH; j++)
-		result = vc_sheet_column(sheet, &column, vc_candidate_columns[j], err);
+		result = vc_candidates_column(candidates, &column, vc_candidate_columns[j], err);
 	for (size_t i = 0; i < count; i++) {
 		if (result == 0)
-			result = add_row(sheet, report, i, &work.outcomes[i], err);
+			result = add_row(candidates, report, i, &work.outcomes[i], err);
 		vc_buf_free(&work.outcomes[i].model);
 	}
 	free(work.outcomes);

@@ -14,5 +14,6 @@ struct vc_report {
 };
 
 /* Count each fit's training errors, encode its model, and append its row. Uses the fits up. */
-int vc_report_fits(struct vc_sheet *sheet, const struct vc_report *report, struct vc_err *err);
+int vc_report_fits(struct vc_candidates *candidates, const struct vc_report *report,
+                   struct vc_err *err);
 #endif

@@ -137,8 +137,9 @@ static int validate(struct vc_report *report, struct vc_arena *arena, struct vc_
 	return vc_cross_validate(results, report->learner, report->task, report->fits, err);
 }
 
-int vc_train(struct vc_sheet *sheet, const struct vc_learner *learner, const struct vc_data *data,
-             const struct vc_training *training, const struct vc_run *run, struct vc_err *err)
+int vc_train(struct vc_candidates *candidates, const struct vc_learner *learner,
+             const struct vc_data *data, const struct vc_training *training,
+             const struct vc_run *run, struct vc_err *err)
 {
 	struct vc_data view = *data; /* differs in its positive class */
 	struct vc_task task = {
@@ -154,7 +155,7 @@ int vc_train(struct vc_sheet *sheet, const struct vc_learner *learner, const str
 	        vc_survey_inputs(&task.survey, data, err) < 0 ||
 	        learner->fit(learner, &task, &fits, err) < 0 ||
 	        (task.fold_count > 0 && validate(&report, &arena, err) < 0) ||
-	        vc_report_fits(sheet, &report, err) < 0;
+	        vc_report_fits(candidates, &report, err) < 0;
 
 	vc_fits_free(&fits);
 	vc_arena_free(&arena);

@@ -2,8 +2,8 @@
 #ifndef VC_LEARN_TRAIN_H
 #define VC_LEARN_TRAIN_H
 #include "base/list.h"
+#include "candidates/candidates.h"
 #include "learn/learner.h"
-#include "table/sheet.h"
 
 enum { VC_DEFAULT_SEED = 1 };
 
@@ -19,8 +19,10 @@ struct vc_training {
 int vc_training_check(struct vc_learner *learner, const struct vc_training *training,
                       struct vc_err *err);
 
-/* Fit, and append a row for each model to `sheet`, which is empty or was filled by this function.
+/* Fit, and append a row for each model to `candidates`, which is empty or was filled by this
+ * function.
  */
-int vc_train(struct vc_sheet *sheet, const struct vc_learner *learner, const struct vc_data *data,
-             const struct vc_training *training, const struct vc_run *run, struct vc_err *err);
+int vc_train(struct vc_candidates *candidates, const struct vc_learner *learner,
+             const struct vc_data *data, const struct vc_training *training,
+             const struct vc_run *run, struct vc_err *err);
 #endif

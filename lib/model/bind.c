@@ -1,18 +1,18 @@
 #include "model/bind.h"
+#include "csv/writer.h"
 #include "model/cell.h"
-#include "table/writer.h"
 #include <string.h>
 
-int vc_model_plan(struct vc_plan *plan, struct vc_feed *feed, const struct vc_model *model,
+int vc_model_plan(struct vc_plan *plan, struct vc_typed_stream *typed, const struct vc_model *model,
                   bool copy, struct vc_err *err)
 {
 	const unsigned flags = model->form == VC_TREE ? VC_PLAN_PARTIAL : VC_PLAN_COMPLETE;
-	const uint32_t label = vc_dict_find(feed->lookup.names, vc_span_of(model->target.name));
+	const uint32_t label = vc_dict_find(typed->lookup.names, vc_span_of(model->target.name));
 
 	/* The label must not stand in for an input whose name differs from it in case. */
 	if (label != VC_NONE)
-		feed->lookup.claims[label].exact = true;
-	return vc_plan_make(plan, feed, model->inputs, model->input_count,
+		typed->lookup.claims[label].exact = true;
+	return vc_plan_make(plan, typed, model->inputs, model->input_count,
 	                    flags | (copy ? VC_PLAN_COPY : 0U), err);
 }
 
@@ -44,18 +44,18 @@ int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor 
 
 int vc_model_load_file(struct vc_model *model, const char *file, struct vc_err *err)
 {
-	struct vc_sheet sheet = {0};
-	int result =
-	        vc_sheet_read_models(&sheet, &file, 1, "give the model first, then the data", err);
+	struct vc_candidates candidates = {0};
+	int result = vc_candidates_read_models(&candidates, &file, 1,
+	                                       "give the model first, then the data", err);
 
 	*model = (struct vc_model){0};
-	if (!result && sheet.n != 1)
+	if (!result && candidates.n != 1)
 		result = vc_fail(err, VC_EDATA,
 		                 "%s: there are %zu models; choose one with srm-select",
-		                 sheet.rows[0].file, sheet.n);
+		                 candidates.rows[0].file, candidates.n);
 	if (!result)
-		result = vc_model_load(model, &sheet, 0, err);
-	vc_sheet_free(&sheet);
+		result = vc_model_load(model, &candidates, 0, err);
+	vc_candidates_free(&candidates);
 	return result;
 }
 

@@ -1,11 +1,11 @@
 /* Binding a model to a stream of data, raw or derived. */
 #ifndef VC_MODEL_BIND_H
 #define VC_MODEL_BIND_H
-#include "feature/plan.h"
+#include "feature/column_plan.h"
 #include "model/predict.h"
 
 /* Plan the model's inputs. With `copy`, the plan also serves the same model decoded again later. */
-int vc_model_plan(struct vc_plan *plan, struct vc_feed *feed, const struct vc_model *model,
+int vc_model_plan(struct vc_plan *plan, struct vc_typed_stream *typed, const struct vc_model *model,
                   bool copy, struct vc_err *err);
 
 /* Predict the rows of `chunk` into the rows of `out` from `at`. Errors carry the line. */

@@ -194,21 +194,22 @@ static int load_file(struct vc_model *model, struct vc_span encoded, struct vc_e
 	return result;
 }
 
-int vc_model_load(struct vc_model *model, const struct vc_sheet *sheet, size_t row,
+int vc_model_load(struct vc_model *model, const struct vc_candidates *candidates, size_t row,
                   struct vc_err *err)
 {
 	struct vc_span cell;
 	int result;
 
 	*model = (struct vc_model){0};
-	if (!vc_sheet_field(&cell, sheet, row, "model"))
+	if (!vc_candidates_field(&cell, candidates, row, "model"))
 		result = vc_fail(err, VC_EDATA,
 		                 "the row has no model; give a row that a fitter wrote");
 	else if (cell.length && cell.text[0] == '@')
 		result = load_file(model, (struct vc_span){cell.text + 1, cell.length - 1}, err);
 	else
 		result = vc_model_decode(model, cell, err);
-	if (result && sheet->rows[row].file)
-		vc_err_prefix(err, "%s:%zu: ", sheet->rows[row].file, sheet->rows[row].line);
+	if (result && candidates->rows[row].file)
+		vc_err_prefix(err, "%s:%zu: ", candidates->rows[row].file,
+		              candidates->rows[row].line);
 	return result;
 }

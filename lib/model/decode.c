@@ -2,7 +2,7 @@
  * is decoded is safe to predict with and to show. */
 #include "base/number.h"
 #include "model/pack.h"
-#include "table/habit.h"
+#include "parse/habit.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* A fitted model, in one of three forms: a tree, linear functions, or kernel expansions. */
 #ifndef VC_MODEL_MODEL_H
 #define VC_MODEL_MODEL_H
+#include "data/data.h"
 #include "numeric/kernel.h"
-#include "table/data.h"
 
 /* Node 0 is the root, and children come after their parent. An ordered input goes left if it is
  * <= cut; a text input goes left if its level is listed, so unseen levels go right. */

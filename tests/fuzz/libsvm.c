@@ -1,6 +1,6 @@
 /* Any bytes in LIBSVM's format: what is accepted becomes a table that can be converted back. */
-#include "table/libsvm.h"
-#include "table/writer.h"
+#include "convert/libsvm.h"
+#include "csv/writer.h"
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

@@ -2,7 +2,7 @@
  * and computed from the table. Then the table is coded and mapped, which must give recipes that
  * bind. */
 #include "feature/derive.h"
-#include "feature/survey.h"
+#include "feature/provenance.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,23 +15,23 @@ static const struct vc_run alone = {0};
 static void compute(const struct vc_data *wanted, const struct vc_source *source,
                     struct vc_arena *arena)
 {
-	struct vc_feed feed;
+	struct vc_typed_stream typed;
 	struct vc_plan plan;
 	struct vc_typed_batch chunk;
 	const struct vc_column *x;
 	struct vc_err err;
 
-	if (vc_feed_open(&feed, source, &alone, &err) == 0 &&
-	    vc_plan_make(&plan, &feed, wanted->x, wanted->d, VC_PLAN_COMPLETE, &err) == 0 &&
-	    vc_feed_next(&feed, &chunk, arena, &err) == 0 && chunk.batch.n > 0 &&
+	if (vc_typed_stream_open(&typed, source, &alone, &err) == 0 &&
+	    vc_plan_make(&plan, &typed, wanted->x, wanted->d, VC_PLAN_COMPLETE, &err) == 0 &&
+	    vc_typed_stream_next(&typed, &chunk, arena, &err) == 0 && chunk.batch.n > 0 &&
 	    vc_plan_columns(&x, &plan, &chunk, 0, chunk.batch.n, arena, &err) == 0) {
 		for (size_t j = 0; j < wanted->d; j++)
 			for (size_t i = 0; i < chunk.batch.n && x[j].type == VC_NUMBER; i++)
 				if (!isfinite(x[j].values[i]))
 					abort();
-		vc_feed_report(&feed);
+		vc_typed_stream_report(&typed);
 	}
-	vc_feed_close(&feed);
+	vc_typed_stream_close(&typed);
 }
 
 static void derive(const struct vc_source *source, size_t way)

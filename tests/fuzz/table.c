@@ -1,7 +1,7 @@
 /* Any bytes as a data table: both readers agree, and each cell survives being written. */
 #include "../unit/both_readers.h"
-#include "table/split.h"
-#include "table/writer.h"
+#include "csv/cells.h"
+#include "csv/writer.h"
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

@@ -1,7 +1,7 @@
 /* The whole-table reader and the streaming one, held against each other. */
 #ifndef VC_TESTS_BOTH_READERS_H
 #define VC_TESTS_BOTH_READERS_H
-#include "table/reader.h"
+#include "data/reader.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Greedy splits against every split, and prunings against the plain quadratic recurrence. */
-#include "learn/tree/cart.h"
+#include "learn/tree/cart/cart.h"
 #include "learn/tree/finish.h"
 #include "tree_table.h"
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Stumps, exact trees and dyadic trees against plain enumeration, on small tables full of ties. */
-#include "learn/exact/exact.h"
+#include "learn/tree/exact/exact.h"
 #include "base/rng.h"
 #include "check.h"
 #include "feature/pilot.h"
-#include "learn/exact/search.h"
+#include "learn/tree/exact/branch_and_bound.h"
 #include <string.h>
 
 enum { ROWS = 64, COLUMNS = 4, CLASSES = 70, LEVELS = 7, SIZES = 8, TESTS = 1024, MEMOS = 1 << 14 };

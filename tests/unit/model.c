@@ -1,7 +1,7 @@
 /* The predictor against plain formulas, and the model cell against the model it came from. */
-#include "model/metrics.h"
 #include "model/pack.h"
 #include "sample_model.h"
+#include "score/metrics.h"
 #include <float.h>
 
 static const struct vc_run alone = {0};

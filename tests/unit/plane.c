@@ -2,8 +2,8 @@
 #include "learn/plane/plane.h"
 #include "base/rng.h"
 #include "check.h"
-#include "learn/plane/search.h"
-#include "table/reader.h"
+#include "data/reader.h"
+#include "learn/plane/plane_search.h"
 #include <string.h>
 
 enum { MOST = 60, WIDTH = 4, TRIALS = 400 };

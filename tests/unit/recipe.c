@@ -2,7 +2,7 @@
 #include "feature/recipe.h"
 #include "check.h"
 #include "feature/monomial.h"
-#include "feature/survey.h"
+#include "feature/provenance.h"
 #include <string.h>
 
 static bool is_recipe(const char *name)

@@ -1,7 +1,7 @@
 /* Shattering against plain brute force, on small tables of whole numbers that are full of ties. */
 #include "base/rng.h"
 #include "check.h"
-#include "theory/shatter/labelings.h"
+#include "shatter/labelings.h"
 
 enum { MOST = 8, WIDEST = 10, TRIALS = 120 };
 

@@ -1,68 +1,71 @@
-/* The sheet's evidence, and how it looks on a terminal. */
-#include "table/sheet.h"
+/* The table's evidence, and how it looks on a terminal. */
+#include "candidates/candidates.h"
 #include "check.h"
 #include <string.h>
 
-static struct vc_sheet sheet_of(const char *text)
+static struct vc_candidates sheet_of(const char *text)
 {
-	struct vc_sheet sheet = {0};
+	struct vc_candidates candidates = {0};
 	struct vc_err err;
 	FILE *stream = tmpfile();
 
 	REQUIRE(stream && fputs(text, stream) >= 0 && fseek(stream, 0, SEEK_SET) == 0);
-	REQUIRE(vc_sheet_read_stream(&sheet, stream, "test", &err) == 0);
+	REQUIRE(vc_candidates_read_stream(&candidates, stream, "test", &err) == 0);
 	fclose(stream);
-	return sheet;
+	return candidates;
 }
 
-/* Frees the sheet. */
-static bool is_written_as(struct vc_sheet *sheet, bool terminal, const char *wanted)
+/* Frees the table. */
+static bool is_written_as(struct vc_candidates *candidates, bool terminal, const char *wanted)
 {
 	struct vc_err err;
 	char *text = NULL;
 	size_t length;
 	FILE *stream = open_memstream(&text, &length);
 
-	REQUIRE(stream && vc_sheet_write(stream, sheet, terminal, &err) == 0);
+	REQUIRE(stream && vc_candidates_write(stream, candidates, terminal, &err) == 0);
 	REQUIRE(fclose(stream) == 0);
 	const bool same = strcmp(text, wanted) == 0;
 
 	free(text);
-	vc_sheet_free(sheet);
+	vc_candidates_free(candidates);
 	return same;
 }
 
 static void evidence_is_replaced_added_and_removed(void)
 {
-	struct vc_sheet sheet = sheet_of("n\tevidence\n1\ta=1,ab=2,c=3\n2\ta=1\n");
+	struct vc_candidates candidates = sheet_of("n\tevidence\n1\ta=1,ab=2,c=3\n2\ta=1\n");
 	struct vc_err err;
 
-	CHECK(vc_sheet_set_evidence(&sheet, 0, "a", vc_span_of("9"), &err) == 0);
-	CHECK(vc_sheet_set_evidence(&sheet, 0, "c", vc_span_of(""), &err) == 0);
-	CHECK(vc_sheet_set_evidence(&sheet, 0, "b", vc_span_of("4"), &err) == 0);
-	CHECK(vc_sheet_set_evidence(&sheet, 1, "a", vc_span_of(""), &err) == 0);
-	CHECK(is_written_as(&sheet, false, "n\tevidence\n1\ta=9,ab=2,b=4\n2\tNA\n"));
+	CHECK(vc_candidates_set_evidence(&candidates, 0, "a", vc_span_of("9"), &err) == 0);
+	CHECK(vc_candidates_set_evidence(&candidates, 0, "c", vc_span_of(""), &err) == 0);
+	CHECK(vc_candidates_set_evidence(&candidates, 0, "b", vc_span_of("4"), &err) == 0);
+	CHECK(vc_candidates_set_evidence(&candidates, 1, "a", vc_span_of(""), &err) == 0);
+	CHECK(is_written_as(&candidates, false, "n\tevidence\n1\ta=9,ab=2,b=4\n2\tNA\n"));
 }
 
 static void a_column_comes_before_params_and_params_before_evidence(void)
 {
-	struct vc_sheet sheet = sheet_of("a\tparams\tevidence\n1\ta=2,b=3\ta=4,b=5,c=6,e=NA\n");
+	struct vc_candidates candidates =
+	        sheet_of("a\tparams\tevidence\n1\ta=2,b=3\ta=4,b=5,c=6,e=NA\n");
 	struct vc_span text;
 
-	CHECK(vc_sheet_field(&text, &sheet, 0, "a") && vc_span_is(text, "1"));
-	CHECK(vc_sheet_field(&text, &sheet, 0, "b") && vc_span_is(text, "3"));
-	CHECK(vc_sheet_field(&text, &sheet, 0, "c") && vc_span_is(text, "6"));
-	CHECK(!vc_sheet_field(&text, &sheet, 0, "e") && vc_sheet_has(&sheet, "e"));
-	CHECK(!vc_sheet_has(&sheet, "f"));
-	vc_sheet_free(&sheet);
+	CHECK(vc_candidates_field(&text, &candidates, 0, "a") && vc_span_is(text, "1"));
+	CHECK(vc_candidates_field(&text, &candidates, 0, "b") && vc_span_is(text, "3"));
+	CHECK(vc_candidates_field(&text, &candidates, 0, "c") && vc_span_is(text, "6"));
+	CHECK(!vc_candidates_field(&text, &candidates, 0, "e") &&
+	      vc_candidates_has(&candidates, "e"));
+	CHECK(!vc_candidates_has(&candidates, "f"));
+	vc_candidates_free(&candidates);
 }
 
 static void a_terminal_gets_aligned_escaped_and_shortened_cells(void)
 {
-	struct vc_sheet sheet = sheet_of("n\tname\tmodel\n1000\t\x1b[m\tm\n"
-	                                 "5\té\tééééééééééééééééééééééééééééééééééééééééééééé\n");
+	struct vc_candidates candidates =
+	        sheet_of("n\tname\tmodel\n1000\t\x1b[m\tm\n"
+	                 "5\té\tééééééééééééééééééééééééééééééééééééééééééééé\n");
 
-	CHECK(is_written_as(&sheet, true,
+	CHECK(is_written_as(&candidates, true,
 	                    "n     name    model\n"
 	                    "1000  \\x1B[m  m\n"
 	                    "5     é       ééééééééééééééééé...\n"));

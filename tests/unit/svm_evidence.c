@@ -1,8 +1,8 @@
 /* An SVM's evidence, against the plain formulas on the machine that would be saved. */
+#include "learn/svm/svm_evidence.h"
 #include "base/rng.h"
 #include "check.h"
 #include "learn/svm/calibrate.h"
-#include "learn/svm/evidence.h"
 #include "learn/svm/xi_alpha.h"
 
 enum { N = 120, D = 3 };

@@ -3,9 +3,9 @@
 #include "base/rng.h"
 #include "both_readers.h"
 #include "check.h"
-#include "table/date.h"
-#include "table/spelling.h"
-#include "table/writer.h"
+#include "csv/writer.h"
+#include "parse/date.h"
+#include "parse/spelling.h"
 #include <time.h>
 
 static const struct vc_run alone = {0};

@@ -1,7 +1,7 @@
 /* The evidence of coded trees, recounted from the saved model and the raw table by the definitions
  * in tree-grow(1), with none of the learner's own machinery. */
-#include "learn/mdl/mdl.h"
-#include "table/reader.h"
+#include "data/reader.h"
+#include "learn/tree/mdl/mdl.h"
 #include "theory/inequality.h"
 #include "tree_table.h"
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The tree codes must be codes: their weights add up to at most 1, whatever the counted rows are.
  */
-#include "learn/mdl/mdl.h"
+#include "learn/tree/mdl/mdl.h"
 #include "tree_table.h"
 
 enum { SPLITS_MAX = 3, TESTS_MAX = 64 };

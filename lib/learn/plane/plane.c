@@ -1,6 +1,6 @@
 #include "learn/plane/plane.h"
 #include "base/number.h"
-#include "learn/plane/search.h"
+#include "learn/plane/plane_search.h"
 #include "learn/plane/starts.h"
 #include "theory/growth.h"
 #include "theory/prior.h"

@@ -1,6 +1,6 @@
 #include "learn/plane/sites.h"
 #include "base/number.h"
-#include "numeric/decimal.h"
+#include "numeric/exact_decimal.h"
 #include <stdlib.h>
 
 static int compare_sites(const void *left, const void *right)

@@ -2,7 +2,7 @@
 #ifndef VC_LEARN_SVM_COLLECT_H
 #define VC_LEARN_SVM_COLLECT_H
 #include "learn/svm/calibrate.h"
-#include "learn/svm/evidence.h"
+#include "learn/svm/svm_evidence.h"
 
 /* It holds the state of one run of jobs at a time: a setting's final machines, the calibration of
  * one pair, or one fold. So its memory does not grow with the grid. */

@@ -1,6 +1,6 @@
 /* The PAC-Bayes posterior of a two-class machine: a unit Gaussian round mu (w, b) / N, where N is
  * any upper bound on the length of (w, b). Its divergence is then at most mu^2 / 2. */
-#include "learn/svm/evidence.h"
+#include "learn/svm/svm_evidence.h"
 #include "numeric/vector.h"
 #include <float.h>
 #include <math.h>

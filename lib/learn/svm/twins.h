@@ -1,7 +1,7 @@
 /* Equal rows with different labels, which no hard margin can satisfy. */
 #ifndef VC_LEARN_SVM_TWINS_H
 #define VC_LEARN_SVM_TWINS_H
-#include "table/data.h"
+#include "data/data.h"
 
 /* Fail with VC_EDATA, naming both lines, if two of `rows` are equal yet differ in class, or in
  * regression by more than twice `epsilon`. Linear time. */

@@ -2,7 +2,7 @@
 #ifndef VC_LEARN_TREE_RANKED_H
 #define VC_LEARN_TREE_RANKED_H
 #include "base/run.h"
-#include "table/data.h"
+#include "data/data.h"
 
 enum { VC_NARROW_MAX = 255 };
 

@@ -1,7 +1,7 @@
 /* The product of two matrices of doubles, by register tiles. See instance.h. */
 #ifndef VC_NUMERIC_SIMD_GEMM_H
 #define VC_NUMERIC_SIMD_GEMM_H
-#include "numeric/simd/vector.h"
+#include "numeric/simd/lanes.h"
 
 /* A panel of B stays in the first-level cache, and a band of A in the second. The depth is the
  * same everywhere because it decides where sums are rounded. */

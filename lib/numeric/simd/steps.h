@@ -3,7 +3,7 @@
  * A value's lowest bits are replaced by its position, so that a plain maximum finds both. */
 #ifndef VC_NUMERIC_SIMD_STEPS_H
 #define VC_NUMERIC_SIMD_STEPS_H
-#include "numeric/simd/vector.h"
+#include "numeric/simd/lanes.h"
 
 #define POSITION_MASK ((word)VC_BLOCK_MAX - 1)
 

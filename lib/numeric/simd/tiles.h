@@ -4,7 +4,7 @@
  * precision it sums 2 u.v - |u|^2 - |v|^2 over centred points, scaled so that this is log2 K. */
 #ifndef VC_NUMERIC_SIMD_TILES_H
 #define VC_NUMERIC_SIMD_TILES_H
-#include "numeric/simd/vector.h"
+#include "numeric/simd/lanes.h"
 
 _Static_assert(VC_SUM_RUN % TILE_ROWS == 0 && VC_WIDTH_MAX % WIDTH == 0, "tiles must fit");
 

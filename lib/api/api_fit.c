@@ -1,0 +1,91 @@
+/* The fitters in the C API. */
+#include "api/objects.h"
+#include "learn/ridge/ridge.h"
+#include "learn/svm/svm.h"
+#include "learn/train.h"
+#include "learn/tree/ladders/ladders.h"
+#include <math.h>
+#include <string.h>
+
+static bool has_fitter_columns(const struct vc_candidates *stored)
+{
+	for (size_t j = 0; j < vc_min_size(stored->columns.count, VC_CANDIDATE_WIDTH); j++)
+		if (!vc_span_is(stored->columns.items[j], vc_candidate_columns[j]))
+			return false;
+	return true;
+}
+
+static int fit(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
+               const char *label, size_t folds, struct vc_learner *learner)
+{
+	const struct vc_run *const run = vc_api_begin(kit);
+	const struct vc_training training = {.folds = folds, .seed = VC_DEFAULT_SEED};
+	struct vc_candidates *const stored = &candidates->stored;
+	const size_t before = stored->n;
+	struct vc_source source = vc_api_source(table);
+	struct vc_data data = {0};
+
+	if (folds == 1)
+		return vc_fail(&kit->err, VC_EUSAGE, "folds must be 0, or at least 2");
+	if (!has_fitter_columns(stored))
+		return vc_fail(
+		        &kit->err, VC_EUSAGE,
+		        "these candidates lack the columns that fitters write; fit into new ones");
+	source.label = label;
+	const bool failed =
+	        vc_training_check(learner, &training, &kit->err) < 0 ||
+	        vc_data_read(&data, &source, learner->regress ? VC_REGRESS : VC_CLASSIFY, run,
+	                     &kit->err) < 0 ||
+	        vc_train(stored, learner, &data, &training, run, &kit->err) < 0;
+
+	vc_data_free(&data);
+	if (failed)
+		stored->n = before;
+	return failed ? -1 : 0;
+}
+
+int vckit_fit_trees(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
+                    const char *label, size_t folds)
+{
+	struct vc_tree_params params = vc_tree_defaults();
+
+	if (!vc_api_ready(kit, candidates && table))
+		return -1;
+	return fit(kit, candidates, table, label, folds, &params.learner);
+}
+
+int vckit_fit_svm(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
+                  const char *label, size_t folds, const char *kernel, double cost, double gamma)
+{
+	struct vc_svm_params params = vc_svm_defaults();
+	int kind = 0;
+
+	if (!vc_api_ready(kit, candidates && table))
+		return -1;
+	if (!kernel)
+		return vc_fail(&kit->err, VC_EUSAGE, "NULL is not a kernel");
+	while (vc_kernel_names[kind] && strcmp(vc_kernel_names[kind], kernel) != 0)
+		kind++;
+	if (!vc_kernel_names[kind])
+		return vc_fail(&kit->err, VC_EUSAGE, "\"%.80s\" is not a kernel", kernel);
+	if (!(cost > 0 && gamma >= 0 && isfinite(gamma)))
+		return vc_fail(&kit->err, VC_EUSAGE,
+		               "cost must be above 0, and gamma finite and at least 0");
+	params.kernels.kind = kind;
+	params.kernels.gamma = (struct vc_numbers){&gamma, gamma > 0};
+	params.costs = (struct vc_numbers){&cost, 1};
+	return fit(kit, candidates, table, label, folds, &params.learner);
+}
+
+int vckit_fit_ridge(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
+                    const char *label, size_t folds, double lambda)
+{
+	struct vc_ridge_params params = vc_ridge_defaults();
+
+	if (!vc_api_ready(kit, candidates && table))
+		return -1;
+	if (!(lambda >= 0 && isfinite(lambda)))
+		return vc_fail(&kit->err, VC_EUSAGE, "lambda must be finite and at least 0");
+	params.lambdas = (struct vc_numbers){&lambda, 1};
+	return fit(kit, candidates, table, label, folds, &params.learner);
+}

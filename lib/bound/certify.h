@@ -1,0 +1,21 @@
+/* From the evidence in a candidate table to its bounds. */
+#ifndef VC_BOUND_CERTIFY_H
+#define VC_BOUND_CERTIFY_H
+#include "base/run.h"
+#include "bound/method.h"
+
+#define VC_DELTA_DEFAULT 0.05
+#define VC_DELTA_AUTO 0.0 /* stands for 1 / sqrt(n + 1) */
+
+/* Fill in penalty, bound, method and status, and the key delta, appending the columns that the
+ * table lacks. `delta` is in (0, 1) or VC_DELTA_AUTO. A row without the method's inputs gets NA;
+ * it is an error if all do. If `explanation` is not NULL, it gets a paragraph for each row. */
+int vc_certify(struct vc_candidates *candidates, const struct vc_method *method, double delta,
+               struct vc_buf *explanation, const struct vc_run *run, struct vc_err *err);
+
+double vc_delta_for(double delta, const struct vc_facts *facts);
+
+/* Write the four cells of one row. The bound is rounded up, at its tenth digit. */
+int vc_verdict_store(struct vc_candidates *candidates, size_t row, const struct vc_verdict *verdict,
+                     double risk, struct vc_err *err);
+#endif

@@ -1,0 +1,144 @@
+#include "bound/facts.h"
+#include "base/number.h"
+#include "candidates/evidence.h"
+#include "theory/inequality.h"
+#include <math.h>
+
+struct domain {
+	double low, high;
+	bool whole;
+	const char *words;
+};
+
+static const struct domain count = {0, VC_SAMPLE_MAX, true, "a whole number from 0 to 10^15"};
+static const struct domain size = {1, VC_SAMPLE_MAX, true, "a whole number from 1 to 10^15"};
+static const struct domain amount = {0, INFINITY, false, "0 or more"};
+static const struct domain rate = {0, 1, false, "from 0 to 1"};
+static const struct domain weight = {0x1p-1074, 1, false, "above 0 and at most 1"};
+
+static int read_number(double *out, const struct vc_candidates *candidates, size_t row,
+                       const char *name, const struct domain *domain, struct vc_err *err)
+{
+	char text[VC_NUMBER_SIZE];
+
+	if (vc_candidates_number(out, candidates, row, name, err) < 0)
+		return -1;
+	if (isnan(*out) || (*out >= domain->low && *out <= domain->high &&
+	                    (!domain->whole || *out == floor(*out))))
+		return 0;
+	vc_format_number(text, *out);
+	vc_err_set(err, VC_EDATA, "'%s' is %s, but must be %s", name, text, domain->words);
+	return vc_candidates_blame(candidates, row, err);
+}
+
+/* A rate may have been rounded to two places, or to the nearest row. */
+static bool disagree(double share, double errors, double n)
+{
+	return fabs(share * n - errors) > fmax(1, 0.00501 * n);
+}
+
+static const char *contradiction(const struct vc_facts *facts, bool summed)
+{
+	if (!summed && facts->errors > facts->n)
+		return "'errors' is more than 'n'";
+	if (facts->test_errors > facts->test_n)
+		return "'test_errors' is more than 'test_n'";
+	if (!summed && disagree(facts->risk, facts->errors, facts->n))
+		return "'risk' is not 'errors' divided by 'n'";
+	if (disagree(facts->test_risk, facts->test_errors, facts->test_n))
+		return "'test_risk' is not 'test_errors' divided by 'test_n'";
+	if (facts->counted_n > facts->n)
+		return "'counted_n' is more than 'n'";
+	if (!isnan(facts->counted_errors) && isnan(facts->counted_n))
+		return "'counted_errors' needs 'counted_n'";
+	if (facts->counted_errors > facts->n)
+		return "'counted_errors' is more than 'n'";
+	if (!summed && facts->errors - facts->counted_errors > facts->n - facts->counted_n)
+		return "'counted_errors' leaves out more errors than 'counted_n' leaves out rows";
+	return NULL;
+}
+
+double vc_lenient_number(const struct vc_candidates *candidates, size_t row, const char *name)
+{
+	struct vc_span text;
+	double value;
+
+	return vc_candidates_field(&text, candidates, row, name) && vc_parse_number(&value, text)
+	               ? value
+	               : NAN;
+}
+
+static void read_words(struct vc_facts *facts, const struct vc_candidates *candidates, size_t row)
+{
+	struct vc_span text;
+
+	facts->family = facts->method = vc_span_of("");
+	vc_candidates_field(&facts->family, candidates, row, "family");
+	vc_candidates_field(&facts->method, candidates, row, "method");
+	facts->unproven =
+	        vc_candidates_field(&text, candidates, row, "unproven") ? vc_read_kinds(text) : 0;
+	facts->why = vc_candidates_field(&text, candidates, row, "why") ? vc_read_doubts(text) : 0;
+	facts->has_model =
+	        facts->family.length > 0 && vc_candidates_field(&text, candidates, row, "model");
+	facts->only_risk = isnan(facts->errors) &&
+	                   vc_dict_find(&candidates->columns, vc_span_of("errors")) == VC_NONE;
+}
+
+int vc_facts_read(struct vc_facts *facts, const struct vc_candidates *candidates, size_t row,
+                  bool summed, struct vc_err *err)
+{
+	const struct {
+		const char *name;
+		double *value;
+		const struct domain *domain;
+	} fields[] = {
+	        {"n", &facts->n, &size},
+	        {"errors", &facts->errors, summed ? &amount : &count},
+	        {"risk", &facts->risk, &amount},
+	        {"d", &facts->d, &count},
+	        {"k", &facts->k, &count},
+	        {"vc", &facts->vc, &amount},
+	        {"classes", &facts->classes, &size},
+	        {"counted_n", &facts->counted_n, &count},
+	        {"counted_errors", &facts->counted_errors, &count},
+	        {"prior", &facts->prior, &weight},
+	        {"bits", &facts->bits, &amount},
+	        {"log_growth", &facts->log_growth, &amount},
+	        {"gibbs", &facts->gibbs, &rate},
+	        {"kl", &facts->kl, &amount},
+	        {"margin_vc", &facts->margin_vc, &amount},
+	        {"dof", &facts->dof, &amount},
+	        {"test_n", &facts->test_n, &size},
+	        {"test_errors", &facts->test_errors, &count},
+	        {"test_models", &facts->test_models, &size},
+	        {"shares", &facts->shares, &size},
+	};
+
+	for (size_t i = 0; i < VC_COUNT(fields); i++)
+		if (read_number(fields[i].value, candidates, row, fields[i].name, fields[i].domain,
+		                err) < 0)
+			return -1;
+	facts->auc = vc_lenient_number(candidates, row, "auc");
+	facts->test_auc = vc_lenient_number(candidates, row, "test_auc");
+	facts->test_risk = vc_lenient_number(candidates, row, "test_risk");
+	facts->cv_risk = vc_lenient_number(candidates, row, "cv_risk");
+	read_words(facts, candidates, row);
+	const char *cause = contradiction(facts, summed);
+
+	if (!cause)
+		return 0;
+	vc_err_set(err, VC_EDATA, "%s", cause);
+	return vc_candidates_blame(candidates, row, err);
+}
+
+double vc_facts_errors(const struct vc_facts *facts)
+{
+	if (facts->only_risk && facts->risk <= 1 && isnan(facts->dof))
+		return ceil(facts->risk * facts->n * (1 - 0x1p-51));
+	return facts->errors;
+}
+
+double vc_facts_risk(const struct vc_facts *facts)
+{
+	return isnan(facts->risk) ? facts->errors / facts->n : facts->risk;
+}

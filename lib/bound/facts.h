@@ -1,0 +1,30 @@
+/* What one row says, as numbers. vckit-candidates(5) describes each field. */
+#ifndef VC_BOUND_FACTS_H
+#define VC_BOUND_FACTS_H
+#include "candidates/candidates.h"
+
+/* A number that the row lacks is NaN. */
+struct vc_facts {
+	double n, errors, risk, d, k, vc, classes;
+	double counted_n, counted_errors, prior, bits, log_growth, gibbs, kl, margin_vc, dof;
+	double test_n, test_errors, test_models, shares, auc, test_auc, test_risk, cv_risk;
+	struct vc_span family, method; /* empty if absent */
+	unsigned unproven, why;        /* sets of vc_evidence_kind and vc_doubt */
+	bool has_model;                /* so `errors` was counted on the training rows */
+	bool only_risk;                /* the table has no `errors`, and `risk` stands in */
+};
+
+/* Read a row, and refuse numbers that are impossible, alone or together. With `summed`, `errors`
+ * is a sum of real losses, and so need not be whole or at most n. */
+int vc_facts_read(struct vc_facts *facts, const struct vc_candidates *candidates, size_t row,
+                  bool summed, struct vc_err *err);
+
+/* A field that only breaks ties or feeds a doubt: text is as good as absent, and gives NaN. */
+double vc_lenient_number(const struct vc_candidates *candidates, size_t row, const char *name);
+
+/* The errors, or the least whole number that `risk` allows; NaN in regression. */
+double vc_facts_errors(const struct vc_facts *facts);
+
+/* The risk, or errors / n. */
+double vc_facts_risk(const struct vc_facts *facts);
+#endif

@@ -1,0 +1,318 @@
+/* Reading a table as fitters, cat, sort and awk leave it. */
+#include "base/number.h"
+#include "candidates/candidates.h"
+#include "csv/writer.h"
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { COLUMNS_MAX = 10000 };
+
+struct line {
+	struct vc_span *cells;
+	size_t width, number;
+	bool spaced; /* it was split at spaces */
+};
+
+/* All lines of one file are held before any is used, since the header may be the last of them. */
+struct input {
+	struct vc_candidates *candidates;
+	const char *name;
+	const char *advice; /* for a file without models; NULL if any table will do */
+	struct line *lines;
+	size_t count, capacity;
+	bool csv;
+	const struct line *header;
+	size_t *places; /* the table's column for each cell of `header` */
+};
+
+/* Take the cell at *cursor and end it with a NUL in place. *cursor is NULL after the last cell.
+ * A separator of ' ' stands for any run of spaces. */
+static struct vc_span take_cell(char **cursor, char separator)
+{
+	char *start = *cursor + strspn(*cursor, " "), *from = start, *to = start;
+
+	if (separator != '\t' && *from == '"') {
+		for (from++; *from && (*from != '"' || *++from == '"');)
+			*to++ = *from++;
+	}
+	const size_t rest = strcspn(from, (const char[]){separator, '\0'});
+
+	*cursor = from[rest] ? from + rest + 1 : NULL;
+	if (separator == ' ' && *cursor && (*cursor)[strspn(*cursor, " ")] == '\0')
+		*cursor = NULL;
+	if (to != from)
+		memmove(to, from, rest);
+	for (to += rest; to > start && to[-1] == ' ';)
+		to--;
+	*to = '\0';
+	return (struct vc_span){start, (size_t)(to - start)};
+}
+
+static int split_line(struct input *input, struct vc_span text, size_t number, struct vc_err *err)
+{
+	struct vc_arena *arena = &input->candidates->arena;
+	char *cursor = vc_arena_text(arena, text.text, text.length);
+	struct line line = {.number = number};
+	size_t room = 1;
+
+	if (!cursor || !VC_RESERVE(input->lines, input->capacity, input->count + 1))
+		return vc_fail_memory(err);
+	const bool tabs = strchr(cursor, '\t');
+
+	if (input->count == 0)
+		input->csv = !tabs && strchr(cursor, ',') && !strchr(cursor, '=');
+	const char separator = (char)(tabs ? '\t' : input->csv ? ',' : ' ');
+
+	line.spaced = separator == ' ';
+	for (const char *at = cursor; (at = strchr(at, separator)); at++)
+		room++;
+	if (!VC_TAKE(arena, line.cells, room))
+		return vc_fail_memory(err);
+	while (cursor)
+		line.cells[line.width++] = take_cell(&cursor, separator);
+	input->lines[input->count++] = line;
+	return 0;
+}
+
+static int add_line(struct input *input, struct vc_span text, size_t number, struct vc_err *err)
+{
+	if (text.length >= 3 && memcmp(text.text, "\xef\xbb\xbf", 3) == 0)
+		text = (struct vc_span){text.text + 3, text.length - 3};
+	if (memchr(text.text, '\0', text.length))
+		return vc_fail(err, VC_EDATA, "%s:%zu: a NUL byte; this is not a table of text",
+		               input->name, number);
+	if (strncmp(text.text, VC_ERROR_LINE, strlen(VC_ERROR_LINE)) == 0)
+		return vc_fail(err, VC_EDATA,
+		               "%s:%zu: the program that wrote this table failed; see its message",
+		               input->name, number);
+	if (strspn(text.text, " \t\r\n") == text.length)
+		return 0;
+	while (text.text[text.length - 1] == '\n' || text.text[text.length - 1] == '\r')
+		text.length--;
+	return split_line(input, text, number, err);
+}
+
+static int read_lines(struct input *input, FILE *stream, struct vc_err *err)
+{
+	char *text = NULL;
+	size_t capacity = 0;
+	int result = 0;
+
+	for (size_t number = 1; result == 0; number++) {
+		const ssize_t length = getline(&text, &capacity, stream);
+
+		if (length >= 0)
+			result = add_line(input, (struct vc_span){text, (size_t)length}, number,
+			                  err);
+		else if (feof(stream) && !ferror(stream))
+			break;
+		else if (errno == ENOMEM)
+			result = vc_fail_memory(err);
+		else
+			result = vc_fail(err, VC_ESYSTEM, "%s: %s", input->name, strerror(errno));
+	}
+	free(text);
+	return result;
+}
+
+/* Cells that are numbers or NA, which a header seldom has. */
+static size_t count_values(const struct line *line)
+{
+	size_t count = 0;
+	double value;
+
+	for (size_t j = 0; j < line->width; j++)
+		count +=
+		        vc_span_is(line->cells[j], "NA") || vc_parse_number(&value, line->cells[j]);
+	return count;
+}
+
+/* The first line if it has no values, or else the first such line that names a built-in field. */
+static const struct line *find_header(const struct input *input)
+{
+	for (size_t i = 0; i < input->count; i++) {
+		const struct line *line = &input->lines[i];
+
+		if (count_values(line) > 0)
+			continue;
+		for (size_t j = 0; j < line->width; j++)
+			if (i == 0 || vc_is_builtin_field(line->cells[j]))
+				return line;
+	}
+	return 2 * count_values(input->lines) < input->lines->width ? input->lines : NULL;
+}
+
+static bool same_cells(const struct line *a, const struct line *b)
+{
+	for (size_t j = 0; j < a->width && a->width == b->width; j++)
+		if (vc_span_compare(a->cells[j], b->cells[j]) != 0)
+			return false;
+	return a->width == b->width;
+}
+
+/* A line without values that names two columns already seen. */
+static bool is_other_header(const struct input *input, const struct line *line)
+{
+	size_t known = 0;
+
+	if (count_values(line) > 0)
+		return false;
+	for (size_t j = 0; j < line->width; j++)
+		known += vc_dict_find(&input->candidates->columns, line->cells[j]) != VC_NONE;
+	return known >= 2;
+}
+
+static int use_header(struct input *input, const struct line *line, struct vc_err *err)
+{
+	struct vc_candidates *candidates = input->candidates;
+	const size_t before = candidates->columns.count;
+	bool *seen;
+
+	if (!VC_TAKE(&candidates->arena, input->places, line->width) ||
+	    !VC_TAKE(&candidates->arena, seen, before + line->width))
+		return vc_fail_memory(err);
+	for (size_t j = 0; j < line->width; j++) {
+		if (vc_candidates_column(candidates, &input->places[j], line->cells[j].text, err) <
+		    0)
+			return -1;
+		if (candidates->columns.count > COLUMNS_MAX)
+			return vc_fail(err, VC_ELIMIT, "%s:%zu: more than %d columns", input->name,
+			               line->number, COLUMNS_MAX);
+		if (seen[input->places[j]])
+			return vc_fail(err, VC_EDATA, "%s:%zu: two columns are named '%.*s'",
+			               input->name, line->number, VC_QUOTE(line->cells[j]));
+		seen[input->places[j]] = true;
+	}
+	input->header = line;
+	return 0;
+}
+
+static int use_row(struct input *input, const struct line *line, struct vc_err *err)
+{
+	struct vc_candidates *candidates = input->candidates;
+
+	if (line->width != input->header->width)
+		return vc_fail(err, VC_EDATA, "%s:%zu: %zu field%s, but the header has %zu",
+		               input->name, line->number, line->width, line->width == 1 ? "" : "s",
+		               input->header->width);
+	if (vc_candidates_add_row(candidates, err) < 0)
+		return -1;
+	struct vc_candidates_row *row = &candidates->rows[candidates->n - 1];
+
+	row->file = input->name;
+	row->line = line->number;
+	for (size_t j = 0; j < line->width; j++)
+		if (line->cells[j].length > 0)
+			row->cells[input->places[j]] = line->cells[j];
+	return 0;
+}
+
+/* The program whose model files begin with this line, or NULL. */
+static const char *foreign_maker(const struct line *line)
+{
+	if (line->width != 2 || !line->spaced)
+		return NULL;
+	if (vc_span_is(line->cells[0], "svm_type"))
+		return "LIBSVM";
+	return vc_span_is(line->cells[0], "solver_type") ? "LIBLINEAR" : NULL;
+}
+
+static bool names_models(const struct input *input)
+{
+	for (size_t i = 0; i < input->count; i++)
+		for (size_t j = 0; j < input->lines[i].width; j++)
+			if (vc_span_is(input->lines[i].cells[j], "model"))
+				return true;
+	return false;
+}
+
+static int use_lines(struct input *input, struct vc_err *err)
+{
+	if (input->count == 0)
+		return vc_fail(err, VC_EDATA, "%s: the input is empty", input->name);
+	const char *const maker = foreign_maker(input->lines);
+	const struct line *first = find_header(input);
+
+	if (maker)
+		return vc_fail(err, VC_EDATA,
+		               "%s: this is a model file of %s, which vckit does not read; fit "
+		               "again with data-convert --from libsvm and svm-dual",
+		               input->name, maker);
+	if (!first)
+		return vc_fail(err, VC_EDATA, "%s: no header line; keep the line of column names",
+		               input->name);
+	if (input->advice && !names_models(input))
+		return vc_fail(err, VC_EDATA, "%s: there is no column 'model'; %s", input->name,
+		               input->advice);
+	int result = use_header(input, first, err);
+
+	for (size_t i = 0; result == 0 && i < input->count; i++) {
+		const struct line *line = &input->lines[i];
+
+		if (!same_cells(line, input->header))
+			result = is_other_header(input, line) ? use_header(input, line, err)
+			                                      : use_row(input, line, err);
+	}
+	return result;
+}
+
+static int read_stream(struct vc_candidates *candidates, FILE *stream, const char *name,
+                       const char *advice, struct vc_err *err)
+{
+	struct input input = {.candidates = candidates, .advice = advice};
+
+	input.name = vc_arena_text(&candidates->arena, name, strlen(name));
+	if (!input.name)
+		return vc_fail_memory(err);
+	const int result = read_lines(&input, stream, err) < 0 ? -1 : use_lines(&input, err);
+
+	free(input.lines);
+	return result;
+}
+
+int vc_candidates_read_stream(struct vc_candidates *candidates, FILE *stream, const char *name,
+                              struct vc_err *err)
+{
+	return read_stream(candidates, stream, name, NULL, err);
+}
+
+static const char *shown_name(const char *file)
+{
+	return strcmp(file, "-") == 0 ? "stdin" : file;
+}
+
+static int read_file(struct vc_candidates *candidates, const char *file, const char *advice,
+                     struct vc_err *err)
+{
+	FILE *stream = strcmp(file, "-") == 0 ? stdin : fopen(file, "r");
+
+	if (!stream)
+		return vc_fail(err, VC_ESYSTEM, "%s: %s", file, strerror(errno));
+	const int result = read_stream(candidates, stream, shown_name(file), advice, err);
+
+	if (stream != stdin)
+		fclose(stream);
+	return result;
+}
+
+int vc_candidates_read_models(struct vc_candidates *candidates, const char *const *files,
+                              size_t file_count, const char *advice, struct vc_err *err)
+{
+	const char *file = "-";
+
+	for (size_t i = 0; i < vc_max_size(file_count, 1); i++) {
+		file = file_count > 0 ? files[i] : file;
+		if (read_file(candidates, file, advice, err) < 0)
+			return -1;
+	}
+	if (candidates->n == 0)
+		return vc_fail(err, VC_EDATA, "%s: a header but no rows", shown_name(file));
+	return 0;
+}
+
+int vc_candidates_read(struct vc_candidates *candidates, const char *const *files,
+                       size_t file_count, struct vc_err *err)
+{
+	return vc_candidates_read_models(candidates, files, file_count, NULL, err);
+}

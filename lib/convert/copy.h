@@ -1,0 +1,31 @@
+/* Passing rows through unchanged, but for the columns that -x and --ignore leave out. */
+#ifndef VC_CONVERT_COPY_H
+#define VC_CONVERT_COPY_H
+#include "data/reader.h"
+
+/* `cells` are the names after opening, and then the row that was last read. */
+struct vc_copier {
+	struct vc_span *cells;
+	size_t width, label;
+	const char *file;
+	size_t line;
+
+	struct vc_reader *reader;
+	struct vc_batch batch;
+	size_t next;
+	size_t *columns;
+};
+
+/* Close the copier even on failure. */
+int vc_copier_open(struct vc_copier *copier, const struct vc_source *source,
+                   const struct vc_run *run, struct vc_err *err);
+
+/* 1 for a row, 0 at the end, -1 on failure. */
+int vc_copier_next(struct vc_copier *copier, struct vc_err *err);
+
+/* The row that was last read, with tabs and no line end. A cell like 1,234 keeps the quotes that it
+ * had in CSV, since they may be all that shows the next reader its thousands. */
+void vc_copier_write(struct vc_buf *out, const struct vc_copier *copier);
+
+void vc_copier_close(struct vc_copier *copier);
+#endif

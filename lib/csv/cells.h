@@ -1,0 +1,35 @@
+/* Cutting text into rows and cells: separators, quotes, escapes and spaces. */
+#ifndef VC_CSV_CELLS_H
+#define VC_CSV_CELLS_H
+#include "base/mem.h"
+#include "base/text.h"
+
+/* A place in text that ends where a row ends. */
+struct vc_cursor {
+	const char *at, *end;
+	char separator; /* a space stands for any run of spaces and tabs */
+	const char *file;
+	size_t line;
+	struct vc_arena *arena; /* for cells that differ from their bytes */
+	bool row_ended, quoted; /* said of the last cell taken */
+};
+
+/* Take one cell, unquoted, unescaped, trimmed and in composed UTF-8, and step over what ends it. */
+int vc_split_cell(struct vc_span *cell, struct vc_cursor *cursor, struct vc_err *err);
+
+/* The end of the last row that is whole in [text, end); `text` if there is none. */
+const char *vc_whole_rows(const char *text, const char *end, char separator);
+
+/* Just after the next line feed, or `end`. */
+const char *vc_line_after(const char *text, const char *end);
+
+/* `text` without the spaces around it, the no-break space among them. */
+struct vc_span vc_trim(struct vc_span text);
+
+/* After an odd run of backslashes in tab-separated text, the byte that `letter` stands for; or 0.
+ */
+static inline char vc_escaped_byte(char letter)
+{
+	return (char)(letter == 't' ? '\t' : letter == 'n' ? '\n' : letter == 'r' ? '\r' : 0);
+}
+#endif

@@ -1,0 +1,327 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): asks libc for F_SETPIPE_SZ */
+#include "csv/input.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PIECE = 4096 };
+
+static const struct {
+	const char *magic, *advice;
+} foreign[] = {
+        {"\x1f\x8b", "is compressed with gzip; pipe it through gzip -dc"},
+        {"\xfd\x37zXZ", "is compressed with xz; pipe it through xz -dc"},
+        {"\x28\xb5\x2f\xfd", "is compressed with zstd; pipe it through zstd -dc"},
+        {"BZh91AY", "is compressed with bzip2; pipe it through bzip2 -dc"},
+        {"\xd0\xcf\x11\xe0",
+         "is an xls workbook; save it as CSV, or pipe it through in2csv -f xls"},
+        {"PAR1\x15", "is a Parquet file; export it as CSV"},
+        {"SQLite format 3", "is an SQLite database; export a table with sqlite3 -csv -header"},
+        {"%PDF-", "is a PDF document; export the table as CSV"},
+};
+
+static bool begins(struct vc_span text, const char *prefix)
+{
+	return text.length >= strlen(prefix) && !memcmp(text.text, prefix, strlen(prefix));
+}
+
+static bool mentions(struct vc_span text, const char *word)
+{
+	for (; text.length; text.text++, text.length--)
+		if (begins(text, word))
+			return true;
+	return false;
+}
+
+static const char *foreign_advice(struct vc_span head)
+{
+	for (size_t i = 0; i < VC_COUNT(foreign); i++)
+		if (begins(head, foreign[i].magic))
+			return foreign[i].advice;
+	if (!begins(head, "PK\3\4"))
+		return NULL;
+	if (mentions(head, "[Content_Types]") || mentions(head, "xl/") ||
+	    mentions(head, "docProps/"))
+		return "is an xlsx workbook; save it as CSV, or pipe it through xlsx2csv";
+	if (mentions(head, "opendocument"))
+		return "is an OpenDocument file; save it as CSV";
+	return "is a zip archive; pipe it through unzip -p";
+}
+
+/* Fill `out` unless the input ends first. */
+static int read_raw(struct vc_input *input, char *out, size_t size, size_t *got, struct vc_err *err)
+{
+	*got = 0;
+	if (input->in_memory) {
+		*got = vc_min_size(size, input->memory.length);
+		memcpy(out, input->memory.text, *got);
+		input->memory.text += *got;
+		input->memory.length -= *got;
+		input->ended = *got < size;
+		return 0;
+	}
+	while (*got < size && !input->ended) {
+		const ssize_t count = read(input->descriptor, out + *got, size - *got);
+
+		if (count < 0 && errno != EINTR)
+			return vc_fail(err, VC_ESYSTEM, "%s: %s", input->name, strerror(errno));
+		input->ended = count == 0;
+		*got += count > 0 ? (size_t)count : 0;
+	}
+	return 0;
+}
+
+size_t vc_utf8_put(char *out, uint32_t character)
+{
+	static const unsigned char lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
+	const size_t length =
+	        1U + (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+
+	for (size_t i = length - 1; i > 0; i--, character >>= 6)
+		out[i] = (char)(0x80 | (character & 0x3f));
+	out[0] = (char)(lead[length] | character);
+	return length;
+}
+
+static bool put_unit(struct vc_input *input, uint32_t unit)
+{
+	const bool low = (unit & 0xfc00) == 0xdc00;
+
+	if (low != (input->held_surrogate != 0))
+		return false;
+	if ((unit & 0xfc00) == 0xd800) {
+		input->held_surrogate = unit;
+		return true;
+	}
+	if (low)
+		unit = 0x10000 + ((input->held_surrogate & 0x3ff) << 10) + (unit & 0x3ff);
+	input->held_surrogate = 0;
+	input->length += vc_utf8_put(input->text + input->length, unit);
+	return true;
+}
+
+static int add_raw(struct vc_input *input, struct vc_span raw, struct vc_err *err)
+{
+	bool sound = true;
+
+	if (!VC_RESERVE(input->text, input->capacity, input->length + 2 * raw.length + 4))
+		return vc_fail_memory(err);
+	if (input->encoding == VC_BYTES) {
+		memcpy(input->text + input->length, raw.text, raw.length);
+		input->length += raw.length;
+		return 0;
+	}
+	for (size_t i = 0; sound && i < raw.length; i++) {
+		const uint32_t byte = (unsigned char)raw.text[i], held = (uint32_t)input->held_byte;
+
+		if (input->held_byte >= 0)
+			sound = put_unit(input, input->encoding == VC_UTF16_BIG ? held << 8 | byte
+			                                                        : byte << 8 | held);
+		input->held_byte = input->held_byte < 0 ? (int)byte : -1;
+	}
+	if (!sound || (input->ended && (input->held_byte >= 0 || input->held_surrogate)))
+		return vc_fail(err, VC_EDATA, "%s: broken UTF-16; save the file again, as UTF-8",
+		               input->name);
+	return 0;
+}
+
+/* Lines end in CR alone if most of the first line ends do. */
+static enum vc_line_ends judge_line_ends(const char *text, size_t length)
+{
+	size_t feeds = 0, returns = 0;
+
+	if (!memchr(text, '\r', length))
+		return memchr(text, '\n', length) ? VC_ENDS_LF : VC_ENDS_UNKNOWN;
+	for (size_t i = 0; i + 1 < length; i++) {
+		feeds += text[i + 1] == '\n';
+		returns += text[i] == '\r' && text[i + 1] != '\n' && text[i + 1] != '\r';
+	}
+	if (!feeds && !returns)
+		return VC_ENDS_UNKNOWN;
+	return returns > feeds ? VC_ENDS_CR : VC_ENDS_LF;
+}
+
+static void mend_line_ends(struct vc_input *input, size_t from)
+{
+	char *text = input->text;
+
+	if (input->line_ends == VC_ENDS_UNKNOWN) {
+		input->line_ends = judge_line_ends(text, input->length);
+		from = 0;
+	}
+	if (input->line_ends != VC_ENDS_CR)
+		return;
+	for (size_t i = from; i < input->length; i++)
+		if (text[i] == '\r' && (i + 1 == input->length || text[i + 1] != '\n'))
+			text[i] = '\n';
+}
+
+int vc_input_fill(struct vc_input *input, size_t length, struct vc_err *err)
+{
+	const size_t from = input->length;
+
+	while (input->length < length && !input->ended) {
+		char raw[PIECE];
+		size_t got;
+
+		if (input->encoding != VC_BYTES) {
+			if (read_raw(input, raw, sizeof raw, &got, err) ||
+			    add_raw(input, (struct vc_span){raw, got}, err))
+				return -1;
+			continue;
+		}
+		if (!VC_RESERVE(input->text, input->capacity, length))
+			return vc_fail_memory(err);
+		if (read_raw(input, input->text + input->length, length - input->length, &got, err))
+			return -1;
+		input->length += got;
+	}
+	mend_line_ends(input, from);
+	return 0;
+}
+
+/* Sets the encoding and steps over a byte-order mark. Without one, UTF-16 shows in its zeros. */
+static void find_encoding(struct vc_input *input, struct vc_span *head)
+{
+	size_t zeros[2] = {0}, mark = 0;
+
+	for (size_t i = 0; i < head->length; i++)
+		zeros[i % 2] += !head->text[i];
+	if (begins(*head, "\xff\xfe") || begins(*head, "\xfe\xff")) {
+		input->encoding = begins(*head, "\xff") ? VC_UTF16_LITTLE : VC_UTF16_BIG;
+		mark = 2;
+	} else if (begins(*head, "\xef\xbb\xbf")) {
+		mark = 3;
+	} else if (4 * (zeros[0] + zeros[1]) > head->length) {
+		if (zeros[1] > 8 * zeros[0])
+			input->encoding = VC_UTF16_LITTLE;
+		else if (zeros[0] > 8 * zeros[1])
+			input->encoding = VC_UTF16_BIG;
+	}
+	head->text += mark;
+	head->length -= mark;
+}
+
+int vc_input_open(struct vc_input *input, const struct vc_source *source, size_t index,
+                  struct vc_err *err)
+{
+	char raw[PIECE];
+	struct vc_span head = {raw, 0};
+
+	*input = (struct vc_input){.name = "stdin", .descriptor = STDIN_FILENO, .held_byte = -1};
+	if (source->memory) {
+		input->name = source->memory_name ? source->memory_name : "memory";
+		input->in_memory = true;
+		input->memory = (struct vc_span){source->memory, source->memory_size};
+	} else if (source->file_count && strcmp(source->files[index], "-") != 0) {
+		input->name = source->files[index];
+		input->descriptor = open(input->name, O_RDONLY | O_CLOEXEC);
+		if (input->descriptor < 0)
+			return vc_fail(err, VC_ESYSTEM, "%s: %s", input->name, strerror(errno));
+		input->owns_descriptor = true;
+	}
+	if (read_raw(input, raw, sizeof raw, &head.length, err))
+		return -1;
+	const char *advice = foreign_advice(head);
+
+	if (advice)
+		return vc_fail(err, VC_EDATA, "%s: this %s", input->name, advice);
+	find_encoding(input, &head);
+	if (add_raw(input, head, err))
+		return -1;
+	if (memchr(input->text, '\0', input->length))
+		return vc_fail(
+		        err, VC_EDATA,
+		        "%s: NUL bytes: this is binary data or UTF-32; save it as UTF-8 text",
+		        input->name);
+	return vc_input_fill(input, VC_SAMPLE_SIZE, err);
+}
+
+int vc_fail_long_line(struct vc_err *err, const char *file, size_t line)
+{
+	return vc_fail(err, VC_ELIMIT,
+	               "%s:%zu: the row is longer than the limit of %d MiB; look for a quote that "
+	               "is not closed",
+	               file, line, VC_LINE_MAX >> 20);
+}
+
+int vc_input_extend(struct vc_input *input, size_t line, struct vc_err *err)
+{
+	if (input->length > VC_LINE_MAX)
+		return vc_fail_long_line(err, input->name, line);
+	return vc_input_fill(input, vc_min_size(2 * input->length + PIECE, VC_LINE_MAX + 1), err);
+}
+
+void vc_input_drop(struct vc_input *input, size_t length)
+{
+	input->length -= length;
+	memmove(input->text, input->text + length, input->length);
+}
+
+/* A regular file that needs no conversion is read where the system already holds it. */
+static void try_mapping(struct vc_input *input)
+{
+	struct stat status;
+
+	if (input->in_memory || input->encoding != VC_BYTES || input->line_ends != VC_ENDS_LF ||
+	    fstat(input->descriptor, &status) || !S_ISREG(status.st_mode))
+		return;
+	const off_t offset = lseek(input->descriptor, 0, SEEK_CUR);
+
+	if (offset < (off_t)input->length || offset >= status.st_size ||
+	    (uintmax_t)status.st_size > SIZE_MAX / 2)
+		return;
+	const size_t size = (size_t)status.st_size, start = (size_t)offset - input->length;
+	char *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, input->descriptor, 0);
+
+	if (mapping == MAP_FAILED)
+		return;
+	(void)lseek(input->descriptor, 0, SEEK_END);
+	free(input->text);
+	input->mapping = mapping;
+	input->mapping_size = size;
+	input->text = mapping + start;
+	input->length = size - start;
+	input->ended = true;
+}
+
+static void release_file(struct vc_input *input)
+{
+	if (input->owns_descriptor)
+		close(input->descriptor);
+	input->owns_descriptor = false;
+}
+
+int vc_input_finish(struct vc_input *input, struct vc_err *err)
+{
+	if (!input->ended)
+		try_mapping(input);
+#ifdef F_SETPIPE_SZ
+	/* A wider pipe means fewer switches between its two ends. It is only a hint. */
+	if (!input->ended && !input->in_memory)
+		(void)fcntl(input->descriptor, F_SETPIPE_SZ, 1 << 20);
+#endif
+	while (!input->ended) {
+		if (input->length > VC_LINE_MAX && input->length > vc_memory_limit() / 3)
+			return vc_fail(err, VC_ELIMIT, "%s: the table does not fit in memory",
+			               input->name);
+		if (vc_input_fill(input, 2 * input->length + PIECE, err))
+			return -1;
+	}
+	release_file(input);
+	return 0;
+}
+
+void vc_input_close(struct vc_input *input)
+{
+	release_file(input);
+	if (input->mapping)
+		munmap(input->mapping, input->mapping_size);
+	else
+		free(input->text);
+	*input = (struct vc_input){0};
+}

@@ -1,0 +1,380 @@
+#include "csv/layout.h"
+#include "csv/footer.h"
+#include "csv/header.h"
+#include "data/roles.h"
+#include <stdlib.h>
+#include <string.h>
+
+struct draft {
+	struct vc_layout *layout;
+	const struct vc_sample *sample;
+	struct vc_heading heading;
+	size_t first_data; /* row of the sample */
+	const struct vc_input *input;
+	const struct vc_source *source;
+	const struct vc_run *run;
+};
+
+static bool marked_header(const struct draft *draft)
+{
+	return draft->heading.named && draft->sample->rows[draft->heading.row].remark;
+}
+
+/* The header's cell over `field`, without the comment mark that NumPy puts before the first. */
+static struct vc_span written_name(const struct draft *draft, size_t field)
+{
+	const bool marked = marked_header(draft), spaced = draft->sample->separator == ' ';
+
+	if (!draft->heading.named || (draft->heading.shifted && !field))
+		return (struct vc_span){"", 0};
+	struct vc_span name = vc_sample_cell(draft->sample, draft->heading.row,
+	                                     field + (marked && spaced) - draft->heading.shifted);
+
+	if (marked && !spaced && !field && name.length > 2 && name.text[1] == ' ' &&
+	    (name.length < 5 || memcmp(name.text, "# of ", 5) != 0))
+		name = vc_trim((struct vc_span){name.text + 1, name.length - 1});
+	return name;
+}
+
+static bool is_blank_field(const struct draft *draft, size_t field)
+{
+	if (written_name(draft, field).length)
+		return false;
+	for (size_t row = draft->first_data; row < draft->sample->n; row++)
+		if (vc_sample_cell(draft->sample, row, field).length)
+			return false;
+	return true;
+}
+
+/* The dashes that databases and Markdown draw under a header. */
+static bool is_rule(const struct draft *draft, size_t row)
+{
+	const struct vc_sample_row *at = &draft->sample->rows[row];
+	size_t run = 0, longest = 0;
+
+	for (size_t i = at->start; i < at->end; i++) {
+		const char byte = draft->input->text[i];
+
+		run = byte == '-' || byte == '=' ? run + 1 : 0;
+		longest = vc_max_size(longest, run);
+		if (!run && byte != draft->sample->separator && !strchr("+: \r\n", byte))
+			return false;
+	}
+	return longest >= 3;
+}
+
+static int find_body(struct draft *draft, struct vc_err *err)
+{
+	struct vc_layout *layout = draft->layout;
+	const struct vc_sample *sample = draft->sample;
+	const struct vc_sample_row *top = &sample->rows[draft->heading.row],
+	                           *last = &sample->rows[sample->n - 1];
+
+	layout->separator = sample->separator;
+	layout->named = draft->heading.named;
+	layout->row_size = (last->end - top->start) / (sample->n - draft->heading.row);
+	layout->body = top->start;
+	layout->body_line = top->line;
+	draft->first_data = draft->heading.row;
+	if (!layout->named)
+		return 0;
+	draft->first_data++;
+	if (draft->first_data < sample->n && is_rule(draft, draft->first_data))
+		draft->first_data++;
+	layout->body = sample->rows[draft->first_data - 1].end;
+	layout->body_line = sample->rows[draft->first_data - 1].next_line;
+	if (draft->heading.recurs || top->next_line > top->line + 1)
+		return 0;
+	const char *text = draft->input->text + top->start;
+	size_t length = top->end - top->start;
+
+	while (length && (text[length - 1] == '\n' || text[length - 1] == '\r'))
+		length--;
+	layout->header = (struct vc_span){vc_arena_text(&layout->arena, text, length), length};
+	return layout->header.text ? 0 : vc_fail_memory(err);
+}
+
+static int find_fields(struct draft *draft, struct vc_err *err)
+{
+	struct vc_layout *layout = draft->layout;
+	const struct vc_sample *sample = draft->sample;
+	const struct vc_span first_name = written_name(draft, 0);
+	uint32_t width = 0;
+
+	layout->fields = sample->rows[draft->heading.row].count + draft->heading.shifted;
+	if (marked_header(draft) && sample->separator == ' ' && layout->fields > 1)
+		layout->fields--;
+	while (layout->fields > 1 && is_blank_field(draft, layout->fields - 1))
+		layout->fields--;
+	if (layout->fields > VC_COLUMNS_MAX)
+		return vc_fail(err, VC_ELIMIT, "%s: more columns than the limit of %d",
+		               draft->input->name, VC_COLUMNS_MAX);
+	if (!VC_TAKE(&layout->arena, layout->column_of, layout->fields))
+		return vc_fail_memory(err);
+	for (size_t field = 0; field < layout->fields; field++) {
+		const bool blank = layout->named && layout->fields > 1 &&
+		                   draft->first_data < sample->n && is_blank_field(draft, field);
+
+		layout->column_of[field] = blank ? VC_BLANK_FIELD : width++;
+	}
+	if (!layout->named || width < 2 || layout->column_of[0] == VC_BLANK_FIELD ||
+	    (first_name.length && !vc_span_is(first_name, "Unnamed: 0")))
+		return 0;
+	return vc_could_be_index(&layout->indexed, sample, draft->first_data, err);
+}
+
+/* An empty name becomes x and its position, and a repeated one gets .2, .3 and so on. `written`
+ * holds the header's own names, which are never given to another column. */
+static int add_name(struct draft *draft, const struct vc_dict *written, size_t *repeats,
+                    struct vc_span name, struct vc_buf *made)
+{
+	struct vc_dict *names = &draft->layout->names;
+	const bool sparse = vc_is_sparse_name(name);
+	size_t unnamed = 0,
+	       *repeat = name.length ? &repeats[vc_dict_find(written, name)] : &unnamed;
+	struct vc_span next = name;
+
+	for (bool own = true; !next.length || vc_dict_find(names, next) != VC_NONE ||
+	                      (!own && vc_dict_find(written, next) != VC_NONE);
+	     own = false) {
+		vc_buf_clear(made);
+		if (name.length)
+			vc_buf_add(made, name.text, name.length - (sparse ? 2 : 0));
+		else
+			vc_buf_printf(made, "x%zu", names->count + 1 - draft->layout->indexed);
+		if ((*repeat)++ || name.length)
+			vc_buf_printf(made, ".%zu%s", *repeat + (name.length > 0),
+			              sparse ? "[]" : "");
+		if (made->failed)
+			return -1;
+		next = (struct vc_span){made->text, made->length};
+	}
+	return vc_dict_add(names, next) == VC_NONE ? -1 : 0;
+}
+
+static int find_names(struct draft *draft, struct vc_err *err)
+{
+	struct vc_layout *layout = draft->layout;
+	struct vc_dict written = {0};
+	struct vc_buf made = {0};
+	size_t *repeats, renamed = 0, example = 0;
+	bool sound = VC_NEW(repeats, layout->fields) != NULL;
+
+	for (size_t field = 0; sound && field < layout->fields; field++)
+		sound = vc_dict_add(&written, written_name(draft, field)) != VC_NONE;
+	if (sound && layout->indexed)
+		sound = vc_dict_add(&layout->names, vc_span_of("")) != VC_NONE;
+	for (size_t field = layout->indexed; sound && field < layout->fields; field++) {
+		const struct vc_span name = written_name(draft, field);
+
+		if (layout->column_of[field] == VC_BLANK_FIELD)
+			continue;
+		sound = !add_name(draft, &written, repeats, name, &made);
+		if (sound && vc_span_compare(name, layout->names.items[layout->names.count - 1]) &&
+		    !renamed++)
+			example = layout->names.count - 1;
+	}
+	if (sound && renamed && layout->named)
+		vc_tell(draft->run, VC_NOTE,
+		        "%s: %zu name%s empty or repeated; column %zu is now '%.120s'",
+		        draft->input->name, renamed, renamed == 1 ? " is" : "s are", example + 1,
+		        layout->names.items[example].text);
+	free(repeats);
+	vc_buf_free(&made);
+	vc_dict_free(&written);
+	return sound ? 0 : vc_fail_memory(err);
+}
+
+/* A spreadsheet quotes a comma among tabs only where it would separate CSV with commas. */
+static char find_dialect(const struct draft *draft)
+{
+	const struct vc_sample *sample = draft->sample;
+
+	for (size_t row = draft->first_data; sample->separator == '\t' && row < sample->n; row++)
+		if (sample->rows[row].guards_comma &&
+		    sample->rows[row].quoted < sample->rows[row].filled)
+			return ',';
+	return sample->separator;
+}
+
+static int find_forms(struct draft *draft, struct vc_err *err)
+{
+	struct vc_layout *layout = draft->layout;
+	const struct vc_sample *sample = draft->sample;
+	const size_t width = layout->names.count;
+	struct vc_tally *tallies;
+	unsigned marks = 0;
+
+	if (!VC_TAKE(&layout->arena, layout->forms, width) ||
+	    !VC_TAKE(&layout->arena, layout->holds_text, layout->fields) || !VC_NEW(tallies, width))
+		return vc_fail_memory(err);
+	for (size_t row = draft->first_data; row < sample->n; row++) {
+		if (sample->rows[row].count < layout->fields ||
+		    sample->rows[row].used > layout->fields)
+			continue;
+		for (size_t field = 0; field < layout->fields; field++)
+			if (layout->column_of[field] != VC_BLANK_FIELD)
+				vc_tally_add(&tallies[layout->column_of[field]],
+				             vc_sample_cell(sample, row, field), 1,
+				             &draft->source->na);
+	}
+	for (size_t j = 0; j < width; j++)
+		if (tallies[j].numbers > 4 * (tallies[j].words + tallies[j].dates))
+			marks |= (unsigned)vc_tally_decimal(&tallies[j]);
+	layout->decimal = marks == (VC_DECIMAL_POINT | VC_DECIMAL_COMMA) ? VC_DECIMAL_AUTO
+	                                                                 : (enum vc_decimal)marks;
+	layout->dialect = find_dialect(draft);
+	for (size_t j = 0; j < width; j++)
+		layout->forms[j] = vc_column_format_of(&tallies[j], draft->source, layout->decimal,
+		                                       layout->dialect);
+	for (size_t field = 0; field < layout->fields; field++)
+		layout->holds_text[field] = layout->column_of[field] != VC_BLANK_FIELD &&
+		                            layout->forms[layout->column_of[field]].type == VC_TEXT;
+	free(tallies);
+	return 0;
+}
+
+static bool totals_recur(const struct draft *draft)
+{
+	const struct vc_sample *sample = draft->sample;
+	size_t count = 0;
+
+	for (size_t row = draft->first_data; row < sample->n; row++) {
+		size_t field = 0;
+
+		while (!vc_sample_cell(sample, row, field).length)
+			field++;
+		count += vc_is_totals_word(vc_sample_cell(sample, row, field));
+	}
+	return count > 1;
+}
+
+/* Whatever was decided that could lose a row or shift a column is said. */
+static void tell_decisions(const struct draft *draft, const struct vc_layout *first)
+{
+	const struct vc_sample *sample = draft->sample;
+	const char *file = draft->input->name;
+	const size_t line = sample->rows[draft->heading.row].line;
+	size_t titles = 0;
+
+	for (size_t row = 0; row < draft->heading.row; row++)
+		titles += !sample->rows[row].remark;
+	if (titles)
+		vc_tell(draft->run, VC_NOTE,
+		        "%s: the table starts on line %zu; what is above it is skipped", file,
+		        line);
+	if (!draft->heading.named && !draft->source->no_header)
+		vc_tell(draft->run, VC_NOTE,
+		        "%s: no header, so the columns are %s; if line %zu holds names, use "
+		        "--header",
+		        file, first ? "taken in the order of the first file" : "x1, x2, ...", line);
+	if (draft->heading.unsure)
+		vc_tell(draft->run, VC_WARNING,
+		        "%s: line %zu is taken as the header though it holds numbers; use --header "
+		        "or --no-header",
+		        file, line);
+	if (draft->heading.shifted)
+		vc_tell(draft->run, VC_WARNING,
+		        "%s:%zu: the header is one name short, so the first field is taken for R's "
+		        "row names",
+		        file, line);
+	else if (draft->layout->indexed)
+		vc_tell(draft->run, VC_NOTE,
+		        "%s: the unnamed first column is a row index, not an input", file);
+}
+
+/* The column of `first` that column `j` of `layout` is. */
+static int match_column(uint32_t *match, const struct draft *draft, const struct vc_layout *first,
+                        size_t j, struct vc_err *err)
+{
+	const struct vc_layout *layout = draft->layout;
+	const struct vc_span name = layout->names.items[j];
+
+	if (layout->indexed && !j) {
+		*match = first->indexed ? 0 : VC_SKIPPED_FIELD;
+		return 0;
+	}
+	if (!layout->named) {
+		*match = (uint32_t)(j + first->names.count - layout->names.count);
+		return 0;
+	}
+	if (vc_find_name(match, &first->names, name, draft->run, err))
+		return -1;
+	if (*match != VC_NONE)
+		return 0;
+	return vc_fail(
+	        err, VC_EDATA,
+	        "%s: column '%.*s' is not in the first file; all files need the same columns",
+	        draft->input->name, VC_QUOTE(name));
+}
+
+static int align(struct draft *draft, const struct vc_layout *first, struct vc_err *err)
+{
+	struct vc_layout *layout = draft->layout;
+	const size_t width = first->names.count, count = layout->names.count;
+	struct vc_column_format *forms;
+	bool *found;
+
+	if (!layout->named && count != width && count + first->indexed != width)
+		return vc_fail(err, VC_EDATA, "%s:%zu: %zu fields where the first file has %zu",
+		               draft->input->name, layout->body_line, count, width);
+	if (!VC_TAKE(&layout->arena, forms, width) || !VC_TAKE(&layout->arena, found, width))
+		return vc_fail_memory(err);
+	for (size_t field = 0; field < layout->fields; field++) {
+		const uint32_t own = layout->column_of[field];
+		uint32_t match;
+
+		if (own == VC_BLANK_FIELD)
+			continue;
+		if (match_column(&match, draft, first, own, err))
+			return -1;
+		layout->column_of[field] = match;
+		if (match == VC_SKIPPED_FIELD)
+			continue;
+		if (found[match])
+			return vc_fail(err, VC_EDATA,
+			               "%s: two columns match '%.120s' of the first file",
+			               draft->input->name, first->names.items[match].text);
+		found[match] = true;
+		forms[match] = layout->forms[own];
+	}
+	for (size_t j = first->indexed; j < width; j++)
+		if (!found[j])
+			return vc_fail(
+			        err, VC_EDATA,
+			        "%s: column '%.120s' is absent; all files need the same columns",
+			        draft->input->name, first->names.items[j].text);
+	layout->forms = forms;
+	return 0;
+}
+
+int vc_layout_open(struct vc_layout *layout, struct vc_input *input, const struct vc_layout *first,
+                   const struct vc_source *source, size_t index, const struct vc_run *run,
+                   struct vc_err *err)
+{
+	struct vc_sample sample = {0};
+	struct draft draft = {
+	        .layout = layout, .sample = &sample, .input = input, .source = source, .run = run};
+
+	*layout = (struct vc_layout){0};
+	const bool failed = vc_input_open(input, source, index, err) ||
+	                    vc_sample_take(&sample, input, source, err) ||
+	                    vc_find_heading(&draft.heading, &sample, source, err) ||
+	                    find_body(&draft, err) || find_fields(&draft, err) ||
+	                    find_names(&draft, err) || find_forms(&draft, err) ||
+	                    (first && align(&draft, first, err));
+
+	if (!failed) {
+		layout->totals_recur = totals_recur(&draft);
+		tell_decisions(&draft, first);
+	}
+	vc_sample_free(&sample);
+	return failed ? -1 : 0;
+}
+
+void vc_layout_free(struct vc_layout *layout)
+{
+	vc_dict_free(&layout->names);
+	vc_arena_free(&layout->arena);
+	*layout = (struct vc_layout){0};
+}

@@ -1,0 +1,55 @@
+/* How one file holds its table: separator, header, and the column that each field belongs to. */
+#ifndef VC_CSV_LAYOUT_H
+#define VC_CSV_LAYOUT_H
+#include "csv/cells.h"
+#include "csv/input.h"
+#include "parse/column_format.h"
+
+#define VC_BLANK_FIELD UINT32_MAX         /* it has no name, and must be empty */
+#define VC_SKIPPED_FIELD (UINT32_MAX - 1) /* a row index that the first file lacks */
+
+struct vc_layout {
+	char separator;
+	char dialect;  /* the separator, or a comma if cells like 1,234 are quoted among tabs */
+	size_t fields; /* in each row; any more must be empty */
+	uint32_t *column_of; /* for each field */
+	bool *holds_text;    /* for each field, as the sample shows it */
+	struct vc_dict names;
+	bool named;        /* there is a header */
+	bool indexed;      /* column 0 is an unnamed row index; its name is empty */
+	bool totals_recur; /* several rows of the sample begin with Total or the like */
+	struct vc_column_format *forms; /* for each column, as the sample shows it */
+	enum vc_decimal decimal;        /* the mark that the columns agree on */
+	struct vc_span header;  /* a line to pass over wherever it is repeated; may be empty */
+	size_t body, body_line; /* where the rows start in the input's text */
+	size_t row_size;        /* bytes in a typical row */
+	struct vc_arena arena;
+};
+
+/* Open file `index` of `source` and find its layout. If `first` is not NULL, columns are numbered
+ * as in that layout, and must be the same ones. Close and free both even on failure. */
+int vc_layout_open(struct vc_layout *layout, struct vc_input *input, const struct vc_layout *first,
+                   const struct vc_source *source, size_t index, const struct vc_run *run,
+                   struct vc_err *err);
+void vc_layout_free(struct vc_layout *layout);
+
+/* Step to the start of the next row of data, or to the end, over empty rows, comments, trimmings
+ * and repeats of the header. */
+int vc_seek_row(struct vc_cursor *cursor, const struct vc_layout *layout, struct vc_err *err);
+
+/* Take field `field` of the row that began on `line`, and after the last one finish the row. */
+int vc_take_field(struct vc_span *cell, struct vc_cursor *cursor, const struct vc_layout *layout,
+                  size_t field, size_t line, struct vc_err *err);
+
+/* Nothing but separators, spaces, empty quotes and the end-of-file byte of DOS. */
+bool vc_is_empty_row(const char *at, const char *end, char separator);
+
+/* Whether the line at `at` is a database's border, +---+, or its count, such as (3 rows). */
+bool vc_is_trimming(const char *at, const char *end);
+
+/* Whether `text` begins with a # that stands alone or is doubled. */
+bool vc_is_remark(struct vc_span text);
+
+/* Fail if `line` is the one that ends the output of a filter that failed. */
+int vc_check_error_line(struct vc_span line, const char *file, size_t number, struct vc_err *err);
+#endif

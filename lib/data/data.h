@@ -1,0 +1,54 @@
+/* A whole data table in memory: input columns and a target. */
+#ifndef VC_DATA_DATA_H
+#define VC_DATA_DATA_H
+#include "data/column.h"
+
+enum { VC_CLASSES_MAX = 10000 };
+
+/* What is predicted. Classes are in the user's spelling, in numeric order if all are numbers and
+ * else in byte order, so that the order of the rows never matters. */
+struct vc_target {
+	const char *name;
+	const struct vc_dict *classes; /* NULL in regression */
+	uint32_t positive; /* the class that AUC ranks: the last, unless the user says */
+};
+
+static inline size_t vc_class_count(const struct vc_target *target)
+{
+	return target->classes ? target->classes->count : 0;
+}
+
+struct vc_data {
+	size_t n, d;               /* rows, and input columns in use */
+	const struct vc_column *x; /* d of them */
+	size_t all_count;          /* input columns before any was chosen, ignored or left out */
+	const char *const *all_names;
+	/* NULL unless the source asks: for each of `x`, NULL or its n cells as written */
+	const struct vc_span *const *cells;
+	struct vc_target target;
+	const uint32_t *labels; /* a class for each row; NULL in regression */
+	bool comma_labels;      /* as written, they are like 1.234 or 1,234, with a decimal comma */
+	const double *y;        /* regression: a finite number for each row; else NULL */
+	const size_t *lines;    /* the line on which each row starts in its file */
+	const uint32_t *files;  /* each row's index into `file_names`; NULL if there is one file */
+	const char *const *file_names;
+	struct vc_arena arena; /* what the data owns */
+	struct vc_dict *dicts;
+	size_t dict_count;
+};
+
+static inline const char *vc_data_file(const struct vc_data *data, size_t row)
+{
+	return data->file_names[data->files ? data->files[row] : 0];
+}
+
+/* The rows numbered in `which`. Names, levels and classes are borrowed from `data`, so codes mean
+ * the same in both, and a level or class may have no row. */
+int vc_data_pick(struct vc_data *out, const struct vc_data *data, const uint32_t *which,
+                 size_t count, struct vc_err *err);
+
+/* The class that `label` spells, where 1, +1 and 1.0 are one; or VC_NONE. */
+uint32_t vc_class_find(const struct vc_target *target, struct vc_span label);
+
+void vc_data_free(struct vc_data *data);
+#endif

@@ -1,0 +1,166 @@
+/* The label column: classes, or numbers for regression. */
+#include "data/roles.h"
+#include "data/typing.h"
+#include "parse/spelling.h"
+#include <math.h>
+#include <stdio.h>
+
+int vc_fail_missing_label(const struct vc_data *data, size_t row, size_t count, struct vc_err *err)
+{
+	const struct vc_place place = vc_data_place(data, row, data->target.name);
+
+	if (count == 1)
+		return vc_fail_at(
+		        err, place,
+		        "the label is missing; remove the row, or name the label with -y");
+	return vc_fail_at(err, place,
+	                  "the label is missing (empty, NA or the like) in %zu of %zu rows; remove "
+	                  "them, or name the label with -y",
+	                  count, data->n);
+}
+
+static const char *other_task(const struct vc_typing *typing, const char *otherwise)
+{
+	const char *advice = typing->load->source->other_task;
+
+	return advice ? advice : otherwise;
+}
+
+static int type_numbers(const struct vc_typing *typing, size_t index, struct vc_err *err)
+{
+	struct vc_data *data = typing->data;
+	struct vc_column column = {.name = data->target.name};
+	char remedy[200];
+
+	snprintf(remedy, sizeof remedy,
+	         "regression needs a numeric label; fix it, name another with -y, or %s if these "
+	         "are classes",
+	         other_task(typing, "use ridge-fit --classify"));
+	if (vc_type_values(&column, typing, index, remedy, err))
+		return -1;
+	for (size_t row = 0; column.missing && row < data->n; row++)
+		if (isnan(column.values[row]))
+			return vc_fail_missing_label(data, row, column.missing, err);
+	data->y = column.values;
+	return 0;
+}
+
+struct spread {
+	bool numeric;    /* some levels are numbers, and all others are placeholders */
+	bool fractional; /* some are not whole */
+};
+
+static struct spread survey(const struct vc_dict *labels)
+{
+	struct spread spread = {0};
+
+	for (size_t i = 0; i < labels->count; i++) {
+		double value;
+
+		if (vc_read_number(&value, labels->items[i], VC_DECIMAL_POINT) ||
+		    vc_read_number(&value, labels->items[i], VC_DECIMAL_COMMA)) {
+			spread.numeric = true;
+			spread.fractional |= value != floor(value);
+		} else if (!vc_is_placeholder(labels->items[i])) {
+			return (struct spread){0};
+		}
+	}
+	return spread;
+}
+
+static bool looks_continuous(const struct vc_levels *levels, struct spread spread)
+{
+	const size_t classes = levels->dict.count;
+
+	if (spread.fractional)
+		return classes > 20 || (classes >= 5 && 2 * classes > levels->n);
+	return spread.numeric && classes > 20 && classes * classes > 4 * levels->n;
+}
+
+static int check_present(const struct vc_data *data, const struct vc_levels *levels, bool numeric,
+                         struct vc_err *err)
+{
+	size_t count = levels->missing;
+
+	for (size_t i = 0; numeric && i < levels->dict.count; i++)
+		count += vc_is_placeholder(levels->dict.items[i]) ? levels->counts[i] : 0;
+	for (size_t row = 0; count && row < levels->n; row++)
+		if (levels->codes[row] == VC_MISSING ||
+		    (numeric && vc_is_placeholder(levels->dict.items[levels->codes[row]])))
+			return vc_fail_missing_label(data, row, count, err);
+	return 0;
+}
+
+static void warn_of_dot(const struct vc_typing *typing, const struct vc_dict *classes)
+{
+	for (size_t i = 0; i < classes->count; i++) {
+		const struct vc_span label = classes->items[i];
+
+		if (label.length < 2 || label.text[label.length - 1] != '.')
+			continue;
+		const struct vc_span bare = {label.text, label.length - 1};
+
+		if (vc_dict_find(classes, bare) == VC_NONE)
+			continue;
+		vc_tell(typing->load->run, VC_WARNING,
+		        "%s: column '%.120s': \"%.*s\" and \"%.*s\" differ only in a final dot, "
+		        "and are two classes; write them alike, or use --text to confirm it",
+		        typing->data->file_names[0], typing->data->target.name, VC_QUOTE(bare),
+		        VC_QUOTE(label));
+		return;
+	}
+}
+
+static int make_classes(const struct vc_typing *typing, size_t index, struct vc_err *err)
+{
+	const struct vc_data *data = typing->data;
+	const struct vc_load *load = typing->load;
+	struct vc_levels *levels = &load->slots[index].levels;
+	const bool as_text = typing->roles[index] & VC_ROLE_TEXT;
+	const struct spread spread = as_text ? (struct spread){0} : survey(&levels->dict);
+
+	if (check_present(data, levels, spread.numeric, err) ||
+	    (!as_text && vc_levels_merge_numbers(levels, err)))
+		return -1;
+	if (looks_continuous(levels, spread))
+		return vc_fail(err, VC_EDATA,
+		               "%s: column '%.120s': the label looks continuous, with %zu values "
+		               "in %zu rows; %s, or name it in --text if they are classes",
+		               data->file_names[0], data->target.name, levels->dict.count,
+		               levels->n, other_task(typing, "use tree-grow --regress"));
+	if (levels->dict.count > VC_CLASSES_MAX)
+		return vc_fail(err, VC_ELIMIT,
+		               "%s: column '%.120s': %zu classes, and the limit is %d; name the "
+		               "label with -y",
+		               data->file_names[0], data->target.name, levels->dict.count,
+		               VC_CLASSES_MAX);
+	if (!as_text && levels->dict.count > 20 && 4 * levels->dict.count > levels->n)
+		vc_tell(load->run, VC_WARNING,
+		        "%s: column '%.120s' is the label, and has %zu classes in %zu rows; name "
+		        "another with -y, or use --text to confirm it",
+		        data->file_names[0], data->target.name, levels->dict.count, levels->n);
+	if (!as_text)
+		warn_of_dot(typing, &levels->dict);
+	return vc_levels_settle_case(levels, load->source->merge_case, data->file_names[0],
+	                             data->target.name, load->run, err);
+}
+
+int vc_type_label(const struct vc_typing *typing, size_t index, enum vc_labels labels,
+                  struct vc_err *err)
+{
+	struct vc_data *data = typing->data;
+	const struct vc_load *load = typing->load;
+	struct vc_levels *levels = &load->slots[index].levels;
+
+	if (labels == VC_REGRESS)
+		return type_numbers(typing, index, err);
+	if (labels == VC_CLASSIFY && make_classes(typing, index, err))
+		return -1;
+	if (labels == VC_AS_WRITTEN && load->source->merge_case &&
+	    vc_levels_settle_case(levels, true, data->file_names[0], data->target.name, load->run,
+	                          err))
+		return -1;
+	data->labels = levels->codes;
+	data->target.positive = (uint32_t)(vc_max_size(levels->dict.count, 1) - 1);
+	return vc_keep_levels(&data->target.classes, data, levels, true, err);
+}

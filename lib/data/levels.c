@@ -1,0 +1,184 @@
+#include "data/levels.h"
+#include "base/number.h"
+#include "parse/spelling.h"
+#include <stdlib.h>
+
+struct entry {
+	double value;
+	struct vc_span text;
+	uint32_t number;
+};
+
+static int compare_entries(const void *a, const void *b)
+{
+	const struct entry *left = a, *right = b;
+
+	if (left->value != right->value)
+		return left->value < right->value ? -1 : 1;
+	return vc_span_compare(left->text, right->text);
+}
+
+int vc_dict_sort(struct vc_dict *dict, uint32_t **ranks, bool numeric, struct vc_err *err)
+{
+	struct entry *entries;
+
+	if (!VC_NEW(*ranks, dict->count) || !VC_NEW(entries, dict->count))
+		return vc_fail_memory(err);
+	for (uint32_t i = 0; i < dict->count; i++) {
+		entries[i] = (struct entry){.text = dict->items[i], .number = i};
+		numeric = numeric &&
+		          vc_read_number(&entries[i].value, dict->items[i], VC_DECIMAL_POINT);
+	}
+	for (size_t i = 0; !numeric && i < dict->count; i++)
+		entries[i].value = 0;
+	qsort(entries, dict->count, sizeof *entries, compare_entries);
+	for (uint32_t rank = 0; rank < dict->count; rank++)
+		(*ranks)[entries[rank].number] = rank;
+	free(entries);
+	return vc_dict_renumber(dict, *ranks, err);
+}
+
+static void recode(struct vc_levels *levels, const uint32_t *new_code)
+{
+	for (size_t i = 0; i < levels->n; i++)
+		if (levels->codes[i] != VC_MISSING)
+			levels->codes[i] = new_code[levels->codes[i]];
+}
+
+int vc_levels_sort(struct vc_levels *levels, bool numeric, struct vc_err *err)
+{
+	uint32_t *ranks = NULL;
+	const int status = vc_dict_sort(&levels->dict, &ranks, numeric, err);
+
+	if (!status)
+		recode(levels, ranks);
+	free(ranks);
+	free(levels->counts);
+	levels->counts = NULL;
+	return status;
+}
+
+/* Levels with equal keys are one group. */
+typedef void key_fn(struct vc_buf *key, struct vc_span level);
+
+struct groups {
+	uint32_t *of;   /* for each level */
+	uint32_t *head; /* for each group: its commonest level, and of those the first in byte order
+	                 */
+	size_t count;
+};
+
+static bool outranks(const struct vc_levels *levels, uint32_t a, uint32_t b)
+{
+	if (levels->counts[a] != levels->counts[b])
+		return levels->counts[a] > levels->counts[b];
+	return vc_span_compare(levels->dict.items[a], levels->dict.items[b]) < 0;
+}
+
+static int find_groups(struct groups *groups, const struct vc_levels *levels, key_fn *make_key,
+                       struct vc_err *err)
+{
+	struct vc_dict keys = {0};
+	struct vc_buf key = {0};
+	bool sound =
+	        VC_NEW(groups->of, levels->dict.count) && VC_NEW(groups->head, levels->dict.count);
+
+	for (uint32_t i = 0; sound && i < levels->dict.count; i++) {
+		vc_buf_clear(&key);
+		make_key(&key, levels->dict.items[i]);
+		const uint32_t group =
+		        vc_dict_add(&keys, (struct vc_span){vc_buf_string(&key), key.length});
+
+		sound = !key.failed && group != VC_NONE;
+		if (sound && (group == groups->count || outranks(levels, i, groups->head[group])))
+			groups->head[group] = i;
+		groups->of[i] = group;
+		groups->count = keys.count;
+	}
+	vc_buf_free(&key);
+	vc_dict_free(&keys);
+	return sound ? 0 : vc_fail_memory(err);
+}
+
+static int merge_groups(struct vc_levels *levels, const struct groups *groups, struct vc_err *err)
+{
+	struct vc_levels merged = {
+	        .codes = levels->codes, .n = levels->n, .missing = levels->missing};
+	bool sound = VC_NEW(merged.counts, groups->count) != NULL;
+
+	for (size_t group = 0; sound && group < groups->count; group++)
+		sound = vc_dict_add(&merged.dict, levels->dict.items[groups->head[group]]) !=
+		        VC_NONE;
+	if (!sound) {
+		vc_levels_free(&merged);
+		return vc_fail_memory(err);
+	}
+	for (size_t i = 0; i < levels->dict.count; i++)
+		merged.counts[groups->of[i]] += levels->counts[i];
+	recode(&merged, groups->of);
+	vc_levels_free(levels);
+	*levels = merged;
+	return 0;
+}
+
+static void warn_of_case(const struct vc_levels *levels, const struct groups *groups,
+                         const char *file, const char *column, const struct vc_run *run)
+{
+	uint32_t example = VC_NONE;
+
+	for (uint32_t i = 0; i < levels->dict.count; i++)
+		if (groups->head[groups->of[i]] != i &&
+		    (example == VC_NONE || outranks(levels, i, example)))
+			example = i;
+	vc_tell(run, VC_WARNING,
+	        "%s: column '%.120s': \"%.*s\" and \"%.*s\" differ only in letter case; "
+	        "--merge-case makes them one",
+	        file, column, VC_QUOTE(levels->dict.items[groups->head[groups->of[example]]]),
+	        VC_QUOTE(levels->dict.items[example]));
+}
+
+int vc_levels_settle_case(struct vc_levels *levels, bool merge, const char *file,
+                          const char *column, const struct vc_run *run, struct vc_err *err)
+{
+	struct groups groups = {0};
+	int status = find_groups(&groups, levels, vc_fold_case, err);
+
+	if (!status && groups.count < levels->dict.count) {
+		if (merge)
+			status = merge_groups(levels, &groups, err);
+		else
+			warn_of_case(levels, &groups, file, column, run);
+	}
+	free(groups.of);
+	free(groups.head);
+	return status;
+}
+
+void vc_class_key(struct vc_buf *key, struct vc_span label)
+{
+	double value;
+
+	if (vc_class_number(&value, label))
+		vc_buf_number(key, value);
+	else
+		vc_buf_add(key, label.text, label.length);
+}
+
+int vc_levels_merge_numbers(struct vc_levels *levels, struct vc_err *err)
+{
+	struct groups groups = {0};
+	int status = find_groups(&groups, levels, vc_class_key, err);
+
+	if (!status && groups.count < levels->dict.count)
+		status = merge_groups(levels, &groups, err);
+	free(groups.of);
+	free(groups.head);
+	return status;
+}
+
+void vc_levels_free(struct vc_levels *levels)
+{
+	vc_dict_free(&levels->dict);
+	free(levels->counts);
+	*levels = (struct vc_levels){0};
+}

@@ -1,0 +1,32 @@
+/* A column held as text: its distinct spellings, and which one each row has. */
+#ifndef VC_DATA_LEVELS_H
+#define VC_DATA_LEVELS_H
+#include "parse/column_format.h"
+
+/* Owns `dict` and `counts`, and borrows `codes`. */
+struct vc_levels {
+	struct vc_dict dict;
+	size_t *counts; /* rows with each level */
+	uint32_t *codes;
+	size_t n, missing;
+};
+
+/* Sort by bytes or, if all are numbers and `numeric` is set, by value. (*ranks)[i] is the new
+ * number of item i; free it even on failure. */
+int vc_dict_sort(struct vc_dict *dict, uint32_t **ranks, bool numeric, struct vc_err *err);
+
+/* Sort the levels in that way. It is the last step, for it frees the counts. */
+int vc_levels_sort(struct vc_levels *levels, bool numeric, struct vc_err *err);
+
+/* Levels that differ only in letter case: merge them, or else warn. */
+int vc_levels_settle_case(struct vc_levels *levels, bool merge, const char *file,
+                          const char *column, const struct vc_run *run, struct vc_err *err);
+
+/* Append text that is the same for all spellings of one class. */
+void vc_class_key(struct vc_buf *key, struct vc_span label);
+
+/* Merge levels that spell the same number. */
+int vc_levels_merge_numbers(struct vc_levels *levels, struct vc_err *err);
+
+void vc_levels_free(struct vc_levels *levels);
+#endif

@@ -1,0 +1,98 @@
+/* The one reader of data tables: whole, or as a stream of batches. */
+#ifndef VC_DATA_READER_H
+#define VC_DATA_READER_H
+#include "base/list.h"
+#include "base/run.h"
+#include "data/data.h"
+
+enum {
+	VC_SAMPLE_SIZE = 64 << 10, /* bytes from which a file's layout is found */
+	VC_LINE_MAX = 64 << 20,    /* bytes in one row */
+	VC_COLUMNS_MAX = 2000000
+};
+
+enum vc_date_order { VC_DATES_AUTO, VC_DATES_DMY, VC_DATES_MDY, VC_DATES_YMD };
+enum vc_decimal { VC_DECIMAL_AUTO, VC_DECIMAL_POINT, VC_DECIMAL_COMMA };
+
+/* Where a table comes from and how to read it. {0} is standard input, with all left to detection.
+ */
+struct vc_source {
+	const char *const *files; /* "-" is standard input */
+	size_t file_count;
+	const char *memory; /* if not NULL, these `memory_size` bytes are the only file */
+	size_t memory_size;
+	const char *memory_name;                  /* for messages; NULL gives "memory" */
+	const char *label;                        /* -y */
+	struct vc_names inputs, ignore, text, na; /* -x, --ignore, --text, --na */
+	const char *delimiter;                    /* --delimiter */
+	bool header, no_header, merge_case;
+	int dates;              /* --dates: enum vc_date_order */
+	int decimal;            /* --decimal: enum vc_decimal */
+	const char *other_task; /* for messages: how to ask for classes in regression, and the
+	                           reverse */
+	bool keep_text,
+	        keep_sparse_text; /* fill data.cells for all inputs, or for the sparse ones */
+};
+
+/* How the label is read. VC_AS_WRITTEN is for filters, which cannot know the task: every distinct
+ * spelling is a class, in any number, and a missing label has the code VC_MISSING. */
+enum vc_labels { VC_CLASSIFY, VC_REGRESS, VC_AS_WRITTEN };
+
+/* Read all rows; there is at least one. Under VC_CLASSIFY a label that looks continuous is an error
+ * that quotes `other_task`. On failure `data` is left empty. */
+int vc_data_read(struct vc_data *data, const struct vc_source *source, enum vc_labels labels,
+                 const struct vc_run *run, struct vc_err *err);
+
+/* Rows as text, unquoted, unescaped, trimmed and in UTF-8. Valid until the next batch. */
+struct vc_batch {
+	size_t n, width;
+	const struct vc_span *cells; /* row i, column j at i * width + j */
+	const size_t *lines;
+	const char *file;
+};
+
+struct vc_reader;
+
+/* Finds the layout and the header. Borrows `source` and `run`. */
+int vc_reader_open(struct vc_reader **reader, const struct vc_source *source,
+                   const struct vc_run *run, struct vc_err *err);
+
+/* The names of the columns, in order and all different. Only a row index has an empty one. */
+const struct vc_dict *vc_reader_names(const struct vc_reader *reader);
+
+/* Whether those names come from a header. */
+bool vc_reader_named(const struct vc_reader *reader);
+
+/* The label and the inputs that -y, -x and --ignore choose. `inputs` has room for every column. */
+int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *inputs,
+                    size_t *input_count, struct vc_err *err);
+
+/* The next batch, of bounded size. batch->n is 0 at the end of the last file. */
+int vc_reader_next(struct vc_reader *reader, struct vc_batch *batch, struct vc_err *err);
+
+/* Column `index` of the current batch, with the type, levels and habits of `like` and cells from
+ * `arena`. Other levels get VC_UNSEEN and other sparse keys are dropped. If `like` is text without
+ * levels, every cell that is present gets VC_UNSEEN. A cell of the wrong type is an error. */
+int vc_reader_column(struct vc_reader *reader, struct vc_column *out, size_t index,
+                     const struct vc_column *like, struct vc_arena *arena, struct vc_err *err);
+
+/* The type that most cells of column `index` have in the current batch: for a filter, which has no
+ * model to take types from. A column without a value is a number. */
+enum vc_type vc_reader_type(const struct vc_reader *reader, size_t index);
+
+/* The habits that the current batch and the options show for such a column of numbers or dates. */
+int vc_reader_habits(const struct vc_reader *reader, const char **habits, size_t index,
+                     struct vc_arena *arena, struct vc_err *err);
+
+/* For a column that a filter copies: warn if its decimal mark was assumed, since the next program
+ * may lack the evidence. True if the mark is a comma that the column's cells do not show. */
+bool vc_reader_pass(const struct vc_reader *reader, size_t index);
+
+/* Whether the open file implies, as CSV does, that a comma in column `index` marks thousands. */
+bool vc_reader_groups(const struct vc_reader *reader, size_t index);
+
+/* Give the counted warning on unseen levels, and the notes on letter case and empty rows. */
+void vc_reader_report(const struct vc_reader *reader);
+
+void vc_reader_close(struct vc_reader *reader);
+#endif

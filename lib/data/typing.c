@@ -1,0 +1,244 @@
+#include "data/typing.h"
+#include "data/roles.h"
+#include "data/sparse.h"
+#include "data/warnings.h"
+#include "parse/habit.h"
+#include <math.h>
+#include <stdlib.h>
+
+/* All the cells of a column, weighed. */
+struct census {
+	struct vc_tally tally;
+	size_t spellings[VC_IS_WORD + 1]; /* levels of each enum vc_kind */
+	struct vc_column_format form;
+};
+
+static struct census take_census(const struct vc_load *load, size_t index)
+{
+	const struct vc_levels *levels = &load->slots[index].levels;
+	const struct vc_layout *layout = &load->parts->layout;
+	struct census census = {0};
+
+	for (size_t i = 0; i < levels->dict.count; i++)
+		census.spellings[vc_tally_add(&census.tally, levels->dict.items[i],
+		                              levels->counts[i], &load->source->na)]++;
+	census.form =
+	        vc_column_format_of(&census.tally, load->source, layout->decimal, layout->dialect);
+	return census;
+}
+
+/* Most cells are values. The others are strays if they are rare, or a few markers among many
+ * values; otherwise the column is a set of codes, such as 2, 4 and "more". */
+static bool has_only_strays(const struct census *census)
+{
+	const bool dates = census->form.type == VC_DATE;
+	const size_t values = dates ? census->tally.dates : census->tally.numbers;
+	const size_t others =
+	        census->tally.words + (dates ? census->tally.numbers : census->tally.dates);
+
+	return others <= 2 || 9 * others <= values ||
+	       (census->spellings[VC_IS_WORD] <= 3 &&
+	        census->spellings[dates ? VC_IS_DATE : VC_IS_NUMBER] > 10);
+}
+
+/* Fail at `row`, the first stray, and name the other words too, so that one rerun settles them. */
+static int refuse_strays(const struct vc_typing *typing, const struct vc_levels *levels, size_t row,
+                         const char *name, const struct vc_column_format *form, const char *remedy,
+                         struct vc_err *err)
+{
+	enum { MOST_NAMED = 4 };
+	uint32_t named[MOST_NAMED] = {levels->codes[row]};
+	size_t cells = 0, count = 1;
+	struct vc_buf advice = {0};
+	double value;
+
+	vc_buf_text(&advice, remedy);
+	for (size_t i = row; i < levels->n; i++) {
+		const uint32_t code = levels->codes[i];
+		size_t same = 0;
+
+		if (code == VC_MISSING ||
+		    vc_column_format_read(&value, form, levels->dict.items[code],
+		                          &typing->load->source->na))
+			continue;
+		cells++;
+		while (same < count && named[same] != code)
+			same++;
+		if (same == count && count < MOST_NAMED)
+			named[count++] = code;
+	}
+	if (cells > 1)
+		vc_buf_printf(&advice, "; %zu cells do not fit", cells);
+	for (size_t i = 1; i < count; i++)
+		vc_buf_printf(&advice, "%s\"%.*s\"", i > 1 ? ", " : ", among them ",
+		              VC_QUOTE(levels->dict.items[named[i]]));
+	if (!vc_buf_check(&advice, err))
+		vc_column_format_refuse(err, vc_data_place(typing->data, row, name), form,
+		                        levels->dict.items[named[0]], vc_buf_string(&advice));
+	vc_buf_free(&advice);
+	return -1;
+}
+
+static int convert(struct vc_column *out, const struct vc_typing *typing, size_t index,
+                   const struct vc_column_format *form, const char *remedy, struct vc_err *err)
+{
+	const struct vc_slot *slot = &typing->load->slots[index];
+	const struct vc_levels *levels = &slot->levels;
+	double *meanings, *values = slot->values;
+	bool dotted = false;
+
+	if ((!values && !VC_TAKE(&typing->data->arena, values, levels->n)) ||
+	    !VC_NEW(meanings, levels->dict.count))
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < levels->dict.count; i++) {
+		if (!vc_column_format_read(&meanings[i], form, levels->dict.items[i],
+		                           &typing->load->source->na))
+			meanings[i] = INFINITY;
+		dotted |= vc_is_dotted(form, levels->dict.items[i]);
+	}
+	size_t row = 0;
+
+	for (; row < levels->n; row++) {
+		values[row] = levels->codes[row] == VC_MISSING ? NAN : meanings[levels->codes[row]];
+		out->missing += isnan(values[row]) != 0;
+		if (isinf(values[row]))
+			break;
+	}
+	free(meanings);
+	if (row < levels->n)
+		return refuse_strays(typing, levels, row, out->name, form, remedy, err);
+	vc_column_format_tell(typing->load->run, typing->data->file_names[0], out->name, form);
+	out->type = form->type;
+	out->values = values;
+	return vc_habits_of(&out->habits, form, dotted, &typing->load->source->na,
+	                    &typing->data->arena, err);
+}
+
+int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t index,
+                   const char *remedy, struct vc_err *err)
+{
+	const struct vc_load *load = typing->load;
+	const struct vc_slot *slot = &load->slots[index];
+
+	if (slot->holding == VC_HOLD_LEVELS) {
+		struct vc_column_format form = take_census(load, index).form;
+
+		form.type = VC_NUMBER;
+		return convert(out, typing, index, &form, remedy, err);
+	}
+	out->type = slot->type;
+	out->values = slot->values;
+	if (slot->has_missing)
+		for (size_t i = 0; i < load->n; i++)
+			out->missing += isnan(slot->values[i]) != 0;
+	for (size_t p = 0; p < load->part_count; p++)
+		vc_column_format_tell(load->run, load->parts[p].input.name, out->name,
+		                      &load->parts[p].layout.forms[index]);
+	return vc_habits_of(&out->habits, &load->parts->layout.forms[index], slot->dotted,
+	                    &load->source->na, &typing->data->arena, err);
+}
+
+int vc_keep_levels(const struct vc_dict **kept, struct vc_data *data, struct vc_levels *levels,
+                   bool numeric, struct vc_err *err)
+{
+	if (vc_levels_sort(levels, numeric, err))
+		return -1;
+	*kept = &data->dicts[data->dict_count];
+	data->dicts[data->dict_count++] = levels->dict;
+	levels->dict = (struct vc_dict){0};
+	return 0;
+}
+
+static bool is_spurned(const struct vc_typing *typing, size_t index)
+{
+	const struct vc_levels *levels = &typing->load->slots[index].levels;
+	const size_t present = levels->n - levels->missing;
+
+	return !(typing->roles[index] & VC_ROLE_NAMED) && present >= VC_FEWEST_FOR_IDENTIFIER &&
+	       10 * levels->dict.count >= 9 * present;
+}
+
+static int type_text(struct vc_column *out, bool *spurned, const struct vc_typing *typing,
+                     size_t index, struct vc_err *err)
+{
+	const struct vc_load *load = typing->load;
+	struct vc_levels *levels = &load->slots[index].levels;
+
+	*spurned = is_spurned(typing, index);
+	if (*spurned)
+		return 0;
+	out->type = VC_TEXT;
+	out->codes = levels->codes;
+	out->missing = levels->missing;
+	if (vc_levels_settle_case(levels, load->source->merge_case, typing->data->file_names[0],
+	                          out->name, load->run, err))
+		return -1;
+	return vc_keep_levels(&out->levels, typing->data, levels, false, err);
+}
+
+static int type_sparse(struct vc_column *out, const struct vc_typing *typing, size_t index,
+                       struct vc_err *err)
+{
+	struct vc_data *data = typing->data;
+	const struct vc_sparse_cells cells = {.cells = typing->load->slots[index].spans,
+	                                      .n = data->n,
+	                                      .stride = 1,
+	                                      .column = out->name,
+	                                      .lines = data->lines,
+	                                      .files = data->files,
+	                                      .file_names = data->file_names};
+
+	out->type = VC_SPARSE;
+	return vc_sparse_read(out, &data->dicts[data->dict_count++], &cells, &data->arena,
+	                      typing->load->run, err);
+}
+
+/* Warn of text that may be meant as values. Identifiers often mix numbers and words, but not dates.
+ */
+static void tell_doubts(const struct vc_typing *typing, size_t index, const char *name,
+                        const struct census *census)
+{
+	const struct vc_levels *levels = &typing->load->slots[index].levels;
+	const size_t *spellings = census->spellings;
+	const char *file = typing->data->file_names[0];
+	const bool dates =
+	        census->form.type == VC_DATE ||
+	        (spellings[VC_IS_DATE] > 10 && 3 * spellings[VC_IS_DATE] > levels->dict.count);
+	const bool numbers =
+	        census->form.type == VC_NUMBER ||
+	        spellings[VC_IS_NUMBER] > 2 * (spellings[VC_IS_WORD] + spellings[VC_IS_DATE]);
+	struct vc_span example;
+	const char *advice = vc_suspect_text(&example, &levels->dict);
+
+	if (advice)
+		vc_tell(typing->load->run, VC_WARNING,
+		        "%s: column '%.120s': cells like \"%.*s\" are text, which has no order; "
+		        "%s, or use --text to confirm it",
+		        file, name, VC_QUOTE(example), advice);
+	else if (dates || (numbers && !is_spurned(typing, index)))
+		vc_tell(typing->load->run, VC_WARNING,
+		        "%s: column '%.120s' mixes %s with other cells, so it is text; use --text "
+		        "to confirm it, or --na for words that mean missing",
+		        file, name, dates ? "dates" : "numbers");
+}
+
+int vc_type_input(struct vc_column *out, bool *spurned, const struct vc_typing *typing,
+                  size_t index, struct vc_err *err)
+{
+	const char *const remedy = "fix it, or use --na or --text";
+	const struct vc_slot *slot = &typing->load->slots[index];
+
+	*spurned = false;
+	if (slot->holding == VC_HOLD_SPANS)
+		return type_sparse(out, typing, index, err);
+	if (typing->roles[index] & VC_ROLE_TEXT)
+		return type_text(out, spurned, typing, index, err);
+	if (slot->holding == VC_HOLD_VALUES || !slot->levels.dict.count)
+		return vc_type_values(out, typing, index, remedy, err);
+	const struct census census = take_census(typing->load, index);
+
+	if (census.form.type != VC_TEXT && has_only_strays(&census))
+		return convert(out, typing, index, &census.form, remedy, err);
+	tell_doubts(typing, index, out->name, &census);
+	return type_text(out, spurned, typing, index, err);
+}

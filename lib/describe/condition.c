@@ -1,0 +1,430 @@
+#include "describe/condition.h"
+#include "base/decimal.h"
+#include "base/sort.h"
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* How the tests of one input bear on its subject. */
+struct reading {
+	struct vc_affine map;
+	uint32_t subject;
+	uint32_t *levels; /* is() and other(): the codes that the recipe lists */
+	size_t level_count;
+	bool lists_missing;
+};
+
+static bool is_flag(const struct vc_recipe *recipe)
+{
+	return recipe->op == VC_OP_BIN || recipe->op == VC_OP_MISS || recipe->op == VC_OP_IS ||
+	       recipe->op == VC_OP_OTHER;
+}
+
+static struct vc_subject subject_of(const struct vc_recipe *core)
+{
+	struct vc_subject subject = {.recipe = core, .kind = VC_SUBJECT_ORDERED};
+
+	if (core->op == VC_OP_BIN && isfinite(core->a) && isfinite(core->b))
+		subject.kind = VC_SUBJECT_FLAG;
+	else if (is_flag(core))
+		subject.recipe = core->first;
+	if (core->levels || (core->op == VC_OP_RAW && core->type == VC_TEXT))
+		subject.kind = VC_SUBJECT_TEXT;
+	return subject;
+}
+
+static bool list_levels(struct reading *reading, struct vc_dict *levels, struct vc_arena *arena)
+{
+	const struct vc_recipe *core = reading->map.core;
+
+	if (!VC_TAKE(arena, reading->levels, core->level_count))
+		return false;
+	for (size_t i = 0; i < core->level_count; i++) {
+		const char *text = core->levels[i].text;
+
+		if (!text)
+			reading->lists_missing = true;
+		else if ((reading->levels[reading->level_count++] =
+		                  vc_dict_add(levels, vc_span_of(text))) == VC_NONE)
+			return false;
+	}
+	qsort(reading->levels, reading->level_count, sizeof *reading->levels, vc_compare_u32);
+	return true;
+}
+
+static bool read_input(struct reading *reading, struct vc_outline *outline,
+                       const struct vc_column *input, const struct vc_recipe *recipe,
+                       struct vc_arena *arena)
+{
+	struct vc_buf key = {0};
+
+	reading->map = vc_recipe_unscale(recipe);
+	struct vc_subject subject = subject_of(reading->map.core);
+	const struct vc_recipe *named =
+	        subject.recipe->op == VC_OP_EPOCH ? subject.recipe->first : subject.recipe;
+
+	subject.all_levels = input->type == VC_TEXT;
+	vc_buf_printf(&key, "%d%d%s", (int)subject.kind, subject.all_levels, named->name);
+	reading->subject = key.failed ? VC_NONE : vc_dict_add(&outline->names, vc_span_in(&key));
+	vc_buf_free(&key);
+	if (reading->subject == VC_NONE)
+		return false;
+	subject.levels = subject.all_levels ? input->levels : &outline->levels[reading->subject];
+	if (reading->subject == outline->subject_count)
+		outline->subjects[outline->subject_count++] = subject;
+	return !reading->map.core->levels ||
+	       list_levels(reading, &outline->levels[reading->subject], arena);
+}
+
+/* The cut in raw units. It is rounded up, by far less than the last digit of the tree's own cut,
+ * which was chosen short within a gap between training values. */
+static double raw_cut(const struct vc_affine *map, double cut, bool date)
+{
+	if (map->shift == 0 && map->scale == 1)
+		return cut;
+	const double exact = map->shift + map->scale * cut;
+	const double noise = 4 * DBL_EPSILON * fmax(fabs(exact), fabs(map->shift));
+	const int last_digit = cut == 0 ? 0 : vc_scaled_shortest(fabs(cut)).exponent;
+	const double slack = map->scale * fmin(1e-5, pow(10, last_digit - 3));
+
+	if (!isfinite(exact) || fabs(exact) <= noise)
+		return isfinite(exact) ? 0 : exact;
+	if (date && slack >= 1)
+		return floor(exact + noise);
+	for (int digits = 1; digits <= 15; digits++) {
+		const double rounded = vc_round_digits(exact - noise, digits, VC_UP);
+
+		if (rounded - exact <= slack)
+			return rounded;
+	}
+	return exact;
+}
+
+/* Where a recipe that is 0 or 1 has the value `on`. */
+static void flag_condition(struct vc_condition *out, const struct reading *reading, bool on)
+{
+	const struct vc_recipe *core = reading->map.core;
+
+	if (core->levels) {
+		out->except = on != (core->op == VC_OP_IS);
+		out->missing = out->except != reading->lists_missing;
+		out->levels = reading->levels;
+		out->level_count = reading->level_count;
+	} else if (core->op == VC_OP_MISS || (isinf(core->a) && isinf(core->b))) {
+		out->missing = on == (core->op == VC_OP_MISS);
+		out->high = out->missing ? -INFINITY : INFINITY;
+	} else {
+		/* A bin with two ends is a subject of its own, cut between 0 and 1. */
+		const double edge = isinf(core->a) ? core->b : isinf(core->b) ? core->a : 0.5;
+
+		*(on == (isinf(core->a) != 0) ? &out->high : &out->low) = edge;
+		out->missing = !on;
+	}
+}
+
+static struct vc_condition condition_of(const struct vc_tree *tree, const struct vc_node *node,
+                                        const struct reading *reading, bool left)
+{
+	const struct vc_affine *map = &reading->map;
+	struct vc_condition out = {.subject = reading->subject,
+	                           .missing = node->missing_left == left,
+	                           .low = -INFINITY,
+	                           .high = INFINITY,
+	                           .except = !left};
+
+	if (map->core->op == VC_OP_RAW && map->core->type == VC_TEXT) {
+		out.levels = node->level_count ? tree->levels + node->first_level : NULL;
+		out.level_count = node->level_count;
+	} else if (is_flag(map->core)) {
+		const bool off = ((0 - map->shift) / map->scale <= node->cut) == left;
+		const bool on = ((1 - map->shift) / map->scale <= node->cut) == left;
+
+		if (on != off) {
+			flag_condition(&out, reading, on);
+		} else { /* every row goes one way */
+			out.except = out.missing = on;
+			out.high = on ? INFINITY : -INFINITY;
+		}
+	} else {
+		*(left ? &out.high : &out.low) =
+		        raw_cut(map, node->cut, vc_recipe_is_date(map->core));
+		if (!isnan(map->absent))
+			out.missing = (map->absent <= node->cut) == left;
+	}
+	return out;
+}
+
+static void describe_branches(struct vc_outline *outline, const struct reading *readings)
+{
+	const struct vc_tree *tree = &outline->model->tree;
+	struct vc_branch *branches = outline->branches;
+
+	for (uint32_t i = 0; i < tree->count; i++) {
+		const struct vc_node *node = &tree->nodes[i];
+
+		for (int side = 0; node->left && side < 2; side++)
+			branches[side ? node->right : node->left] = (struct vc_branch){
+			        .condition =
+			                condition_of(tree, node, &readings[node->input], !side),
+			        .parent = i,
+			        .depth = branches[i].depth + 1};
+	}
+	for (size_t i = tree->count; i--;) {
+		const struct vc_node *node = &tree->nodes[i];
+
+		branches[i].rows = node->left
+		                           ? branches[node->left].rows + branches[node->right].rows
+		                           : node->rows;
+	}
+}
+
+int vc_outline_open(struct vc_outline *outline, const struct vc_model *model,
+                    struct vc_arena *arena, struct vc_err *err)
+{
+	struct vc_recipe **recipes = vc_parse_inputs(model->inputs, model->input_count, arena, err);
+	struct reading *readings;
+
+	*outline = (struct vc_outline){.model = model};
+	if (!recipes)
+		return -1;
+	if (!VC_TAKE(arena, readings, model->input_count) ||
+	    !VC_TAKE(arena, outline->subjects, model->input_count) ||
+	    !VC_TAKE(arena, outline->levels, model->input_count) ||
+	    !VC_TAKE(arena, outline->branches, model->tree.count))
+		return vc_fail_memory(err);
+	for (size_t j = 0; j < model->input_count; j++)
+		if (!read_input(&readings[j], outline, &model->inputs[j], recipes[j], arena))
+			return vc_fail_memory(err);
+	describe_branches(outline, readings);
+	return 0;
+}
+
+void vc_outline_close(struct vc_outline *outline)
+{
+	for (size_t s = 0; s < outline->subject_count; s++)
+		vc_dict_free(&outline->levels[s]);
+	vc_dict_free(&outline->names);
+}
+
+/* Whether a missing cell meets one side of a test just if a huge number or an unseen level does. */
+static bool missing_is_usual(const struct vc_subject *subject, const struct vc_condition *condition)
+{
+	const bool above = isfinite(condition->low), below = isfinite(condition->high);
+
+	if (subject->kind == VC_SUBJECT_TEXT)
+		return condition->level_count && condition->missing == condition->except;
+	return subject->kind == VC_SUBJECT_ORDERED && above != below && condition->missing == above;
+}
+
+bool vc_outline_abridge(struct vc_outline *outline, struct vc_arena *arena)
+{
+	struct usage {
+		bool tested, unusual, *listed;
+	} * usages;
+
+	if (!VC_TAKE(arena, usages, outline->subject_count))
+		return false;
+	for (size_t s = 0; s < outline->subject_count; s++)
+		if (outline->subjects[s].all_levels &&
+		    !VC_TAKE(arena, usages[s].listed, outline->subjects[s].levels->count))
+			return false;
+	for (size_t i = 1; i < outline->model->tree.count; i++) {
+		const struct vc_condition *condition = &outline->branches[i].condition;
+		struct usage *usage = &usages[condition->subject];
+
+		usage->tested = true;
+		usage->unusual |=
+		        !missing_is_usual(&outline->subjects[condition->subject], condition);
+		for (size_t l = 0; usage->listed && l < condition->level_count; l++)
+			usage->listed[condition->levels[l]] = true;
+	}
+	for (size_t s = 0; s < outline->subject_count; s++) {
+		struct vc_subject *subject = &outline->subjects[s];
+		const struct usage *usage = &usages[s];
+
+		subject->missing_unsaid = usage->tested && !usage->unusual;
+		for (size_t l = 0; usage->tested && usage->listed && l < subject->levels->count;
+		     l++)
+			if (!usage->listed[l] && !subject->like_unseen)
+				subject->like_unseen = subject->levels->items[l].text;
+	}
+	return true;
+}
+
+bool vc_condition_meet(struct vc_condition *condition, const struct vc_condition *other,
+                       struct vc_arena *arena)
+{
+	const struct vc_condition a = *condition, b = *other;
+	const bool except = a.except && b.except;
+	size_t count = 0;
+	uint32_t *levels;
+
+	if (!VC_TAKE(arena, levels, a.level_count + b.level_count))
+		return false;
+	for (size_t i = 0, j = 0; i < a.level_count || j < b.level_count;) {
+		const uint32_t next_a = i < a.level_count ? a.levels[i] : VC_NONE;
+		const uint32_t next_b = j < b.level_count ? b.levels[j] : VC_NONE;
+		const bool in_a = next_a <= next_b, in_b = next_b <= next_a;
+
+		if (except || (in_a != a.except && in_b != b.except))
+			levels[count++] = in_a ? next_a : next_b;
+		i += in_a;
+		j += in_b;
+	}
+	*condition = (struct vc_condition){.subject = a.subject,
+	                                   .missing = a.missing && b.missing,
+	                                   .low = fmax(a.low, b.low),
+	                                   .high = fmin(a.high, b.high),
+	                                   .except = except,
+	                                   .levels = levels,
+	                                   .level_count = count};
+	return true;
+}
+
+/* The listed levels or, with `others`, the rest of them; `count` in all. */
+static void say_levels(struct vc_buf *out, const struct vc_condition *condition,
+                       const struct vc_dict *levels, size_t count, bool others)
+{
+	const size_t end = others ? levels->count : count;
+
+	vc_buf_text(out, count > 1 ? "{" : "");
+	for (size_t i = 0, listed = 0, said = 0; i < end; i++) {
+		if (others && listed < condition->level_count && condition->levels[listed] == i) {
+			listed++;
+			continue;
+		}
+		vc_buf_text(out, said++ ? ", " : "");
+		vc_say_level(out, levels->items[others ? i : condition->levels[i]].text);
+	}
+	vc_buf_text(out, count > 1 ? "}" : "");
+}
+
+static void say_set(struct vc_buf *out, const struct vc_subject *subject,
+                    const struct vc_condition *condition)
+{
+	const size_t listed = condition->level_count, rest = subject->levels->count - listed;
+	const bool turned = condition->except && subject->all_levels && rest &&
+	                    (subject->like_unseen ? rest <= listed : rest + 1 < listed);
+	const size_t count = turned ? rest : listed;
+
+	if (condition->except && !turned)
+		vc_buf_text(out, count > 1 ? "not in " : "!= ");
+	else
+		vc_buf_text(out, count > 1 ? "in " : "= ");
+	say_levels(out, condition, subject->levels, count, turned);
+	vc_buf_text(out, turned && !subject->like_unseen ? " or unseen" : "");
+}
+
+static void say_flag(struct vc_buf *out, const struct vc_subject *subject,
+                     const struct vc_condition *condition)
+{
+	const bool on = condition->high >= 1, off = condition->low < 0 && condition->high >= 0;
+
+	if (on == off) {
+		vc_buf_text(out, on ? "always" : "never");
+
+	} else {
+		vc_buf_text(out, on ? "" : "not (");
+		vc_say_recipe(out, subject->recipe);
+		vc_buf_text(out, on ? "" : ") or missing");
+	}
+}
+
+void vc_say_condition(struct vc_buf *out, const struct vc_outline *outline,
+                      const struct vc_condition *condition)
+{
+	const struct vc_subject *subject = &outline->subjects[condition->subject];
+	const bool text = subject->kind == VC_SUBJECT_TEXT;
+	const bool date = vc_recipe_is_date(subject->recipe);
+	const bool below = isfinite(condition->high), above = isfinite(condition->low);
+	const bool none = text ? !condition->except && !condition->level_count
+	                       : condition->low >= condition->high;
+	const bool all = !none && (text ? !condition->level_count : !below && !above);
+
+	if (subject->kind == VC_SUBJECT_FLAG) {
+		say_flag(out, subject, condition);
+		return;
+	}
+	if (!none && below && above) {
+		vc_say_value(out, condition->low, date);
+		vc_buf_text(out, " < ");
+	}
+	vc_say_recipe(out, subject->recipe);
+	vc_buf_char(out, ' ');
+	if (none || all) {
+		static const char *const words[2][2] = {{"has no possible value", "is missing"},
+		                                        {"is not missing", "is anything"}};
+
+		vc_buf_text(out, words[all][condition->missing]);
+		return;
+	}
+	if (text) {
+		say_set(out, subject, condition);
+	} else {
+		vc_buf_text(out, below ? "<= " : "> ");
+		vc_say_value(out, below ? condition->high : condition->low, date);
+	}
+	vc_buf_text(out, condition->missing && !subject->missing_unsaid ? " or missing" : "");
+}
+
+static void say_unsaid_levels(struct vc_buf *out, const struct vc_subject *subject)
+{
+	vc_buf_text(out, !subject->like_unseen     ? "A missing "
+	                 : subject->missing_unsaid ? "A missing or unseen "
+	                                           : "An unseen ");
+	vc_say_recipe(out, subject->recipe);
+	vc_buf_text(out, " counts as ");
+	if (subject->like_unseen)
+		vc_say_level(out, subject->like_unseen);
+	else
+		vc_buf_text(out, "none of the levels named");
+	vc_buf_text(out, ".\n");
+}
+
+void vc_say_unsaid(struct vc_buf *out, const struct vc_outline *outline)
+{
+	size_t numbers = 0, remarks = 0;
+
+	for (size_t s = 0; s < outline->subject_count; s++) {
+		const struct vc_subject *subject = &outline->subjects[s];
+
+		if (subject->kind != VC_SUBJECT_ORDERED || !subject->missing_unsaid)
+			continue;
+		vc_buf_text(out, numbers++ ? " or " : "\nA missing ");
+		vc_say_recipe(out, subject->recipe);
+	}
+	vc_buf_text(out, numbers ? " counts as above every cut.\n" : "");
+	for (size_t s = 0; s < outline->subject_count; s++) {
+		const struct vc_subject *subject = &outline->subjects[s];
+
+		if (subject->kind != VC_SUBJECT_TEXT ||
+		    !(subject->missing_unsaid || subject->like_unseen))
+			continue;
+		vc_buf_text(out, numbers + remarks++ ? "" : "\n");
+		say_unsaid_levels(out, subject);
+	}
+}
+
+void vc_say_prediction(struct vc_buf *out, const struct vc_model *model, const struct vc_node *leaf)
+{
+	if (model->target.classes) {
+		vc_say_text(out, model->target.classes->items[leaf->label].text);
+		return;
+	}
+	/* A value that is large beside its error keeps the digits that tell leaves apart. */
+	const double error = leaf->rows ? sqrt(leaf->loss / leaf->rows) : 0;
+	const double digits = error > 0 ? 3 + ceil(log10(fabs(leaf->value) / error)) : 10;
+
+	vc_say_digits(out, leaf->value, (int)fmax(5, fmin(digits, 15)));
+}
+
+void vc_say_loss(struct vc_buf *out, const struct vc_model *model, const struct vc_node *leaf)
+{
+	if (model->target.classes) {
+		vc_buf_number(out, leaf->loss);
+		vc_buf_text(out, leaf->loss == 1 ? " error" : " errors");
+	} else {
+		vc_buf_text(out, "rms error ");
+		vc_say_digits(out, sqrt(leaf->loss / leaf->rows), 3);
+	}
+}

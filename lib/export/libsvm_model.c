@@ -1,0 +1,289 @@
+/* A linear or kernel model as a model file of LIBSVM. */
+#include "convert/libsvm.h"
+#include "describe/show.h"
+#include "describe/words.h"
+#include "export/libsvm_labels.h"
+#include "feature/lookup.h"
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_CLASSES = 300 }; /* the file grows as the cube of their number */
+
+/* LIBSVM files each vector under one class, with a coefficient against each other class. Its
+ * function for the classes i < j is above 0 for i. A linear machine's one vector is its w. */
+struct entry {
+	uint32_t class, vector;
+	uint32_t other; /* VC_NONE for every other class */
+	double coef;    /* in the function that is above 0 for `class` */
+};
+
+struct libsvm_model {
+	const struct vc_model *model;
+	size_t classes, features;
+	size_t *indices;
+	struct entry *entries;
+	size_t count;
+	uint32_t *machine_of; /* by pair of classes, or under VC_LARGEST by class */
+	double *row;
+};
+
+static int compare_entries(const void *a, const void *b)
+{
+	const struct entry *x = a, *y = b;
+
+	if (x->class != y->class)
+		return x->class < y->class ? -1 : 1;
+	return (x->vector > y->vector) - (x->vector < y->vector);
+}
+
+static void add_entry(struct libsvm_model *file, const struct vc_machine *machine, uint32_t vector,
+                      double coef)
+{
+	const enum vc_rule rule = file->model->rule;
+	struct entry entry = {machine->positive, vector, machine->negative, coef};
+
+	if (rule == VC_VALUE)
+		entry = (struct entry){0, vector, 1, coef};
+	else if (rule == VC_LARGEST)
+		entry.other = VC_NONE;
+	else if (coef < 0)
+		entry = (struct entry){machine->negative, vector, machine->positive, -coef};
+	file->entries[file->count++] = entry;
+}
+
+static int list_entries(struct libsvm_model *file, struct vc_arena *arena, struct vc_err *err)
+{
+	const struct vc_model *model = file->model;
+	const size_t classes = file->classes;
+	size_t room = model->machine_count;
+
+	for (size_t m = 0; m < model->machine_count; m++)
+		room += model->machines[m].term_count;
+	if (!VC_TAKE(arena, file->entries, room) || !VC_TAKE(arena, file->row, classes) ||
+	    !VC_TAKE(arena, file->machine_of, classes * classes) ||
+	    !VC_TAKE(arena, file->indices, file->features))
+		return vc_fail_memory(err);
+	for (uint32_t m = 0; m < model->machine_count; m++) {
+		const struct vc_machine *machine = &model->machines[m];
+
+		if (model->rule == VC_LARGEST) {
+			file->machine_of[machine->positive] = m;
+		} else if (model->rule == VC_VOTE) {
+			file->machine_of[machine->positive * classes + machine->negative] = m;
+			file->machine_of[machine->negative * classes + machine->positive] = m;
+		}
+		if (model->form == VC_LINEAR)
+			add_entry(file, machine, m, 1);
+		for (size_t t = 0; model->form == VC_EXPANSION && t < machine->term_count; t++)
+			add_entry(file, machine, machine->terms[t].vector, machine->terms[t].coef);
+	}
+	qsort(file->entries, file->count, sizeof *file->entries, compare_entries);
+	return 0;
+}
+
+static bool starts_vector(const struct libsvm_model *file, size_t e)
+{
+	return !e || compare_entries(&file->entries[e - 1], &file->entries[e]);
+}
+
+/* LIBSVM gives a value of exactly 0 to the later class. Where the earlier one is to have it, rho
+ * is lowered by the least step, which turns LIBSVM's `>` into `>=`. */
+static double rho(const struct libsvm_model *file, size_t i, size_t j)
+{
+	const struct vc_machine *machines = file->model->machines;
+	const uint32_t *of = file->machine_of;
+
+	if (file->model->rule == VC_VALUE)
+		return -machines->bias;
+	if (file->model->rule == VC_LARGEST)
+		return nextafter(machines[of[j]].bias - machines[of[i]].bias, -INFINITY);
+	const struct vc_machine *machine = &machines[of[i * file->classes + j]];
+
+	return machine->positive == i ? -machine->bias : nextafter(machine->bias, -INFINITY);
+}
+
+static double prob_a(const struct libsvm_model *file, size_t i, size_t j)
+{
+	return -file->model->machines[file->machine_of[i * file->classes + j]].slope;
+}
+
+static double prob_b(const struct libsvm_model *file, size_t i, size_t j)
+{
+	const struct vc_machine *machine =
+	        &file->model->machines[file->machine_of[i * file->classes + j]];
+
+	return machine->positive == i ? -machine->shift : machine->shift;
+}
+
+static void write_pairs(struct vc_buf *out, const struct libsvm_model *file, const char *key,
+                        double (*value)(const struct libsvm_model *, size_t, size_t))
+{
+	vc_buf_text(out, key);
+	for (size_t i = 0; i < file->classes; i++) {
+		for (size_t j = i + 1; j < file->classes; j++) {
+			vc_buf_char(out, ' ');
+			vc_buf_number(out, value(file, i, j) + 0.0);
+		}
+	}
+	vc_buf_char(out, '\n');
+}
+
+static void write_setting(struct vc_buf *out, const char *key, double value)
+{
+	vc_buf_printf(out, "%s ", key);
+	vc_buf_number(out, value);
+	vc_buf_char(out, '\n');
+}
+
+static int write_header(struct vc_showing *show, const struct libsvm_model *file,
+                        struct vc_err *err)
+{
+	static const char *const kernels[] = {"linear", "polynomial", "rbf", "sigmoid"};
+	const struct vc_model *model = show->model;
+	const enum vc_kernel_kind kind =
+	        model->form == VC_LINEAR ? VC_KERNEL_LINEAR : model->kernel.kind;
+	size_t counts[MOST_CLASSES] = {0}, total = 0;
+	struct vc_buf *out = &show->text;
+
+	for (size_t e = 0; e < file->count; e++) {
+		counts[file->entries[e].class] += starts_vector(file, e);
+		total += starts_vector(file, e);
+	}
+	vc_buf_printf(out, "svm_type %s\nkernel_type %s\n",
+	              model->rule == VC_VALUE ? "epsilon_svr" : "c_svc", kernels[kind]);
+	if (kind == VC_KERNEL_POLY)
+		write_setting(out, "degree", model->kernel.degree);
+	if (kind != VC_KERNEL_LINEAR)
+		write_setting(out, "gamma", model->kernel.gamma);
+	if (kind == VC_KERNEL_POLY || kind == VC_KERNEL_SIGMOID)
+		write_setting(out, "coef0", model->kernel.coef0);
+	vc_buf_printf(out, "nr_class %zu\ntotal_sv %zu\n", file->classes, total);
+	write_pairs(out, file, "rho", rho);
+	if (model->rule == VC_VALUE)
+		return 0;
+	if (vc_write_libsvm_labels(out, model->target.classes, err))
+		return -1;
+	if (model->calibrated && model->rule == VC_VOTE) {
+		write_pairs(out, file, "probA", prob_a);
+		write_pairs(out, file, "probB", prob_b);
+	}
+	vc_buf_text(out, "nr_sv");
+	for (size_t c = 0; c < file->classes; c++)
+		vc_buf_printf(out, " %zu", counts[c]);
+	vc_buf_char(out, '\n');
+	return 0;
+}
+
+static void write_feature(struct vc_buf *out, const struct libsvm_model *file, size_t j,
+                          double value)
+{
+	if (value == 0)
+		return;
+	vc_buf_size(out, file->indices[j]);
+	vc_buf_char(out, ':');
+	vc_buf_number(out, value);
+	vc_buf_char(out, ' ');
+}
+
+static void write_vector(struct vc_buf *out, const struct libsvm_model *file,
+                         const struct entry *entry)
+{
+	const struct vc_model *model = file->model;
+	const struct vc_rows *rows = &model->vectors;
+	const size_t v = entry->vector;
+
+	for (size_t other = 0; other < file->classes; other++) {
+		if (other != entry->class) {
+			vc_buf_number(out,
+			              (other > entry->class ? 1 : -1) * file->row[other] + 0.0);
+			vc_buf_char(out, ' ');
+		}
+		file->row[other] = 0;
+	}
+	if (model->form == VC_LINEAR) {
+		for (size_t j = 0; j < file->features; j++)
+			write_feature(out, file, j, model->machines[v].w[j]);
+	} else {
+		for (size_t j = 0; j < rows->dense; j++)
+			write_feature(out, file, j, rows->x[v * rows->dense + j]);
+		for (size_t p = rows->starts ? rows->starts[v] : 0;
+		     rows->starts && p < rows->starts[v + 1]; p++)
+			write_feature(out, file, rows->dense + rows->keys[p], rows->values[p]);
+	}
+	vc_buf_char(out, '\n');
+}
+
+static void write_vectors(struct vc_buf *out, const struct libsvm_model *file)
+{
+	vc_buf_text(out, "SV\n");
+	for (size_t e = 0; e < file->count; e++) {
+		const struct entry *entry = &file->entries[e];
+
+		if (entry->other != VC_NONE)
+			file->row[entry->other] += entry->coef;
+		for (size_t c = 0; entry->other == VC_NONE && c < file->classes; c++)
+			file->row[c] += entry->coef;
+		if (e + 1 == file->count || starts_vector(file, e + 1))
+			write_vector(out, file, entry);
+	}
+}
+
+static int advise(struct vc_showing *show, struct vc_err *err)
+{
+	const struct vc_model *model = show->model;
+	struct vc_recipe **recipes =
+	        vc_parse_inputs(model->inputs, model->input_count, &show->arena, err);
+	bool derived = false,
+	     open_ended = model->vectors.sparse; /* new rows may have more features */
+
+	if (!recipes)
+		return -1;
+	for (size_t j = 0; j < model->input_count; j++) {
+		struct vc_span stem, index;
+
+		derived |= recipes[j]->op != VC_OP_RAW;
+		open_ended |= vc_split_indexed(&stem, &index, vc_span_of(model->inputs[j].name));
+	}
+	if (derived)
+		vc_tell(show->run, VC_NOTE,
+		        "LIBSVM's format holds no recipes; convert the derived columns that the "
+		        "model "
+		        "was fitted to, as feature-code --like writes them");
+	if (model->form == VC_EXPANSION && model->kernel.kind == VC_KERNEL_RBF && open_ended)
+		vc_tell(show->run, VC_WARNING,
+		        "svm-predict counts sparse keys and x[N] columns that training never saw "
+		        "towards the distance, and model-apply does not; on rows that have them "
+		        "the two may differ");
+	return 0;
+}
+
+int vc_show_libsvm(struct vc_showing *show, struct vc_err *err)
+{
+	const struct vc_model *model = show->model;
+	const size_t classes = model->rule == VC_VALUE ? 2 : vc_class_count(&model->target);
+	struct libsvm_model file = {.model = model,
+	                            .classes = classes,
+	                            .features =
+	                                    vc_feature_count(model->inputs, model->input_count)};
+
+	if (model->form == VC_TREE)
+		return vc_fail(err, VC_EDATA, "LIBSVM's format holds no tree; try --as awk");
+	if (classes > MOST_CLASSES)
+		return vc_fail(err, VC_ELIMIT, "--as libsvm takes %d classes, and there are %zu",
+		               MOST_CLASSES, classes);
+	if (model->machine_count !=
+	    (model->rule == VC_LARGEST ? classes : classes * (classes - 1) / 2))
+		return vc_fail(err, VC_EDATA,
+		               "LIBSVM's format cannot hold a class that had no training rows");
+	if (list_entries(&file, &show->arena, err))
+		return -1;
+	if (!vc_libsvm_indices(file.indices, model->inputs, model->input_count))
+		return vc_fail(
+		        err, VC_EDATA,
+		        "LIBSVM's format numbers its features, and these sparse keys have no "
+		        "fixed numbers; use one sparse column with whole numbers as keys");
+	if (write_header(show, &file, err))
+		return -1;
+	write_vectors(&show->text, &file);
+	return advise(show, err);
+}

@@ -1,0 +1,287 @@
+#include "feature/column_plan.h"
+#include "data/roles.h"
+#include <math.h>
+#include <stdlib.h>
+
+struct planner {
+	struct vc_typed_stream *typed;
+	unsigned flags;
+	struct vc_dict pooled; /* text columns whose rare levels share a column, and go unnamed */
+	const struct vc_column *wanted; /* the column in hand */
+	struct vc_err *err;
+};
+
+/* What the recipes above a column do with its missing cells. */
+enum { REPLACED = 1 << 0, EXPECTED = 1 << 1 };
+
+static int absent(const struct planner *planner, const char *name)
+{
+	const char *file = vc_typed_stream_file(planner->typed);
+	const char *near = vc_near_name(planner->typed->lookup.names, name, false);
+
+	if (!vc_reader_named(planner->typed->reader))
+		return vc_fail(planner->err, VC_EDATA,
+		               "%s: column '%.80s' is absent, as no header was found; add one, or "
+		               "use --header or --delimiter",
+		               file, name);
+	if (near)
+		return vc_fail(planner->err, VC_EDATA,
+		               "%s: column '%.80s' is absent; if it is '%.80s', rename that", file,
+		               name, near);
+	if (vc_span_is(vc_span_of(name), planner->wanted->name))
+		return vc_fail(planner->err, VC_EDATA,
+		               "%s: column '%.80s' is absent; columns are matched by name", file,
+		               name);
+	return vc_fail(planner->err, VC_EDATA,
+	               "%s: column '%.80s' is absent, and %.200s is made from it; columns are "
+	               "matched by name",
+	               file, name, planner->wanted->name);
+}
+
+static int take_slot(const struct planner *planner, uint32_t *slot, size_t column,
+                     enum vc_column_request_kind kind, const struct vc_column *like)
+{
+	return vc_typed_stream_slot(planner->typed, slot, column, kind, like,
+	                            planner->flags & VC_PLAN_COPY, planner->err);
+}
+
+static int take_column(const struct planner *planner, uint32_t *slot, size_t column,
+                       const struct vc_column *like, unsigned context)
+{
+	if (take_slot(planner, slot, column, VC_REQUEST_TYPED, like))
+		return -1;
+	planner->typed->requests[*slot].replaced |= (context & REPLACED) != 0;
+	planner->typed->requests[*slot].expected |= (context & EXPECTED) != 0;
+	return 0;
+}
+
+static int name_level(const struct planner *planner, uint32_t *code, uint32_t slot,
+                      struct vc_span level)
+{
+	*code = vc_dict_add(planner->typed->requests[slot].levels, level);
+	return *code == VC_NONE ? vc_fail_memory(planner->err) : 0;
+}
+
+static int compare_parts(const void *a, const void *b)
+{
+	const struct vc_column_request_part *left = a, *right = b;
+
+	return (left->key > right->key) - (left->key < right->key);
+}
+
+/* The wanted x[] from x[1], x[2], ... Its slot comes after theirs, so it is filled after them. */
+static int gather_numbered(const struct planner *planner, struct vc_recipe *recipe,
+                           struct vc_span stem)
+{
+	struct vc_typed_stream *typed = planner->typed;
+	const struct vc_dict *names = typed->lookup.names;
+	const struct vc_column number = {.type = VC_NUMBER};
+	struct vc_column_request_part *parts;
+	size_t count = 0, member = 0;
+
+	if (!VC_TAKE(&typed->arena, parts, names->count))
+		return vc_fail_memory(planner->err);
+	for (size_t j = 0; j < names->count; j++) {
+		struct vc_span family, index;
+
+		if (!vc_split_indexed(&family, &index, names->items[j]) ||
+		    vc_span_compare(family, stem) != 0)
+			continue;
+		member = j;
+		parts[count].key = vc_dict_find(planner->wanted->levels, index);
+		if (parts[count].key != VC_NONE &&
+		    take_column(planner, &parts[count++].slot, j, &number, REPLACED))
+			return -1;
+	}
+	if (take_slot(planner, &recipe->slot, member, VC_REQUEST_GATHERED, planner->wanted))
+		return -1;
+	qsort(parts, count, sizeof *parts, compare_parts);
+	typed->requests[recipe->slot].parts = parts;
+	typed->requests[recipe->slot].part_count = count;
+	return 0;
+}
+
+/* A raw column that the stream lacks, which may still be there in LIBSVM's other spelling. */
+static int bind_indexed(const struct planner *planner, struct vc_recipe *recipe)
+{
+	const struct vc_column vector = {.type = VC_SPARSE};
+	struct vc_span stem, index;
+	uint32_t sparse;
+	bool numbered;
+
+	if (!vc_split_indexed(&stem, &index, vc_span_of(recipe->name)) ||
+	    recipe->type != (index.length ? VC_NUMBER : VC_SPARSE))
+		return absent(planner, recipe->name);
+	if (vc_lookup_stem(&planner->typed->lookup, &numbered, &sparse, stem, planner->err))
+		return -1;
+	if (sparse != VC_NONE)
+		return take_slot(planner, &recipe->slot, sparse, VC_REQUEST_NAMED, &vector)
+		               ? -1
+		               : name_level(planner, &recipe->key, recipe->slot, index);
+	if (!numbered)
+		return absent(planner, recipe->name);
+	if (!index.length)
+		return gather_numbered(planner, recipe, stem);
+	recipe->slot = VC_SLOT_ZERO;
+	return 0;
+}
+
+static int bind_raw(const struct planner *planner, struct vc_recipe *recipe, unsigned context)
+{
+	const struct vc_column like = {.type = recipe->type,
+	                               .levels =
+	                                       recipe->type == VC_TEXT || recipe->type == VC_SPARSE
+	                                               ? planner->wanted->levels
+	                                               : NULL,
+	                               .habits = recipe->habits};
+	uint32_t column;
+
+	if (vc_lookup_column(&planner->typed->lookup, &column, recipe->name, planner->err))
+		return -1;
+	return column == VC_NONE ? bind_indexed(planner, recipe)
+	                         : take_column(planner, &recipe->slot, column, &like, context);
+}
+
+/* Where the recipes name only some levels, a level that they lack may have been in training: it is
+ * no news, and must not be taken for one that differs from it in case. */
+static int bind_levels(const struct planner *planner, struct vc_recipe *recipe)
+{
+	const struct vc_column text = {.type = VC_TEXT};
+	struct vc_recipe *raw = recipe->first;
+	const bool partial = planner->flags & VC_PLAN_PARTIAL ||
+	                     vc_dict_find(&planner->pooled, vc_span_of(raw->name)) != VC_NONE;
+	uint32_t column;
+
+	if (vc_lookup_column(&planner->typed->lookup, &column, raw->name, planner->err))
+		return -1;
+	if (column == VC_NONE)
+		return absent(planner, raw->name);
+	if (take_slot(planner, &raw->slot, column,
+	              partial && !planner->typed->source->merge_case ? VC_REQUEST_PARTIAL
+	                                                             : VC_REQUEST_NAMED,
+	              &text))
+		return -1;
+	for (size_t i = 0; i < recipe->level_count; i++) {
+		struct vc_level *level = &recipe->levels[i];
+
+		if (level->text &&
+		    name_level(planner, &level->code, raw->slot, vc_span_of(level->text)))
+			return -1;
+	}
+	return 0;
+}
+
+static int bind(const struct planner *planner, struct vc_recipe *recipe, unsigned context)
+{
+	if (recipe->op == VC_OP_RAW ||
+	    vc_dict_find(planner->typed->lookup.names, vc_span_of(recipe->name)) != VC_NONE)
+		return bind_raw(planner, recipe, context);
+	if (recipe->levels)
+		return bind_levels(planner, recipe);
+	if (recipe->op == VC_OP_Z || recipe->op == VC_OP_RANGE)
+		context |= REPLACED;
+	if (recipe->op == VC_OP_FILL || recipe->op == VC_OP_MISS)
+		context |= EXPECTED;
+	for (struct vc_recipe *part = recipe->first; part; part = part->next)
+		if (bind(planner, part, context))
+			return -1;
+	return 0;
+}
+
+static int find_pooled(struct planner *planner, const struct vc_recipe *recipe)
+{
+	if (recipe->op == VC_OP_OTHER &&
+	    vc_dict_add(&planner->pooled, vc_span_of(recipe->first->name)) == VC_NONE)
+		return vc_fail_memory(planner->err);
+	for (const struct vc_recipe *part = recipe->first; part; part = part->next)
+		if (find_pooled(planner, part))
+			return -1;
+	return 0;
+}
+
+int vc_plan_make(struct vc_plan *plan, struct vc_typed_stream *typed,
+                 const struct vc_column *wanted, size_t count, unsigned flags, struct vc_err *err)
+{
+	struct planner planner = {.typed = typed, .flags = flags, .err = err};
+
+	*plan = (struct vc_plan){.count = count, .flags = flags};
+	bool failed = !VC_TAKE(&typed->arena, plan->recipes, count) && vc_fail_memory(err);
+
+	for (size_t j = 0; j < count && !failed; j++)
+		failed = vc_recipe_parse(&plan->recipes[j], wanted[j].name, wanted[j].type,
+		                         &typed->arena, err) ||
+		         find_pooled(&planner, plan->recipes[j]);
+	for (size_t j = 0; j < count && !failed; j++) {
+		planner.wanted = &wanted[j];
+		plan->recipes[j]->habits = wanted[j].habits;
+		failed = bind(&planner, plan->recipes[j], flags & VC_PLAN_COMPLETE ? REPLACED : 0);
+	}
+	vc_dict_free(&planner.pooled);
+	return failed ? -1 : 0;
+}
+
+int vc_fail_overflow(struct vc_err *err, const struct vc_recipe *recipe,
+                     const struct vc_batch *batch, size_t row)
+{
+	return vc_fail(err, VC_EDATA,
+	               "%s:%zu: %.200s overflows; the numbers in this row are too large for it",
+	               batch->file, batch->lines[row], recipe->name);
+}
+
+/* The rows of a column from `first` on. Its count of missing cells is then only an upper bound. */
+static struct vc_column column_from(struct vc_column column, size_t first)
+{
+	if (column.type == VC_SPARSE)
+		column.starts += first;
+	else if (column.type == VC_TEXT)
+		column.codes += first;
+	else
+		column.values += first;
+	return column;
+}
+
+static int compute(struct vc_column *out, const struct vc_recipe *recipe, bool complete,
+                   const struct vc_typed_batch *chunk, size_t first, size_t n,
+                   struct vc_arena *arena, struct vc_err *err)
+{
+	double *values;
+
+	if (!VC_TAKE(arena, values, n))
+		return vc_fail_memory(err);
+	*out = (struct vc_column){.name = recipe->name, .type = recipe->type, .values = values};
+	for (size_t i = 0; i < n; i++) {
+		values[i] = vc_recipe_value(recipe, chunk->columns, first + i);
+		if (isfinite(values[i]))
+			continue;
+		if (isinf(values[i]))
+			return vc_fail_overflow(err, recipe, &chunk->batch, first + i);
+		if (complete)
+			values[i] = 0;
+		else
+			out->missing++;
+	}
+	return 0;
+}
+
+int vc_plan_columns(const struct vc_column **x, const struct vc_plan *plan,
+                    const struct vc_typed_batch *chunk, size_t first, size_t n,
+                    struct vc_arena *arena, struct vc_err *err)
+{
+	const bool complete = plan->flags & VC_PLAN_COMPLETE;
+	struct vc_column *columns;
+
+	if (!VC_TAKE(arena, columns, plan->count))
+		return vc_fail_memory(err);
+	for (size_t j = 0; j < plan->count; j++) {
+		const struct vc_recipe *recipe = plan->recipes[j];
+		const bool read = recipe->slot < VC_SLOT_ZERO && recipe->key == VC_NONE;
+		const struct vc_column *column = read ? &chunk->columns[recipe->slot] : NULL;
+
+		if (read && !(complete && vc_is_ordered(column) && column->missing))
+			columns[j] = column_from(*column, first);
+		else if (compute(&columns[j], recipe, complete, chunk, first, n, arena, err))
+			return -1;
+	}
+	*x = columns;
+	return 0;
+}

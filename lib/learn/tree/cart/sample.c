@@ -1,0 +1,123 @@
+#include "learn/tree/cart/sample.h"
+#include "base/sort.h"
+#include "learn/tree/finish.h"
+#include <math.h>
+#include <stdlib.h>
+
+static int order_by_class(struct vc_tree_sample *sample, const struct vc_task *task,
+                          struct vc_err *err)
+{
+	const struct vc_data *data = task->data;
+	const size_t classes = vc_class_count(&data->target);
+	double heaviest = 0;
+	size_t *next;
+
+	VC_TAKE(&sample->arena, sample->labels, data->n);
+	VC_TAKE(&sample->arena, sample->weights, classes);
+	VC_TAKE(&sample->arena, next, classes + 1);
+	if (sample->arena.failed)
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < data->n; i++)
+		next[data->labels[i] + 1]++;
+	for (size_t label = 0; label < classes; label++) {
+		next[label + 1] += next[label];
+		heaviest = fmax(heaviest, vc_class_weight(task, label));
+	}
+	for (size_t label = 0; label < classes; label++)
+		sample->weights[label] = vc_class_weight(task, label) / heaviest;
+	for (uint32_t i = 0; i < data->n; i++) {
+		const size_t row = next[data->labels[i]]++;
+
+		sample->origin[row] = i;
+		sample->labels[row] = data->labels[i];
+	}
+	return 0;
+}
+
+static int order_by_value(struct vc_tree_sample *sample, struct vc_err *err)
+{
+	const struct vc_data *data = sample->data;
+	double largest = 0;
+
+	if (!VC_TAKE(&sample->arena, sample->y, data->n))
+		return vc_fail_memory(err);
+	if (vc_sort_order(sample->origin, data->y, data->n, err))
+		return -1;
+	for (size_t i = 0; i < data->n; i++)
+		largest = fmax(largest, fabs(data->y[i]));
+	frexp(largest, &sample->exponent);
+	for (size_t i = 0; i < data->n; i++)
+		sample->y[i] = ldexp(data->y[sample->origin[i]], -sample->exponent) + 0.0;
+	return 0;
+}
+
+static int sort_column(struct vc_tree_sample *sample, size_t j, struct vc_err *err)
+{
+	const size_t n = sample->data->n;
+	struct vc_sorted_cell *cells = sample->sorted[j] = vc_alloc(n, sizeof *cells);
+	double *values = vc_alloc(n, sizeof *values), previous = NAN;
+	uint32_t *order = vc_alloc(n, sizeof *order), rank = 0;
+	int result = cells && values && order ? 0 : vc_fail_memory(err);
+
+	for (size_t i = 0; result == 0 && i < n; i++)
+		values[i] = sample->data->x[j].values[sample->origin[i]];
+	if (result == 0)
+		result = vc_sort_order(order, values, n, err);
+	for (size_t i = 0; result == 0 && i < n; i++) {
+		const double value = values[order[i]];
+
+		rank += value != previous;
+		cells[i] = (struct vc_sorted_cell){isnan(value) ? VC_MISSING : rank, order[i]};
+		previous = isnan(value) ? previous : value;
+	}
+	sample->largest[j] = previous + 0.0;
+	free(values);
+	free(order);
+	return result;
+}
+
+static int prepare_column(void *context, size_t j, size_t worker, struct vc_err *err)
+{
+	struct vc_tree_sample *sample = context;
+	struct vc_ranked_column *ranked = &sample->ranked[j];
+
+	(void)worker;
+	if (vc_rank_column(ranked, &sample->data->x[j], sample->origin, sample->data->n, true, err))
+		return -1;
+	return ranked->narrow || ranked->wide ? 0 : sort_column(sample, j, err);
+}
+
+int vc_tree_sample_open(struct vc_tree_sample *sample, const struct vc_task *task, size_t min_leaf,
+                        struct vc_err *err)
+{
+	const struct vc_data *data = task->data;
+
+	*sample = (struct vc_tree_sample){.data = data, .min_leaf = min_leaf};
+	VC_TAKE(&sample->arena, sample->origin, data->n);
+	VC_TAKE(&sample->arena, sample->rows, data->n);
+	VC_TAKE(&sample->arena, sample->ranked, data->d);
+	VC_TAKE(&sample->arena, sample->sorted, data->d);
+	VC_TAKE(&sample->arena, sample->largest, data->d);
+	if (sample->arena.failed)
+		return vc_fail_memory(err);
+	for (uint32_t i = 0; i < data->n; i++)
+		sample->rows[i] = i;
+	if (data->labels ? order_by_class(sample, task, err) : order_by_value(sample, err))
+		return -1;
+	return vc_parallel(task->run, data->d, prepare_column, sample, err);
+}
+
+void vc_tree_sample_drop_columns(struct vc_tree_sample *sample)
+{
+	for (size_t j = 0; sample->ranked && sample->sorted && j < sample->data->d; j++) {
+		vc_ranked_column_free(&sample->ranked[j]);
+		free(sample->sorted[j]);
+		sample->sorted[j] = NULL;
+	}
+}
+
+void vc_tree_sample_close(struct vc_tree_sample *sample)
+{
+	vc_tree_sample_drop_columns(sample);
+	vc_arena_free(&sample->arena);
+}

@@ -1,0 +1,85 @@
+/* The threads of an exact search: their memory, and the steps that they spend.
+ * Steps depend on neither the processor nor the number of threads, so neither does a search that
+ * runs out of them. One is about the time in which a scan takes in one cell. */
+#ifndef VC_LEARN_TREE_EXACT_SEARCHER_H
+#define VC_LEARN_TREE_EXACT_SEARCHER_H
+#include "learn/tree/exact/cache.h"
+#include "learn/tree/exact/frontier.h"
+#include "learn/tree/exact/stump.h"
+
+enum {
+	VC_CACHE_LIMIT = 1 << 21, /* memos that all threads share */
+	VC_NOTES_LIMIT = 1 << 16, /* memos from one trial */
+	VC_SORT_STEPS = 2,        /* for each cell */
+	VC_STUMP_STEPS = 8,       /* for each cell, without the scan */
+	VC_ROW_STEPS = 10,        /* to pick a row for a part */
+	VC_TEST_STEPS = 150,
+	VC_CALL_STEPS = 300
+};
+
+/* What one level of the recursion needs. */
+struct vc_search_frame {
+	struct vc_view child;
+	struct vc_frontier frontier;
+	struct vc_batch batch;
+	uint32_t *marks;
+	size_t mark_capacity;
+};
+
+/* One test of a round at the root. */
+struct vc_trial {
+	struct vc_outcome sides[2];
+	struct vc_cache notes;
+	uint64_t spent;
+	bool pending;
+};
+
+/* One thread's share of a search. */
+struct vc_searcher {
+	struct vc_search *search;
+	struct vc_search_frame *frames[VC_PLAN_MAX];
+	struct vc_cache *notes; /* where it writes what it learns */
+	uint64_t spent, allowance, next_look;
+	struct vc_stump_room stump_room;
+	struct vc_arena scan_arena;
+	void *scan_room;
+	size_t scan_bytes;
+};
+
+struct vc_search {
+	const struct vc_run *run;
+	enum vc_simd_level simd;
+	bool scans;        /* the vector scan can serve this table */
+	uint64_t patience; /* subsets of one column that a node tries, unless it insists */
+	struct vc_cache cache;
+	struct vc_searcher lead;  /* works at the root, between rounds */
+	struct vc_searcher *crew; /* one for each thread */
+	struct vc_trial *trials;  /* one for each test of a round */
+	double start, deadline;   /* by vc_seconds; the deadline may be INFINITY */
+};
+
+/* For views of `table`. Close it even after a failure. */
+int vc_search_open(struct vc_search *search, const struct vc_view *table, const struct vc_run *run,
+                   struct vc_err *err);
+void vc_search_close(struct vc_search *search);
+
+/* Let the calls that follow spend this many steps in all, and run until the deadline. */
+void vc_search_allow(struct vc_search *search, uint64_t steps, double deadline);
+
+/* Count steps. False once the allowance is spent or the time is up. */
+bool vc_searcher_spend(struct vc_searcher *searcher, uint64_t steps);
+
+static inline bool vc_searcher_leads(const struct vc_searcher *searcher)
+{
+	return searcher == &searcher->search->lead;
+}
+
+/* The frame of a level, with marks for this many rows; NULL if memory ran out. */
+struct vc_search_frame *vc_searcher_frame(struct vc_searcher *searcher, size_t level, size_t rows);
+
+/* vc_view_sort, with its steps counted. */
+void vc_searcher_sort(struct vc_searcher *searcher, struct vc_view *view);
+
+/* Run a scan, of which the view, marks and lanes are set, over all columns. */
+int vc_searcher_scan(struct vc_searcher *searcher, struct vc_scan *scan, struct vc_err *err);
+#endif

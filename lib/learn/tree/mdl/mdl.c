@@ -1,0 +1,209 @@
+#include "learn/tree/mdl/mdl.h"
+#include "base/number.h"
+#include "learn/tree/finish.h"
+#include "theory/prior.h"
+#include <math.h>
+#include <string.h>
+
+/* Far more than rounding can take from a sum of logarithms, or add to a sum of weights. */
+static const double BITS_MARGIN = 1e-9;
+
+struct ladder {
+	struct vc_coding coding;
+	struct vc_book book;
+	struct vc_refiner refiner;
+	struct vc_rung rungs[VC_RUNGS];
+};
+
+/* A tree on its way to being a fit. */
+struct pick {
+	const struct ladder *ladder;
+	const struct vc_rung *rung;
+};
+
+struct job {
+	const struct vc_tree_params *params;
+	const struct vc_task *task;
+	struct ladder ladders[2];
+	size_t ladder_count;
+	struct pick *picks;
+	size_t pick_count;
+	struct vc_fit *fits; /* one for each pick */
+	struct vc_arena arena;
+};
+
+static const char *code_name(const struct ladder *ladder)
+{
+	return ladder->coding.guided ? "guided" : "plain";
+}
+
+/* With class weights the search rounds them, so near a tie the model's label may be another. */
+static void take_labels(struct vc_draft *draft, const struct vc_tree *tree, size_t at)
+{
+	if (!draft->left) {
+		draft->label = tree->nodes[at].label;
+		return;
+	}
+	take_labels(draft->left, tree, tree->nodes[at].left);
+	take_labels(draft->right, tree, tree->nodes[at].right);
+}
+
+static double counted_errors(const struct vc_tree *tree, const struct vc_data *data,
+                             const struct vc_pilot *pilot)
+{
+	double errors = 0;
+
+	for (size_t at = 0; at < tree->count; at++)
+		errors += tree->nodes[at].left ? 0 : tree->nodes[at].loss;
+	for (size_t i = 0; i < data->n; i++)
+		if (pilot->member[i])
+			errors -= tree->nodes[vc_tree_leaf(tree, data->x, i)].label !=
+			          data->labels[i];
+	return errors;
+}
+
+/* The bits are counted on a walk that sees no counted row, so that none can reach the code. */
+static int put_evidence(struct vc_fit *fit, const struct pick *pick, const struct vc_task *task,
+                        struct vc_err *err)
+{
+	const struct ladder *ladder = pick->ladder;
+	struct vc_walk walk;
+
+	take_labels(pick->rung->tree, &fit->model.tree, 0);
+	const double bits = vc_walk_open(&walk, &ladder->book, true, err)
+	                            ? NAN
+	                            : vc_draft_bits(&walk, pick->rung->tree);
+	const bool failed = walk.arena.failed;
+
+	vc_arena_free(&walk.arena);
+	if (failed)
+		return vc_fail_memory(err);
+	vc_put_number(&fit->evidence, "counted_n", (double)ladder->book.counted);
+	vc_put_number(&fit->evidence, "counted_errors",
+	              counted_errors(&fit->model.tree, task->data, &ladder->coding.pilot));
+	vc_put_number(&fit->evidence, "prior", vc_prior_size((size_t)fit->k));
+	if (isfinite(bits))
+		vc_put_number(&fit->evidence, "bits",
+		              vc_round_digits(bits + BITS_MARGIN * (bits + 1), 9, VC_UP));
+	vc_put_tree_evidence(fit, task, VC_CODED_TREES);
+	if (task->survey.derived)
+		vc_fit_doubt(fit, VC_EV_BITS, VC_WHY_RECIPE);
+	return 0;
+}
+
+static int finish_fit(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	const struct job *job = context;
+	const struct pick *pick = &job->picks[index];
+	struct vc_fit *fit = &job->fits[index];
+
+	(void)worker;
+	if (vc_draft_to_model(&fit->model, pick->rung->tree, &pick->ladder->book, err) ||
+	    vc_fill_leaves(&fit->model, job->task, pick->ladder->coding.pilot.member, err))
+		return -1;
+	fit->setting = fit->k = (double)pick->rung->totals.splits;
+	vc_put_word(&fit->params, "code", code_name(pick->ladder));
+	vc_put_tree_limits(fit, job->params);
+	return job->task->like ? 0 : put_evidence(fit, pick, job->task, err);
+}
+
+static const struct vc_rung *largest_within(const struct ladder *ladder, double size)
+{
+	const struct vc_rung *rung = ladder->rungs + VC_RUNGS - 1;
+
+	while (!rung->tree || (double)rung->totals.splits > size)
+		rung--;
+	return rung;
+}
+
+static void pick_rungs(struct job *job, const struct ladder *ladder)
+{
+	const struct vc_fits *like = job->task->like;
+	const struct vc_numbers *sizes = &job->params->k;
+	bool asked[VC_RUNGS] = {0};
+
+	for (size_t i = 0; like && i < like->count; i++)
+		if (strstr(vc_buf_string(&like->items[i].params), code_name(ladder)))
+			job->picks[job->pick_count++] = (struct pick){
+			        ladder, largest_within(ladder, like->items[i].setting)};
+	for (size_t i = 0; i < sizes->count; i++)
+		asked[largest_within(ladder, sizes->items[i]) - ladder->rungs] = true;
+	for (size_t i = 0; !like && i < VC_RUNGS; i++)
+		if (ladder->rungs[i].tree && (asked[i] || sizes->count == 0))
+			job->picks[job->pick_count++] = (struct pick){ladder, &ladder->rungs[i]};
+}
+
+static int search_ladder(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	struct job *job = context;
+	struct ladder *ladder = &job->ladders[index];
+	const struct vc_task *task = job->task;
+
+	(void)worker;
+	if (vc_book_open(&ladder->book, task->data, &ladder->coding.pilot, ladder->coding.guided,
+	                 task->run, err) ||
+	    vc_refiner_open(&ladder->refiner, &ladder->book, task->class_weights,
+	                    job->params->depth, job->params->min_leaf, err))
+		return -1;
+	return vc_search_coded_trees(ladder->rungs, &ladder->refiner, ladder->coding.effort,
+	                             task->run, err);
+}
+
+static int run_job(struct job *job, struct vc_fits *fits, struct vc_err *err)
+{
+	const struct vc_task *task = job->task;
+
+	if (vc_parallel(task->run, job->ladder_count, search_ladder, job, err))
+		return -1;
+	if (!VC_TAKE(&job->arena, job->picks, job->ladder_count * VC_RUNGS))
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < job->ladder_count; i++)
+		pick_rungs(job, &job->ladders[i]);
+	for (size_t i = 0; i < job->pick_count; i++)
+		if (!vc_fits_add(fits, "mdl-tree", VC_TREE, task->data, err))
+			return -1;
+	job->fits = fits->items + fits->count - job->pick_count;
+	return vc_parallel(task->run, job->pick_count, finish_fit, job, err);
+}
+
+static int close_job(struct job *job, int result)
+{
+	for (size_t i = 0; i < job->ladder_count; i++) {
+		vc_refiner_close(&job->ladders[i].refiner);
+		vc_arena_free(&job->ladders[i].book.arena);
+	}
+	vc_arena_free(&job->arena);
+	return result;
+}
+
+int vc_fit_coded_trees(const struct vc_tree_params *params, const struct vc_coding *coding,
+                       const struct vc_task *task, struct vc_fits *fits, struct vc_err *err)
+{
+	struct job job = {params, task, {{.coding = *coding}}, .ladder_count = 1};
+
+	return close_job(&job, run_job(&job, fits, err));
+}
+
+int vc_fit_mdl_trees(const struct vc_tree_params *params, const struct vc_task *task,
+                     struct vc_fits *fits, struct vc_err *err)
+{
+	const struct vc_data *data = task->data;
+	struct job job = {params, task, .ladder_count = 0};
+	int result = 0;
+
+	if (params->code != VC_GUIDED_CODE) {
+		struct vc_coding *coding = &job.ladders[job.ladder_count++].coding;
+
+		coding->effort = VC_REFINE;
+		result = vc_pilot_draw(&coding->pilot, data->n, &job.arena, err);
+	}
+	if (result == 0 && params->code != VC_PLAIN_CODE) {
+		struct vc_coding *coding = &job.ladders[job.ladder_count++].coding;
+
+		coding->guided = true;
+		coding->effort = task->like ? VC_GLANCE : VC_EXPLORE;
+		result = vc_pilot_draw_larger(&coding->pilot, data->n,
+		                              vc_class_count(&data->target), &job.arena, err);
+	}
+	return close_job(&job, result ? -1 : run_job(&job, fits, err));
+}

@@ -1,0 +1,216 @@
+#include "parse/column_format.h"
+#include "base/number.h"
+#include "parse/date.h"
+#include "parse/spelling.h"
+#include <math.h>
+#include <string.h>
+
+static void note_unit(struct vc_units *units, struct vc_span cell, double value)
+{
+	const char *currency = vc_currency_of(cell), *first = units->currencies[0];
+	const bool percent = memchr(cell.text, '%', cell.length) != NULL;
+
+	units->percent |= percent;
+	units->above_one |= !percent && fabs(value) > 1;
+	if (currency && !units->currencies[1] && (!first || strcmp(first, currency) != 0))
+		units->currencies[first != NULL] = currency;
+}
+
+static bool tally_number(struct vc_tally *tally, struct vc_span cell, size_t weight)
+{
+	bool has_comma = false, has_dot = false;
+	double value, other;
+
+	for (size_t i = 0; i < cell.length; i++) {
+		has_comma |= cell.text[i] == ',';
+		has_dot |= cell.text[i] == '.';
+	}
+	const bool marked = has_comma || has_dot;
+	const bool point = vc_read_number(&value, cell, VC_DECIMAL_POINT);
+	const bool comma = marked && vc_read_number(&other, cell, VC_DECIMAL_COMMA);
+
+	if (point && comma)
+		*(has_comma ? &tally->open_comma : &tally->open_dot) += weight;
+	else if (marked && (point || comma))
+		*(comma ? &tally->comma : &tally->point) += weight;
+	if (point || comma)
+		note_unit(&tally->units, cell, point ? value : other);
+	return point || comma;
+}
+
+enum vc_kind vc_tally_add(struct vc_tally *tally, struct vc_span cell, size_t weight,
+                          const struct vc_names *na)
+{
+	if (vc_is_missing(cell, na))
+		return VC_IS_BLANK;
+	if (tally_number(tally, cell, weight) || vc_is_infinity(cell)) {
+		tally->numbers += weight;
+		return VC_IS_NUMBER;
+	}
+	if (vc_is_placeholder(cell)) {
+		tally->placeholders += weight;
+		return VC_IS_BLANK;
+	}
+	const unsigned orders = vc_date_orders(cell);
+
+	for (unsigned order = VC_DATES_DMY; order <= VC_DATES_YMD; order++)
+		tally->orders[order] += orders >> order & 1 ? weight : 0;
+	*(orders ? &tally->dates : &tally->words) += weight;
+	return orders ? VC_IS_DATE : VC_IS_WORD;
+}
+
+enum vc_decimal vc_tally_decimal(const struct vc_tally *tally)
+{
+	if (!tally->point && !tally->comma)
+		return VC_DECIMAL_AUTO;
+	return tally->comma > tally->point ? VC_DECIMAL_COMMA : VC_DECIMAL_POINT;
+}
+
+/* The one order that every date allows. Dates that contradict each other settle nothing. */
+static enum vc_date_order tally_order(const struct vc_tally *tally)
+{
+	enum vc_date_order found = VC_DATES_AUTO;
+
+	for (enum vc_date_order order = VC_DATES_DMY; order <= VC_DATES_YMD; order++) {
+		if (tally->orders[order] < tally->dates)
+			continue;
+		if (found != VC_DATES_AUTO)
+			return VC_DATES_AUTO;
+		found = order;
+	}
+	return found;
+}
+
+struct vc_column_format vc_column_format_of(const struct vc_tally *tally,
+                                            const struct vc_source *source, enum vc_decimal usual,
+                                            char separator)
+{
+	struct vc_column_format form = {.type = VC_TEXT,
+	                                .decimal = (enum vc_decimal)source->decimal,
+	                                .order = (enum vc_date_order)source->dates,
+	                                .units = tally->units};
+
+	if (tally->numbers > tally->dates + tally->words)
+		form.type = VC_NUMBER;
+	else if (tally->dates > tally->numbers + tally->words)
+		form.type = VC_DATE;
+	if (form.order == VC_DATES_AUTO)
+		form.order = tally_order(tally);
+	if (form.decimal == VC_DECIMAL_AUTO)
+		form.decimal = vc_tally_decimal(tally);
+	form.open = (tally->open_dot || tally->open_comma) && !tally->point && !tally->comma;
+	form.settled = form.decimal != VC_DECIMAL_AUTO;
+	if (form.settled)
+		return form;
+	/* Whoever writes decimal commas seldom separates cells with commas, and often with
+	 * semicolons. */
+	form.decimal = usual == VC_DECIMAL_AUTO && separator == ',' ? VC_DECIMAL_POINT : usual;
+	if (form.decimal == VC_DECIMAL_AUTO)
+		form.assumed = tally->open_dot && separator == ';';
+	else
+		form.assumed =
+		        form.decimal == VC_DECIMAL_COMMA ? tally->open_dot : tally->open_comma;
+	return form;
+}
+
+bool vc_column_format_value(double *out, const struct vc_column_format *form, struct vc_span cell)
+{
+	return form->type == VC_DATE ? vc_read_date(out, cell, form->order)
+	                             : vc_read_number(out, cell, form->decimal);
+}
+
+bool vc_column_format_marker(double *out, const struct vc_column_format *form, const char *word)
+{
+	return vc_column_format_value(out, form, vc_span_of(word)) ||
+	       (form->type == VC_NUMBER && vc_parse_finite(out, vc_span_of(word)));
+}
+
+bool vc_column_format_read(double *out, const struct vc_column_format *form, struct vc_span cell,
+                           const struct vc_names *na)
+{
+	const bool missing = vc_is_missing(cell, na);
+
+	if (!missing && vc_column_format_value(out, form, cell)) {
+		double marker;
+
+		for (size_t i = 0; i < na->count; i++)
+			if (vc_column_format_marker(&marker, form, na->items[i]) && *out == marker)
+				*out = NAN;
+		return true;
+	}
+	*out = NAN;
+	return missing || vc_is_placeholder(cell);
+}
+
+static const char *date_fault(const struct vc_column_format *form, struct vc_span cell)
+{
+	if (!vc_date_orders(cell))
+		return NULL;
+	if (form->order == VC_DATES_AUTO)
+		return "is ambiguous, as day and month could be swapped; use --dates dmy, mdy or "
+		       "ymd";
+	return "does not have day, month and year in the order of the column; fix it, or use "
+	       "--dates";
+}
+
+static const char *number_fault(const struct vc_column_format *form, struct vc_span cell)
+{
+	double value;
+	const bool point = vc_read_number(&value, cell, VC_DECIMAL_POINT);
+	const bool comma = vc_read_number(&value, cell, VC_DECIMAL_COMMA);
+
+	if (vc_is_infinity(cell))
+		return "is not a finite number; fix it, or name it in --na";
+	if (point && comma)
+		return "is ambiguous, as the comma may mark thousands or decimals; use --decimal "
+		       "point or "
+		       "--decimal comma";
+	if (point && form->decimal == VC_DECIMAL_COMMA)
+		return "has a decimal point where a comma is expected; fix it, or use --decimal "
+		       "point";
+	if (comma)
+		return "has a decimal comma where a point is expected; fix it, or use --decimal "
+		       "comma";
+	return NULL;
+}
+
+int vc_column_format_refuse(struct vc_err *err, struct vc_place place,
+                            const struct vc_column_format *form, struct vc_span cell,
+                            const char *remedy)
+{
+	const bool date = form->type == VC_DATE;
+	const char *fault = date ? date_fault(form, cell) : number_fault(form, cell);
+
+	if (fault)
+		return vc_fail_at(err, place, "\"%.*s\" %s", VC_QUOTE(cell), fault);
+	return vc_fail_at(err, place, "\"%.*s\" is not a %s; %s", VC_QUOTE(cell),
+	                  date ? "date" : "number", remedy);
+}
+
+void vc_column_format_tell(const struct vc_run *run, const char *file, const char *column,
+                           const struct vc_column_format *form)
+{
+	const bool comma = form->decimal == VC_DECIMAL_COMMA;
+
+	if (form->type != VC_NUMBER)
+		return;
+	if (form->units.currencies[1])
+		vc_tell(run, VC_WARNING,
+		        "%s: column '%.120s' mixes %s and %s, which are not converted; put it in "
+		        "one currency",
+		        file, column, form->units.currencies[0], form->units.currencies[1]);
+	if (form->units.percent && form->units.above_one)
+		vc_tell(run, VC_WARNING,
+		        "%s: column '%.120s' has cells with %% and without, and 5%% is 0.05 while "
+		        "5 is 5; "
+		        "write them alike",
+		        file, column);
+	if (!form->assumed)
+		return;
+	vc_tell(run, VC_WARNING, "%s: column '%.120s': a number like %s; if not, use --decimal %s",
+	        file, column,
+	        comma                               ? "1.234 is read as 1234"
+	        : form->decimal == VC_DECIMAL_POINT ? "1,234 is read as 1234"
+	                                            : "1.234 is read as a little over 1",
+	        comma ? "point" : "comma");
+}

@@ -1,0 +1,82 @@
+/* The form of a column: its type, decimal mark and order of dates, judged from its cells. */
+#ifndef VC_PARSE_COLUMN_FORMAT_H
+#define VC_PARSE_COLUMN_FORMAT_H
+#include "data/reader.h"
+
+/* Signs that the numbers of a column are not all in one unit. */
+struct vc_units {
+	const char *currencies[2]; /* the first two that differ, or NULL */
+	bool percent, above_one;   /* some cell has %, and some without it is no share */
+};
+
+/* Counts of the cells that are present, by what they could be. Starts as {0}. */
+struct vc_tally {
+	size_t numbers, dates, words, placeholders;
+	size_t point, comma;         /* numbers that allow only that decimal mark */
+	size_t open_dot, open_comma; /* numbers like 1.234 and like 1,234, which allow both */
+	size_t orders[4];            /* dates that each enum vc_date_order allows */
+	struct vc_units units;
+};
+
+enum vc_kind { VC_IS_BLANK, VC_IS_NUMBER, VC_IS_DATE, VC_IS_WORD };
+
+/* Count `cell` `weight` times. A missing cell and a placeholder are both blank. */
+enum vc_kind vc_tally_add(struct vc_tally *tally, struct vc_span cell, size_t weight,
+                          const struct vc_names *na);
+
+struct vc_column_format {
+	enum vc_type type; /* what most of the cells are */
+	enum vc_decimal decimal;
+	enum vc_date_order order;
+	bool settled; /* an option or the column's own cells gave the decimal mark */
+	bool assumed; /* the column allows both decimal marks, and the rest of the file chose */
+	bool open;    /* it has cells like 1.234 or 1,234, and none that shows its mark */
+	struct vc_units units;
+};
+
+/* The decimal mark that a column of numbers shows, or VC_DECIMAL_AUTO. */
+enum vc_decimal vc_tally_decimal(const struct vc_tally *tally);
+
+/* Options come first, then the column's own cells, then `usual`, the decimal mark of its file. */
+struct vc_column_format vc_column_format_of(const struct vc_tally *tally,
+                                            const struct vc_source *source, enum vc_decimal usual,
+                                            char separator);
+
+/* Numbers with a decimal comma that only an option, or the rest of their file, gives away. */
+static inline bool vc_column_format_hides_comma(const struct vc_column_format *form)
+{
+	return form->type == VC_NUMBER && form->open && form->decimal == VC_DECIMAL_COMMA;
+}
+
+/* The number or date that `cell` spells. */
+bool vc_column_format_value(double *out, const struct vc_column_format *form, struct vc_span cell);
+
+/* The value that a word of --na stands for in such a column, if any. */
+bool vc_column_format_marker(double *out, const struct vc_column_format *form, const char *word);
+
+/* A cell of a column of numbers or dates; NaN if it is missing. False if it does not fit. */
+bool vc_column_format_read(double *out, const struct vc_column_format *form, struct vc_span cell,
+                           const struct vc_names *na);
+
+struct vc_place {
+	const char *file;
+	size_t line;
+	const char *column;
+};
+
+/* Fail with the reason that `cell` does not fit. `remedy` is the advice for a stray word. */
+int vc_column_format_refuse(struct vc_err *err, struct vc_place place,
+                            const struct vc_column_format *form, struct vc_span cell,
+                            const char *remedy);
+
+/* Say so if the decimal mark was assumed, or units are mixed. */
+void vc_column_format_tell(const struct vc_run *run, const char *file, const char *column,
+                           const struct vc_column_format *form);
+
+/* Fail with "file:line: column 'name': " before the message. */
+#define vc_fail_at(err, place, ...)                                                                \
+	(vc_err_set(err, VC_EDATA, __VA_ARGS__),                                                   \
+	 vc_err_prefix(err, "%s:%zu: column '%.120s': ", (place).file, (place).line,               \
+	               (place).column),                                                            \
+	 -1)
+#endif

@@ -1,0 +1,292 @@
+#include "parse/spelling.h"
+#include "base/number.h"
+#include "csv/cells.h"
+#include "csv/input.h"
+#include <math.h>
+#include <string.h>
+
+static const char *const minus_signs[] = {"-", "\u2212", "\u2013", NULL};
+static const char *const currencies[] = {
+        "$",   "€",   "£",   "¥",   "₹",   "₩",   "₽", "₺",   "₪",   "US$", "R$", "A$", "C$",
+        "USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "INR", "kr",  "zł", "Kč", NULL};
+static const char *const group_marks[] = {" ", "'", "\u2019", "\u00a0", "\u202f", "\u2009", NULL};
+
+bool vc_is_word(struct vc_span text, const char *word)
+{
+	size_t i = 0;
+
+	for (; i < text.length && word[i]; i++)
+		if ((vc_is_letter(text.text[i]) ? text.text[i] | 0x20 : text.text[i]) != word[i])
+			return false;
+	return i == text.length && !word[i];
+}
+
+bool vc_is_missing(struct vc_span cell, const struct vc_names *na)
+{
+	if (!cell.length || (cell.length == 1 && *cell.text == '?') ||
+	    (*cell.text == 'N' && (vc_span_is(cell, "NA") || vc_span_is(cell, "NaN"))))
+		return true;
+	for (size_t i = 0; i < na->count; i++) {
+		const struct vc_span marker = vc_span_of(na->items[i]);
+		double wanted, value;
+
+		if (!vc_span_compare(cell, marker) ||
+		    (vc_parse_finite(&wanted, marker) && vc_parse_finite(&value, cell) &&
+		     value == wanted))
+			return true;
+	}
+	return false;
+}
+
+bool vc_is_placeholder(struct vc_span cell)
+{
+	static const char *const words[] = {"n/a",  "#n/a", "na",  "n.a.", "<na>",   "nan", "-nan",
+	                                    "null", "none", "nat", ".",    "(null)", "\\n"};
+
+	for (size_t i = 0; cell.length <= 6 && i < VC_COUNT(words); i++)
+		if (vc_is_word(cell, words[i]))
+			return true;
+	return false;
+}
+
+/* Remove from the front, or the back, the first of `words` that stands there. */
+static bool take(struct vc_span *text, const char *const *words, bool back)
+{
+	if (!text->length || vc_is_digit(text->text[back ? text->length - 1 : 0]))
+		return false;
+	for (; *words; words++) {
+		if (!back && **words != *text->text)
+			continue;
+		const size_t length = strlen(*words);
+
+		if (length <= text->length &&
+		    !memcmp(text->text + (back ? text->length - length : 0), *words, length)) {
+			text->text += back ? 0 : length;
+			text->length -= length;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool take_byte(struct vc_span *text, char byte)
+{
+	if (!text->length || *text->text != byte)
+		return false;
+	text->text++;
+	text->length--;
+	return true;
+}
+
+bool vc_is_infinity(struct vc_span cell)
+{
+	double value;
+
+	if (!take(&cell, minus_signs, false))
+		take_byte(&cell, '+');
+	if (vc_is_word(cell, "inf") || vc_is_word(cell, "infinity") || vc_span_is(cell, "\u221e"))
+		return true;
+	return vc_scan_number(&value, cell.text, cell.text + cell.length) ==
+	               cell.text + cell.length &&
+	       isinf(value);
+}
+
+/* A number being rewritten in the plain form. */
+struct plain {
+	char text[96];
+	size_t length;
+};
+
+static size_t copy_digits(struct plain *plain, struct vc_span *text)
+{
+	size_t count = 0;
+
+	for (; text->length && vc_is_digit(*text->text); text->text++, text->length--, count++)
+		plain->text[plain->length++] = *text->text;
+	return count;
+}
+
+/* Digits in groups of three, or in the Indian way, with twos before the last three. */
+static bool copy_whole_part(struct plain *plain, struct vc_span *text, char group)
+{
+	const bool zero = text->length && *text->text == '0';
+	size_t count = copy_digits(plain, text), groups = 0;
+
+	if (!count || count > 3 || zero)
+		return true;
+	for (;; groups++) {
+		const bool own = take_byte(text, group);
+
+		if (!own && !take(text, group_marks, false))
+			return !groups || count == 3;
+		const bool after_three = groups && count == 3;
+
+		count = copy_digits(plain, text);
+		if (count != 3 && (count != 2 || !own || group != ',' || after_three))
+			return false;
+	}
+}
+
+static bool read_digits(double *out, struct vc_span text, bool comma, bool percent)
+{
+	struct plain plain;
+
+	plain.length = 0;
+	if (text.length + 8 > sizeof plain.text ||
+	    !copy_whole_part(&plain, &text, comma ? '.' : ','))
+		return false;
+	if (take_byte(&text, comma ? ',' : '.')) {
+		plain.text[plain.length++] = '.';
+		if (!copy_digits(&plain, &text) && comma)
+			return false;
+	}
+	if (!plain.length)
+		return false;
+	if (!percent && (take_byte(&text, 'e') || take_byte(&text, 'E'))) {
+		plain.text[plain.length++] = 'e';
+		plain.text[plain.length++] = take(&text, minus_signs, false) ? '-' : '+';
+		take_byte(&text, '+');
+		copy_digits(&plain, &text);
+	} else if (percent) {
+		/* Through the exponent, so that 12.3% has the very bits of 0.123. */
+		memcpy(plain.text + plain.length, "e-2", 4);
+		plain.length += 3;
+	}
+	return !text.length && vc_parse_finite(out, (struct vc_span){plain.text, plain.length});
+}
+
+static bool read_decorated(double *out, struct vc_span text, bool comma)
+{
+	static const char *const percent_sign[] = {"%", NULL};
+	bool currency = take(&text, currencies, false), negative;
+
+	text = vc_trim(text);
+	if (text.length > 2 && *text.text == '(' && text.text[text.length - 1] == ')') {
+		text = (struct vc_span){text.text + 1, text.length - 2};
+		negative = true;
+	} else {
+		negative = !take_byte(&text, '+') && take(&text, minus_signs, false);
+	}
+	currency = currency || take(&text, currencies, false) || take(&text, currencies, true);
+	const bool percent = !currency && take(&text, percent_sign, true);
+	const bool trailing = !negative && take(&text, minus_signs, true); /* as ledgers write it */
+
+	if (currency || percent) {
+		text = vc_trim(text);
+		take(&text, group_marks + 4, true);
+	}
+	if (!read_digits(out, text, comma, percent))
+		return false;
+	*out = negative || trailing ? -*out : *out;
+	return true;
+}
+
+/* The accounting format of spreadsheets writes 0 as a dash beside the currency sign. */
+static bool is_money_dash(struct vc_span text)
+{
+	if (!take(&text, currencies, false) && !take(&text, currencies, true))
+		return false;
+	text = vc_trim(text);
+	return take(&text, minus_signs, false) && !text.length;
+}
+
+static bool has_digit(struct vc_span text)
+{
+	for (size_t i = 0; i < text.length; i++)
+		if (vc_is_digit(text.text[i]))
+			return true;
+	return false;
+}
+
+bool vc_read_number(double *out, struct vc_span cell, enum vc_decimal decimal)
+{
+	double other;
+
+	if (decimal != VC_DECIMAL_COMMA && vc_parse_finite(out, cell))
+		return true;
+	if (!has_digit(cell)) {
+		*out = 0;
+		return is_money_dash(cell);
+	}
+	if (!read_decorated(out, cell, decimal == VC_DECIMAL_COMMA))
+		return false;
+	return decimal != VC_DECIMAL_AUTO || !memchr(cell.text, ',', cell.length) ||
+	       !read_decorated(&other, cell, true);
+}
+
+const char *vc_currency_of(struct vc_span number)
+{
+	static const char *const signs[][2] = {{"USD", "$"}, {"US$", "$"},  {"EUR", "€"},
+	                                       {"GBP", "£"}, {"JPY", "¥"},  {"CNY", "¥"},
+	                                       {"INR", "₹"}, {"CAD", "C$"}, {"AUD", "A$"}};
+	size_t at = 0;
+
+	while (at < number.length &&
+	       (!number.text[at] || strchr("0123456789.,+-(", number.text[at])))
+		at++;
+	for (; at < number.length; at++) {
+		for (const char *const *name = currencies; *name; name++) {
+			if (**name != number.text[at] || strlen(*name) > number.length - at ||
+			    memcmp(number.text + at, *name, strlen(*name)) != 0)
+				continue;
+			for (size_t i = 0; i < VC_COUNT(signs); i++)
+				if (!strcmp(*name, signs[i][0]))
+					return signs[i][1];
+			return *name;
+		}
+	}
+	return NULL;
+}
+
+bool vc_has_open_comma(struct vc_span cell)
+{
+	double value;
+
+	return memchr(cell.text, ',', cell.length) && read_decorated(&value, cell, false) &&
+	       read_decorated(&value, cell, true);
+}
+
+bool vc_class_number(double *out, struct vc_span label)
+{
+	const bool negative = take(&label, minus_signs, false);
+
+	if (!vc_parse_finite(out, label) || fabs(*out) >= 0x1p53)
+		return false;
+	*out = (negative ? -*out : *out) + 0.0;
+	return true;
+}
+
+static uint32_t small_letter(uint32_t letter)
+{
+	static const struct {
+		uint16_t first, last, step, shift;
+	} capitals[] = {{0xc0, 0xd6, 1, 32},   {0xd8, 0xde, 1, 32},   {0x100, 0x12e, 2, 1},
+	                {0x132, 0x136, 2, 1},  {0x139, 0x147, 2, 1},  {0x14a, 0x176, 2, 1},
+	                {0x179, 0x17d, 2, 1},  {0x391, 0x3ab, 1, 32}, {0x3c2, 0x3c2, 1, 1},
+	                {0x400, 0x40f, 1, 80}, {0x410, 0x42f, 1, 32}, {0x1e00, 0x1e94, 2, 1},
+	                {0x1ea0, 0x1efe, 2, 1}};
+
+	for (size_t i = 0; i < VC_COUNT(capitals); i++)
+		if (letter >= capitals[i].first && letter <= capitals[i].last &&
+		    (letter - capitals[i].first) % capitals[i].step == 0)
+			return letter + capitals[i].shift;
+	return letter;
+}
+
+void vc_fold_case(struct vc_buf *out, struct vc_span text)
+{
+	const size_t start = out->length;
+
+	vc_buf_add(out, text.text, text.length);
+	/* In place: each small letter is as long as its capital. */
+	for (size_t i = 0; !out->failed && i < text.length; i++) {
+		char *at = out->text + start + i;
+		uint32_t letter;
+
+		if (vc_is_letter(*at))
+			*at |= 0x20;
+		else if ((unsigned char)*at >= 0xc0 &&
+		         vc_utf8_decode(&letter, (struct vc_span){at, text.length - i}))
+			vc_utf8_put(at, small_letter(letter));
+	}
+}

@@ -1,0 +1,375 @@
+#include "base/sort.h"
+#include "describe/words.h"
+#include "parse/date.h"
+#include "plot/chart_plan.h"
+#include <math.h>
+#include <string.h>
+
+struct maker {
+	struct vc_chart *chart;
+	const struct vc_candidates *candidates;
+	const struct vc_chart_request *request;
+	struct vc_chart_plan plan;
+	double *x;       /* of each row; NaN if it has none */
+	double *scratch; /* room for two numbers for each row and field */
+	uint32_t *order;
+	bool dates;
+	struct vc_err *err;
+};
+
+static bool x_text(struct vc_span *text, const struct maker *maker, size_t row)
+{
+	return vc_candidates_field(text, maker->candidates, row, maker->plan.groups[0].x) &&
+	       text->length;
+}
+
+/* If the one field for x is not numeric, it is dates, or else names in their order of appearance.
+ */
+static int read_other_x(struct maker *maker)
+{
+	struct vc_span text;
+	bool numbers = true, dates = true;
+	double value;
+
+	for (size_t row = 0; row < maker->candidates->n; row++) {
+		if (x_text(&text, maker, row)) {
+			numbers = numbers && vc_parse_number(&value, text);
+			dates = dates && vc_read_date(&value, text, VC_DATES_AUTO);
+		}
+	}
+	maker->dates = dates && !numbers;
+	for (size_t row = 0; !numbers && row < maker->candidates->n; row++) {
+		if (!x_text(&text, maker, row) ||
+		    (dates && vc_read_date(&maker->x[row], text, VC_DATES_AUTO)))
+			continue;
+		const uint32_t code = vc_dict_add(&maker->chart->names, text);
+
+		if (code == VC_NONE)
+			return vc_fail_memory(maker->err);
+		maker->x[row] = code;
+	}
+	return 0;
+}
+
+static int read_x(struct maker *maker)
+{
+	bool shared = maker->plan.groups[0].x != NULL;
+
+	for (size_t g = 0; g < maker->plan.group_count; g++) {
+		const struct vc_group *group = &maker->plan.groups[g];
+
+		shared = shared && group->x == maker->plan.groups[0].x;
+		for (size_t i = 0; i < group->count; i++)
+			maker->x[group->rows[i]] =
+			        group->x ? vc_field_value(maker->candidates, group->rows[i],
+			                                  group->x)
+			                 : (double)i + 1;
+	}
+	return shared ? read_other_x(maker) : 0;
+}
+
+static int make_series(struct vc_series *series, struct maker *maker, const struct vc_group *group,
+                       const char *field)
+{
+	const bool bounds = strcmp(field, "bound") == 0;
+	struct vc_chart_point *point = NULL;
+	double rows = 0, y;
+
+	for (size_t i = 0; i < group->count; i++)
+		maker->scratch[i] = maker->x[group->rows[i]];
+	if (vc_sort_order(maker->order, maker->scratch, group->count, maker->err))
+		return -1;
+	if (!VC_TAKE(&maker->chart->arena, series->points, group->count))
+		return vc_fail_memory(maker->err);
+	for (size_t i = 0; i < group->count; i++) {
+		const uint32_t row = group->rows[maker->order[i]];
+		const double x = maker->x[row];
+
+		if (vc_candidates_number(&y, maker->candidates, row, field, maker->err))
+			return -1;
+		if (!(x > -INFINITY) || !(y > -INFINITY))
+			continue;
+		if (!point || point->x != x) {
+			point = &series->points[series->count++];
+			*point = (struct vc_chart_point){x, y, y, y, false};
+			rows = 0;
+		}
+		rows++;
+		point->least = fmin(point->least, y);
+		point->most = fmax(point->most, y);
+		point->mean = isinf(point->most) ? INFINITY
+		                                 : point->mean + (y / rows - point->mean / rows);
+		point->heuristic |=
+		        bounds && vc_field_is(maker->candidates, row, "status", "heuristic");
+		maker->chart->banded |= point->least < point->most;
+	}
+	return 0;
+}
+
+static void say_least(struct vc_buf *out, const struct maker *maker, const struct vc_group *group,
+                      uint32_t row, const char *field)
+{
+	const double value = vc_field_value(maker->candidates, row, field);
+	const struct vc_axis plain = {.date = maker->dates,
+	                              .names = maker->chart->names.count ? &maker->chart->names
+	                                                                 : NULL};
+
+	vc_buf_number(out, vc_round_digits(value, 3, strcmp(field, "bound") ? VC_NEAREST : VC_UP));
+	vc_buf_printf(out, " at %s = ", group->x ? group->x : "row");
+	vc_axis_say(out, &plain, maker->x[row]);
+}
+
+static void mark_least(struct vc_panel *panel, struct maker *maker, const struct vc_group *group)
+{
+	const bool bounds = vc_least_row(maker->candidates, group, "bound", false) != VC_NONE;
+	const char *field = bounds ? "bound" : "cv_risk";
+	const uint32_t row = vc_least_row(maker->candidates, group, field, false);
+	struct vc_buf text = {0};
+	struct vc_span status;
+
+	if (row == VC_NONE || isnan(maker->x[row]))
+		return;
+	vc_buf_printf(&text, "least %s ", field);
+	say_least(&text, maker, group, row, field);
+	if (bounds && vc_candidates_field(&status, maker->candidates, row, "status"))
+		vc_buf_printf(&text, ", %.*s", VC_QUOTE(status));
+	panel->least = vc_chart_keep(maker->chart, &text);
+	panel->least_x = maker->x[row];
+	panel->least_y = vc_field_value(maker->candidates, row, field);
+}
+
+/* srm-select takes proven rows first, so say which that is if no panel marks it. */
+static void note_least_proven(struct maker *maker)
+{
+	const struct vc_group *owner = NULL;
+	struct vc_buf text = {0};
+	double least = INFINITY;
+	uint32_t best = VC_NONE;
+
+	for (size_t g = 0; g < maker->plan.group_count; g++) {
+		const struct vc_group *group = &maker->plan.groups[g];
+		const uint32_t row = vc_least_row(maker->candidates, group, "bound", true);
+
+		if (row != VC_NONE && vc_field_value(maker->candidates, row, "bound") < least) {
+			least = vc_field_value(maker->candidates, row, "bound");
+			best = row;
+			owner = group;
+		}
+	}
+	if (!owner || best == vc_least_row(maker->candidates, owner, "bound", false))
+		return;
+	vc_buf_text(&text, "least proven bound ");
+	say_least(&text, maker, owner, best, "bound");
+	vc_buf_printf(&text, "%s%s", *owner->name ? ", " : "", owner->name);
+	maker->chart->note = vc_chart_keep(maker->chart, &text);
+}
+
+static size_t style_of(const struct vc_chart *chart, const char *field, size_t place)
+{
+	static const char *const fields[] = {"risk", "bound", "test_risk", "penalty", "cv_risk"};
+
+	for (size_t i = 0; chart->classic && i < VC_COUNT(fields); i++)
+		if (strcmp(field, fields[i]) == 0)
+			return i;
+	return place;
+}
+
+static bool same_x(const struct vc_group *a, const struct vc_group *b)
+{
+	return a->x == b->x;
+}
+
+/* With one field to draw, the groups are the series of one panel; else each has a panel. */
+static int make_panels(struct maker *maker)
+{
+	const struct vc_chart_plan *plan = &maker->plan;
+	struct vc_chart *chart = maker->chart;
+	bool together = plan->y.count == 1 && plan->group_count > 1 && !chart->classic;
+
+	for (size_t g = 0; g < plan->group_count; g++)
+		together = together && same_x(&plan->groups[g], plan->groups);
+	chart->panel_count = together ? 1 : plan->group_count;
+	if (chart->panel_count > VC_PANELS_MAX)
+		return vc_fail(
+		        maker->err, VC_ELIMIT,
+		        "'%.80s' has %zu values, and a picture holds %d panels; draw one field "
+		        "with -y, or fewer rows",
+		        plan->per, chart->panel_count, VC_PANELS_MAX);
+	if (!VC_TAKE(&chart->arena, chart->panels, chart->panel_count))
+		return vc_fail_memory(maker->err);
+	for (size_t p = 0; p < chart->panel_count; p++) {
+		struct vc_panel *panel = &chart->panels[p];
+
+		panel->title = together ? "" : plan->groups[p].name;
+		panel->series_count = together ? plan->group_count : plan->y.count;
+		if (!VC_TAKE(&chart->arena, panel->series, panel->series_count))
+			return vc_fail_memory(maker->err);
+		for (size_t s = 0; s < panel->series_count; s++) {
+			const struct vc_group *group = &plan->groups[together ? s : p];
+			const char *field = plan->y.items[together ? 0 : s];
+
+			panel->series[s].name = together ? group->name : field;
+			panel->series[s].style = style_of(chart, field, s);
+			if (make_series(&panel->series[s], maker, group, field))
+				return -1;
+		}
+		if (chart->classic)
+			mark_least(panel, maker, &plan->groups[p]);
+	}
+	return 0;
+}
+
+/* Panels with the same field for x get the same axis, so that they can be compared. */
+static void fit_x(struct maker *maker, size_t p)
+{
+	const struct vc_group *groups = maker->plan.groups;
+	struct vc_chart *chart = maker->chart;
+	struct vc_axis *axis = &chart->panels[p].x;
+	size_t count = 0;
+
+	for (size_t other = 0; other < chart->panel_count; other++) {
+		const struct vc_panel *panel = &chart->panels[other];
+
+		for (size_t s = 0; same_x(&groups[p], &groups[other]) && s < panel->series_count;
+		     s++)
+			for (size_t i = 0; i < panel->series[s].count; i++)
+				maker->scratch[count++] = panel->series[s].points[i].x;
+	}
+	axis->label = maker->request->x_label ? maker->request->x_label
+	              : groups[p].x           ? groups[p].x
+	                                      : "row";
+	axis->names = chart->names.count ? &chart->names : NULL;
+	axis->date = maker->dates;
+	vc_axis_fit(axis, maker->scratch, count,
+	            maker->dates ? VC_SCALE_LINEAR : maker->request->x_scale);
+}
+
+/* Bounds far above their minimum would flatten all else, so they run off the top. */
+static double classic_ceiling(const struct vc_chart *chart)
+{
+	double risk = 0, bound = 0;
+
+	for (size_t p = 0; p < chart->panel_count; p++) {
+		for (size_t s = 0; s < chart->panels[p].series_count; s++) {
+			const struct vc_series *series = &chart->panels[p].series[s];
+
+			for (size_t i = 0; i < series->count; i++)
+				if (series->style != VC_STYLE_BOUND &&
+				    series->style != VC_STYLE_PENALTY &&
+				    isfinite(series->points[i].most))
+					risk = fmax(risk, series->points[i].most);
+		}
+	}
+	for (size_t p = 0; p < chart->panel_count; p++)
+		if (chart->panels[p].least && chart->panels[p].least_y <= fmax(1.5, 6 * risk))
+			bound = fmax(bound, chart->panels[p].least_y);
+	return risk + bound > 0 ? fmax(1.3 * risk, 1.7 * bound) : INFINITY;
+}
+
+static size_t fit_y(struct maker *maker)
+{
+	struct vc_chart *chart = maker->chart;
+	const enum vc_scale asked = maker->request->y_scale;
+	const bool cropped = chart->classic && asked != VC_SCALE_LOG;
+	const char *x = maker->plan.groups->x;
+	const bool learning =
+	        x && strcmp(x, "n") == 0; /* where the fall of the bound is the point */
+	const double ceiling = cropped && !learning ? classic_ceiling(chart) : INFINITY;
+	size_t count = 0;
+	bool zero = false;
+
+	for (size_t p = 0; p < chart->panel_count; p++) {
+		for (size_t s = 0; s < chart->panels[p].series_count; s++) {
+			const struct vc_series *series = &chart->panels[p].series[s];
+
+			for (size_t i = 0; i < series->count; i++) {
+				maker->scratch[count++] = fmin(series->points[i].least, ceiling);
+				maker->scratch[count++] = fmin(series->points[i].most, ceiling);
+				zero |= series->points[i].least == 0;
+			}
+		}
+	}
+	const bool linear = cropped || (asked == VC_SCALE_AUTO && zero &&
+	                                vc_candidates_has(maker->candidates, "risk"));
+
+	vc_axis_fit(&chart->y, maker->scratch, count, linear ? VC_SCALE_LINEAR : asked);
+	chart->y.infinity = false;
+	if (!chart->y.logarithmic && chart->y.low > 0 &&
+	    (cropped || chart->y.low < chart->y.high / 4))
+		chart->y.low = 0;
+	vc_axis_round(&chart->y, 9);
+	return count;
+}
+
+static void add_key(struct vc_chart *chart, size_t s, bool heuristic)
+{
+	const struct vc_series *first = &chart->panels[0].series[s];
+	struct vc_buf name = {0};
+	bool drawn = false;
+
+	for (size_t p = 0; p < chart->panel_count; p++)
+		for (size_t i = 0; i < chart->panels[p].series[s].count; i++)
+			drawn |= chart->panels[p].series[s].points[i].heuristic == heuristic;
+	if (!drawn || chart->key_count == VC_KEYS_MAX)
+		return;
+	vc_buf_printf(&name, "%s%s", first->name, heuristic ? " (heuristic)" : "");
+	chart->keys[chart->key_count++] =
+	        (struct vc_chart_key){vc_chart_keep(chart, &name), first->style, heuristic};
+}
+
+static void add_labels(struct maker *maker)
+{
+	struct vc_chart *chart = maker->chart;
+	struct vc_buf label = {0};
+
+	for (size_t s = 0; s < chart->panels[0].series_count; s++) {
+		add_key(chart, s, false);
+		add_key(chart, s, true);
+	}
+	for (size_t i = 0; i < maker->plan.y.count && !chart->classic; i++)
+		vc_buf_printf(&label, "%s%s", i ? ", " : "", maker->plan.y.items[i]);
+	if (chart->classic) {
+		const bool squares = vc_candidates_has(maker->candidates, "errors") &&
+		                     isnan(vc_field_value(maker->candidates, 0, "errors"));
+
+		vc_buf_text(&label, squares ? "mean squared error" : "error rate");
+		note_least_proven(maker);
+	}
+	chart->y.label = vc_chart_keep(chart, &label);
+	if (maker->request->y_label)
+		chart->y.label = maker->request->y_label;
+	chart->title = maker->request->title;
+}
+
+int vc_chart_make(struct vc_chart *chart, const struct vc_candidates *candidates,
+                  const struct vc_chart_request *request, struct vc_err *err)
+{
+	struct maker maker = {
+	        .chart = chart, .candidates = candidates, .request = request, .err = err};
+
+	if (vc_chart_survey(&maker.plan, chart, candidates, request, err))
+		return -1;
+	if (!VC_TAKE(&chart->arena, maker.x, candidates->n) ||
+	    !VC_TAKE(&chart->arena, maker.order, candidates->n) ||
+	    !VC_TAKE(&chart->arena, maker.scratch, 2 * candidates->n * maker.plan.y.count) ||
+	    !VC_TAKE(&chart->arena, chart->keys, VC_KEYS_MAX))
+		return vc_fail_memory(err);
+	if (read_x(&maker) || make_panels(&maker))
+		return -1;
+	if (!fit_y(&maker))
+		return vc_fail(
+		        err, VC_EDATA,
+		        "%s: no row has both an x and a y to draw; name fields with -x and -y",
+		        candidates->rows[0].file);
+	for (size_t p = 0; p < chart->panel_count; p++)
+		fit_x(&maker, p);
+	add_labels(&maker);
+	return chart->arena.failed ? vc_fail_memory(err) : 0;
+}
+
+void vc_chart_free(struct vc_chart *chart)
+{
+	vc_dict_free(&chart->groups);
+	vc_dict_free(&chart->names);
+	vc_arena_free(&chart->arena);
+}

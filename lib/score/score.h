@@ -1,0 +1,19 @@
+/* Scoring the models of a candidate table on other rows. model-score(1) defines each figure. */
+#ifndef VC_SCORE_SCORE_H
+#define VC_SCORE_SCORE_H
+#include "candidates/candidates.h"
+#include "data/reader.h"
+
+enum { VC_CONFUSION_MAX = 2000 }; /* classes and other labels in one matrix */
+
+struct vc_scoring {
+	const char *positive; /* NULL for each model's own */
+	struct vc_candidates
+	        *confusion; /* if not NULL, an empty table that gets the confusion matrices */
+};
+
+/* Fill test_risk and the test evidence of every row, in place of any earlier test's. */
+int vc_score_candidates(struct vc_candidates *candidates, const struct vc_source *source,
+                        const struct vc_scoring *scoring, const struct vc_run *run,
+                        struct vc_err *err);
+#endif
