@@ -12,7 +12,9 @@ struct vc_fit {
 	struct vc_buf params, evidence; /* key=value lists */
 	double k, vc;                   /* NaN for NA; vc may be INFINITY */
 	unsigned unproven, why;         /* sets of vc_evidence_kind and vc_doubt */
-	double setting; /* the learner's own note of what to refit in a fold; never written */
+	/* The learner's own notes of what to refit in a fold; never written. */
+	unsigned variant;
+	double setting;
 	struct vc_model model;
 	/* Optional short cuts, with scores if there are two classes. `trained` has exactly the
 	 * labels that vc_predict gives on the training rows. `held_out` has each row's prediction
