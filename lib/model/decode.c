@@ -455,7 +455,7 @@ static int read_model(struct decoder *decoder, struct vc_span sections)
 
 	if (form < 0)
 		return -1;
-	model->form = (enum vc_form)form;
+	vc_model_start(model, (enum vc_form)form, &(struct vc_data){.d = model->input_count});
 	if (read_columns(decoder, sections) ||
 	    (form == VC_TREE ? read_tree(decoder) : read_functions(decoder)))
 		return -1;

@@ -1,10 +1,17 @@
-#include "model/model.h"
+#include "model/form.h"
 #include <stdlib.h>
+
+static const struct vc_form_ops forms[] = {
+        [VC_TREE] = {"a tree", VC_PARTS_TREE, true},
+        [VC_LINEAR] = {"a linear model", VC_PARTS_WEIGHTS, false},
+        [VC_EXPANSION] = {"a kernel model", VC_PARTS_KERNEL, false},
+};
 
 void vc_model_start(struct vc_model *model, enum vc_form form, const struct vc_data *data)
 {
 	*model = (struct vc_model){
 	        .form = form,
+	        .ops = &forms[form],
 	        .inputs = data->x,
 	        .input_count = data->d,
 	        .target = data->target,
@@ -20,4 +27,29 @@ void vc_model_free(struct vc_model *model)
 	vc_rows_free(&model->vectors);
 	vc_arena_free(&model->arena);
 	*model = (struct vc_model){0};
+}
+
+const struct vc_tree *vc_model_tree(const struct vc_model *model)
+{
+	return model->ops->parts == VC_PARTS_TREE ? &model->tree : NULL;
+}
+
+bool vc_model_has_weights(const struct vc_model *model)
+{
+	return model->ops->parts == VC_PARTS_WEIGHTS;
+}
+
+const struct vc_kernel *vc_model_kernel(const struct vc_model *model)
+{
+	return model->ops->parts == VC_PARTS_KERNEL ? &model->kernel : NULL;
+}
+
+bool vc_model_takes_missing(const struct vc_model *model)
+{
+	return model->ops->takes_missing;
+}
+
+const char *vc_model_noun(const struct vc_model *model)
+{
+	return model->ops->noun;
 }

@@ -1,4 +1,5 @@
-/* A fitted model, in one of three forms: a tree, linear functions, or kernel expansions. */
+/* A fitted model. Its form says how it is stored and how it predicts, which concerns model/ alone.
+ * Other code asks for the parts that it can work from: a tree, weights, or a kernel. */
 #ifndef VC_MODEL_MODEL_H
 #define VC_MODEL_MODEL_H
 #include "data/data.h"
@@ -61,6 +62,7 @@ enum { VC_GAIN_POINTS = 19 };
 /* A fitted model borrows `inputs` and `target` from its data; a decoded one owns them. */
 struct vc_model {
 	enum vc_form form;
+	const struct vc_form_ops *ops;
 	const struct vc_column *inputs;
 	size_t input_count;
 	struct vc_target target;
@@ -69,11 +71,10 @@ struct vc_model {
 
 	enum vc_rule rule;
 	struct vc_machine *machines;
-	size_t machine_count;
-	bool calibrated;  /* scores are probabilities */
-	bool has_margins; /* an SVM: terms are support vectors, and f = 1 and f = -1 are the margins
-	                   */
-	double *spread;   /* linear form: each feature's standard deviation in training, or NULL */
+	size_t machine_count; /* 0 in a model of trees */
+	bool calibrated;      /* scores are probabilities */
+	bool has_margins;     /* an SVM: terms are support vectors, with margins at f = 1 and -1 */
+	double *spread; /* linear form: each feature's standard deviation in training, or NULL */
 	struct vc_kernel kernel;
 	struct vc_rows vectors;
 
@@ -90,4 +91,20 @@ struct vc_model {
 /* An empty model over the columns and target of `data`. */
 void vc_model_start(struct vc_model *model, enum vc_form form, const struct vc_data *data);
 void vc_model_free(struct vc_model *model);
+
+/* The tree, if the model is a single one; else NULL. */
+const struct vc_tree *vc_model_tree(const struct vc_model *model);
+
+/* Whether each machine is bias + w.x, with its weights in `w`. */
+bool vc_model_has_weights(const struct vc_model *model);
+
+/* The kernel, if each machine is a sum of terms over `vectors`; else NULL. */
+const struct vc_kernel *vc_model_kernel(const struct vc_model *model);
+
+/* Whether the model reads text and missing cells as they are. If not, its inputs are numbers, dates
+ * and sparse columns, and a number that stays missing counts as 0. */
+bool vc_model_takes_missing(const struct vc_model *model);
+
+/* For messages: "a tree", "a linear model". */
+const char *vc_model_noun(const struct vc_model *model);
 #endif
