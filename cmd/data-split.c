@@ -31,13 +31,13 @@ static int write_part(struct vc_cli *cli, const struct vc_shuffle *shuffle,
 
 	if (end > shuffle->n)
 		return vc_fail(&cli->err, VC_EDATA,
-		               "-n: %zu rows are asked for, but the table has %zu", end,
+		               "%zu rows are asked for, but the table has %zu; lower -n", end,
 		               shuffle->n);
 	if (first == end)
 		return vc_fail(&cli->err, VC_EDATA,
 		               "that share of %zu rows is no row; ask for more", shuffle->n);
 	vc_buf_add(&text, shuffle->text.text, shuffle->ends[0]);
-	for (size_t place = first; !status && place < end; place++) {
+	for (size_t place = first; status == 0 && place < end; place++) {
 		const struct vc_span row = vc_shuffle_row(shuffle, place);
 
 		vc_buf_add(&text, row.text, row.length);
@@ -50,16 +50,17 @@ static int write_part(struct vc_cli *cli, const struct vc_shuffle *shuffle,
 
 static int split(struct vc_cli *cli, const struct settings *settings)
 {
-	struct vc_shuffle shuffle;
+	struct vc_shuffle shuffle = {0};
 
 	if ((settings->train > 0) + (settings->test > 0) + (settings->rows > 0) != 1)
 		return vc_fail(&cli->err, VC_EUSAGE, "give one of --train, --test and -n");
-	const bool failed = vc_shuffle_read(&shuffle, &cli->source, settings->seed,
-	                                    settings->stratify, &cli->run, &cli->err) ||
-	                    write_part(cli, &shuffle, settings);
+	int status = vc_shuffle_read(&shuffle, &cli->source, settings->seed, settings->stratify,
+	                             &cli->run, &cli->err);
 
+	if (status == 0)
+		status = write_part(cli, &shuffle, settings);
 	vc_shuffle_free(&shuffle);
-	return failed ? -1 : 0;
+	return status;
 }
 
 int main(int argc, char **argv)

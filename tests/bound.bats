@@ -91,7 +91,7 @@ bound_of() {
 	[ "$(statuses "$rows")" = 'heuristic heuristic' ]
 	[ "$(statuses "$rows" --method hypergeometric)" = 'proven proven' ]
 	table "$rows" | bound --method hypergeometric >two.tsv
-	[ "$(field bound two.tsv | sed -n 1p)" = "$(bound_of -n 1000 --errors 100 --vc 3 --delta 0.025)" ]
+	holds "$(field bound two.tsv | sed -n 1p)" == "$(bound_of -n 1000 --errors 100 --vc 3 --delta 0.025)"
 	srm-select two.tsv >one.tsv
 	bound --method hypergeometric one.tsv | cmp - one.tsv
 }
@@ -99,8 +99,8 @@ bound_of() {
 @test "delta is never spent twice" {
 	[ "$(statuses 'n errors bits prior / 99 1 3 1 / 99 1 3 NA' --method occam)" = 'proven heuristic' ]
 	[ "$(statuses 'n errors bits prior / 99 1 3 0.7 / 99 1 3 0.6')" = 'heuristic heuristic' ]
-	[ "$(table 'n errors bits vc prior / 99 1 3 3 1' | bound | field bound)" = \
-		"$(bound_of --method occam -n 99 --errors 1 --bits 3 --delta 0.025)" ]
+	holds "$(table 'n errors bits vc prior / 99 1 3 3 1' | bound | field bound)" == \
+		"$(bound_of --method occam -n 99 --errors 1 --bits 3 --delta 0.025)"
 }
 
 @test "a VC dimension proves nothing if it is infinite, doubted, or for many classes" {
@@ -133,10 +133,10 @@ bound_of() {
 
 @test "the hold-out bound pays for every model that was scored" {
 	local scored='test_n=100,test_errors=5,test_models'
-	[ "$(table "n errors evidence / 400 0 $scored=10" | bound --method binomial | field bound)" = \
-		"$(bound_of --method binomial -n 100 --errors 5 --delta 0.005)" ]
-	[ "$(table "n errors evidence / 400 0 $scored=1 / 400 0 $scored=1" | bound --method binomial | field bound | uniq)" = \
-		"$(bound_of --method binomial -n 100 --errors 5 --delta 0.025)" ]
+	holds "$(table "n errors evidence / 400 0 $scored=10" | bound --method binomial | field bound)" == \
+		"$(bound_of --method binomial -n 100 --errors 5 --delta 0.005)"
+	holds "$(table "n errors evidence / 400 0 $scored=1 / 400 0 $scored=1" | bound --method binomial | field bound | uniq)" == \
+		"$(bound_of --method binomial -n 100 --errors 5 --delta 0.025)"
 	refuses 1 'no row has what method best needs' bound <(table "n errors evidence / 400 0 $scored=1")
 }
 
@@ -249,8 +249,8 @@ bound_of() {
 	refuses 2 '--gibbs needs --kl' bound --method pacbayes -n 100 --gibbs 0.1 --bits 5
 	refuses 2 'needs --errors or --risk' bound -n 100 --gibbs 0.1 --kl 50 --vc 2
 	refuses 2 'needs --errors or --risk' bound --method castro-tree -n 100 --gibbs 0.1 --kl 5 -k 1 -d 2
-	[ "$(bound_of -n 100 --gibbs 0.1 --kl 50 --vc 2 --errors 20)" = \
-		"$(bound_of -n 100 --vc 2 --errors 20 --delta 0.025)" ]
+	holds "$(bound_of -n 100 --gibbs 0.1 --kl 50 --vc 2 --errors 20)" == \
+		"$(bound_of -n 100 --vc 2 --errors 20 --delta 0.025)"
 }
 
 @test "PAC-Bayes proves nothing of a model that errs more than twice its Gibbs risk" {

@@ -11,17 +11,21 @@ fields() {
 	model-show --fields "$1" | sed 1d | tr '\t' ' '
 }
 
+agree() {
+	[ -n "$1" ] && [ "$1" = "$2" ]
+}
+
 check_all() {
 	need "$1"
 	mkdir bin
 	ln -s "$(command -v "$1")" bin/awk
 	line 1
-	[ "$(line 2)" = "$(fields k,risk,bound,test_risk <all.tsv)" ]
-	[ "$(line 3 | cut -d ' ' -f 1)" = "$(srm-select --top 3 all.tsv | fields bound)" ]
-	[ "$(line 4 | fields bound)" = "$(srm-select -q --per k all.tsv | fields k,bound | grep '^[0-5] ' | cut -c 3- | sort | sed -n 1p)" ]
-	[ "$(line 5 | sort)" = "$(srm-select --per family all.tsv | fields family,bound | sort)" ]
+	agree "$(line 2)" "$(fields k,risk,bound,test_risk <all.tsv)"
+	agree "$(line 3 | cut -d ' ' -f 1)" "$(srm-select --top 3 all.tsv | fields bound)"
+	agree "$(line 4 | fields bound)" "$(srm-select -q --per k all.tsv | fields k,bound | grep '^[0-5] ' | cut -c 3- | sort | sed -n 1p)"
+	agree "$(line 5 | sort)" "$(srm-select --per family all.tsv | fields family,bound | sort)"
 	[ "$(line 6)" = 0 ]
-	[ "$(line 7)" = "$(fields auc <all.tsv)" ]
+	agree "$(line 7)" "$(fields auc <all.tsv)"
 	line 8 >small.tsv
 	srm-select --by cv_risk all.tsv >best.tsv
 	holds "$(field k small.tsv)" '<=' "$(field k best.tsv)"

@@ -8,7 +8,7 @@
 static const char *const input_names[VC_INPUT_COUNT] = {
         "n", "errors", "risk", "vc", "k", "d", "bits", "log_growth", "gibbs", "kl", "epsilon"};
 
-struct question {
+struct bound_question {
 	const struct vc_method *method;
 	double delta;
 	struct vc_facts facts;
@@ -52,7 +52,7 @@ static bool is_pacbayes(const struct vc_method *method)
 }
 
 /* The common inputs stand in for the evidence of the margin and PAC-Bayes methods. */
-static struct vc_verdict answer(const struct question *question, double n)
+static struct vc_bound_result answer(const struct bound_question *question, double n)
 {
 	struct vc_facts facts = question->facts;
 
@@ -67,10 +67,10 @@ static struct vc_verdict answer(const struct question *question, double n)
 	const struct vc_terms terms = {
 	        .delta = vc_delta_for(question->delta, &facts), .shares = 1, .lone = true};
 
-	return vc_judge(question->method, &facts, &terms);
+	return vc_apply_method(question->method, &facts, &terms);
 }
 
-static bool is_enough(const struct question *question, double n, double epsilon)
+static bool is_enough(const struct bound_question *question, double n, double epsilon)
 {
 	struct vc_facts facts = question->facts;
 
@@ -80,7 +80,7 @@ static bool is_enough(const struct question *question, double n, double epsilon)
 
 /* NaN if no sample is large enough. A fixed count of errors is taken to be at most half the rows,
  * since with nearly all rows wrong any penalty is small. */
-static double rows_needed(const struct question *question, double epsilon)
+static double rows_needed(const struct bound_question *question, double epsilon)
 {
 	const double errors = question->method->regress ? 0 : question->facts.errors;
 	double high = fmin(fmax(1, ceil(2 * errors)), VC_SAMPLE_MAX), low = high - 1;
@@ -102,7 +102,7 @@ static double rows_needed(const struct question *question, double epsilon)
 	return high;
 }
 
-static int read_question(struct question *question, const struct vc_candidates *candidates,
+static int read_question(struct bound_question *question, const struct vc_candidates *candidates,
                          size_t row, struct vc_err *err)
 {
 	const struct vc_method *method = question->method;
@@ -120,25 +120,26 @@ static int read_question(struct question *question, const struct vc_candidates *
 	return 0;
 }
 
-static int answer_row(struct vc_candidates *candidates, size_t row, struct question *question,
+static int answer_row(struct vc_candidates *candidates, size_t row, struct bound_question *question,
                       struct vc_buf *explanation, struct vc_err *err)
 {
 	const struct vc_facts *facts = &question->facts;
 	double epsilon;
 	size_t column;
 
-	if (read_question(question, candidates, row, err) < 0 ||
-	    vc_candidates_number(&epsilon, candidates, row, "epsilon", err) < 0)
+	if (read_question(question, candidates, row, err) < 0)
 		return -1;
-	const struct vc_verdict verdict =
+	if (vc_candidates_number(&epsilon, candidates, row, "epsilon", err) < 0)
+		return -1;
+	const struct vc_bound_result result =
 	        answer(question, isnan(epsilon) ? facts->n : fmax(1, ceil(facts->errors)));
 
-	if (!verdict.method && question->method == vc_method_find("best"))
+	if (!result.method && question->method == vc_method_find("best"))
 		return vc_fail(
 		        err, VC_EUSAGE,
 		        "give the size of the class, as --vc, --bits or --log-growth; or for "
 		        "one model on test rows, --method binomial");
-	if (!verdict.method)
+	if (!result.method)
 		return vc_fail(err, VC_EUSAGE, "method %s needs %s", question->method->name,
 		               question->method->inputs);
 	if (!isnan(epsilon)) {
@@ -147,10 +148,10 @@ static int answer_row(struct vc_candidates *candidates, size_t row, struct quest
 		return vc_candidates_set_number(candidates, row, column,
 		                                rows_needed(question, epsilon), err);
 	}
-	if (vc_verdict_store(candidates, row, &verdict, vc_facts_risk(facts), err) < 0)
+	if (vc_bound_store(candidates, row, &result, vc_facts_risk(facts), err) < 0)
 		return -1;
 	if (explanation)
-		vc_explain(explanation, candidates, row, question->method, &verdict, facts);
+		vc_explain(explanation, candidates, row, question->method, &result, facts);
 	return 0;
 }
 
@@ -185,7 +186,7 @@ int vc_calculate(struct vc_candidates *candidates, const struct vc_numbers input
                  const struct vc_method *method, double delta, struct vc_buf *explanation,
                  struct vc_err *err)
 {
-	struct question question = {.method = method, .delta = delta};
+	struct bound_question question = {.method = method, .delta = delta};
 
 	if (!inputs[VC_IN_N].count == !inputs[VC_IN_EPSILON].count)
 		return vc_fail(err, VC_EUSAGE,

@@ -16,6 +16,6 @@ int vc_certify(struct vc_candidates *candidates, const struct vc_method *method,
 double vc_delta_for(double delta, const struct vc_facts *facts);
 
 /* Write the four cells of one row. The bound is rounded up, at its tenth digit. */
-int vc_verdict_store(struct vc_candidates *candidates, size_t row, const struct vc_verdict *verdict,
-                     double risk, struct vc_err *err);
+int vc_bound_store(struct vc_candidates *candidates, size_t row,
+                   const struct vc_bound_result *result, double risk, struct vc_err *err);
 #endif

@@ -7,12 +7,12 @@
 #define HOLD_OUT "score fresh rows: model-score HELD | bound --method binomial"
 
 /* One of `flaw` and `doubt` is set. A NULL cause is the method's own conditions. */
-struct reason {
+struct flaw_reason {
 	unsigned flaw, doubt;
 	const char *cause, *remedy;
 };
 
-static const struct reason reasons[] = {
+static const struct flaw_reason reasons[] = {
         {VC_FLAW_FORMULA, 0, NULL, "classify with the default method, or " HOLD_OUT},
         {VC_FLAW_INFINITE, 0, "the class has no finite VC dimension", HOLD_OUT},
         {0, VC_WHY_RECIPE,
@@ -49,28 +49,28 @@ static const struct reason reasons[] = {
          "run model-score on fresh rows, or give such counts as test_n and test_errors"},
 };
 
-static bool applies(const struct reason *reason, const struct vc_verdict *verdict,
+static bool applies(const struct flaw_reason *reason, const struct vc_bound_result *result,
                     const struct vc_facts *facts)
 {
-	const unsigned doubts = verdict->flaws & VC_FLAW_UNPROVEN ? facts->why : 0;
+	const unsigned doubts = result->flaws & VC_FLAW_UNPROVEN ? facts->why : 0;
 
 	if (reason->flaw == VC_FLAW_UNPROVEN && doubts)
 		return false;
-	return (reason->flaw & verdict->flaws) || (reason->doubt & doubts);
+	return (reason->flaw & result->flaws) || (reason->doubt & doubts);
 }
 
-static const char *cause_of(const struct reason *reason, const struct vc_verdict *verdict)
+static const char *cause_of(const struct flaw_reason *reason, const struct vc_bound_result *result)
 {
-	return reason->cause ? reason->cause : verdict->method->conditions;
+	return reason->cause ? reason->cause : result->method->conditions;
 }
 
-const char *vc_first_reason(const struct vc_verdict *verdict, const struct vc_facts *facts)
+const char *vc_first_reason(const struct vc_bound_result *result, const struct vc_facts *facts)
 {
 	size_t i = 0;
 
-	while (i + 1 < VC_COUNT(reasons) && !applies(&reasons[i], verdict, facts))
+	while (i + 1 < VC_COUNT(reasons) && !applies(&reasons[i], result, facts))
 		i++;
-	return cause_of(&reasons[i], verdict);
+	return cause_of(&reasons[i], result);
 }
 
 /* Counts are shown whole, and anything else to four digits. */
@@ -92,37 +92,37 @@ static void put_field(struct vc_buf *out, const char *before,
 	}
 }
 
-static void put_evidence(struct vc_buf *out, const struct vc_verdict *verdict)
+static void put_evidence(struct vc_buf *out, const struct vc_bound_result *result)
 {
-	const struct vc_method *method = verdict->method;
+	const struct vc_method *method = result->method;
 	const bool gibbs = strcmp(method->name, "pacbayes") == 0;
 
 	vc_buf_printf(out, "  From %s:", method->name);
-	put_amount(out, " ", verdict->errors,
+	put_amount(out, " ", result->errors,
 	           method->regress ? " of squared error"
 	           : gibbs         ? " expected errors of the Gibbs classifier"
 	                           : " wrong");
-	put_amount(out, " in ", verdict->n, " rows");
+	put_amount(out, " in ", result->n, " rows");
 	if (method->measure) {
 		vc_buf_printf(out, ", with %s", method->measure);
-		put_amount(out, " ", verdict->size, "");
+		put_amount(out, " ", result->size, "");
 	}
-	if (!isnan(verdict->weight)) {
-		put_amount(out, ", and a share of ", verdict->weight, "");
-		put_amount(out, " in delta = ", verdict->delta, "");
+	if (!isnan(result->weight)) {
+		put_amount(out, ", and a share of ", result->weight, "");
+		put_amount(out, " in delta = ", result->delta, "");
 	}
 	vc_buf_text(out, ".\n");
 }
 
 void vc_explain(struct vc_buf *out, const struct vc_candidates *candidates, size_t row,
-                const struct vc_method *asked, const struct vc_verdict *verdict,
+                const struct vc_method *asked, const struct vc_bound_result *result,
                 const struct vc_facts *facts)
 {
 	vc_buf_printf(out, "%sRow %zu", row > 0 ? "\n" : "", row + 1);
 	put_field(out, ", ", candidates, row, "family");
 	put_field(out, ", k=", candidates, row, "k");
 	put_field(out, ", ", candidates, row, "params");
-	if (!verdict->method) {
+	if (!result->method) {
 		vc_buf_printf(out, ": no bound.\n  Method %s needs %s.\n", asked->name,
 		              asked->inputs);
 		return;
@@ -130,15 +130,15 @@ void vc_explain(struct vc_buf *out, const struct vc_candidates *candidates, size
 	put_field(out, ": ", candidates, row, "status");
 	put_field(out, " bound ", candidates, row, "bound");
 	vc_buf_text(out, ".\n");
-	put_evidence(out, verdict);
-	if (!verdict->flaws && !isnan(verdict->shares))
+	put_evidence(out, result);
+	if (!result->flaws && !isnan(result->shares))
 		vc_buf_printf(out, "  It covers this run alone, and assumes: %s.\n",
-		              verdict->method->conditions);
+		              result->method->conditions);
 	for (size_t i = 0; i < VC_COUNT(reasons); i++) {
-		if (!applies(&reasons[i], verdict, facts))
+		if (!applies(&reasons[i], result, facts))
 			continue;
-		vc_buf_printf(out, "  Heuristic because %s.\n", cause_of(&reasons[i], verdict));
-		if (verdict->method->regress)
+		vc_buf_printf(out, "  Heuristic because %s.\n", cause_of(&reasons[i], result));
+		if (result->method->regress)
 			vc_buf_text(out, "  A loss with no limit has no proven bound; compare with "
 			                 "--folds.\n");
 		else

@@ -1,16 +1,16 @@
-/* A verdict in plain words. */
+/* A bound in plain words. */
 #ifndef VC_BOUND_EXPLAIN_H
 #define VC_BOUND_EXPLAIN_H
 #include "bound/method.h"
 
-/* Append a paragraph on one row, whose verdict is already stored: the evidence that gave its bound,
+/* Append a paragraph on one row, whose result is already stored: the evidence that gave its bound,
  * and for each flaw what would mend it. `asked` is the method that the user named. */
 void vc_explain(struct vc_buf *out, const struct vc_candidates *candidates, size_t row,
-                const struct vc_method *asked, const struct vc_verdict *verdict,
+                const struct vc_method *asked, const struct vc_bound_result *result,
                 const struct vc_facts *facts);
 
-/* A clause that says why a verdict with flaws is heuristic. */
-const char *vc_first_reason(const struct vc_verdict *verdict, const struct vc_facts *facts);
+/* A clause that says why a result with flaws is heuristic. */
+const char *vc_first_reason(const struct vc_bound_result *result, const struct vc_facts *facts);
 
 /* Every method, as a table or, for a terminal, as paragraphs. */
 void vc_list_methods(struct vc_buf *out, bool terminal);

@@ -4,21 +4,25 @@
 #include "theory/inequality.h"
 #include <math.h>
 
-struct domain {
+static const struct number_range {
 	double low, high;
 	bool whole;
 	const char *words;
+} domains[] = {
+        [VC_ANY] = {-INFINITY, INFINITY, false, "a number"},
+        [VC_NATURAL] = {0, VC_SAMPLE_MAX, true, "a whole number from 0 to 10^15"},
+        [VC_SIZE_FROM_1] = {1, VC_SAMPLE_MAX, true, "a whole number from 1 to 10^15"},
+        [VC_AMOUNT] = {0, INFINITY, false, "0 or more"},
+        [VC_RATE] = {0, 1, false, "from 0 to 1"},
+        [VC_SHARE] = {0x1p-1074, 1, false, "above 0 and at most 1"},
 };
 
-static const struct domain count = {0, VC_SAMPLE_MAX, true, "a whole number from 0 to 10^15"};
-static const struct domain size = {1, VC_SAMPLE_MAX, true, "a whole number from 1 to 10^15"};
-static const struct domain amount = {0, INFINITY, false, "0 or more"};
-static const struct domain rate = {0, 1, false, "from 0 to 1"};
-static const struct domain weight = {0x1p-1074, 1, false, "above 0 and at most 1"};
-
 static int read_number(double *out, const struct vc_candidates *candidates, size_t row,
-                       const char *name, const struct domain *domain, struct vc_err *err)
+                       const char *name, bool summed, struct vc_err *err)
 {
+	const struct vc_field_info *const field = vc_field_find(vc_span_of(name));
+	const struct number_range *const domain =
+	        &domains[summed && field == &vc_fields[VC_COL_ERRORS] ? VC_AMOUNT : field->domain];
 	char text[VC_NUMBER_SIZE];
 
 	if (vc_candidates_number(out, candidates, row, name, err) < 0)
@@ -87,36 +91,23 @@ static void read_words(struct vc_facts *facts, const struct vc_candidates *candi
 int vc_facts_read(struct vc_facts *facts, const struct vc_candidates *candidates, size_t row,
                   bool summed, struct vc_err *err)
 {
+#define FIELD(name)                                                                                \
+	{                                                                                          \
+#name, &facts->name                                                                \
+	}
 	const struct {
 		const char *name;
 		double *value;
-		const struct domain *domain;
-	} fields[] = {
-	        {"n", &facts->n, &size},
-	        {"errors", &facts->errors, summed ? &amount : &count},
-	        {"risk", &facts->risk, &amount},
-	        {"d", &facts->d, &count},
-	        {"k", &facts->k, &count},
-	        {"vc", &facts->vc, &amount},
-	        {"classes", &facts->classes, &size},
-	        {"counted_n", &facts->counted_n, &count},
-	        {"counted_errors", &facts->counted_errors, &count},
-	        {"prior", &facts->prior, &weight},
-	        {"bits", &facts->bits, &amount},
-	        {"log_growth", &facts->log_growth, &amount},
-	        {"gibbs", &facts->gibbs, &rate},
-	        {"kl", &facts->kl, &amount},
-	        {"margin_vc", &facts->margin_vc, &amount},
-	        {"dof", &facts->dof, &amount},
-	        {"test_n", &facts->test_n, &size},
-	        {"test_errors", &facts->test_errors, &count},
-	        {"test_models", &facts->test_models, &size},
-	        {"shares", &facts->shares, &size},
-	};
+	} fields[] = {FIELD(n),           FIELD(errors),    FIELD(risk),
+	              FIELD(d),           FIELD(k),         FIELD(vc),
+	              FIELD(classes),     FIELD(counted_n), FIELD(counted_errors),
+	              FIELD(prior),       FIELD(bits),      FIELD(log_growth),
+	              FIELD(gibbs),       FIELD(kl),        FIELD(margin_vc),
+	              FIELD(dof),         FIELD(test_n),    FIELD(test_errors),
+	              FIELD(test_models), FIELD(shares)};
 
 	for (size_t i = 0; i < VC_COUNT(fields); i++)
-		if (read_number(fields[i].value, candidates, row, fields[i].name, fields[i].domain,
-		                err) < 0)
+		if (read_number(fields[i].value, candidates, row, fields[i].name, summed, err) < 0)
 			return -1;
 	facts->auc = vc_lenient_number(candidates, row, "auc");
 	facts->test_auc = vc_lenient_number(candidates, row, "test_auc");

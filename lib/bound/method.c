@@ -1,12 +1,15 @@
+/* Each method spends a share of delta on one inequality. By the union bound all hold at once, so
+ * the least of them may be chosen afterwards: structural risk minimisation (Vapnik 1995). */
 #include "bound/method.h"
 #include "candidates/evidence.h"
+#include "theory/claim.h"
 #include "theory/growth.h"
 #include "theory/inequality.h"
 #include "theory/series.h"
 #include <math.h>
 #include <string.h>
 
-static const struct vc_verdict no_verdict = {.bound = NAN};
+static const struct vc_bound_result no_bound = {.bound = NAN};
 
 static double either(double first, double second)
 {
@@ -18,61 +21,66 @@ static unsigned flaw_if(bool condition, enum vc_flaw flaw)
 	return condition ? (unsigned)flaw : 0;
 }
 
-static double log_failure(const struct vc_verdict *verdict)
+static double log_failure(const struct vc_bound_result *result)
 {
-	return log(verdict->delta) + log(verdict->weight);
+	return log(result->delta) + log(result->weight);
+}
+
+static double binomial_limit(const struct vc_bound_result *result, double bits)
+{
+	return vc_claim_limit(vc_claim_of(VC_METRIC_ERROR, result->errors, result->n),
+	                      log_failure(result) - bits * VC_LN2);
 }
 
 /* All the training rows, with the whole of delta. */
-static struct vc_verdict on_all_rows(const struct vc_facts *facts, const struct vc_terms *terms,
-                                     double size)
+static struct vc_bound_result on_all_rows(const struct vc_facts *facts,
+                                          const struct vc_terms *terms, double size)
 {
-	return (struct vc_verdict){.bound = NAN,
-	                           .n = facts->n,
-	                           .errors = vc_facts_errors(facts),
-	                           .size = size,
-	                           .delta = terms->delta,
-	                           .weight = 1,
-	                           .shares = NAN};
+	return (struct vc_bound_result){.bound = NAN,
+	                                .n = facts->n,
+	                                .errors = vc_facts_errors(facts),
+	                                .size = size,
+	                                .delta = terms->delta,
+	                                .weight = 1,
+	                                .shares = NAN};
 }
 
 /* The rows that had no part in fixing the class. All the errors are a safe count for them. */
-static struct vc_verdict on_counted_rows(const struct vc_facts *facts, const struct vc_terms *terms,
-                                         double size)
+static struct vc_bound_result on_counted_rows(const struct vc_facts *facts,
+                                              const struct vc_terms *terms, double size)
 {
-	struct vc_verdict verdict = on_all_rows(facts, terms, size);
+	struct vc_bound_result result = on_all_rows(facts, terms, size);
 
-	verdict.n = either(facts->counted_n, verdict.n);
-	verdict.errors = either(facts->counted_errors, verdict.errors);
-	if (verdict.errors > verdict.n)
-		verdict.errors = verdict.n;
-	return verdict;
+	result.n = either(facts->counted_n, result.n);
+	result.errors = either(facts->counted_errors, result.errors);
+	if (result.errors > result.n)
+		result.errors = result.n;
+	return result;
 }
 
-static bool lacks_input(const struct vc_verdict *verdict)
+static bool lacks_input(const struct vc_bound_result *result)
 {
-	return isnan(verdict->n) || isnan(verdict->errors) || isnan(verdict->size);
+	return isnan(result->n) || isnan(result->errors) || isnan(result->size);
 }
 
-/* Choosing rows and running the same method again must not give those that are left more of delta.
- */
+/* Running the same method again on fewer rows must not give those more of delta. */
 static double shares_of(const char *name, const struct vc_facts *facts,
                         const struct vc_terms *terms)
 {
 	return vc_span_is(facts->method, name) ? fmax(terms->shares, facts->shares) : terms->shares;
 }
 
-/* Give the verdict the row's prior, or else an equal share. */
-static void share_delta(struct vc_verdict *verdict, const char *name, const struct vc_facts *facts,
-                        const struct vc_terms *terms)
+/* Give the result the row's prior, or else an equal share. */
+static void share_delta(struct vc_bound_result *result, const char *name,
+                        const struct vc_facts *facts, const struct vc_terms *terms)
 {
 	if (isnan(facts->prior)) {
-		verdict->shares = shares_of(name, facts, terms);
-		verdict->weight = 1 / verdict->shares;
-		verdict->flaws |= flaw_if(terms->has_priors, VC_FLAW_NO_PRIOR);
+		result->shares = shares_of(name, facts, terms);
+		result->weight = 1 / result->shares;
+		result->flaws |= flaw_if(terms->has_priors, VC_FLAW_NO_PRIOR);
 	} else {
-		verdict->weight = facts->prior;
-		verdict->flaws |= flaw_if(terms->overspent, VC_FLAW_OVERSPENT);
+		result->weight = facts->prior;
+		result->flaws |= flaw_if(terms->overspent, VC_FLAW_OVERSPENT);
 	}
 }
 
@@ -83,17 +91,16 @@ static unsigned dimension_flaws(const struct vc_facts *facts)
 	       flaw_if(isinf(facts->vc), VC_FLAW_INFINITE);
 }
 
-static struct vc_verdict occam(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result occam(const struct vc_facts *facts, const struct vc_terms *terms)
 {
-	struct vc_verdict verdict = on_counted_rows(facts, terms, facts->bits);
+	struct vc_bound_result result = on_counted_rows(facts, terms, facts->bits);
 
-	if (lacks_input(&verdict))
-		return no_verdict;
-	share_delta(&verdict, "occam", facts, terms);
-	verdict.flaws |= flaw_if(facts->unproven & VC_EV_BITS, VC_FLAW_UNPROVEN);
-	verdict.bound = vc_binomial_bound(verdict.errors, verdict.n,
-	                                  log_failure(&verdict) - facts->bits * VC_LN2);
-	return verdict;
+	if (lacks_input(&result))
+		return no_bound;
+	share_delta(&result, "occam", facts, terms);
+	result.flaws |= flaw_if(facts->unproven & VC_EV_BITS, VC_FLAW_UNPROVEN);
+	result.bound = binomial_limit(&result, facts->bits);
+	return result;
 }
 
 /* Beside a test_risk or a cv_risk, too, `errors` is what the training rows gave. */
@@ -120,97 +127,97 @@ static bool repeats_training(const struct vc_facts *facts)
 	       (sums || !(fabs(facts->test_auc - facts->auc) > 1e-9));
 }
 
-static struct vc_verdict binomial(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result binomial(const struct vc_facts *facts, const struct vc_terms *terms)
 {
-	struct vc_verdict verdict = on_all_rows(facts, terms, 0);
+	struct vc_bound_result result = on_all_rows(facts, terms, 0);
 
 	if (facts->has_model || !isnan(facts->test_n) || !isnan(facts->test_errors)) {
-		verdict.n = facts->test_n;
-		verdict.errors = facts->test_errors;
-		verdict.flaws =
+		result.n = facts->test_n;
+		result.errors = facts->test_errors;
+		result.flaws =
 		        flaw_if(terms->on_training || repeats_training(facts), VC_FLAW_TRAINING);
 	} else {
-		verdict.flaws = flaw_if(describes_training(facts), VC_FLAW_TRAINING);
+		result.flaws = flaw_if(describes_training(facts), VC_FLAW_TRAINING);
 	}
-	if (lacks_input(&verdict))
-		return no_verdict;
-	verdict.shares = fmax(facts->test_models, shares_of("binomial", facts, terms));
-	verdict.weight = 1 / verdict.shares;
-	verdict.bound = vc_binomial_bound(verdict.errors, verdict.n, log_failure(&verdict));
-	return verdict;
+	if (lacks_input(&result))
+		return no_bound;
+	result.shares = fmax(facts->test_models, shares_of("binomial", facts, terms));
+	result.weight = 1 / result.shares;
+	result.bound = binomial_limit(&result, 0);
+	return result;
 }
 
 typedef double growth_bound_fn(double errors, double n, double log_growth, double log_delta);
 
-static struct vc_verdict by_growth(const char *name, growth_bound_fn *formula,
-                                   const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result by_growth(const char *name, growth_bound_fn *formula,
+                                        const struct vc_facts *facts, const struct vc_terms *terms)
 {
-	struct vc_verdict verdict =
+	struct vc_bound_result result =
 	        on_counted_rows(facts, terms, either(facts->log_growth, facts->vc));
 
-	if (lacks_input(&verdict))
-		return no_verdict;
+	if (lacks_input(&result))
+		return no_bound;
 	if (isnan(facts->log_growth)) {
-		verdict.size = isinf(facts->vc) ? INFINITY : vc_log_sauer(5 * verdict.n, facts->vc);
-		verdict.flaws = dimension_flaws(facts);
+		result.size = isinf(facts->vc) ? INFINITY : vc_log_sauer(5 * result.n, facts->vc);
+		result.flaws = dimension_flaws(facts);
 	} else {
-		verdict.flaws = flaw_if(facts->unproven & VC_EV_GROWTH, VC_FLAW_UNPROVEN) |
-		                flaw_if(isinf(facts->log_growth), VC_FLAW_INFINITE);
+		result.flaws = flaw_if(facts->unproven & VC_EV_GROWTH, VC_FLAW_UNPROVEN) |
+		               flaw_if(isinf(facts->log_growth), VC_FLAW_INFINITE);
 	}
-	share_delta(&verdict, name, facts, terms);
-	verdict.bound = formula(verdict.errors, verdict.n, verdict.size, log_failure(&verdict));
-	return verdict;
+	share_delta(&result, name, facts, terms);
+	result.bound = formula(result.errors, result.n, result.size, log_failure(&result));
+	return result;
 }
 
-static struct vc_verdict hypergeometric(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result hypergeometric(const struct vc_facts *facts,
+                                             const struct vc_terms *terms)
 {
 	return by_growth("hypergeometric", vc_hypergeometric_bound, facts, terms);
 }
 
-static struct vc_verdict relative(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result relative(const struct vc_facts *facts, const struct vc_terms *terms)
 {
 	return by_growth("relative", vc_relative_bound, facts, terms);
 }
 
-static struct vc_verdict pacbayes(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result pacbayes(const struct vc_facts *facts, const struct vc_terms *terms)
 {
-	struct vc_verdict verdict = on_counted_rows(facts, terms, facts->kl);
-	const double risk = either(facts->counted_errors / verdict.n,
+	struct vc_bound_result result = on_counted_rows(facts, terms, facts->kl);
+	const double risk = either(facts->counted_errors / result.n,
 	                           either(facts->errors / facts->n, facts->risk));
 
-	verdict.errors = facts->gibbs * verdict.n;
-	if (lacks_input(&verdict))
-		return no_verdict;
-	share_delta(&verdict, "pacbayes", facts, terms);
-	verdict.flaws |= flaw_if(facts->unproven & VC_EV_GIBBS, VC_FLAW_UNPROVEN) |
-	                 flaw_if(facts->classes > 2, VC_FLAW_CLASSES) |
-	                 flaw_if(verdict.n < 8, VC_FLAW_FEW_ROWS) |
-	                 flaw_if(risk > 2 * facts->gibbs * (1 + 1e-9), VC_FLAW_NOT_VOTE);
-	verdict.bound =
-	        vc_pacbayes_bound(facts->gibbs, verdict.n, facts->kl, log_failure(&verdict));
-	return verdict;
+	result.errors = facts->gibbs * result.n;
+	if (lacks_input(&result))
+		return no_bound;
+	share_delta(&result, "pacbayes", facts, terms);
+	result.flaws |= flaw_if(facts->unproven & VC_EV_GIBBS, VC_FLAW_UNPROVEN) |
+	                flaw_if(facts->classes > 2, VC_FLAW_CLASSES) |
+	                flaw_if(result.n < 8, VC_FLAW_FEW_ROWS) |
+	                flaw_if(risk > 2 * facts->gibbs * (1 + 1e-9), VC_FLAW_NOT_VOTE);
+	result.bound = vc_pacbayes_bound(facts->gibbs, result.n, facts->kl, log_failure(&result));
+	return result;
 }
 
 /* Rung k takes 2^-k of delta, and a class that is on no ladder takes it all. */
-static struct vc_verdict on_ladder(const char *name, double h, const struct vc_facts *facts,
-                                   const struct vc_terms *terms)
+static struct vc_bound_result on_ladder(const char *name, double h, const struct vc_facts *facts,
+                                        const struct vc_terms *terms)
 {
-	struct vc_verdict verdict = on_all_rows(facts, terms, h);
+	struct vc_bound_result result = on_all_rows(facts, terms, h);
 	const double rung = isnan(facts->k) ? 0 : fmax(facts->k, 1);
 
-	if (lacks_input(&verdict))
-		return no_verdict;
-	verdict.weight = exp2(-rung);
-	verdict.shares = shares_of(name, facts, terms);
-	verdict.flaws = dimension_flaws(facts) |
-	                flaw_if(facts->counted_n < facts->n, VC_FLAW_COUNTED) |
-	                flaw_if(rung == 0 && verdict.shares > 1, VC_FLAW_LADDER);
-	verdict.bound = verdict.errors / verdict.n +
-	                vc_castro_penalty(verdict.n, h, rung, log(terms->delta));
-	return verdict;
+	if (lacks_input(&result))
+		return no_bound;
+	result.weight = exp2(-rung);
+	result.shares = shares_of(name, facts, terms);
+	result.flaws = dimension_flaws(facts) |
+	               flaw_if(facts->counted_n < facts->n, VC_FLAW_COUNTED) |
+	               flaw_if(rung == 0 && result.shares > 1, VC_FLAW_LADDER);
+	result.bound =
+	        result.errors / result.n + vc_castro_penalty(result.n, h, rung, log(terms->delta));
+	return result;
 }
 
-static struct vc_verdict castro(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result castro(const struct vc_facts *facts, const struct vc_terms *terms)
 {
 	return on_ladder("castro", facts->vc, facts, terms);
 }
@@ -228,77 +235,78 @@ static bool fits_tree_penalty(const struct vc_facts *facts, double h)
 	                          facts->log_growth <= VC_LN2 + h * log1p(facts->n));
 }
 
-static struct vc_verdict castro_tree(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result castro_tree(const struct vc_facts *facts,
+                                          const struct vc_terms *terms)
 {
 	if (isnan(facts->k))
-		return no_verdict;
+		return no_bound;
 	const double h = either(fmax(facts->k, 1) * (facts->d + 1), facts->vc);
-	struct vc_verdict verdict = on_ladder("castro-tree", h, facts, terms);
+	struct vc_bound_result result = on_ladder("castro-tree", h, facts, terms);
 
-	verdict.flaws |= flaw_if(!fits_tree_penalty(facts, h), VC_FLAW_NOT_TREE);
-	return verdict;
+	result.flaws |= flaw_if(!fits_tree_penalty(facts, h), VC_FLAW_NOT_TREE);
+	return result;
 }
 
-static struct vc_verdict in_expectation(double times, const struct vc_facts *facts,
-                                        const struct vc_terms *terms)
+static struct vc_bound_result in_expectation(double times, const struct vc_facts *facts,
+                                             const struct vc_terms *terms)
 {
-	struct vc_verdict verdict = on_all_rows(facts, terms, facts->vc);
+	struct vc_bound_result result = on_all_rows(facts, terms, facts->vc);
 
-	verdict.weight = NAN;
-	verdict.bound =
-	        verdict.errors / verdict.n + times * vc_expected_deviation(verdict.n, verdict.size);
-	return verdict;
+	result.weight = NAN;
+	result.bound =
+	        result.errors / result.n + times * vc_expected_deviation(result.n, result.size);
+	return result;
 }
 
-static struct vc_verdict castro_sup(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result castro_sup(const struct vc_facts *facts, const struct vc_terms *terms)
 {
 	return in_expectation(1, facts, terms);
 }
 
-static struct vc_verdict castro_erm(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result castro_erm(const struct vc_facts *facts, const struct vc_terms *terms)
 {
 	return in_expectation(2, facts, terms);
 }
 
-static struct vc_verdict by_vapnik(const char *name, double h, const struct vc_facts *facts,
-                                   const struct vc_terms *terms)
+static struct vc_bound_result by_vapnik(const char *name, double h, const struct vc_facts *facts,
+                                        const struct vc_terms *terms)
 {
-	struct vc_verdict verdict = on_all_rows(facts, terms, h);
+	struct vc_bound_result result = on_all_rows(facts, terms, h);
 
-	if (lacks_input(&verdict))
-		return no_verdict;
-	share_delta(&verdict, name, facts, terms);
-	verdict.flaws = 0; /* the formula is the reason, and mending the prior would not help */
-	verdict.bound =
-	        verdict.errors / verdict.n + vc_vapnik_penalty(verdict.n, h, log_failure(&verdict));
-	return verdict;
+	if (lacks_input(&result))
+		return no_bound;
+	share_delta(&result, name, facts, terms);
+	result.flaws = 0; /* the formula is the reason, and mending the prior would not help */
+	result.bound =
+	        result.errors / result.n + vc_vapnik_penalty(result.n, h, log_failure(&result));
+	return result;
 }
 
-static struct vc_verdict vapnik(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result vapnik(const struct vc_facts *facts, const struct vc_terms *terms)
 {
 	return by_vapnik("vapnik", facts->vc, facts, terms);
 }
 
-static struct vc_verdict margin(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result margin(const struct vc_facts *facts, const struct vc_terms *terms)
 {
 	return by_vapnik("margin", facts->margin_vc, facts, terms);
 }
 
-static struct vc_verdict regression(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result regression(const struct vc_facts *facts, const struct vc_terms *terms)
 {
 	const double h = either(facts->dof, isinf(facts->vc) ? NAN : facts->vc);
-	struct vc_verdict verdict = on_all_rows(facts, terms, h);
+	struct vc_bound_result result = on_all_rows(facts, terms, h);
 
-	verdict.errors = vc_facts_risk(facts) * facts->n;
-	if (lacks_input(&verdict) || !isnan(facts->classes))
-		return no_verdict;
-	verdict.weight = NAN;
-	verdict.bound = vc_regression_bound(vc_facts_risk(facts), facts->n, h);
-	return verdict;
+	result.errors = vc_facts_risk(facts) * facts->n;
+	if (lacks_input(&result) || !isnan(facts->classes))
+		return no_bound;
+	result.weight = NAN;
+	result.bound = vc_regression_bound(vc_facts_risk(facts), facts->n, h);
+	return result;
 }
 
 /* Proven comes first, then anything that says something, then the lesser bound. */
-static struct vc_verdict better(struct vc_verdict a, struct vc_verdict b)
+static struct vc_bound_result better(struct vc_bound_result a, struct vc_bound_result b)
 {
 	if (!a.method || !b.method)
 		return a.method ? a : b;
@@ -318,22 +326,23 @@ static double prior_of_each_kind(const struct vc_facts *facts, double prior)
 	return prior * kinds > 1 ? 1.0 / kinds : prior;
 }
 
-static struct vc_verdict best(const struct vc_facts *facts, const struct vc_terms *terms)
+static struct vc_bound_result best(const struct vc_facts *facts, const struct vc_terms *terms)
 {
 	static const char *const certificates[] = {"occam", "hypergeometric", "pacbayes"};
 	struct vc_facts row = *facts;
 	struct vc_terms strict = *terms;
-	struct vc_verdict verdict = no_verdict;
+	struct vc_bound_result result = no_bound;
 
 	row.prior = prior_of_each_kind(facts, terms->lone ? 1 : facts->prior);
 	strict.has_priors = true;
 	for (size_t i = 0; i < VC_COUNT(certificates); i++)
-		verdict = better(verdict, vc_judge(vc_method_find(certificates[i]), &row, &strict));
-	if (!verdict.method || verdict.flaws & VC_FLAW_INFINITE)
-		verdict = better(verdict, vc_judge(vc_method_find("margin"), &row, terms));
-	if (!verdict.method && isnan(vc_facts_errors(facts)))
-		verdict = vc_judge(vc_method_find("regression"), facts, terms);
-	return verdict;
+		result = better(result,
+		                vc_apply_method(vc_method_find(certificates[i]), &row, &strict));
+	if (!result.method || result.flaws & VC_FLAW_INFINITE)
+		result = better(result, vc_apply_method(vc_method_find("margin"), &row, terms));
+	if (!result.method && isnan(vc_facts_errors(facts)))
+		result = vc_apply_method(vc_method_find("regression"), facts, terms);
+	return result;
 }
 
 const struct vc_method vc_methods[] = {
@@ -395,24 +404,24 @@ const struct vc_method *vc_method_find(const char *name)
 	return NULL;
 }
 
-struct vc_verdict vc_judge(const struct vc_method *method, const struct vc_facts *facts,
-                           const struct vc_terms *terms)
+struct vc_bound_result vc_apply_method(const struct vc_method *method, const struct vc_facts *facts,
+                                       const struct vc_terms *terms)
 {
-	struct vc_verdict verdict = method->apply(facts, terms);
+	struct vc_bound_result result = method->apply(facts, terms);
 
-	if (isnan(verdict.bound))
-		return no_verdict;
-	verdict.method = verdict.method ? verdict.method : method;
-	verdict.flaws |= flaw_if(method->estimate, VC_FLAW_FORMULA);
-	return verdict;
+	if (isnan(result.bound))
+		return no_bound;
+	result.method = result.method ? result.method : method;
+	result.flaws |= flaw_if(method->estimate, VC_FLAW_FORMULA);
+	return result;
 }
 
-size_t vc_stakes(struct vc_stake stakes[VC_STAKES_MAX], const struct vc_method *method,
-                 const struct vc_facts *facts)
+size_t vc_delta_shares(struct vc_delta_share shares[VC_DELTA_SHARES_MAX],
+                       const struct vc_method *method, const struct vc_facts *facts)
 {
 	const double prior =
 	        method->apply == best ? prior_of_each_kind(facts, facts->prior) : facts->prior;
-	const struct vc_stake offers[VC_STAKES_MAX] = {
+	const struct vc_delta_share offers[VC_DELTA_SHARES_MAX] = {
 	        {VC_EV_BITS, prior, facts->n, isnan(facts->bits) ? NAN : 0},
 	        {isnan(facts->log_growth) ? VC_EV_VC : VC_EV_GROWTH, prior, facts->n,
 	         either(facts->log_growth, facts->vc)},
@@ -420,8 +429,8 @@ size_t vc_stakes(struct vc_stake stakes[VC_STAKES_MAX], const struct vc_method *
 	};
 	size_t count = 0;
 
-	for (size_t i = 0; i < VC_STAKES_MAX && !isnan(prior) && !isnan(facts->n); i++)
+	for (size_t i = 0; i < VC_DELTA_SHARES_MAX && !isnan(prior) && !isnan(facts->n); i++)
 		if (offers[i].kind & method->spends & ~facts->unproven && isfinite(offers[i].size))
-			stakes[count++] = offers[i];
+			shares[count++] = offers[i];
 	return count;
 }

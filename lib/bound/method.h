@@ -25,25 +25,24 @@ struct vc_terms {
 	double shares;    /* rows without a prior get one part in this many */
 	bool lone;        /* the row is a question of its own, put to the calculator */
 	bool has_priors;  /* some row of the table has a prior, and those may use all of delta */
-	bool overspent;   /* the distinct stakes add up to more than 1 */
+	bool overspent;   /* the distinct shares add up to more than 1 */
 	bool on_training; /* all rows from these two tables have the same results on both */
 };
 
 /* The bound is proven if there are no flaws. */
-struct vc_verdict {
+struct vc_bound_result {
 	const struct vc_method *method; /* that gave the bound; NULL if the row lacks its inputs */
 	double bound;
 	unsigned flaws;
 	double n, errors, size; /* as the formula took them; `size` is of the method's `measure` */
 	double delta, weight;   /* it fails with probability delta * weight; `weight` may be NaN */
-	double shares; /* the rows that share delta, if it is outside the joint guarantee; else NaN
-	                */
+	double shares; /* outside the joint guarantee, the rows that share delta; else NaN */
 };
 
 struct vc_method {
 	const char *name;
 	/* Its bound is NaN if the row lacks an input. */
-	struct vc_verdict (*apply)(const struct vc_facts *facts, const struct vc_terms *terms);
+	struct vc_bound_result (*apply)(const struct vc_facts *facts, const struct vc_terms *terms);
 	const char *measure; /* what it charges for, in words; NULL if nothing */
 	const char *inputs, *formula, *conditions, *source;
 	unsigned spends; /* the kinds of evidence on which it spends a prior */
@@ -57,19 +56,20 @@ extern const struct vc_method vc_methods[]; /* `best` is first; ends with a NULL
 
 const struct vc_method *vc_method_find(const char *name); /* NULL if there is none */
 
-struct vc_verdict vc_judge(const struct vc_method *method, const struct vc_facts *facts,
-                           const struct vc_terms *terms);
+struct vc_bound_result vc_apply_method(const struct vc_method *method, const struct vc_facts *facts,
+                                       const struct vc_terms *terms);
 
-/* A claim on delta by one kind of evidence. Rows of one class have equal stakes, and spend once. */
-struct vc_stake {
+/* What one kind of evidence spends of delta. Rows of one class have equal shares, and spend once.
+ */
+struct vc_delta_share {
 	unsigned kind; /* a vc_evidence_kind */
 	double prior, n;
 	double size; /* of the class; 0 where the evidence tells only of one model */
 };
 
-enum { VC_STAKES_MAX = 3 };
+enum { VC_DELTA_SHARES_MAX = 3 };
 
-/* The stakes that `method` lays with the row's prior. Returns their number. */
-size_t vc_stakes(struct vc_stake stakes[VC_STAKES_MAX], const struct vc_method *method,
-                 const struct vc_facts *facts);
+/* The shares that `method` spends with the row's prior. Returns their number. */
+size_t vc_delta_shares(struct vc_delta_share shares[VC_DELTA_SHARES_MAX],
+                       const struct vc_method *method, const struct vc_facts *facts);
 #endif

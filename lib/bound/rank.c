@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct entry {
+struct ranked_row {
 	size_t row;
 	uint32_t group;
 	bool proven;
@@ -15,23 +15,24 @@ struct entry {
 };
 
 /* What is found while the groups are checked, for one warning of each kind. */
-struct misgivings {
+struct rank_warnings {
 	size_t useless; /* groups whose winner is no better than guessing */
 	double bound, baseline;
 	const char *mixed; /* a field in which rows of one data table would agree */
 	bool mixed_runs;
 };
 
-struct contest {
+struct row_ranker {
 	struct vc_candidates *candidates;
 	const struct vc_selection *selection;
 	const char *by;
+	const struct vc_field_info *field; /* NULL if `by` is not built in */
 	bool by_bound;
-	struct entry *entries;
+	struct ranked_row *entries;
 	size_t count;
 	struct vc_dict groups;
 	struct vc_buf key;
-	struct misgivings misgivings;
+	struct rank_warnings warnings;
 };
 
 /* NA comes last. */
@@ -44,7 +45,7 @@ static int compare_numbers(double a, double b)
 
 static int compare_entries(const void *left, const void *right)
 {
-	const struct entry *a = left, *b = right;
+	const struct ranked_row *a = left, *b = right;
 	const int orders[] = {(a->group > b->group) - (a->group < b->group),
 	                      b->proven - a->proven,
 	                      compare_numbers(a->value, b->value),
@@ -58,23 +59,23 @@ static int compare_entries(const void *left, const void *right)
 	return (a->row > b->row) - (a->row < b->row);
 }
 
-static int find_group(uint32_t *group, struct contest *contest, size_t row, struct vc_err *err)
+static int find_group(uint32_t *group, struct row_ranker *ranker, size_t row, struct vc_err *err)
 {
-	const struct vc_names *per = &contest->selection->per;
-	struct vc_buf *key = &contest->key;
+	const struct vc_names *per = &ranker->selection->per;
+	struct vc_buf *key = &ranker->key;
 
 	vc_buf_clear(key);
 	for (size_t j = 0; j < per->count; j++) {
-		const double number = vc_lenient_number(contest->candidates, row, per->items[j]);
+		const double number = vc_lenient_number(ranker->candidates, row, per->items[j]);
 		struct vc_span text;
 
 		if (fabs(number) < 0x1p53)
 			vc_buf_number(key, number); /* 1 and 1.0 are one group */
-		else if (vc_candidates_field(&text, contest->candidates, row, per->items[j]))
+		else if (vc_candidates_field(&text, ranker->candidates, row, per->items[j]))
 			vc_buf_add(key, text.text, text.length);
 		vc_buf_char(key, '\t');
 	}
-	*group = vc_dict_add(&contest->groups, vc_span_of(vc_buf_string(key)));
+	*group = vc_dict_add(&ranker->groups, vc_span_of(vc_buf_string(key)));
 	return *group == VC_NONE || key->failed ? vc_fail_memory(err) : 0;
 }
 
@@ -83,29 +84,30 @@ static bool is_proven(const struct vc_candidates *candidates, size_t row)
 	return vc_field_is(candidates, row, "status", "proven");
 }
 
-static int enter(struct contest *contest, size_t row, struct vc_err *err)
+static int enter(struct row_ranker *ranker, size_t row, struct vc_err *err)
 {
-	const struct vc_candidates *candidates = contest->candidates;
-	struct entry entry = {.row = row, .params = vc_span_of("")};
+	const struct vc_candidates *candidates = ranker->candidates;
+	struct ranked_row entry = {.row = row, .params = vc_span_of("")};
 
-	if (vc_candidates_number(&entry.value, candidates, row, contest->by, err) < 0 ||
-	    find_group(&entry.group, contest, row, err) < 0)
+	if (vc_candidates_number(&entry.value, candidates, row, ranker->by, err) < 0)
+		return -1;
+	if (find_group(&entry.group, ranker, row, err) < 0)
 		return -1;
 	if (isnan(entry.value))
 		return 0;
-	entry.value = contest->selection->max ? -entry.value : entry.value;
-	entry.proven = contest->by_bound && is_proven(candidates, row);
+	entry.value = ranker->selection->max ? -entry.value : entry.value;
+	entry.proven = ranker->by_bound && is_proven(candidates, row);
 	entry.risk = vc_lenient_number(candidates, row, "risk");
 	if (isnan(entry.risk))
 		entry.risk = vc_lenient_number(candidates, row, "errors") /
 		             vc_lenient_number(candidates, row, "n");
 	entry.k = vc_lenient_number(candidates, row, "k");
 	vc_candidates_field(&entry.params, candidates, row, "params");
-	contest->entries[contest->count++] = entry;
+	ranker->entries[ranker->count++] = entry;
 	return 0;
 }
 
-static int check_delta(const struct vc_candidates *candidates, const struct entry *group,
+static int check_delta(const struct vc_candidates *candidates, const struct ranked_row *group,
                        size_t count, struct vc_err *err)
 {
 	double first = NAN, delta;
@@ -146,20 +148,20 @@ static bool tested_apart(const struct vc_candidates *candidates, size_t one, siz
 	       vc_span_compare(first, second) != 0;
 }
 
-static void check_table(struct misgivings *misgivings, const struct vc_candidates *candidates,
+static void check_table(struct rank_warnings *warnings, const struct vc_candidates *candidates,
                         size_t one, size_t other)
 {
 	static const char *const of_table[] = {"n", "classes", "baseline"};
 
-	for (size_t i = 0; i < VC_COUNT(of_table) && !misgivings->mixed; i++)
+	for (size_t i = 0; i < VC_COUNT(of_table) && !warnings->mixed; i++)
 		if (fabs(vc_lenient_number(candidates, one, of_table[i]) -
 		         vc_lenient_number(candidates, other, of_table[i])) > 0)
-			misgivings->mixed = of_table[i];
+			warnings->mixed = of_table[i];
 }
 
 /* The rows with a prior spend delta once between them, and each other row spends its share. */
-static void check_guarantee(struct misgivings *misgivings, const struct vc_candidates *candidates,
-                            const struct entry *group, size_t count)
+static void check_guarantee(struct rank_warnings *warnings, const struct vc_candidates *candidates,
+                            const struct ranked_row *group, size_t count)
 {
 	double spent = 0;
 	bool joint = false;
@@ -171,17 +173,16 @@ static void check_guarantee(struct misgivings *misgivings, const struct vc_candi
 
 		if (isnan(shares)) {
 			joint = true;
-			check_table(misgivings, candidates, group->row, group[i].row);
+			check_table(warnings, candidates, group->row, group[i].row);
 		} else {
 			spent += 1 / shares;
-			misgivings->mixed_runs |=
-			        tested_apart(candidates, group->row, group[i].row);
+			warnings->mixed_runs |= tested_apart(candidates, group->row, group[i].row);
 		}
 	}
-	misgivings->mixed_runs |= spent + joint > 1 + 1e-9;
+	warnings->mixed_runs |= spent + joint > 1 + 1e-9;
 }
 
-static void check_winner(struct misgivings *misgivings, const struct vc_candidates *candidates,
+static void check_winner(struct rank_warnings *warnings, const struct vc_candidates *candidates,
                          size_t row)
 {
 	const double bound = vc_lenient_number(candidates, row, "bound");
@@ -191,152 +192,142 @@ static void check_winner(struct misgivings *misgivings, const struct vc_candidat
 	if (isnan(baseline) && vc_candidates_field(&method, candidates, row, "method") &&
 	    !vc_span_is(method, "regression"))
 		baseline = 1;
-	if (bound >= baseline && misgivings->useless++ == 0) {
-		misgivings->bound = bound;
-		misgivings->baseline = baseline;
+	if (bound >= baseline && warnings->useless++ == 0) {
+		warnings->bound = bound;
+		warnings->baseline = baseline;
 	}
 }
 
-static size_t group_size(const struct contest *contest, size_t first)
+static size_t group_size(const struct row_ranker *ranker, size_t first)
 {
 	size_t end = first;
 
-	while (end < contest->count && contest->entries[end].group == contest->entries[first].group)
+	while (end < ranker->count && ranker->entries[end].group == ranker->entries[first].group)
 		end++;
 	return end - first;
 }
 
-static int check_groups(struct contest *contest, struct vc_err *err)
+static int check_groups(struct row_ranker *ranker, struct vc_err *err)
 {
-	for (size_t first = 0, size; first < contest->count; first += size) {
-		const struct entry *group = &contest->entries[first];
+	for (size_t first = 0, size; first < ranker->count; first += size) {
+		const struct ranked_row *group = &ranker->entries[first];
 
-		size = group_size(contest, first);
-		if (contest->by_bound && check_delta(contest->candidates, group, size, err) < 0)
+		size = group_size(ranker, first);
+		if (ranker->by_bound && check_delta(ranker->candidates, group, size, err) < 0)
 			return -1;
-		if (is_proven(contest->candidates, group->row))
-			check_guarantee(&contest->misgivings, contest->candidates, group, size);
-		if (contest->by_bound && !contest->selection->max)
-			check_winner(&contest->misgivings, contest->candidates, group->row);
+		if (is_proven(ranker->candidates, group->row))
+			check_guarantee(&ranker->warnings, ranker->candidates, group, size);
+		if (ranker->by_bound && !ranker->selection->max)
+			check_winner(&ranker->warnings, ranker->candidates, group->row);
 	}
 	return 0;
 }
 
-static void warn(const struct misgivings *misgivings, size_t groups, const struct vc_run *run)
+static void warn(const struct rank_warnings *warnings, size_t groups, const struct vc_run *run)
 {
 	char bound[VC_NUMBER_SIZE], baseline[VC_NUMBER_SIZE];
 
-	vc_format_number(bound, vc_round_digits(misgivings->bound, 4, VC_UP));
-	vc_format_number(baseline, vc_round_digits(misgivings->baseline, 4, VC_NEAREST));
-	if (misgivings->useless > 0 && groups > 1)
+	vc_format_number(bound, vc_round_digits(warnings->bound, 4, VC_UP));
+	vc_format_number(baseline, vc_round_digits(warnings->baseline, 4, VC_NEAREST));
+	if (warnings->useless > 0 && groups > 1)
 		vc_tell(run, VC_WARNING,
 		        "in %zu of %zu groups the best bound is no better than always guessing the "
 		        "largest class",
-		        misgivings->useless, groups);
-	else if (misgivings->useless > 0)
+		        warnings->useless, groups);
+	else if (warnings->useless > 0)
 		vc_tell(run, VC_WARNING,
 		        "the best bound, %s, is no better than always guessing the largest class "
-		        "(risk "
-		        "%s%s); get more rows, or choose --by cv_risk",
-		        bound, misgivings->baseline < 1 ? "" : "below ", baseline);
-	if (misgivings->mixed)
+		        "(risk %s%s); get more rows, or choose --by cv_risk",
+		        bound, warnings->baseline < 1 ? "" : "below ", baseline);
+	if (warnings->mixed)
 		vc_tell(run, VC_WARNING,
 		        "the rows differ in %s, and the guarantee covers a choice within one data "
 		        "table; use --per %s",
-		        misgivings->mixed, misgivings->mixed);
-	if (misgivings->mixed_runs)
+		        warnings->mixed, warnings->mixed);
+	if (warnings->mixed_runs)
 		vc_tell(run, VC_WARNING,
 		        "these bounds come from separate runs of bound, each of which spent delta; "
-		        "run "
-		        "bound on the whole table");
+		        "run bound on the whole table");
 }
 
 /* Returns the number of groups that have a winner. */
-static size_t keep_best(struct contest *contest)
+static size_t keep_best(struct row_ranker *ranker)
 {
-	const size_t top = vc_max_size(contest->selection->top, 1);
-	struct vc_candidates *candidates = contest->candidates;
+	const size_t top = vc_max_size(ranker->selection->top, 1);
+	struct vc_candidates *candidates = ranker->candidates;
 	size_t groups = 0;
 
-	for (size_t i = 0; i < contest->count; i++)
-		contest->entries[i].cells = candidates->rows[contest->entries[i].row];
+	for (size_t i = 0; i < ranker->count; i++)
+		ranker->entries[i].cells = candidates->rows[ranker->entries[i].row];
 	candidates->n = 0;
-	for (size_t first = 0, size; first < contest->count; first += size, groups++) {
-		size = group_size(contest, first);
+	for (size_t first = 0, size; first < ranker->count; first += size, groups++) {
+		size = group_size(ranker, first);
 		for (size_t i = 0; i < size && i < top; i++)
-			candidates->rows[candidates->n++] = contest->entries[first + i].cells;
+			candidates->rows[candidates->n++] = ranker->entries[first + i].cells;
 	}
 	return groups;
 }
 
-static int refuse_empty(const struct contest *contest, struct vc_err *err)
+static int refuse_empty(const struct row_ranker *ranker, struct vc_err *err)
 {
-	const char *by = contest->by, *advice = "name another field with --by";
+	static const char *const advice[] = {
+	        [VC_OF_FIT] = "name another field with --by",
+	        [VC_OF_TRAINING] = "name another field with --by",
+	        [VC_OF_FOLDS] = "give the fitter --folds",
+	        [VC_OF_BOUND] =
+	                "pipe the table through bound first, or name another field with --by",
+	        [VC_OF_TEST] = "pipe the table through model-score first"};
 
-	if (contest->by_bound || strcmp(by, "penalty") == 0)
-		advice = "pipe the table through bound first, or name another field with --by";
-	else if (strncmp(by, "cv_", 3) == 0)
-		advice = "give the fitter --folds";
-	else if (strncmp(by, "test_", 5) == 0)
-		advice = "pipe the table through model-score first";
-	return vc_fail(err, VC_EDATA, "no row has a value for '%.80s'; %s", by, advice);
+	return vc_fail(err, VC_EDATA, "no row has a value for '%.80s'; %s", ranker->by,
+	               advice[ranker->field ? ranker->field->subject : VC_OF_FIT]);
 }
 
-static bool more_is_better(const char *field)
+static int rank_rows(struct row_ranker *ranker, const struct vc_run *run, struct vc_err *err)
 {
-	static const char *const merits[] = {"auc",       "cv_auc", "test_auc", "ki",    "kr",
-	                                     "precision", "recall", "r2",       "margin"};
-
-	for (size_t i = 0; i < VC_COUNT(merits); i++)
-		if (strcmp(field, merits[i]) == 0)
-			return true;
-	return false;
-}
-
-static int hold_contest(struct contest *contest, const struct vc_run *run, struct vc_err *err)
-{
-	const struct vc_names *per = &contest->selection->per;
+	const struct vc_names *per = &ranker->selection->per;
 
 	for (size_t j = 0; j < per->count; j++)
-		if (!vc_candidates_has(contest->candidates, per->items[j]))
+		if (!vc_candidates_has(ranker->candidates, per->items[j]))
 			return vc_fail(err, VC_EDATA, "no field '%.80s' to group by",
 			               per->items[j]);
-	for (size_t row = 0; row < contest->candidates->n; row++)
-		if (enter(contest, row, err) < 0)
+	for (size_t row = 0; row < ranker->candidates->n; row++)
+		if (enter(ranker, row, err) < 0)
 			return -1;
-	if (contest->count == 0)
-		return refuse_empty(contest, err);
-	qsort(contest->entries, contest->count, sizeof *contest->entries, compare_entries);
-	if (check_groups(contest, err) < 0 ||
-	    vc_candidates_join_runs(contest->candidates, false, err) < 0)
+	if (ranker->count == 0)
+		return refuse_empty(ranker, err);
+	qsort(ranker->entries, ranker->count, sizeof *ranker->entries, compare_entries);
+	if (check_groups(ranker, err) < 0)
 		return -1;
-	const size_t groups = keep_best(contest);
+	if (vc_candidates_join_runs(ranker->candidates, false, err) < 0)
+		return -1;
+	const size_t groups = keep_best(ranker);
 
-	warn(&contest->misgivings, groups, run);
-	if (!contest->selection->max && more_is_better(contest->by))
+	warn(&ranker->warnings, groups, run);
+	if (!ranker->selection->max && ranker->field && ranker->field->more_is_better)
 		vc_tell(run, VC_WARNING, "the least %s is the worst; give --max for the best",
-		        contest->by);
-	if (groups < contest->groups.count)
+		        ranker->by);
+	if (groups < ranker->groups.count)
 		vc_tell(run, VC_WARNING,
 		        "%zu of %zu groups have no value for '%.80s', and are left out",
-		        contest->groups.count - groups, contest->groups.count, contest->by);
+		        ranker->groups.count - groups, ranker->groups.count, ranker->by);
 	return 0;
 }
 
 int vc_rank(struct vc_candidates *candidates, const struct vc_selection *selection,
             const struct vc_run *run, struct vc_err *err)
 {
-	struct contest contest = {.candidates = candidates,
-	                          .selection = selection,
-	                          .by = selection->by ? selection->by : "bound"};
+	struct row_ranker ranker = {.candidates = candidates,
+	                            .selection = selection,
+	                            .by = selection->by ? selection->by : "bound"};
 
-	contest.by_bound = strcmp(contest.by, "bound") == 0;
-	if (!VC_NEW(contest.entries, candidates->n))
+	ranker.field = vc_field_find(vc_span_of(ranker.by));
+	ranker.by_bound = strcmp(ranker.by, "bound") == 0;
+	if (!VC_NEW(ranker.entries, candidates->n))
 		return vc_fail_memory(err);
-	const int result = hold_contest(&contest, run, err);
+	const int result = rank_rows(&ranker, run, err);
 
-	free(contest.entries);
-	vc_dict_free(&contest.groups);
-	vc_buf_free(&contest.key);
+	free(ranker.entries);
+	vc_dict_free(&ranker.groups);
+	vc_buf_free(&ranker.key);
 	return result;
 }

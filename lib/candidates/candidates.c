@@ -9,28 +9,11 @@ const char *const vc_candidate_columns[VC_CANDIDATE_WIDTH] = {
         "family",  "params", "n",      "d",      "k",       "vc",        "errors",   "risk",
         "penalty", "bound",  "method", "status", "cv_risk", "test_risk", "evidence", "model"};
 
-/* vckit-candidates(5) describes each of these. */
-static const char builtin_keys[] =
-        "C kernel gamma degree coef0 lambda depth search min_leaf class_weight epsilon feature "
-        "code "
-        "objective sv norm2 margin radius converged optimal floor loo dof cv_auc auc classes "
-        "baseline counted_n counted_errors prior bits log_growth gibbs kl margin_vc unproven why "
-        "delta shares test_n test_errors test_table test_models test_run test_auc ki kr precision "
-        "recall balanced_error mse mae r2";
-
 static const struct vc_span not_available = {"NA", 2};
 
 bool vc_is_builtin_field(struct vc_span name)
 {
-	struct vc_span keys = vc_span_of(builtin_keys);
-
-	for (size_t i = 0; i < VC_CANDIDATE_WIDTH; i++)
-		if (vc_span_is(name, vc_candidate_columns[i]))
-			return true;
-	for (struct vc_span key; vc_span_next(&key, &keys, ' ');)
-		if (vc_span_compare(name, key) == 0)
-			return true;
-	return false;
+	return vc_field_find(name);
 }
 
 /* Rows have spare cells of NA, so that adding many columns does not copy them many times. */

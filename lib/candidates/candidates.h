@@ -2,6 +2,7 @@
 #ifndef VC_CANDIDATES_CANDIDATES_H
 #define VC_CANDIDATES_CANDIDATES_H
 #include "base/dict.h"
+#include "candidates/fields.h"
 #include <stdio.h>
 
 /* The columns that every fitter writes, in order. */
@@ -95,8 +96,7 @@ bool vc_field_is(const struct vc_candidates *candidates, size_t row, const char 
 /* True if `name` is a column, or a key in any row. */
 bool vc_candidates_has(const struct vc_candidates *candidates, const char *name);
 
-/* A field as a number or an infinity; NaN if absent or NA. Other text is an error with its place.
- */
+/* A field as a number or an infinity; NaN if absent or NA. Other text is an error. */
 int vc_candidates_number(double *out, const struct vc_candidates *candidates, size_t row,
                          const char *name, struct vc_err *err);
 

@@ -8,21 +8,21 @@
 
 enum { COLUMNS_MAX = 10000 };
 
-struct line {
+struct candidate_line {
 	struct vc_span *cells;
 	size_t width, number;
 	bool spaced; /* it was split at spaces */
 };
 
 /* All lines of one file are held before any is used, since the header may be the last of them. */
-struct input {
+struct candidate_file {
 	struct vc_candidates *candidates;
 	const char *name;
 	const char *advice; /* for a file without models; NULL if any table will do */
-	struct line *lines;
+	struct candidate_line *lines;
 	size_t count, capacity;
 	bool csv;
-	const struct line *header;
+	const struct candidate_line *header;
 	size_t *places; /* the table's column for each cell of `header` */
 };
 
@@ -49,11 +49,12 @@ static struct vc_span take_cell(char **cursor, char separator)
 	return (struct vc_span){start, (size_t)(to - start)};
 }
 
-static int split_line(struct input *input, struct vc_span text, size_t number, struct vc_err *err)
+static int split_line(struct candidate_file *input, struct vc_span text, size_t number,
+                      struct vc_err *err)
 {
 	struct vc_arena *arena = &input->candidates->arena;
 	char *cursor = vc_arena_text(arena, text.text, text.length);
-	struct line line = {.number = number};
+	struct candidate_line line = {.number = number};
 	size_t room = 1;
 
 	if (!cursor || !VC_RESERVE(input->lines, input->capacity, input->count + 1))
@@ -75,7 +76,8 @@ static int split_line(struct input *input, struct vc_span text, size_t number, s
 	return 0;
 }
 
-static int add_line(struct input *input, struct vc_span text, size_t number, struct vc_err *err)
+static int add_line(struct candidate_file *input, struct vc_span text, size_t number,
+                    struct vc_err *err)
 {
 	if (text.length >= 3 && memcmp(text.text, "\xef\xbb\xbf", 3) == 0)
 		text = (struct vc_span){text.text + 3, text.length - 3};
@@ -93,7 +95,7 @@ static int add_line(struct input *input, struct vc_span text, size_t number, str
 	return split_line(input, text, number, err);
 }
 
-static int read_lines(struct input *input, FILE *stream, struct vc_err *err)
+static int read_lines(struct candidate_file *input, FILE *stream, struct vc_err *err)
 {
 	char *text = NULL;
 	size_t capacity = 0;
@@ -117,7 +119,7 @@ static int read_lines(struct input *input, FILE *stream, struct vc_err *err)
 }
 
 /* Cells that are numbers or NA, which a header seldom has. */
-static size_t count_values(const struct line *line)
+static size_t count_values(const struct candidate_line *line)
 {
 	size_t count = 0;
 	double value;
@@ -129,21 +131,21 @@ static size_t count_values(const struct line *line)
 }
 
 /* The first line if it has no values, or else the first such line that names a built-in field. */
-static const struct line *find_header(const struct input *input)
+static const struct candidate_line *find_header(const struct candidate_file *input)
 {
 	for (size_t i = 0; i < input->count; i++) {
-		const struct line *line = &input->lines[i];
+		const struct candidate_line *line = &input->lines[i];
 
 		if (count_values(line) > 0)
 			continue;
 		for (size_t j = 0; j < line->width; j++)
-			if (i == 0 || vc_is_builtin_field(line->cells[j]))
+			if (i == 0 || vc_field_find(line->cells[j]))
 				return line;
 	}
 	return 2 * count_values(input->lines) < input->lines->width ? input->lines : NULL;
 }
 
-static bool same_cells(const struct line *a, const struct line *b)
+static bool same_cells(const struct candidate_line *a, const struct candidate_line *b)
 {
 	for (size_t j = 0; j < a->width && a->width == b->width; j++)
 		if (vc_span_compare(a->cells[j], b->cells[j]) != 0)
@@ -152,7 +154,7 @@ static bool same_cells(const struct line *a, const struct line *b)
 }
 
 /* A line without values that names two columns already seen. */
-static bool is_other_header(const struct input *input, const struct line *line)
+static bool is_other_header(const struct candidate_file *input, const struct candidate_line *line)
 {
 	size_t known = 0;
 
@@ -163,7 +165,8 @@ static bool is_other_header(const struct input *input, const struct line *line)
 	return known >= 2;
 }
 
-static int use_header(struct input *input, const struct line *line, struct vc_err *err)
+static int use_header(struct candidate_file *input, const struct candidate_line *line,
+                      struct vc_err *err)
 {
 	struct vc_candidates *candidates = input->candidates;
 	const size_t before = candidates->columns.count;
@@ -188,7 +191,8 @@ static int use_header(struct input *input, const struct line *line, struct vc_er
 	return 0;
 }
 
-static int use_row(struct input *input, const struct line *line, struct vc_err *err)
+static int use_row(struct candidate_file *input, const struct candidate_line *line,
+                   struct vc_err *err)
 {
 	struct vc_candidates *candidates = input->candidates;
 
@@ -209,7 +213,7 @@ static int use_row(struct input *input, const struct line *line, struct vc_err *
 }
 
 /* The program whose model files begin with this line, or NULL. */
-static const char *foreign_maker(const struct line *line)
+static const char *foreign_maker(const struct candidate_line *line)
 {
 	if (line->width != 2 || !line->spaced)
 		return NULL;
@@ -218,7 +222,7 @@ static const char *foreign_maker(const struct line *line)
 	return vc_span_is(line->cells[0], "solver_type") ? "LIBLINEAR" : NULL;
 }
 
-static bool names_models(const struct input *input)
+static bool names_models(const struct candidate_file *input)
 {
 	for (size_t i = 0; i < input->count; i++)
 		for (size_t j = 0; j < input->lines[i].width; j++)
@@ -227,12 +231,12 @@ static bool names_models(const struct input *input)
 	return false;
 }
 
-static int use_lines(struct input *input, struct vc_err *err)
+static int use_lines(struct candidate_file *input, struct vc_err *err)
 {
 	if (input->count == 0)
 		return vc_fail(err, VC_EDATA, "%s: the input is empty", input->name);
 	const char *const maker = foreign_maker(input->lines);
-	const struct line *first = find_header(input);
+	const struct candidate_line *first = find_header(input);
 
 	if (maker)
 		return vc_fail(err, VC_EDATA,
@@ -248,7 +252,7 @@ static int use_lines(struct input *input, struct vc_err *err)
 	int result = use_header(input, first, err);
 
 	for (size_t i = 0; result == 0 && i < input->count; i++) {
-		const struct line *line = &input->lines[i];
+		const struct candidate_line *line = &input->lines[i];
 
 		if (!same_cells(line, input->header))
 			result = is_other_header(input, line) ? use_header(input, line, err)
@@ -260,7 +264,7 @@ static int use_lines(struct input *input, struct vc_err *err)
 static int read_stream(struct vc_candidates *candidates, FILE *stream, const char *name,
                        const char *advice, struct vc_err *err)
 {
-	struct input input = {.candidates = candidates, .advice = advice};
+	struct candidate_file input = {.candidates = candidates, .advice = advice};
 
 	input.name = vc_arena_text(&candidates->arena, name, strlen(name));
 	if (!input.name)

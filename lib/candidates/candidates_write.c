@@ -6,7 +6,7 @@
 /* Terminal columns that a cell may take; `evidence` and `model` get few, so that a row fits. */
 enum { CELL_WIDTH = 48, LONG_CELL_WIDTH = 20, BLOCK_BYTES = 1 << 16 };
 
-struct layout {
+struct aligned_table {
 	size_t *widths;
 	struct vc_buf cell;
 };
@@ -41,7 +41,7 @@ static size_t show_cell(struct vc_buf *out, struct vc_span cell, struct vc_span 
 	return vc_text_width(buf_span(out));
 }
 
-static void measure(struct layout *layout, const struct vc_candidates *candidates)
+static void measure(struct aligned_table *layout, const struct vc_candidates *candidates)
 {
 	for (size_t line = 0; line <= candidates->n; line++) {
 		for (size_t j = 0; j < candidates->columns.count; j++) {
@@ -55,7 +55,7 @@ static void measure(struct layout *layout, const struct vc_candidates *candidate
 }
 
 static void add_line(struct vc_buf *out, const struct vc_candidates *candidates, size_t line,
-                     struct layout *layout)
+                     struct aligned_table *layout)
 {
 	const struct vc_span *cells = line_cells(candidates, line);
 
@@ -80,7 +80,7 @@ static void add_line(struct vc_buf *out, const struct vc_candidates *candidates,
 int vc_candidates_write(FILE *stream, const struct vc_candidates *candidates, bool terminal,
                         struct vc_err *err)
 {
-	struct layout layout = {0};
+	struct aligned_table layout = {0};
 	struct vc_buf out = {0};
 	int result = 0;
 

@@ -7,15 +7,15 @@
 #include "parse/spelling.h"
 #include <stdlib.h>
 
-struct strata {
+struct shuffle_strata {
 	struct vc_dict classes;
 	struct vc_buf key, folded;
 	uint32_t *of; /* for each row */
 	size_t capacity;
 };
 
-static int add_label(struct strata *strata, size_t row, struct vc_span label,
-                     const struct vc_source *source)
+static int add_label(struct shuffle_strata *strata, size_t row, struct vc_span label,
+                     const struct vc_source *source, struct vc_err *err)
 {
 	if (vc_is_missing(label, &source->na))
 		label.length = 0;
@@ -28,13 +28,13 @@ static int add_label(struct strata *strata, size_t row, struct vc_span label,
 	vc_class_key(&strata->key, label);
 	if (strata->key.failed || strata->folded.failed ||
 	    !VC_RESERVE(strata->of, strata->capacity, row + 1))
-		return -1;
+		return vc_fail_memory(err);
 	strata->of[row] = vc_dict_add(&strata->classes, vc_span_of(vc_buf_string(&strata->key)));
-	return strata->of[row] == VC_NONE ? -1 : 0;
+	return strata->of[row] == VC_NONE ? vc_fail_memory(err) : 0;
 }
 
-static int read_rows(struct vc_shuffle *shuffle, struct strata *strata, struct vc_copier *copier,
-                     const struct vc_source *source, struct vc_err *err)
+static int read_rows(struct vc_shuffle *shuffle, struct shuffle_strata *strata,
+                     struct vc_copier *copier, const struct vc_source *source, struct vc_err *err)
 {
 	size_t capacity = 0;
 
@@ -55,14 +55,15 @@ static int read_rows(struct vc_shuffle *shuffle, struct strata *strata, struct v
 		if (shuffle->n == VC_ROWS_MAX)
 			return vc_fail(err, VC_ELIMIT, "more rows than the limit of %zu",
 			               VC_ROWS_MAX);
-		if (strata && add_label(strata, shuffle->n, copier->cells[copier->label], source))
-			return vc_fail_memory(err);
+		if (strata &&
+		    add_label(strata, shuffle->n, copier->cells[copier->label], source, err) < 0)
+			return -1;
 		vc_copier_write(&shuffle->text, copier);
 	}
 }
 
 /* The k-th of a class's m rows moves to (k + 1/2) / m of the way along. */
-static int spread_classes(struct vc_shuffle *shuffle, const struct strata *strata,
+static int spread_classes(struct vc_shuffle *shuffle, const struct shuffle_strata *strata,
                           struct vc_err *err)
 {
 	struct vc_arena arena = {0};
@@ -83,16 +84,16 @@ static int spread_classes(struct vc_shuffle *shuffle, const struct strata *strat
 	const int status =
 	        arena.failed ? vc_fail_memory(err) : vc_sort_order(moved, places, shuffle->n, err);
 
-	for (size_t i = 0; !status && i < shuffle->n; i++)
+	for (size_t i = 0; status == 0 && i < shuffle->n; i++)
 		moved[i] = shuffle->order[moved[i]];
-	for (size_t i = 0; !status && i < shuffle->n; i++)
+	for (size_t i = 0; status == 0 && i < shuffle->n; i++)
 		shuffle->order[i] = moved[i];
 	vc_arena_free(&arena);
 	return status;
 }
 
-static int draw_order(struct vc_shuffle *shuffle, const struct strata *strata, uint64_t seed,
-                      struct vc_err *err)
+static int draw_order(struct vc_shuffle *shuffle, const struct shuffle_strata *strata,
+                      uint64_t seed, struct vc_err *err)
 {
 	struct vc_rng rng = vc_rng_seed(seed, "split");
 
@@ -105,20 +106,20 @@ static int draw_order(struct vc_shuffle *shuffle, const struct strata *strata, u
 int vc_shuffle_read(struct vc_shuffle *shuffle, const struct vc_source *source, uint64_t seed,
                     bool stratify, const struct vc_run *run, struct vc_err *err)
 {
-	struct vc_copier copier;
-	struct strata strata = {0}, *wanted = stratify ? &strata : NULL;
+	struct vc_copier copier = {0};
+	struct shuffle_strata strata = {0}, *wanted = stratify ? &strata : NULL;
+	int status = vc_copier_open(&copier, source, run, err);
 
-	*shuffle = (struct vc_shuffle){0};
-	const bool failed = vc_copier_open(&copier, source, run, err) ||
-	                    read_rows(shuffle, wanted, &copier, source, err) ||
-	                    draw_order(shuffle, &strata, seed, err);
-
+	if (status == 0)
+		status = read_rows(shuffle, wanted, &copier, source, err);
+	if (status == 0)
+		status = draw_order(shuffle, &strata, seed, err);
 	vc_copier_close(&copier);
 	vc_dict_free(&strata.classes);
 	vc_buf_free(&strata.key);
 	vc_buf_free(&strata.folded);
 	free(strata.of);
-	return failed ? -1 : 0;
+	return status;
 }
 
 void vc_shuffle_free(struct vc_shuffle *shuffle)

@@ -12,7 +12,7 @@ struct vc_shuffle {
 
 /* The order depends on the seed and the number of rows alone. With `stratify` it also depends on
  * the labels: every run of rows from the start holds each class in its share, as nearly as it can.
- * There is at least one row. Free the shuffle even on failure. */
+ * There is at least one row. */
 int vc_shuffle_read(struct vc_shuffle *shuffle, const struct vc_source *source, uint64_t seed,
                     bool stratify, const struct vc_run *run, struct vc_err *err);
 

@@ -139,20 +139,20 @@ static void wave_row(struct vc_draw *draw, struct vc_buf *out)
 }
 
 /* A level of a text column. Those that are `marked` raise the chance of a high income. */
-struct level {
+struct drawn_level {
 	const char *name;
 	unsigned percent;
 	bool marked;
 };
 
-static const struct level educations[] = {{"school", 40, false},
-                                          {"college", 25, false},
-                                          {"bachelor", 25, true},
-                                          {"master", 10, true}};
-static const struct level jobs[] = {
+static const struct drawn_level educations[] = {{"school", 40, false},
+                                                {"college", 25, false},
+                                                {"bachelor", 25, true},
+                                                {"master", 10, true}};
+static const struct drawn_level jobs[] = {
         {"clerk", 20, false},   {"craft", 20, false},  {"sales", 18, false}, {"service", 17, false},
         {"engineer", 10, true}, {"manager", 10, true}, {"NA", 5, false}};
-static const struct level regions[] = {
+static const struct drawn_level regions[] = {
         {"north", 25, false}, {"south", 25, false}, {"east", 25, false}, {"west", 25, false}};
 
 enum { YOUNGEST = 22, AGES = 44, FEWEST_HOURS = 20, HOUR_STEPS = 21, FULL_TIME = 35 };
@@ -165,7 +165,7 @@ static double high_income_chance(size_t age, bool degree, bool senior_job, bool 
 	return !senior_job ? 0.04 : age < 40 ? 0.2 : 0.85;
 }
 
-static bool put_level(struct vc_draw *draw, struct vc_buf *out, const struct level *level)
+static bool put_level(struct vc_draw *draw, struct vc_buf *out, const struct drawn_level *level)
 {
 	for (size_t left = vc_rng_below(&draw->rng, 100); left >= level->percent; level++)
 		left -= level->percent;
@@ -197,7 +197,7 @@ static void people_row(struct vc_draw *draw, struct vc_buf *out)
 	vc_buf_text(out, after_noise(draw, chance(rng, high)) ? "high\n" : "low\n");
 }
 
-static double marked_share(const struct level *levels, size_t count)
+static double marked_share(const struct drawn_level *levels, size_t count)
 {
 	double percent = 0;
 

@@ -1,3 +1,5 @@
+/* Counts of labelings: Sauer's lemma (1972), hyperplanes (Cover 1965), stumps (Leboeuf et al.
+ * 2020), and trees, as shapes times tests times leaves. */
 #include "theory/growth.h"
 #include "theory/series.h"
 #include <math.h>

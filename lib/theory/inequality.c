@@ -1,3 +1,5 @@
+/* Tail bounds, inverted for the risk: binomial (Langford 2005), hypergeometric (Leboeuf, LeBlanc
+ * and Marchand 2021), PAC-Bayes (Maurer 2004), and the textbook ones (Vapnik 1995; Castro 2009). */
 #include "theory/inequality.h"
 #include "theory/growth.h"
 #include "theory/series.h"

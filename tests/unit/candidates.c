@@ -3,7 +3,7 @@
 #include "check.h"
 #include <string.h>
 
-static struct vc_candidates sheet_of(const char *text)
+static struct vc_candidates candidates_of(const char *text)
 {
 	struct vc_candidates candidates = {0};
 	struct vc_err err;
@@ -34,7 +34,7 @@ static bool is_written_as(struct vc_candidates *candidates, bool terminal, const
 
 static void evidence_is_replaced_added_and_removed(void)
 {
-	struct vc_candidates candidates = sheet_of("n\tevidence\n1\ta=1,ab=2,c=3\n2\ta=1\n");
+	struct vc_candidates candidates = candidates_of("n\tevidence\n1\ta=1,ab=2,c=3\n2\ta=1\n");
 	struct vc_err err;
 
 	CHECK(vc_candidates_set_evidence(&candidates, 0, "a", vc_span_of("9"), &err) == 0);
@@ -47,7 +47,7 @@ static void evidence_is_replaced_added_and_removed(void)
 static void a_column_comes_before_params_and_params_before_evidence(void)
 {
 	struct vc_candidates candidates =
-	        sheet_of("a\tparams\tevidence\n1\ta=2,b=3\ta=4,b=5,c=6,e=NA\n");
+	        candidates_of("a\tparams\tevidence\n1\ta=2,b=3\ta=4,b=5,c=6,e=NA\n");
 	struct vc_span text;
 
 	CHECK(vc_candidates_field(&text, &candidates, 0, "a") && vc_span_is(text, "1"));
@@ -62,8 +62,8 @@ static void a_column_comes_before_params_and_params_before_evidence(void)
 static void a_terminal_gets_aligned_escaped_and_shortened_cells(void)
 {
 	struct vc_candidates candidates =
-	        sheet_of("n\tname\tmodel\n1000\t\x1b[m\tm\n"
-	                 "5\té\tééééééééééééééééééééééééééééééééééééééééééééé\n");
+	        candidates_of("n\tname\tmodel\n1000\t\x1b[m\tm\n"
+	                      "5\té\tééééééééééééééééééééééééééééééééééééééééééééé\n");
 
 	CHECK(is_written_as(&candidates, true,
 	                    "n     name    model\n"
