@@ -4,7 +4,19 @@
 #include "feature/typed_stream.h"
 #include "model/cell.h"
 
-enum form { RULES, TREE, WEIGHTS, SUPPORT, IMPORTANCE, DOT, SVG, BOUNDARY, AWK, LIBSVM, SUITED };
+enum show_form {
+	RULES,
+	TREE,
+	WEIGHTS,
+	SUPPORT,
+	IMPORTANCE,
+	DOT,
+	SVG,
+	BOUNDARY,
+	AWK,
+	LIBSVM,
+	SUITED
+};
 
 static const char *const form_names[] = {"rules",      "tree",   "weights", "support",
                                          "importance", "dot",    "svg",     "boundary",
@@ -19,12 +31,13 @@ struct settings {
 	struct vc_names fields;
 };
 
-static int write_result(struct vc_cli *cli, struct vc_showing *show, enum form form)
+static int write_result(struct vc_cli *cli, struct vc_showing *show, enum show_form form)
 {
-	if (vc_cli_write(cli, &show->text))
+	if (vc_cli_write(cli, &show->text) < 0)
 		return -1;
 	if (show->table.columns.count &&
-	    vc_candidates_write(cli->out, &show->table, cli->terminal || show->brief, &cli->err))
+	    vc_candidates_write(cli->out, &show->table, cli->terminal || show->brief, &cli->err) <
+	            0)
 		return -1;
 	if (show->omitted)
 		vc_buf_printf(&show->text, "... and %zu more; --as %s writes them all\n",
@@ -32,21 +45,22 @@ static int write_result(struct vc_cli *cli, struct vc_showing *show, enum form f
 	return vc_cli_write(cli, &show->text);
 }
 
-static int show_model(struct vc_cli *cli, struct vc_showing *show, enum form form)
+static int show_model(struct vc_cli *cli, struct vc_showing *show, enum show_form form)
 {
-	static const enum form suited[] = {
-	        [VC_TREE] = RULES, [VC_LINEAR] = WEIGHTS, [VC_EXPANSION] = SUPPORT};
-
+	if (vc_showing_open(show, &cli->err) < 0)
+		return -1;
 	show->brief = form == SUITED;
 	vc_buf_text(&show->text, show->row ? "\n" : "");
 	if (show->brief || show->candidates->n > 1) {
-		if (vc_show_summary(show, &cli->err))
+		if (vc_show_summary(show, &cli->err) < 0)
 			return -1;
 		vc_buf_char(&show->text, '\n');
 	}
 	if (form >= SUITED)
-		form = suited[show->model->form];
-	if (forms[form](show, &cli->err))
+		form = vc_model_tree(show->model)     ? RULES
+		       : vc_model_kernel(show->model) ? SUPPORT
+		                                      : WEIGHTS;
+	if (forms[form](show, &cli->err) < 0)
 		return cli->err.code == VC_EDATA && form != BOUNDARY
 		               ? vc_candidates_blame(show->candidates, show->row, &cli->err)
 		               : -1;
@@ -62,34 +76,33 @@ static int show_row(struct vc_cli *cli, const struct settings *settings,
 	                          .row = row,
 	                          .data = settings->data ? &cli->source : NULL,
 	                          .run = &cli->run};
-	const bool failed = vc_model_load(&model, candidates, row, &cli->err) ||
-	                    show_model(cli, &show, (enum form)settings->form);
+	int result = vc_model_load(&model, candidates, row, &cli->err);
 
-	vc_buf_free(&show.text);
-	vc_candidates_free(&show.table);
-	vc_arena_free(&show.arena);
+	if (result == 0)
+		result = show_model(cli, &show, (enum show_form)settings->form);
+	vc_showing_free(&show);
 	vc_model_free(&model);
-	return failed ? -1 : 0;
+	return result;
 }
 
-static int show_sheet(struct vc_cli *cli, const struct settings *settings,
-                      const struct vc_candidates *candidates)
+static int show_candidates(struct vc_cli *cli, const struct settings *settings,
+                           const struct vc_candidates *candidates)
 {
 	if (settings->fields.count) {
 		struct vc_candidates chosen = {0};
-		const bool failed =
-		        vc_show_fields(&chosen, candidates, settings->fields, &cli->err) ||
-		        vc_cli_write_table(cli, &chosen);
+		int result = vc_show_fields(&chosen, candidates, settings->fields, &cli->err);
 
+		if (result == 0)
+			result = vc_cli_write_table(cli, &chosen);
 		vc_candidates_free(&chosen);
-		return failed ? -1 : 0;
+		return result;
 	}
 	if (candidates->n > 1 && settings->form > TREE && settings->form != SUITED)
 		return vc_fail(&cli->err, VC_EDATA,
 		               "%s: there are %zu models; choose one with srm-select",
 		               candidates->rows[0].file, candidates->n);
 	for (size_t row = 0; row < candidates->n; row++)
-		if (show_row(cli, settings, candidates, row))
+		if (show_row(cli, settings, candidates, row) < 0)
 			return -1;
 	return 0;
 }
@@ -113,12 +126,13 @@ static int work(struct vc_cli *cli, const struct settings *settings)
 	cli->source.files = &settings->data;
 	cli->source.file_count = 1;
 	const char *advice = settings->fields.count ? NULL : "give a table that a fitter wrote";
-	const bool failed = vc_candidates_read_models(&candidates, files.items, files.count, advice,
-	                                              &cli->err) ||
-	                    show_sheet(cli, settings, &candidates);
+	int result =
+	        vc_candidates_read_models(&candidates, files.items, files.count, advice, &cli->err);
 
+	if (result == 0)
+		result = show_candidates(cli, settings, &candidates);
 	vc_candidates_free(&candidates);
-	return failed ? -1 : 0;
+	return result;
 }
 
 int main(int argc, char **argv)

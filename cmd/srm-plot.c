@@ -39,11 +39,11 @@ static int draw(struct vc_cli *cli, struct settings *settings, const struct vc_c
 	settings->screen.unicode = !settings->ascii && locale_is_utf8();
 	settings->screen.colour =
 	        cli->terminal && !*variable("NO_COLOR") && strcmp(variable("TERM"), "dumb") != 0;
-	if (!result && settings->svg)
+	if (result == 0 && settings->svg)
 		vc_chart_svg(&text, chart);
-	else if (!result)
+	else if (result == 0)
 		result = vc_chart_text(&text, chart, &settings->screen, &cli->err);
-	if (!result)
+	if (result == 0)
 		result = vc_cli_write(cli, &text);
 	vc_buf_free(&text);
 	return result;
@@ -57,17 +57,19 @@ static int work(struct vc_cli *cli, struct settings *settings)
 	struct vc_chart chart = {0};
 
 	if (logs != LOG_AUTO) {
-		request->x_scale = logs == LOG_X || logs == LOG_XY ? VC_SCALE_LOG : VC_SCALE_LINEAR;
-		request->y_scale = logs == LOG_Y || logs == LOG_XY ? VC_SCALE_LOG : VC_SCALE_LINEAR;
+		request->x_scale = logs == LOG_X || logs == LOG_XY ? VC_AXIS_LOG : VC_AXIS_LINEAR;
+		request->y_scale = logs == LOG_Y || logs == LOG_XY ? VC_AXIS_LOG : VC_AXIS_LINEAR;
 	}
-	const bool failed = vc_candidates_read(&candidates, cli->operands.items,
-	                                       cli->operands.count, &cli->err) ||
-	                    vc_chart_make(&chart, &candidates, request, &cli->err) ||
-	                    draw(cli, settings, &chart);
+	int result = vc_candidates_read(&candidates, cli->operands.items, cli->operands.count,
+	                                &cli->err);
 
+	if (result == 0)
+		result = vc_chart_make(&chart, &candidates, request, &cli->err);
+	if (result == 0)
+		result = draw(cli, settings, &chart);
 	vc_chart_free(&chart);
 	vc_candidates_free(&candidates);
-	return failed ? -1 : 0;
+	return result;
 }
 
 int main(int argc, char **argv)

@@ -7,7 +7,7 @@ int vc_tabulate_shattering(struct vc_buf *out, const char *name,
 {
 	struct vc_shattering found;
 
-	if (vc_shatter_count(&found, class, points, err))
+	if (vc_shatter_count(&found, class, points, err) < 0)
 		return -1;
 	vc_buf_printf(out, "class\tn\td\tlabelings\tpossible\tshattered\n%s\t%zu\t%zu\t", name,
 	              points->n, points->d);
@@ -26,7 +26,7 @@ int vc_tabulate_dimension(struct vc_buf *out, const char *name,
 {
 	struct vc_dimension dimension;
 
-	if (vc_shatter_dimension(&dimension, class, err))
+	if (vc_shatter_dimension(&dimension, class, err) < 0)
 		return -1;
 	vc_buf_printf(out, "class\td\tvc\tkind\n%s\t%zu\t", name, class->d);
 	vc_buf_plain(out, dimension.vc);

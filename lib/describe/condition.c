@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* How the tests of one input bear on its subject. */
-struct reading {
+struct input_reading {
 	struct vc_affine map;
 	uint32_t subject;
 	uint32_t *levels; /* is() and other(): the codes that the recipe lists */
@@ -33,7 +33,8 @@ static struct vc_subject subject_of(const struct vc_recipe *core)
 	return subject;
 }
 
-static bool list_levels(struct reading *reading, struct vc_dict *levels, struct vc_arena *arena)
+static bool list_levels(struct input_reading *reading, struct vc_dict *levels,
+                        struct vc_arena *arena)
 {
 	const struct vc_recipe *core = reading->map.core;
 
@@ -52,7 +53,7 @@ static bool list_levels(struct reading *reading, struct vc_dict *levels, struct 
 	return true;
 }
 
-static bool read_input(struct reading *reading, struct vc_outline *outline,
+static bool read_input(struct input_reading *reading, struct vc_outline *outline,
                        const struct vc_column *input, const struct vc_recipe *recipe,
                        struct vc_arena *arena)
 {
@@ -101,7 +102,7 @@ static double raw_cut(const struct vc_affine *map, double cut, bool date)
 }
 
 /* Where a recipe that is 0 or 1 has the value `on`. */
-static void flag_condition(struct vc_condition *out, const struct reading *reading, bool on)
+static void flag_condition(struct vc_condition *out, const struct input_reading *reading, bool on)
 {
 	const struct vc_recipe *core = reading->map.core;
 
@@ -123,7 +124,7 @@ static void flag_condition(struct vc_condition *out, const struct reading *readi
 }
 
 static struct vc_condition condition_of(const struct vc_tree *tree, const struct vc_node *node,
-                                        const struct reading *reading, bool left)
+                                        const struct input_reading *reading, bool left)
 {
 	const struct vc_affine *map = &reading->map;
 	struct vc_condition out = {.subject = reading->subject,
@@ -154,7 +155,7 @@ static struct vc_condition condition_of(const struct vc_tree *tree, const struct
 	return out;
 }
 
-static void describe_branches(struct vc_outline *outline, const struct reading *readings)
+static void describe_branches(struct vc_outline *outline, const struct input_reading *readings)
 {
 	const struct vc_tree *tree = &outline->model->tree;
 	struct vc_branch *branches = outline->branches;
@@ -179,14 +180,12 @@ static void describe_branches(struct vc_outline *outline, const struct reading *
 }
 
 int vc_outline_open(struct vc_outline *outline, const struct vc_model *model,
-                    struct vc_arena *arena, struct vc_err *err)
+                    struct vc_recipe *const *recipes, struct vc_arena *arena, struct vc_err *err)
 {
-	struct vc_recipe **recipes = vc_parse_inputs(model->inputs, model->input_count, arena, err);
-	struct reading *readings;
+	struct input_reading *readings;
 
 	*outline = (struct vc_outline){.model = model};
-	if (!recipes)
-		return -1;
+
 	if (!VC_TAKE(arena, readings, model->input_count) ||
 	    !VC_TAKE(arena, outline->subjects, model->input_count) ||
 	    !VC_TAKE(arena, outline->levels, model->input_count) ||
@@ -218,7 +217,7 @@ static bool missing_is_usual(const struct vc_subject *subject, const struct vc_c
 
 bool vc_outline_abridge(struct vc_outline *outline, struct vc_arena *arena)
 {
-	struct usage {
+	struct subject_usage {
 		bool tested, unusual, *listed;
 	} * usages;
 
@@ -230,7 +229,7 @@ bool vc_outline_abridge(struct vc_outline *outline, struct vc_arena *arena)
 			return false;
 	for (size_t i = 1; i < outline->model->tree.count; i++) {
 		const struct vc_condition *condition = &outline->branches[i].condition;
-		struct usage *usage = &usages[condition->subject];
+		struct subject_usage *usage = &usages[condition->subject];
 
 		usage->tested = true;
 		usage->unusual |=
@@ -240,7 +239,7 @@ bool vc_outline_abridge(struct vc_outline *outline, struct vc_arena *arena)
 	}
 	for (size_t s = 0; s < outline->subject_count; s++) {
 		struct vc_subject *subject = &outline->subjects[s];
-		const struct usage *usage = &usages[s];
+		const struct subject_usage *usage = &usages[s];
 
 		subject->missing_unsaid = usage->tested && !usage->unusual;
 		for (size_t l = 0; usage->tested && usage->listed && l < subject->levels->count;

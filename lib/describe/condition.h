@@ -43,9 +43,8 @@ struct vc_outline {
 	struct vc_dict names, *levels; /* of the subjects */
 };
 
-/* Close it even on failure. */
 int vc_outline_open(struct vc_outline *outline, const struct vc_model *model,
-                    struct vc_arena *arena, struct vc_err *err);
+                    struct vc_recipe *const *recipes, struct vc_arena *arena, struct vc_err *err);
 void vc_outline_close(struct vc_outline *outline);
 
 /* Keep "or missing" and "or unseen" out of the conditions wherever one remark on their subject says

@@ -5,7 +5,7 @@
 enum { DEEPEST_INDENT = 40 };
 
 /* The conditions on the way to a node, merged by subject. */
-struct path {
+struct rule_path {
 	struct vc_condition *merged; /* for each node: its own, and all above it on that subject */
 	uint32_t *earlier;           /* for each node: the last above it on that subject, or 0 */
 	uint32_t *latest;            /* for each subject: its last node on the path, or 0 */
@@ -14,7 +14,7 @@ struct path {
 	uint32_t end;
 };
 
-static bool move_to(struct path *path, const struct vc_outline *outline, uint32_t node,
+static bool move_to(struct rule_path *path, const struct vc_outline *outline, uint32_t node,
                     struct vc_arena *arena)
 {
 	const struct vc_branch *branches = outline->branches;
@@ -52,7 +52,8 @@ static void say_outcome(struct vc_buf *out, const struct vc_model *model,
 	vc_buf_text(out, ")\n");
 }
 
-static void say_rule(struct vc_buf *out, const struct vc_outline *outline, const struct path *path)
+static void say_rule(struct vc_buf *out, const struct vc_outline *outline,
+                     const struct rule_path *path)
 {
 	const struct vc_model *model = outline->model;
 
@@ -67,13 +68,17 @@ static void say_rule(struct vc_buf *out, const struct vc_outline *outline, const
 	say_outcome(out, model, &model->tree.nodes[path->end]);
 }
 
-static int say_rules(struct vc_showing *show, const struct vc_outline *outline, struct vc_err *err)
+int vc_show_rules(struct vc_showing *show, struct vc_err *err)
 {
+	const struct vc_outline *outline = &show->outline;
 	const struct vc_tree *tree = &show->model->tree;
 	struct vc_arena *arena = &show->arena;
-	struct path path = {0};
+	struct rule_path path = {0};
 
-	if (!VC_TAKE(arena, path.merged, tree->count) ||
+	if (!vc_model_tree(show->model))
+		return vc_show_refuse(show->model, "rules", "a tree", err);
+	if (!vc_outline_abridge(&show->outline, arena) ||
+	    !VC_TAKE(arena, path.merged, tree->count) ||
 	    !VC_TAKE(arena, path.earlier, tree->count) ||
 	    !VC_TAKE(arena, path.latest, outline->subject_count) ||
 	    !VC_TAKE(arena, path.subjects, outline->subject_count))
@@ -88,26 +93,6 @@ static int say_rules(struct vc_showing *show, const struct vc_outline *outline, 
 	}
 	vc_say_unsaid(&show->text, outline);
 	return 0;
-}
-
-/* Close the outline even on failure. */
-static int open_abridged(struct vc_outline *outline, struct vc_showing *show, struct vc_err *err)
-{
-	if (vc_outline_open(outline, show->model, &show->arena, err))
-		return -1;
-	return vc_outline_abridge(outline, &show->arena) ? 0 : vc_fail_memory(err);
-}
-
-int vc_show_rules(struct vc_showing *show, struct vc_err *err)
-{
-	struct vc_outline outline;
-
-	if (show->model->form != VC_TREE)
-		return vc_show_refuse(show->model, "rules", "a tree", err);
-	const bool failed = open_abridged(&outline, show, err) || say_rules(show, &outline, err);
-
-	vc_outline_close(&outline);
-	return failed ? -1 : 0;
 }
 
 static void say_outline(struct vc_buf *out, const struct vc_outline *outline)
@@ -144,14 +129,10 @@ static void say_outline(struct vc_buf *out, const struct vc_outline *outline)
 
 int vc_show_tree(struct vc_showing *show, struct vc_err *err)
 {
-	struct vc_outline outline;
-
-	if (show->model->form != VC_TREE)
+	if (!vc_model_tree(show->model))
 		return vc_show_refuse(show->model, "tree", "a tree", err);
-	const int result = open_abridged(&outline, show, err);
-
-	if (!result)
-		say_outline(&show->text, &outline);
-	vc_outline_close(&outline);
-	return result;
+	if (!vc_outline_abridge(&show->outline, &show->arena))
+		return vc_fail_memory(err);
+	say_outline(&show->text, &show->outline);
+	return 0;
 }

@@ -3,7 +3,16 @@
 #define VC_DESCRIBE_SHOW_H
 #include "candidates/candidates.h"
 #include "data/reader.h"
-#include "model/model.h"
+#include "describe/condition.h"
+
+/* One term of a linear model. */
+struct vc_feature {
+	const struct vc_recipe *recipe; /* of its column */
+	const char *key;                /* in a sparse column; else NULL */
+};
+
+/* The column's name, unescaped; for a key of x[], as x[key]. */
+void vc_feature_name(struct vc_buf *out, const struct vc_feature *feature);
 
 /* What is shown, and where the result goes: a form appends to `text`, or fills `table`. */
 struct vc_showing {
@@ -13,11 +22,32 @@ struct vc_showing {
 	const struct vc_source *data; /* rows to draw, or NULL */
 	const struct vc_run *run;
 	bool brief; /* a table is for reading: few columns, few digits and the weightiest rows */
-	struct vc_buf text;
+	struct vc_recipe **recipes;  /* of each input */
+	struct vc_feature *features; /* in the order of vc_rows_gather */
+	size_t feature_count;
+	struct vc_outline outline; /* of a tree */
+	struct vc_buf text;        /* also remembers if the table ran out of memory */
 	struct vc_candidates table;
+	struct vc_buf cell;    /* a form may build text here, and then put it in the table */
 	size_t omitted;        /* rows that a brief table leaves out */
-	struct vc_arena arena; /* scratch memory, which the caller frees */
+	struct vc_arena arena; /* scratch memory */
 };
+
+/* Fill in `recipes`, `features` and `outline` from the model. */
+int vc_showing_open(struct vc_showing *show, struct vc_err *err);
+void vc_showing_free(struct vc_showing *show);
+
+/* Give the table, which may get no row, these columns, named with spaces between them. */
+void vc_tab_columns(struct vc_showing *show, const char *names);
+void vc_tab_row(struct vc_showing *show);
+
+/* Each sets a cell of the last row. A column comes into being when it is first named. */
+void vc_tab_put(struct vc_showing *show, const char *column);
+void vc_tab_text(struct vc_showing *show, const char *column, const char *text);
+void vc_tab_number(struct vc_showing *show, const char *column, double value);
+
+/* The classes for which a machine's value is positive and negative, in a model that has several. */
+void vc_tab_sides(struct vc_showing *show, const struct vc_machine *machine);
 
 /* A form that does not suit the model is VC_EDATA, with the reason. */
 typedef int vc_show_fn(struct vc_showing *show, struct vc_err *err);

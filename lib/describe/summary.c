@@ -6,12 +6,11 @@
 int vc_show_refuse(const struct vc_model *model, const char *as, const char *needs,
                    struct vc_err *err)
 {
-	static const char *const kinds[] = {"a tree; try --as rules",
-	                                    "a linear model; try --as weights",
-	                                    "a kernel model; try --as support"};
-
-	return vc_fail(err, VC_EDATA, "--as %s needs %s, and this is %s", as, needs,
-	               kinds[model->form]);
+	return vc_fail(err, VC_EDATA, "--as %s needs %s, and this is %s; try --as %s", as, needs,
+	               vc_model_noun(model),
+	               vc_model_tree(model)     ? "rules"
+	               : vc_model_kernel(model) ? "support"
+	                                        : "weights");
 }
 
 int vc_check_field(const struct vc_candidates *candidates, const char *name, struct vc_err *err)
@@ -46,29 +45,30 @@ static int copy_field(struct vc_candidates *out, size_t column,
 	if (vc_dict_find(&candidates->columns, name) == VC_NONE &&
 	    vc_percent_decode(&plain, cell) && fits_a_cell(vc_span_of(vc_buf_string(&plain))))
 		cell = vc_span_of(plain.text);
-	const bool failed =
-	        vc_buf_check(&plain, err) || vc_candidates_set(out, row, column, cell, err);
+	const int result =
+	        plain.failed ? vc_fail_memory(err) : vc_candidates_set(out, row, column, cell, err);
 
 	vc_buf_free(&plain);
-	return failed ? -1 : 0;
+	return result;
 }
 
 int vc_show_fields(struct vc_candidates *out, const struct vc_candidates *candidates,
                    struct vc_names fields, struct vc_err *err)
 {
 	for (size_t j = 0, column; j < fields.count; j++) {
-		if (vc_check_field(candidates, fields.items[j], err) ||
-		    vc_candidates_column(out, &column, fields.items[j], err))
+		if (vc_check_field(candidates, fields.items[j], err) < 0)
+			return -1;
+		if (vc_candidates_column(out, &column, fields.items[j], err) < 0)
 			return -1;
 		if (column != j)
 			return vc_fail(err, VC_EUSAGE, "--fields names '%.80s' twice",
 			               fields.items[j]);
 	}
 	for (size_t row = 0; row < candidates->n; row++) {
-		if (vc_candidates_add_row(out, err))
+		if (vc_candidates_add_row(out, err) < 0)
 			return -1;
 		for (size_t j = 0; j < fields.count; j++)
-			if (copy_field(out, j, candidates, row, err))
+			if (copy_field(out, j, candidates, row, err) < 0)
 				return -1;
 	}
 	return 0;
@@ -110,16 +110,16 @@ static void say_model(struct vc_showing *show)
 	say_field(show, "", "family", " ");
 	vc_buf_text(out, "for ");
 	vc_say_text(out, model->target.name);
-	if (model->form == VC_TREE) {
+	if (vc_model_tree(model)) {
 		vc_buf_text(out, ": ");
 		vc_say_count(out, model->tree.count / 2, "split");
 		vc_buf_text(out, " on ");
 		vc_say_count(out, model->input_count, "column");
 	} else {
 		vc_buf_printf(out, ": %s%s in ",
-		              model->form == VC_LINEAR ? "linear"
-		                                       : vc_kernel_names[model->kernel.kind],
-		              model->form == VC_LINEAR ? "" : " kernel");
+		              vc_model_has_weights(model) ? "linear"
+		                                          : vc_kernel_names[model->kernel.kind],
+		              vc_model_has_weights(model) ? "" : " kernel");
 		vc_say_count(out, vc_feature_count(model->inputs, model->input_count), "feature");
 		say_field(show, ", ", "sv", " support vectors");
 	}

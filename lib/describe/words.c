@@ -196,23 +196,6 @@ struct vc_affine vc_recipe_unscale(const struct vc_recipe *recipe)
 	}
 }
 
-struct vc_recipe **vc_parse_inputs(const struct vc_column *inputs, size_t count,
-                                   struct vc_arena *arena, struct vc_err *err)
-{
-	struct vc_recipe **recipes = vc_arena_take(arena, count, sizeof(struct vc_recipe *));
-
-	if (!recipes) {
-		(void)vc_fail_memory(err);
-		return NULL;
-	}
-	for (size_t j = 0; j < count; j++) {
-		if (vc_recipe_parse(&recipes[j], inputs[j].name, inputs[j].type, arena, err))
-			return NULL;
-		recipes[j]->habits = inputs[j].habits;
-	}
-	return recipes;
-}
-
 void vc_cut_text(struct vc_buf *text, size_t width)
 {
 	if (vc_text_width(vc_span_in(text)) <= width)

@@ -31,11 +31,6 @@ struct vc_affine {
 /* Undo z, range and fill, from the outside in. */
 struct vc_affine vc_recipe_unscale(const struct vc_recipe *recipe);
 
-/* The recipes of `count` columns, with their habits, from `arena`; NULL with `err` set on failure.
- */
-struct vc_recipe **vc_parse_inputs(const struct vc_column *inputs, size_t count,
-                                   struct vc_arena *arena, struct vc_err *err);
-
 static inline bool vc_recipe_is_date(const struct vc_recipe *recipe)
 {
 	return recipe->op == VC_OP_EPOCH || (recipe->op == VC_OP_RAW && recipe->type == VC_DATE);

@@ -71,7 +71,7 @@ static void write_levels(struct script *script, const struct vc_recipe *recipe, 
 {
 	const char *column = recipe->first->name;
 	/* As in model-apply, case is ignored only where every level of training is known. */
-	const bool complete = script->model->form != VC_TREE &&
+	const bool complete = !vc_model_tree(script->model) &&
 	                      vc_dict_find(&script->pooled, vc_span_of(column)) == VC_NONE;
 
 	for (size_t i = 0; i < recipe->level_count; i++) {
@@ -266,22 +266,17 @@ int vc_show_awk(struct vc_showing *show, struct vc_err *err)
 	struct vc_buf *out = &show->text;
 	struct script script = {.out = out, .model = model};
 
-	if (model->form == VC_EXPANSION)
+	if (vc_model_kernel(model))
 		return vc_show_refuse(model, "awk", "a tree or a linear model", err);
-	struct vc_recipe **recipes =
-	        vc_parse_inputs(model->inputs, model->input_count, &show->arena, err);
-
-	if (!recipes)
-		return -1;
 	vc_buf_text(out,
 	            "#!/usr/bin/awk -f\n"
 	            "# Written by model-show. Reads tab-separated text with a header, and appends\n"
 	            "# the column `predicted`. The model is in the tables at the end.\n\n");
 	write_lines(out, vc_awk_common);
-	write_lines(out, model->form == VC_TREE ? vc_awk_tree : vc_awk_linear);
+	write_lines(out, vc_model_tree(model) ? vc_awk_tree : vc_awk_linear);
 	vc_buf_text(out, "BEGIN {\n");
-	write_inputs(&script, recipes);
-	if (model->form == VC_TREE)
+	write_inputs(&script, show->recipes);
+	if (vc_model_tree(model))
 		write_tree(&script);
 	else
 		write_machines(&script);

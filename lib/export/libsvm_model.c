@@ -11,7 +11,7 @@ enum { MOST_CLASSES = 300 }; /* the file grows as the cube of their number */
 
 /* LIBSVM files each vector under one class, with a coefficient against each other class. Its
  * function for the classes i < j is above 0 for i. A linear machine's one vector is its w. */
-struct entry {
+struct libsvm_entry {
 	uint32_t class, vector;
 	uint32_t other; /* VC_NONE for every other class */
 	double coef;    /* in the function that is above 0 for `class` */
@@ -21,7 +21,7 @@ struct libsvm_model {
 	const struct vc_model *model;
 	size_t classes, features;
 	size_t *indices;
-	struct entry *entries;
+	struct libsvm_entry *entries;
 	size_t count;
 	uint32_t *machine_of; /* by pair of classes, or under VC_LARGEST by class */
 	double *row;
@@ -29,7 +29,7 @@ struct libsvm_model {
 
 static int compare_entries(const void *a, const void *b)
 {
-	const struct entry *x = a, *y = b;
+	const struct libsvm_entry *x = a, *y = b;
 
 	if (x->class != y->class)
 		return x->class < y->class ? -1 : 1;
@@ -40,14 +40,14 @@ static void add_entry(struct libsvm_model *file, const struct vc_machine *machin
                       double coef)
 {
 	const enum vc_rule rule = file->model->rule;
-	struct entry entry = {machine->positive, vector, machine->negative, coef};
+	struct libsvm_entry entry = {machine->positive, vector, machine->negative, coef};
 
 	if (rule == VC_VALUE)
-		entry = (struct entry){0, vector, 1, coef};
+		entry = (struct libsvm_entry){0, vector, 1, coef};
 	else if (rule == VC_LARGEST)
 		entry.other = VC_NONE;
 	else if (coef < 0)
-		entry = (struct entry){machine->negative, vector, machine->positive, -coef};
+		entry = (struct libsvm_entry){machine->negative, vector, machine->positive, -coef};
 	file->entries[file->count++] = entry;
 }
 
@@ -72,9 +72,9 @@ static int list_entries(struct libsvm_model *file, struct vc_arena *arena, struc
 			file->machine_of[machine->positive * classes + machine->negative] = m;
 			file->machine_of[machine->negative * classes + machine->positive] = m;
 		}
-		if (model->form == VC_LINEAR)
+		if (vc_model_has_weights(model))
 			add_entry(file, machine, m, 1);
-		for (size_t t = 0; model->form == VC_EXPANSION && t < machine->term_count; t++)
+		for (size_t t = 0; vc_model_kernel(model) && t < machine->term_count; t++)
 			add_entry(file, machine, machine->terms[t].vector, machine->terms[t].coef);
 	}
 	qsort(file->entries, file->count, sizeof *file->entries, compare_entries);
@@ -141,7 +141,7 @@ static int write_header(struct vc_showing *show, const struct libsvm_model *file
 	static const char *const kernels[] = {"linear", "polynomial", "rbf", "sigmoid"};
 	const struct vc_model *model = show->model;
 	const enum vc_kernel_kind kind =
-	        model->form == VC_LINEAR ? VC_KERNEL_LINEAR : model->kernel.kind;
+	        vc_model_has_weights(model) ? VC_KERNEL_LINEAR : model->kernel.kind;
 	size_t counts[MOST_CLASSES] = {0}, total = 0;
 	struct vc_buf *out = &show->text;
 
@@ -161,7 +161,7 @@ static int write_header(struct vc_showing *show, const struct libsvm_model *file
 	write_pairs(out, file, "rho", rho);
 	if (model->rule == VC_VALUE)
 		return 0;
-	if (vc_write_libsvm_labels(out, model->target.classes, err))
+	if (vc_write_libsvm_labels(out, model->target.classes, err) < 0)
 		return -1;
 	if (model->calibrated && model->rule == VC_VOTE) {
 		write_pairs(out, file, "probA", prob_a);
@@ -186,7 +186,7 @@ static void write_feature(struct vc_buf *out, const struct libsvm_model *file, s
 }
 
 static void write_vector(struct vc_buf *out, const struct libsvm_model *file,
-                         const struct entry *entry)
+                         const struct libsvm_entry *entry)
 {
 	const struct vc_model *model = file->model;
 	const struct vc_rows *rows = &model->vectors;
@@ -200,7 +200,7 @@ static void write_vector(struct vc_buf *out, const struct libsvm_model *file,
 		}
 		file->row[other] = 0;
 	}
-	if (model->form == VC_LINEAR) {
+	if (vc_model_has_weights(model)) {
 		for (size_t j = 0; j < file->features; j++)
 			write_feature(out, file, j, model->machines[v].w[j]);
 	} else {
@@ -217,7 +217,7 @@ static void write_vectors(struct vc_buf *out, const struct libsvm_model *file)
 {
 	vc_buf_text(out, "SV\n");
 	for (size_t e = 0; e < file->count; e++) {
-		const struct entry *entry = &file->entries[e];
+		const struct libsvm_entry *entry = &file->entries[e];
 
 		if (entry->other != VC_NONE)
 			file->row[entry->other] += entry->coef;
@@ -228,20 +228,16 @@ static void write_vectors(struct vc_buf *out, const struct libsvm_model *file)
 	}
 }
 
-static int advise(struct vc_showing *show, struct vc_err *err)
+static void advise(const struct vc_showing *show)
 {
 	const struct vc_model *model = show->model;
-	struct vc_recipe **recipes =
-	        vc_parse_inputs(model->inputs, model->input_count, &show->arena, err);
 	bool derived = false,
 	     open_ended = model->vectors.sparse; /* new rows may have more features */
 
-	if (!recipes)
-		return -1;
 	for (size_t j = 0; j < model->input_count; j++) {
 		struct vc_span stem, index;
 
-		derived |= recipes[j]->op != VC_OP_RAW;
+		derived |= show->recipes[j]->op != VC_OP_RAW;
 		open_ended |= vc_split_indexed(&stem, &index, vc_span_of(model->inputs[j].name));
 	}
 	if (derived)
@@ -249,24 +245,21 @@ static int advise(struct vc_showing *show, struct vc_err *err)
 		        "LIBSVM's format holds no recipes; convert the derived columns that the "
 		        "model "
 		        "was fitted to, as feature-code --like writes them");
-	if (model->form == VC_EXPANSION && model->kernel.kind == VC_KERNEL_RBF && open_ended)
+	if (vc_model_kernel(model) && model->kernel.kind == VC_KERNEL_RBF && open_ended)
 		vc_tell(show->run, VC_WARNING,
 		        "svm-predict counts sparse keys and x[N] columns that training never saw "
 		        "towards the distance, and model-apply does not; on rows that have them "
 		        "the two may differ");
-	return 0;
 }
 
 int vc_show_libsvm(struct vc_showing *show, struct vc_err *err)
 {
 	const struct vc_model *model = show->model;
 	const size_t classes = model->rule == VC_VALUE ? 2 : vc_class_count(&model->target);
-	struct libsvm_model file = {.model = model,
-	                            .classes = classes,
-	                            .features =
-	                                    vc_feature_count(model->inputs, model->input_count)};
+	struct libsvm_model file = {
+	        .model = model, .classes = classes, .features = show->feature_count};
 
-	if (model->form == VC_TREE)
+	if (vc_model_tree(model))
 		return vc_fail(err, VC_EDATA, "LIBSVM's format holds no tree; try --as awk");
 	if (classes > MOST_CLASSES)
 		return vc_fail(err, VC_ELIMIT, "--as libsvm takes %d classes, and there are %zu",
@@ -275,15 +268,16 @@ int vc_show_libsvm(struct vc_showing *show, struct vc_err *err)
 	    (model->rule == VC_LARGEST ? classes : classes * (classes - 1) / 2))
 		return vc_fail(err, VC_EDATA,
 		               "LIBSVM's format cannot hold a class that had no training rows");
-	if (list_entries(&file, &show->arena, err))
+	if (list_entries(&file, &show->arena, err) < 0)
 		return -1;
 	if (!vc_libsvm_indices(file.indices, model->inputs, model->input_count))
 		return vc_fail(
 		        err, VC_EDATA,
 		        "LIBSVM's format numbers its features, and these sparse keys have no "
 		        "fixed numbers; use one sparse column with whole numbers as keys");
-	if (write_header(show, &file, err))
+	if (write_header(show, &file, err) < 0)
 		return -1;
 	write_vectors(&show->text, &file);
-	return advise(show, err);
+	advise(show);
+	return 0;
 }

@@ -7,7 +7,7 @@
 /* Ends are kept within this, so that their difference is finite. */
 static const double farthest = 1e300;
 
-static void settle_ends(struct vc_axis *axis)
+static void settle_ends(struct vc_plot_axis *axis)
 {
 	axis->low = fmax(-farthest, fmin(axis->low, farthest));
 	axis->high = fmax(-farthest, fmin(axis->high, farthest));
@@ -24,7 +24,7 @@ static void settle_ends(struct vc_axis *axis)
 	}
 }
 
-void vc_axis_fit(struct vc_axis *axis, double *values, size_t count, enum vc_scale scale)
+void vc_axis_fit(struct vc_plot_axis *axis, double *values, size_t count, enum vc_axis_scale scale)
 {
 	size_t n = 0;
 
@@ -48,7 +48,7 @@ void vc_axis_fit(struct vc_axis *axis, double *values, size_t count, enum vc_sca
 		const bool crowded = axis->high >= 30 * least &&
 		                     values[(n - 1) / 2] - axis->low < (axis->high - axis->low) / 5;
 
-		axis->logarithmic = scale == VC_SCALE_LOG || (scale == VC_SCALE_AUTO && crowded);
+		axis->logarithmic = scale == VC_AXIS_LOG || (scale == VC_AXIS_AUTO && crowded);
 		axis->zero = axis->logarithmic && axis->low == 0;
 		axis->low = axis->logarithmic ? least : axis->low;
 	}
@@ -59,7 +59,7 @@ void vc_axis_fit(struct vc_axis *axis, double *values, size_t count, enum vc_sca
 	settle_ends(axis);
 }
 
-static double tick_step(const struct vc_axis *axis, size_t most)
+static double tick_step(const struct vc_plot_axis *axis, size_t most)
 {
 	static const double steps[] = {1, 2, 5, 10};
 	const double unit = axis->date && axis->high - axis->low > 3 * 86400 ? 86400 : 1;
@@ -72,7 +72,7 @@ static double tick_step(const struct vc_axis *axis, size_t most)
 	return unit * (axis->whole ? fmax(1, steps[i] * decade) : steps[i] * decade);
 }
 
-void vc_axis_round(struct vc_axis *axis, size_t most)
+void vc_axis_round(struct vc_plot_axis *axis, size_t most)
 {
 	if (axis->logarithmic)
 		return;
@@ -83,7 +83,7 @@ void vc_axis_round(struct vc_axis *axis, size_t most)
 	settle_ends(axis);
 }
 
-double vc_axis_place(const struct vc_axis *axis, double value)
+double vc_axis_place(const struct vc_plot_axis *axis, double value)
 {
 	const double step = 0.09;
 	const double start = axis->zero ? step : 0, end = axis->infinity ? 1 - step : 1;
@@ -98,7 +98,7 @@ double vc_axis_place(const struct vc_axis *axis, double value)
 	return fmax(-1e3, fmin(start + (end - start) * share, 1e3));
 }
 
-static size_t log_ticks(double *ticks, const struct vc_axis *axis, size_t most)
+static size_t log_ticks(double *ticks, const struct vc_plot_axis *axis, size_t most)
 {
 	static const double factors[] = {1, 2, 5};
 	const double decades = log10(axis->high) - log10(axis->low);
@@ -122,7 +122,7 @@ static size_t log_ticks(double *ticks, const struct vc_axis *axis, size_t most)
 	return 2;
 }
 
-size_t vc_axis_ticks(double ticks[VC_TICKS_MAX], const struct vc_axis *axis, size_t most)
+size_t vc_axis_ticks(double ticks[VC_TICKS_MAX], const struct vc_plot_axis *axis, size_t most)
 {
 	size_t count = 0;
 
@@ -142,7 +142,7 @@ size_t vc_axis_ticks(double ticks[VC_TICKS_MAX], const struct vc_axis *axis, siz
 	return count;
 }
 
-void vc_axis_say(struct vc_buf *out, const struct vc_axis *axis, double value)
+void vc_axis_say(struct vc_buf *out, const struct vc_plot_axis *axis, double value)
 {
 	if (axis->names) {
 		if (value >= 0 && value < (double)axis->names->count)

@@ -8,7 +8,7 @@
 enum { SIDE = 480, MOST_POINTS = 3000, MOST_CLASSES = 56, SHADES = 7, LINE = 22, TOP = 44 };
 
 /* A row that is drawn. */
-struct spot {
+struct drawn_row {
 	size_t row, kind;
 	double x, y;
 	uint64_t company; /* a bit for each kind of row in this place */
@@ -17,36 +17,36 @@ struct spot {
 struct picture {
 	struct vc_showing *show;
 	struct vc_buf *out, text;
-	struct vc_plane plane;
-	struct vc_field field;
+	struct vc_boundary_grid grid;
+	struct vc_surface field;
 	size_t classes;
 	bool curve;       /* regression on one column */
 	bool smooth;      /* `values` is a continuous function, not a step */
 	double *values;   /* at each node: the prediction, or with two classes the second's score */
 	uint32_t *labels; /* at each node */
 	bool *support;    /* for each row; NULL if they are not known */
-	struct spot *spots;
+	struct drawn_row *spots;
 	size_t spot_count;
 	double radius;
-	struct vc_axis shades;
+	struct vc_plot_axis shades;
 	double legend_x, legend_y;
 };
 
 static int sweep(struct picture *picture, struct vc_err *err)
 {
 	struct vc_model model = *picture->show->model;
-	const struct vc_field *field = &picture->field;
+	const struct vc_surface *field = &picture->field;
 	struct vc_predictor *predictor = NULL;
 	struct vc_predictions line;
 
 	model.calibrated = false; /* so that a score is the value f itself */
-	if (vc_predictions_open(&line, field->across, picture->classes, picture->smooth, err))
+	if (vc_predictions_open(&line, field->across, picture->classes, picture->smooth, err) < 0)
 		return -1;
 	int result = vc_predictor_open(&predictor, &model, picture->show->run, err);
 
-	for (size_t y = 0, node = 0; y < field->down && !result; y++) {
-		result = vc_plane_predict(&line, &picture->plane, &model, predictor,
-		                          1 - (double)y / (double)(field->down - 1), err);
+	for (size_t y = 0, node = 0; y < field->down && result == 0; y++) {
+		result = vc_boundary_grid_predict(&line, &picture->grid, &model, predictor,
+		                                  1 - (double)y / (double)(field->down - 1), err);
 		for (size_t x = 0; x < field->across; x++, node++) {
 			picture->labels[node] = line.labels ? line.labels[x] : 0;
 			picture->values[node] = line.values   ? line.values[x]
@@ -63,11 +63,11 @@ static int sweep(struct picture *picture, struct vc_err *err)
 static int evaluate(struct picture *picture, struct vc_err *err)
 {
 	const struct vc_model *model = picture->show->model;
-	struct vc_field *field = &picture->field;
+	struct vc_surface *field = &picture->field;
 	struct vc_arena *arena = &picture->show->arena;
 
 	picture->smooth =
-	        model->form != VC_TREE && model->rule != VC_LARGEST && model->machine_count == 1;
+	        !vc_model_tree(model) && model->rule != VC_LARGEST && model->machine_count == 1;
 	/* A step needs a node for each pixel, as far as the model's cost allows. */
 	const double affordable =
 	        sqrt(3e8 / (double)(model->vectors.n + 20 * model->input_count + 1));
@@ -75,10 +75,10 @@ static int evaluate(struct picture *picture, struct vc_err *err)
 	field->across = picture->smooth && !picture->curve
 	                        ? SIDE / 3 + 1
 	                        : (size_t)fmax(100, fmin(affordable, SIDE)) + 1;
-	field->down = picture->plane.columns[1] ? field->across : 2;
-	field->tolerance = picture->smooth          ? 0.2
-	                   : model->form == VC_TREE ? 0.1
-	                                            : 0.9 * SIDE / (double)field->across;
+	field->down = picture->grid.columns[1] ? field->across : 2;
+	field->tolerance = picture->smooth        ? 0.2
+	                   : vc_model_tree(model) ? 0.1
+	                                          : 0.9 * SIDE / (double)field->across;
 	if (!VC_TAKE(arena, picture->values, field->across * field->down) ||
 	    !VC_TAKE(arena, picture->labels, field->across * field->down))
 		return vc_fail_memory(err);
@@ -92,7 +92,7 @@ static int find_support(struct picture *picture, struct vc_err *err)
 {
 	struct vc_showing *show = picture->show;
 	const struct vc_model *model = show->model;
-	const size_t n = picture->plane.data.n;
+	const size_t n = picture->grid.data.n;
 	bool same = vc_field_value(show->candidates, show->row, "n") == (double)n;
 
 	if (!model->has_margins)
@@ -108,7 +108,7 @@ static int find_support(struct picture *picture, struct vc_err *err)
 			        term->coef > 0 ? machine->positive : machine->negative;
 
 			same = term->row < n &&
-			       (!picture->classes || picture->plane.classes[term->row] == class);
+			       (!picture->classes || picture->grid.classes[term->row] == class);
 			if (same)
 				picture->support[term->row] = true;
 		}
@@ -180,7 +180,7 @@ static double tube(const struct vc_showing *show)
 
 static void draw_curve(struct picture *picture)
 {
-	const struct vc_field *field = &picture->field;
+	const struct vc_surface *field = &picture->field;
 	const int sides = tube(picture->show) > 0;
 
 	for (int side = -sides; side <= sides; side++) {
@@ -192,7 +192,7 @@ static void draw_curve(struct picture *picture)
 			VC_SVG(picture->out, x ? " @ @" : "M@ @",
 			       field->box.left +
 			               field->box.width * (double)x / (double)(field->across - 1),
-			       vc_svg_y(&field->box, &picture->plane.axes[1],
+			       vc_svg_y(&field->box, &picture->grid.axes[1],
 			                picture->values[x] + offset));
 		vc_buf_text(picture->out, "'/>\n");
 	}
@@ -202,8 +202,8 @@ static void draw_curve(struct picture *picture)
 static size_t kind_of(const struct picture *picture, size_t row)
 {
 	if (picture->classes)
-		return vc_min_size(picture->plane.classes[row], picture->classes);
-	const double share = vc_axis_place(&picture->shades, picture->plane.data.y[row]);
+		return vc_min_size(picture->grid.classes[row], picture->classes);
+	const double share = vc_axis_place(&picture->shades, picture->grid.data.y[row]);
 
 	return picture->curve ? 0 : (size_t)fmax(0, fmin(share * SHADES, SHADES - 1));
 }
@@ -211,9 +211,9 @@ static size_t kind_of(const struct picture *picture, size_t row)
 /* One row from each stretch of a long table: at random, since labels may repeat with a period. */
 static int choose_spots(struct picture *picture, struct vc_err *err)
 {
-	const struct vc_plane *plane = &picture->plane;
+	const struct vc_boundary_grid *grid = &picture->grid;
 	const struct vc_box *box = &picture->field.box;
-	const size_t n = plane->data.n, shown = vc_min_size(n, MOST_POINTS);
+	const size_t n = grid->data.n, shown = vc_min_size(n, MOST_POINTS);
 	struct vc_rng rng = vc_rng_seed(1, "boundary");
 
 	if (!VC_TAKE(&picture->show->arena, picture->spots, shown))
@@ -222,12 +222,12 @@ static int choose_spots(struct picture *picture, struct vc_err *err)
 	for (size_t i = 0; i < shown; i++) {
 		const size_t first = i * n / shown, end = (i + 1) * n / shown;
 		const size_t row = first + vc_rng_below(&rng, end - first);
-		const double x = plane->columns[0]->values[row], y = plane->heights[row];
+		const double x = grid->columns[0]->values[row], y = grid->heights[row];
 
 		if (!isnan(x) && !isnan(y))
-			picture->spots[picture->spot_count++] = (struct spot){
-			        row, kind_of(picture, row), vc_svg_x(box, &plane->axes[0], x),
-			        vc_svg_y(box, &plane->axes[1], y), 0};
+			picture->spots[picture->spot_count++] = (struct drawn_row){
+			        row, kind_of(picture, row), vc_svg_x(box, &grid->axes[0], x),
+			        vc_svg_y(box, &grid->axes[1], y), 0};
 	}
 	return 0;
 }
@@ -235,14 +235,14 @@ static int choose_spots(struct picture *picture, struct vc_err *err)
 /* Classes that share a place stand round it, so that the last one drawn does not hide the rest. */
 static void spread_twins(struct picture *picture)
 {
-	struct spot *const spots = picture->spots, *const end = spots + picture->spot_count;
+	struct drawn_row *const spots = picture->spots, *const end = spots + picture->spot_count;
 
 	_Static_assert(MOST_CLASSES < 64, "a bit for each class, and one for strangers");
-	for (struct spot *spot = spots; spot < end; spot++)
-		for (const struct spot *other = spots; other < end; other++)
+	for (struct drawn_row *spot = spots; spot < end; spot++)
+		for (const struct drawn_row *other = spots; other < end; other++)
 			if (other->x == spot->x && other->y == spot->y)
 				spot->company |= UINT64_C(1) << other->kind;
-	for (struct spot *spot = spots; spot < end; spot++) {
+	for (struct drawn_row *spot = spots; spot < end; spot++) {
 		double before = 0, count = 0;
 
 		for (size_t kind = 0; kind <= picture->classes; kind++) {
@@ -263,7 +263,7 @@ static size_t draw_rows(struct picture *picture, size_t kind)
 	size_t drawn = 0;
 
 	for (size_t i = 0; i < picture->spot_count; i++) {
-		const struct spot *spot = &picture->spots[i];
+		const struct drawn_row *spot = &picture->spots[i];
 
 		if (rings ? !picture->support[spot->row] : spot->kind != kind)
 			continue;
@@ -334,8 +334,8 @@ static void draw_legend(struct picture *picture, size_t drawn, bool strangers)
 		       picture->legend_x + 12, picture->legend_y);
 		caption(picture, "support vectors");
 	}
-	if (drawn < picture->plane.data.n) {
-		vc_buf_printf(&picture->text, "%zu of %zu rows", drawn, picture->plane.data.n);
+	if (drawn < picture->grid.data.n) {
+		vc_buf_printf(&picture->text, "%zu of %zu rows", drawn, picture->grid.data.n);
 		caption(picture, "");
 	}
 }
@@ -376,31 +376,33 @@ static void draw(struct picture *picture)
 	if (picture->curve)
 		draw_curve(picture);
 	vc_svg_close(out);
-	vc_svg_x_axis(out, box, &picture->plane.axes[0], 0);
-	vc_svg_y_axis(out, box, &picture->plane.axes[1], 0, true);
+	vc_svg_x_axis(out, box, &picture->grid.axes[0], 0);
+	vc_svg_y_axis(out, box, &picture->grid.axes[1], 0, true);
 	draw_legend(picture, drawn, last > 0);
 	vc_svg_close(out);
 }
 
 static int prepare(struct picture *picture, struct vc_err *err)
 {
-	const struct vc_data *data = &picture->plane.data;
+	const struct vc_data *data = &picture->grid.data;
 
-	if (vc_plane_open(&picture->plane, picture->show, err))
+	if (vc_boundary_grid_open(&picture->grid, picture->show, err) < 0)
 		return -1;
-	picture->curve = !picture->classes && !picture->plane.columns[1];
-	picture->field.box = (struct vc_box){vc_svg_y_margin(picture->out, &picture->plane.axes[1]),
+	picture->curve = !picture->classes && !picture->grid.columns[1];
+	picture->field.box = (struct vc_box){vc_svg_y_margin(picture->out, &picture->grid.axes[1]),
 	                                     TOP, SIDE, SIDE};
-	picture->shades = (struct vc_axis){.low = INFINITY, .high = -INFINITY};
+	picture->shades = (struct vc_plot_axis){.low = INFINITY, .high = -INFINITY};
 	for (size_t i = 0; !picture->classes && i < data->n; i++) {
 		picture->shades.low = fmin(picture->shades.low, data->y[i]);
 		picture->shades.high = fmax(picture->shades.high, data->y[i]);
 	}
-	if (choose_spots(picture, err))
+	if (choose_spots(picture, err) < 0)
 		return -1;
 	if (picture->classes)
 		spread_twins(picture);
-	return evaluate(picture, err) ? -1 : find_support(picture, err);
+	if (evaluate(picture, err) < 0)
+		return -1;
+	return find_support(picture, err);
 }
 
 int vc_show_boundary(struct vc_showing *show, struct vc_err *err)
@@ -414,9 +416,9 @@ int vc_show_boundary(struct vc_showing *show, struct vc_err *err)
 		               MOST_CLASSES, picture.classes);
 	const int result = prepare(&picture, err);
 
-	if (!result)
+	if (result == 0)
 		draw(&picture);
 	vc_buf_retire(&picture.text, picture.out);
-	vc_data_free(&picture.plane.data);
+	vc_data_free(&picture.grid.data);
 	return result;
 }

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-struct maker {
+struct chart_maker {
 	struct vc_chart *chart;
 	const struct vc_candidates *candidates;
 	const struct vc_chart_request *request;
@@ -14,10 +14,9 @@ struct maker {
 	double *scratch; /* room for two numbers for each row and field */
 	uint32_t *order;
 	bool dates;
-	struct vc_err *err;
 };
 
-static bool x_text(struct vc_span *text, const struct maker *maker, size_t row)
+static bool x_text(struct vc_span *text, const struct chart_maker *maker, size_t row)
 {
 	return vc_candidates_field(text, maker->candidates, row, maker->plan.groups[0].x) &&
 	       text->length;
@@ -25,7 +24,7 @@ static bool x_text(struct vc_span *text, const struct maker *maker, size_t row)
 
 /* If the one field for x is not numeric, it is dates, or else names in their order of appearance.
  */
-static int read_other_x(struct maker *maker)
+static int read_other_x(struct chart_maker *maker, struct vc_err *err)
 {
 	struct vc_span text;
 	bool numbers = true, dates = true;
@@ -45,18 +44,18 @@ static int read_other_x(struct maker *maker)
 		const uint32_t code = vc_dict_add(&maker->chart->names, text);
 
 		if (code == VC_NONE)
-			return vc_fail_memory(maker->err);
+			return vc_fail_memory(err);
 		maker->x[row] = code;
 	}
 	return 0;
 }
 
-static int read_x(struct maker *maker)
+static int read_x(struct chart_maker *maker, struct vc_err *err)
 {
 	bool shared = maker->plan.groups[0].x != NULL;
 
 	for (size_t g = 0; g < maker->plan.group_count; g++) {
-		const struct vc_group *group = &maker->plan.groups[g];
+		const struct vc_chart_group *group = &maker->plan.groups[g];
 
 		shared = shared && group->x == maker->plan.groups[0].x;
 		for (size_t i = 0; i < group->count; i++)
@@ -65,11 +64,11 @@ static int read_x(struct maker *maker)
 			                                  group->x)
 			                 : (double)i + 1;
 	}
-	return shared ? read_other_x(maker) : 0;
+	return shared ? read_other_x(maker, err) : 0;
 }
 
-static int make_series(struct vc_series *series, struct maker *maker, const struct vc_group *group,
-                       const char *field)
+static int make_series(struct vc_chart_series *series, struct chart_maker *maker,
+                       const struct vc_chart_group *group, const char *field, struct vc_err *err)
 {
 	const bool bounds = strcmp(field, "bound") == 0;
 	struct vc_chart_point *point = NULL;
@@ -77,15 +76,15 @@ static int make_series(struct vc_series *series, struct maker *maker, const stru
 
 	for (size_t i = 0; i < group->count; i++)
 		maker->scratch[i] = maker->x[group->rows[i]];
-	if (vc_sort_order(maker->order, maker->scratch, group->count, maker->err))
+	if (vc_sort_order(maker->order, maker->scratch, group->count, err) < 0)
 		return -1;
 	if (!VC_TAKE(&maker->chart->arena, series->points, group->count))
-		return vc_fail_memory(maker->err);
+		return vc_fail_memory(err);
 	for (size_t i = 0; i < group->count; i++) {
 		const uint32_t row = group->rows[maker->order[i]];
 		const double x = maker->x[row];
 
-		if (vc_candidates_number(&y, maker->candidates, row, field, maker->err))
+		if (vc_candidates_number(&y, maker->candidates, row, field, err) < 0)
 			return -1;
 		if (!(x > -INFINITY) || !(y > -INFINITY))
 			continue;
@@ -106,20 +105,21 @@ static int make_series(struct vc_series *series, struct maker *maker, const stru
 	return 0;
 }
 
-static void say_least(struct vc_buf *out, const struct maker *maker, const struct vc_group *group,
-                      uint32_t row, const char *field)
+static void say_least(struct vc_buf *out, const struct chart_maker *maker,
+                      const struct vc_chart_group *group, uint32_t row, const char *field)
 {
 	const double value = vc_field_value(maker->candidates, row, field);
-	const struct vc_axis plain = {.date = maker->dates,
-	                              .names = maker->chart->names.count ? &maker->chart->names
-	                                                                 : NULL};
+	const struct vc_plot_axis plain = {.date = maker->dates,
+	                                   .names = maker->chart->names.count ? &maker->chart->names
+	                                                                      : NULL};
 
 	vc_buf_number(out, vc_round_digits(value, 3, strcmp(field, "bound") ? VC_NEAREST : VC_UP));
 	vc_buf_printf(out, " at %s = ", group->x ? group->x : "row");
 	vc_axis_say(out, &plain, maker->x[row]);
 }
 
-static void mark_least(struct vc_panel *panel, struct maker *maker, const struct vc_group *group)
+static void mark_least(struct vc_panel *panel, struct chart_maker *maker,
+                       const struct vc_chart_group *group)
 {
 	const bool bounds = vc_least_row(maker->candidates, group, "bound", false) != VC_NONE;
 	const char *field = bounds ? "bound" : "cv_risk";
@@ -139,15 +139,15 @@ static void mark_least(struct vc_panel *panel, struct maker *maker, const struct
 }
 
 /* srm-select takes proven rows first, so say which that is if no panel marks it. */
-static void note_least_proven(struct maker *maker)
+static void note_least_proven(struct chart_maker *maker)
 {
-	const struct vc_group *owner = NULL;
+	const struct vc_chart_group *owner = NULL;
 	struct vc_buf text = {0};
 	double least = INFINITY;
 	uint32_t best = VC_NONE;
 
 	for (size_t g = 0; g < maker->plan.group_count; g++) {
-		const struct vc_group *group = &maker->plan.groups[g];
+		const struct vc_chart_group *group = &maker->plan.groups[g];
 		const uint32_t row = vc_least_row(maker->candidates, group, "bound", true);
 
 		if (row != VC_NONE && vc_field_value(maker->candidates, row, "bound") < least) {
@@ -174,13 +174,13 @@ static size_t style_of(const struct vc_chart *chart, const char *field, size_t p
 	return place;
 }
 
-static bool same_x(const struct vc_group *a, const struct vc_group *b)
+static bool same_x(const struct vc_chart_group *a, const struct vc_chart_group *b)
 {
 	return a->x == b->x;
 }
 
 /* With one field to draw, the groups are the series of one panel; else each has a panel. */
-static int make_panels(struct maker *maker)
+static int make_panels(struct chart_maker *maker, struct vc_err *err)
 {
 	const struct vc_chart_plan *plan = &maker->plan;
 	struct vc_chart *chart = maker->chart;
@@ -191,26 +191,26 @@ static int make_panels(struct maker *maker)
 	chart->panel_count = together ? 1 : plan->group_count;
 	if (chart->panel_count > VC_PANELS_MAX)
 		return vc_fail(
-		        maker->err, VC_ELIMIT,
+		        err, VC_ELIMIT,
 		        "'%.80s' has %zu values, and a picture holds %d panels; draw one field "
 		        "with -y, or fewer rows",
 		        plan->per, chart->panel_count, VC_PANELS_MAX);
 	if (!VC_TAKE(&chart->arena, chart->panels, chart->panel_count))
-		return vc_fail_memory(maker->err);
+		return vc_fail_memory(err);
 	for (size_t p = 0; p < chart->panel_count; p++) {
 		struct vc_panel *panel = &chart->panels[p];
 
 		panel->title = together ? "" : plan->groups[p].name;
 		panel->series_count = together ? plan->group_count : plan->y.count;
 		if (!VC_TAKE(&chart->arena, panel->series, panel->series_count))
-			return vc_fail_memory(maker->err);
+			return vc_fail_memory(err);
 		for (size_t s = 0; s < panel->series_count; s++) {
-			const struct vc_group *group = &plan->groups[together ? s : p];
+			const struct vc_chart_group *group = &plan->groups[together ? s : p];
 			const char *field = plan->y.items[together ? 0 : s];
 
 			panel->series[s].name = together ? group->name : field;
 			panel->series[s].style = style_of(chart, field, s);
-			if (make_series(&panel->series[s], maker, group, field))
+			if (make_series(&panel->series[s], maker, group, field, err) < 0)
 				return -1;
 		}
 		if (chart->classic)
@@ -220,11 +220,11 @@ static int make_panels(struct maker *maker)
 }
 
 /* Panels with the same field for x get the same axis, so that they can be compared. */
-static void fit_x(struct maker *maker, size_t p)
+static void fit_x(struct chart_maker *maker, size_t p)
 {
-	const struct vc_group *groups = maker->plan.groups;
+	const struct vc_chart_group *groups = maker->plan.groups;
 	struct vc_chart *chart = maker->chart;
-	struct vc_axis *axis = &chart->panels[p].x;
+	struct vc_plot_axis *axis = &chart->panels[p].x;
 	size_t count = 0;
 
 	for (size_t other = 0; other < chart->panel_count; other++) {
@@ -241,7 +241,7 @@ static void fit_x(struct maker *maker, size_t p)
 	axis->names = chart->names.count ? &chart->names : NULL;
 	axis->date = maker->dates;
 	vc_axis_fit(axis, maker->scratch, count,
-	            maker->dates ? VC_SCALE_LINEAR : maker->request->x_scale);
+	            maker->dates ? VC_AXIS_LINEAR : maker->request->x_scale);
 }
 
 /* Bounds far above their minimum would flatten all else, so they run off the top. */
@@ -251,7 +251,7 @@ static double classic_ceiling(const struct vc_chart *chart)
 
 	for (size_t p = 0; p < chart->panel_count; p++) {
 		for (size_t s = 0; s < chart->panels[p].series_count; s++) {
-			const struct vc_series *series = &chart->panels[p].series[s];
+			const struct vc_chart_series *series = &chart->panels[p].series[s];
 
 			for (size_t i = 0; i < series->count; i++)
 				if (series->style != VC_STYLE_BOUND &&
@@ -266,11 +266,11 @@ static double classic_ceiling(const struct vc_chart *chart)
 	return risk + bound > 0 ? fmax(1.3 * risk, 1.7 * bound) : INFINITY;
 }
 
-static size_t fit_y(struct maker *maker)
+static size_t fit_y(struct chart_maker *maker)
 {
 	struct vc_chart *chart = maker->chart;
-	const enum vc_scale asked = maker->request->y_scale;
-	const bool cropped = chart->classic && asked != VC_SCALE_LOG;
+	const enum vc_axis_scale asked = maker->request->y_scale;
+	const bool cropped = chart->classic && asked != VC_AXIS_LOG;
 	const char *x = maker->plan.groups->x;
 	const bool learning =
 	        x && strcmp(x, "n") == 0; /* where the fall of the bound is the point */
@@ -280,7 +280,7 @@ static size_t fit_y(struct maker *maker)
 
 	for (size_t p = 0; p < chart->panel_count; p++) {
 		for (size_t s = 0; s < chart->panels[p].series_count; s++) {
-			const struct vc_series *series = &chart->panels[p].series[s];
+			const struct vc_chart_series *series = &chart->panels[p].series[s];
 
 			for (size_t i = 0; i < series->count; i++) {
 				maker->scratch[count++] = fmin(series->points[i].least, ceiling);
@@ -289,10 +289,10 @@ static size_t fit_y(struct maker *maker)
 			}
 		}
 	}
-	const bool linear = cropped || (asked == VC_SCALE_AUTO && zero &&
+	const bool linear = cropped || (asked == VC_AXIS_AUTO && zero &&
 	                                vc_candidates_has(maker->candidates, "risk"));
 
-	vc_axis_fit(&chart->y, maker->scratch, count, linear ? VC_SCALE_LINEAR : asked);
+	vc_axis_fit(&chart->y, maker->scratch, count, linear ? VC_AXIS_LINEAR : asked);
 	chart->y.infinity = false;
 	if (!chart->y.logarithmic && chart->y.low > 0 &&
 	    (cropped || chart->y.low < chart->y.high / 4))
@@ -303,7 +303,7 @@ static size_t fit_y(struct maker *maker)
 
 static void add_key(struct vc_chart *chart, size_t s, bool heuristic)
 {
-	const struct vc_series *first = &chart->panels[0].series[s];
+	const struct vc_chart_series *first = &chart->panels[0].series[s];
 	struct vc_buf name = {0};
 	bool drawn = false;
 
@@ -317,7 +317,7 @@ static void add_key(struct vc_chart *chart, size_t s, bool heuristic)
 	        (struct vc_chart_key){vc_chart_keep(chart, &name), first->style, heuristic};
 }
 
-static void add_labels(struct maker *maker)
+static void add_labels(struct chart_maker *maker)
 {
 	struct vc_chart *chart = maker->chart;
 	struct vc_buf label = {0};
@@ -344,17 +344,18 @@ static void add_labels(struct maker *maker)
 int vc_chart_make(struct vc_chart *chart, const struct vc_candidates *candidates,
                   const struct vc_chart_request *request, struct vc_err *err)
 {
-	struct maker maker = {
-	        .chart = chart, .candidates = candidates, .request = request, .err = err};
+	struct chart_maker maker = {.chart = chart, .candidates = candidates, .request = request};
 
-	if (vc_chart_survey(&maker.plan, chart, candidates, request, err))
+	if (vc_chart_survey(&maker.plan, chart, candidates, request, err) < 0)
 		return -1;
 	if (!VC_TAKE(&chart->arena, maker.x, candidates->n) ||
 	    !VC_TAKE(&chart->arena, maker.order, candidates->n) ||
 	    !VC_TAKE(&chart->arena, maker.scratch, 2 * candidates->n * maker.plan.y.count) ||
 	    !VC_TAKE(&chart->arena, chart->keys, VC_KEYS_MAX))
 		return vc_fail_memory(err);
-	if (read_x(&maker) || make_panels(&maker))
+	if (read_x(&maker, err) < 0)
+		return -1;
+	if (make_panels(&maker, err) < 0)
 		return -1;
 	if (!fit_y(&maker))
 		return vc_fail(

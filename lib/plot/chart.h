@@ -11,7 +11,7 @@ struct vc_chart_request {
 	const char *x, *per;
 	struct vc_names y;
 	const char *title, *x_label, *y_label;
-	enum vc_scale x_scale, y_scale;
+	enum vc_axis_scale x_scale, y_scale;
 };
 
 /* The rows that share one x. */
@@ -23,7 +23,7 @@ struct vc_chart_point {
 /* The styles of the classic picture; other series take the numbers in turn. */
 enum { VC_STYLE_RISK, VC_STYLE_BOUND, VC_STYLE_TEST, VC_STYLE_PENALTY, VC_STYLE_CV };
 
-struct vc_series {
+struct vc_chart_series {
 	const char *name;
 	size_t style;
 	struct vc_chart_point *points; /* by rising x */
@@ -32,8 +32,8 @@ struct vc_series {
 
 struct vc_panel {
 	const char *title;
-	struct vc_axis x;
-	struct vc_series *series;
+	struct vc_plot_axis x;
+	struct vc_chart_series *series;
 	size_t series_count;
 	const char *least; /* words for the marked minimum, or NULL if there is none */
 	double least_x, least_y;
@@ -49,7 +49,7 @@ struct vc_chart_key {
 /* Starts as {0}. Borrows from the table and the request. */
 struct vc_chart {
 	const char *title, *note; /* may be NULL */
-	struct vc_axis y;         /* shared by the panels */
+	struct vc_plot_axis y;    /* shared by the panels */
 	struct vc_panel *panels;
 	size_t panel_count;
 	struct vc_chart_key *keys;
@@ -61,7 +61,6 @@ struct vc_chart {
 
 enum { VC_PANELS_MAX = 24, VC_KEYS_MAX = 24 };
 
-/* Free the chart even on failure. */
 int vc_chart_make(struct vc_chart *chart, const struct vc_candidates *candidates,
                   const struct vc_chart_request *request, struct vc_err *err);
 void vc_chart_free(struct vc_chart *chart);

@@ -16,7 +16,7 @@ const char *vc_chart_keep(struct vc_chart *chart, struct vc_buf *text)
 	return copy ? copy : "";
 }
 
-uint32_t vc_least_row(const struct vc_candidates *candidates, const struct vc_group *group,
+uint32_t vc_least_row(const struct vc_candidates *candidates, const struct vc_chart_group *group,
                       const char *field, bool proven)
 {
 	uint32_t best = VC_NONE;
@@ -35,7 +35,7 @@ uint32_t vc_least_row(const struct vc_candidates *candidates, const struct vc_gr
 }
 
 /* How many different numbers the field takes, counted up to 2. */
-static int variety(const struct vc_candidates *candidates, const struct vc_group *group,
+static int variety(const struct vc_candidates *candidates, const struct vc_chart_group *group,
                    const char *field)
 {
 	double first = NAN;
@@ -58,7 +58,8 @@ static const char *const settings[] = {"k",       "C",    "lambda", "gamma",  "d
 enum { MEASURES = 13 };
 
 /* The first measure of complexity that varies; else the first that is there. */
-static const char *complexity(const struct vc_candidates *candidates, const struct vc_group *group)
+static const char *complexity(const struct vc_candidates *candidates,
+                              const struct vc_chart_group *group)
 {
 	for (int wanted = 2; wanted; wanted--)
 		for (size_t i = 0; i < MEASURES; i++)
@@ -136,7 +137,7 @@ static bool form_groups(struct vc_chart_plan *plan, struct vc_chart *chart,
 	for (size_t row = 0; row < candidates->n; row++)
 		plan->groups[group_of[row]].count++;
 	for (size_t g = 0; g < plan->group_count; g++) {
-		struct vc_group *group = &plan->groups[g];
+		struct vc_chart_group *group = &plan->groups[g];
 		struct vc_buf name = {0};
 		double number;
 
@@ -157,7 +158,7 @@ static bool form_groups(struct vc_chart_plan *plan, struct vc_chart *chart,
 static int order_groups(struct vc_chart_plan *plan, struct vc_chart *chart, struct vc_err *err)
 {
 	const size_t count = plan->group_count;
-	struct vc_group *groups;
+	struct vc_chart_group *groups;
 	uint32_t *order;
 	double *values;
 
@@ -167,7 +168,7 @@ static int order_groups(struct vc_chart_plan *plan, struct vc_chart *chart, stru
 	for (size_t g = 0; g < count; g++)
 		if (!vc_parse_number(&values[g], chart->groups.items[g]))
 			return 0;
-	if (vc_sort_order(order, values, count, err))
+	if (vc_sort_order(order, values, count, err) < 0)
 		return -1;
 	for (size_t g = 0; g < count; g++)
 		groups[g] = plan->groups[order[g]];
@@ -200,7 +201,7 @@ static bool split_grid(struct vc_chart_plan *plan, struct vc_chart *chart,
 
 /* A family's ladders under different codes have different rungs, and one curve through them all
  * would zigzag. The ladder with the least bound stands for the family. */
-static void keep_best_ladder(struct vc_group *group, struct vc_chart *chart,
+static void keep_best_ladder(struct vc_chart_group *group, struct vc_chart *chart,
                              const struct vc_candidates *candidates)
 {
 	uint32_t best = vc_least_row(candidates, group, "bound", false);
@@ -279,9 +280,9 @@ static int check_request(const struct vc_candidates *candidates,
                          const struct vc_chart_request *request, struct vc_err *err)
 {
 	for (size_t i = 0; i < request->y.count; i++)
-		if (vc_check_field(candidates, request->y.items[i], err))
+		if (vc_check_field(candidates, request->y.items[i], err) < 0)
 			return -1;
-	if (request->x && vc_check_field(candidates, request->x, err))
+	if (request->x && vc_check_field(candidates, request->x, err) < 0)
 		return -1;
 	return request->per ? vc_check_field(candidates, request->per, err) : 0;
 }
@@ -294,7 +295,7 @@ static void choose_x(struct vc_chart_plan *plan, const struct vc_chart *chart,
 	const char *column = candidates->columns.items[first_varying_column(candidates)].text;
 
 	for (size_t g = 0; g < plan->group_count; g++) {
-		struct vc_group *group = &plan->groups[g];
+		struct vc_chart_group *group = &plan->groups[g];
 
 		group->x = x ? x : measured ? complexity(candidates, group) : NULL;
 		if (!group->x && !families)
@@ -310,7 +311,7 @@ int vc_chart_survey(struct vc_chart_plan *plan, struct vc_chart *chart,
 	                       (!request->x || strcmp(request->x, "family") != 0);
 
 	*plan = (struct vc_chart_plan){.y = request->y, .per = by_family ? "family" : request->per};
-	if (check_request(candidates, request, err))
+	if (check_request(candidates, request, err) < 0)
 		return -1;
 	if ((!plan->y.count && !choose_classic(plan, chart, candidates, request->x)) ||
 	    !form_groups(plan, chart, candidates))

@@ -5,7 +5,7 @@
 #include "plot/chart.h"
 
 /* The rows that share a value of the field `per`. */
-struct vc_group {
+struct vc_chart_group {
 	const char *name;
 	const char *x; /* its field, or NULL to number the rows */
 	uint32_t *rows;
@@ -15,7 +15,7 @@ struct vc_group {
 struct vc_chart_plan {
 	struct vc_names y;
 	const char *per;
-	struct vc_group *groups;
+	struct vc_chart_group *groups;
 	size_t group_count;
 };
 
@@ -25,7 +25,7 @@ int vc_chart_survey(struct vc_chart_plan *plan, struct vc_chart *chart,
                     struct vc_err *err);
 
 /* The row with the least value of `field`, among proven ones if asked; or VC_NONE. */
-uint32_t vc_least_row(const struct vc_candidates *candidates, const struct vc_group *group,
+uint32_t vc_least_row(const struct vc_candidates *candidates, const struct vc_chart_group *group,
                       const char *field, bool proven);
 
 /* A copy of `text` in the chart's arena, which notes any failure. `text` is freed. */

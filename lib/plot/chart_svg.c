@@ -23,7 +23,7 @@ static double y_of(const struct vc_box *box, const struct vc_chart *chart, doubl
 }
 
 static void draw_band(struct vc_buf *out, const struct vc_chart *chart, const struct vc_box *box,
-                      const struct vc_axis *axis, const struct vc_series *series)
+                      const struct vc_plot_axis *axis, const struct vc_chart_series *series)
 {
 	const struct vc_chart_point *points = series->points;
 	const bool bars = axis->names || series->count == 1;
@@ -44,7 +44,7 @@ static void draw_band(struct vc_buf *out, const struct vc_chart *chart, const st
 
 /* Markers that would crowd are left out, but never one where the status changes. */
 static void draw_markers(struct vc_buf *out, const struct vc_chart *chart, const struct vc_box *box,
-                         const struct vc_axis *axis, const struct vc_series *series)
+                         const struct vc_plot_axis *axis, const struct vc_chart_series *series)
 {
 	double last_x = -INFINITY, last_y = 0;
 
@@ -74,7 +74,7 @@ static void draw_markers(struct vc_buf *out, const struct vc_chart *chart, const
 }
 
 static void draw_series(struct vc_buf *out, const struct vc_chart *chart, const struct vc_box *box,
-                        const struct vc_axis *axis, const struct vc_series *series)
+                        const struct vc_plot_axis *axis, const struct vc_chart_series *series)
 {
 	if (!series->count)
 		return;

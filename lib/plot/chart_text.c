@@ -8,11 +8,11 @@
 enum { GAP = 3, NARROWEST_PANEL = 30 };
 
 /* What a cell holds. A later layer covers an earlier one. */
-enum layer { BLANK, BAND, GUIDE, LINE, MARKER, LEAST };
+enum text_layer { BLANK, BAND, GUIDE, LINE, MARKER, LEAST };
 
-struct cell {
+struct text_cell {
 	const char *glyph;
-	enum layer layer;
+	enum text_layer layer;
 	size_t style;
 };
 
@@ -24,7 +24,7 @@ struct canvas {
 	size_t column;                /* of the output, in its current line */
 	double ticks[VC_TICKS_MAX];   /* of y */
 	size_t tick_count;
-	struct cell *cells; /* two panels */
+	struct text_cell *cells; /* two panels */
 	bool clipped;
 };
 
@@ -46,14 +46,14 @@ static const char *marker(const struct canvas *canvas, size_t style, bool heuris
 }
 
 /* `row` counts up from the bottom. */
-static void paint(const struct canvas *canvas, struct cell *cells, double column, double row,
-                  struct cell cell)
+static void paint(const struct canvas *canvas, struct text_cell *cells, double column, double row,
+                  struct text_cell cell)
 {
 	const double x = round(column), y = round(row);
 
 	if (!(x >= 0 && x < (double)canvas->width && y >= 0 && y < (double)canvas->height))
 		return;
-	struct cell *old = &cells[(size_t)y * canvas->width + (size_t)x];
+	struct text_cell *old = &cells[(size_t)y * canvas->width + (size_t)x];
 
 	if (cell.layer >= old->layer)
 		*old = cell;
@@ -76,7 +76,7 @@ static double between(const struct canvas *canvas, double a, double b, double sh
 
 /* The line and the band from one point to the next. A dot's height in its cell triples the
  * resolution. */
-static void paint_stretch(const struct canvas *canvas, struct cell *cells,
+static void paint_stretch(const struct canvas *canvas, struct text_cell *cells,
                           const struct vc_panel *panel, const struct vc_chart_point *a,
                           const struct vc_chart_point *b, size_t style)
 {
@@ -96,14 +96,15 @@ static void paint_stretch(const struct canvas *canvas, struct cell *cells,
 		for (int y = (int)fmax(least, 0);
 		     most - least >= 1 && y <= fmin(most, (double)canvas->height); y++)
 			paint(canvas, cells, start + step, y,
-			      (struct cell){pick(canvas, ":", "░"), BAND, style});
+			      (struct text_cell){pick(canvas, ":", "░"), BAND, style});
 		if (step && step < columns)
-			paint(canvas, cells, start + step, row, (struct cell){dot, LINE, style});
+			paint(canvas, cells, start + step, row,
+			      (struct text_cell){dot, LINE, style});
 	}
 }
 
-static void paint_series(struct canvas *canvas, struct cell *cells, const struct vc_panel *panel,
-                         const struct vc_series *series)
+static void paint_series(struct canvas *canvas, struct text_cell *cells,
+                         const struct vc_panel *panel, const struct vc_chart_series *series)
 {
 	const double top = (double)canvas->height - 1;
 	bool was_off = false;
@@ -116,21 +117,22 @@ static void paint_series(struct canvas *canvas, struct cell *cells, const struct
 		paint_stretch(canvas, cells, panel, i && !panel->x.names ? point - 1 : point, point,
 		              series->style);
 		paint(canvas, cells, column, row_of(canvas, point->mean),
-		      (struct cell){marker(canvas, series->style, point->heuristic), MARKER,
-		                    series->style});
+		      (struct text_cell){marker(canvas, series->style, point->heuristic), MARKER,
+		                         series->style});
 		if (off && !was_off &&
 		    !(canvas->chart->classic && series->style == VC_STYLE_PENALTY))
 			paint(canvas, cells, column, top,
-			      (struct cell){pick(canvas, "^", "↑"), MARKER, series->style});
+			      (struct text_cell){pick(canvas, "^", "↑"), MARKER, series->style});
 		canvas->clipped |= off;
 		was_off = off;
 	}
 }
 
-static void paint_panel(struct canvas *canvas, struct cell *cells, const struct vc_panel *panel)
+static void paint_panel(struct canvas *canvas, struct text_cell *cells,
+                        const struct vc_panel *panel)
 {
 	for (size_t i = 0; i < canvas->width * canvas->height; i++)
-		cells[i] = (struct cell){" ", BLANK, 0};
+		cells[i] = (struct text_cell){" ", BLANK, 0};
 	for (size_t s = 0; s < panel->series_count; s++)
 		paint_series(canvas, cells, panel, &panel->series[s]);
 	if (!panel->least)
@@ -140,8 +142,8 @@ static void paint_panel(struct canvas *canvas, struct cell *cells, const struct 
 
 	for (size_t y = 0; y < canvas->height && (double)y < row; y++)
 		paint(canvas, cells, column, (double)y,
-		      (struct cell){pick(canvas, "|", "┊"), GUIDE, 0});
-	paint(canvas, cells, column, row, (struct cell){"@", LEAST, VC_STYLE_BOUND});
+		      (struct text_cell){pick(canvas, "|", "┊"), GUIDE, 0});
+	paint(canvas, cells, column, row, (struct text_cell){"@", LEAST, VC_STYLE_BOUND});
 }
 
 static void pad(struct canvas *canvas, size_t column)
@@ -156,7 +158,7 @@ static void put(struct canvas *canvas, const char *text)
 	canvas->column += vc_text_width(vc_span_of(text));
 }
 
-static void put_cell(struct canvas *canvas, struct cell cell)
+static void put_cell(struct canvas *canvas, struct text_cell cell)
 {
 	static const int colours[] = {32, 166, 36, 178, 175, 74, 244, 130}; /* of the 256 */
 	const bool coloured = canvas->screen->colour && cell.layer != GUIDE;
@@ -205,7 +207,7 @@ static void write_row(struct canvas *canvas, size_t row, size_t sides)
 	}
 	put_text(canvas, canvas->margin - 1 - text_width(canvas), canvas->margin);
 	for (size_t side = 0; side < sides; side++) {
-		const struct cell *cells =
+		const struct text_cell *cells =
 		        canvas->cells + (side * canvas->height + row) * canvas->width;
 
 		pad(canvas, panel_start(canvas, side) - 1);
@@ -283,7 +285,7 @@ static void write_panels(struct canvas *canvas, const struct vc_panel *panels, s
 	end_line(canvas);
 }
 
-static void write_key(struct canvas *canvas, struct cell cell, const char *name)
+static void write_key(struct canvas *canvas, struct text_cell cell, const char *name)
 {
 	vc_say_text(&canvas->text, name);
 	if (canvas->column && canvas->column + text_width(canvas) + 5 > canvas->screen->width)
@@ -300,14 +302,15 @@ static void write_legend(struct canvas *canvas)
 	for (const struct vc_chart_key *key = chart->keys; key < chart->keys + chart->key_count;
 	     key++)
 		write_key(canvas,
-		          (struct cell){marker(canvas, key->style, key->heuristic), MARKER,
-		                        key->style},
+		          (struct text_cell){marker(canvas, key->style, key->heuristic), MARKER,
+		                             key->style},
 		          key->name);
 	if (chart->banded)
-		write_key(canvas, (struct cell){pick(canvas, ":", "░"), GUIDE, 0},
+		write_key(canvas, (struct text_cell){pick(canvas, ":", "░"), GUIDE, 0},
 		          "range about the mean");
 	if (canvas->clipped)
-		write_key(canvas, (struct cell){pick(canvas, "^", "↑"), GUIDE, 0}, "off the scale");
+		write_key(canvas, (struct text_cell){pick(canvas, "^", "↑"), GUIDE, 0},
+		          "off the scale");
 	end_line(canvas);
 	for (const struct vc_panel *panel = chart->panels;
 	     panel < chart->panels + chart->panel_count; panel++) {
@@ -315,11 +318,11 @@ static void write_legend(struct canvas *canvas)
 			continue;
 		vc_say_text(&canvas->text, panel->title);
 		vc_buf_text(&canvas->text, *panel->title ? ": " : "");
-		write_key(canvas, (struct cell){"@", LEAST, VC_STYLE_BOUND}, panel->least);
+		write_key(canvas, (struct text_cell){"@", LEAST, VC_STYLE_BOUND}, panel->least);
 		end_line(canvas);
 	}
 	if (chart->note) {
-		write_key(canvas, (struct cell){" ", GUIDE, 0}, chart->note);
+		write_key(canvas, (struct text_cell){" ", GUIDE, 0}, chart->note);
 		end_line(canvas);
 	}
 }
@@ -327,7 +330,7 @@ static void write_legend(struct canvas *canvas)
 /* Choose the ticks of y, a height at which they fall on whole rows, and room for their labels. */
 static void measure_y(struct canvas *canvas)
 {
-	const struct vc_axis *axis = &canvas->chart->y;
+	const struct vc_plot_axis *axis = &canvas->chart->y;
 	const size_t steps = canvas->screen->height - 1;
 
 	canvas->tick_count = vc_axis_ticks(canvas->ticks, axis, 9);

@@ -13,7 +13,7 @@ struct gallery {
 	double points[MOST_POINTS][2];
 	double centre[2], span[2]; /* of the window on the points */
 	double *values;
-	struct vc_field field;
+	struct vc_surface field;
 };
 
 /* Both axes get one scale, so that a ball is round, unless that would squash the points. */
@@ -52,7 +52,7 @@ static double rule_value(const struct gallery *gallery, const struct vc_witness 
 
 static void draw_rule(struct gallery *gallery, const struct vc_witness *witness)
 {
-	const struct vc_field *field = &gallery->field;
+	const struct vc_surface *field = &gallery->field;
 
 	for (size_t y = 0, node = 0; y < field->down; y++) {
 		for (size_t x = 0; x < field->across; x++) {
@@ -169,20 +169,20 @@ int vc_draw_labelings(struct vc_buf *out, const char *name, const struct vc_shat
 	                               : points->n == 2 ? 2
 	                                                : (points->n + 1) / 2);
 	gallery.field =
-	        (struct vc_field){.across = flat ? 12 * SIDE : SIDE + 1,
-	                          .down = flat ? 2 : SIDE + 1,
-	                          .box = {0, 0, flat ? 1.5 * SIDE : SIDE, flat ? STRIP : SIDE},
-	                          .tolerance = 0.15};
+	        (struct vc_surface){.across = flat ? 12 * SIDE : SIDE + 1,
+	                            .down = flat ? 2 : SIDE + 1,
+	                            .box = {0, 0, flat ? 1.5 * SIDE : SIDE, flat ? STRIP : SIDE},
+	                            .tolerance = 0.15};
 	gallery.field.values = VC_NEW(gallery.values, gallery.field.across * gallery.field.down);
 	frame_points(&gallery, points);
 	int result = gallery.values ? vc_exact_check(&points->exact, err) : vc_fail_memory(err);
 
-	if (!result &&
+	if (result == 0 &&
 	    !isfinite(gallery.span[0] + gallery.span[1] + gallery.centre[0] + gallery.centre[1]))
 		result = vc_fail(err, VC_EDATA, "the coordinates are too large to draw");
-	if (!result)
+	if (result == 0)
 		result = vc_shatter_list(class, points, draw_labeling, &gallery, run, err);
-	if (!result)
+	if (result == 0)
 		assemble(out, &gallery, name);
 	free(gallery.values);
 	vc_buf_retire(&gallery.body, out);

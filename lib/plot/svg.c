@@ -128,17 +128,17 @@ void vc_svg_marker(struct vc_buf *out, size_t style, bool hollow, double x, doub
 	vc_buf_text(out, "'/>\n");
 }
 
-double vc_svg_x(const struct vc_box *box, const struct vc_axis *axis, double value)
+double vc_svg_x(const struct vc_box *box, const struct vc_plot_axis *axis, double value)
 {
 	return box->left + box->width * vc_axis_place(axis, value);
 }
 
-double vc_svg_y(const struct vc_box *box, const struct vc_axis *axis, double value)
+double vc_svg_y(const struct vc_box *box, const struct vc_plot_axis *axis, double value)
 {
 	return box->top + box->height * (1 - vc_axis_place(axis, value));
 }
 
-static void say_label(struct vc_buf *out, const struct vc_axis *axis, double room)
+static void say_label(struct vc_buf *out, const struct vc_plot_axis *axis, double room)
 {
 	vc_buf_clear(out);
 	vc_say_text(out, axis->label);
@@ -146,7 +146,7 @@ static void say_label(struct vc_buf *out, const struct vc_axis *axis, double roo
 	vc_cut_text(out, (size_t)(room / vc_svg_width("x")));
 }
 
-void vc_svg_x_axis(struct vc_buf *out, const struct vc_box *box, const struct vc_axis *axis,
+void vc_svg_x_axis(struct vc_buf *out, const struct vc_box *box, const struct vc_plot_axis *axis,
                    double gap)
 {
 	const double base = box->top + box->height + gap;
@@ -178,7 +178,7 @@ void vc_svg_x_axis(struct vc_buf *out, const struct vc_box *box, const struct vc
 	vc_buf_retire(&text, out);
 }
 
-double vc_svg_y_margin(struct vc_buf *out, const struct vc_axis *axis)
+double vc_svg_y_margin(struct vc_buf *out, const struct vc_plot_axis *axis)
 {
 	double ticks[VC_TICKS_MAX], widest = 0;
 	struct vc_buf text = {0};
@@ -191,7 +191,7 @@ double vc_svg_y_margin(struct vc_buf *out, const struct vc_axis *axis)
 	return widest + 44;
 }
 
-void vc_svg_y_axis(struct vc_buf *out, const struct vc_box *box, const struct vc_axis *axis,
+void vc_svg_y_axis(struct vc_buf *out, const struct vc_box *box, const struct vc_plot_axis *axis,
                    double gap, bool labelled)
 {
 	const double edge = box->left - gap;

@@ -49,15 +49,15 @@ void vc_svg_marker(struct vc_buf *out, size_t style, bool hollow, double x, doub
                    double radius);
 
 /* Where values fall in a box. */
-double vc_svg_x(const struct vc_box *box, const struct vc_axis *axis, double value);
-double vc_svg_y(const struct vc_box *box, const struct vc_axis *axis, double value);
+double vc_svg_x(const struct vc_box *box, const struct vc_plot_axis *axis, double value);
+double vc_svg_y(const struct vc_box *box, const struct vc_plot_axis *axis, double value);
 
 /* Ticks and labels below and to the left of `box`, `gap` pixels away. */
-void vc_svg_x_axis(struct vc_buf *out, const struct vc_box *box, const struct vc_axis *axis,
+void vc_svg_x_axis(struct vc_buf *out, const struct vc_box *box, const struct vc_plot_axis *axis,
                    double gap);
-void vc_svg_y_axis(struct vc_buf *out, const struct vc_box *box, const struct vc_axis *axis,
+void vc_svg_y_axis(struct vc_buf *out, const struct vc_box *box, const struct vc_plot_axis *axis,
                    double gap, bool labelled);
 
 /* The room that the labels of a y axis take. */
-double vc_svg_y_margin(struct vc_buf *out, const struct vc_axis *axis);
+double vc_svg_y_margin(struct vc_buf *out, const struct vc_plot_axis *axis);
 #endif

@@ -1,0 +1,121 @@
+/* A linear model's weights, as fitted and in the units of the raw columns. */
+
+#include "base/sort.h"
+#include "describe/show.h"
+#include <math.h>
+
+enum { BRIEF_ROWS = 120, BRIEF_LEAST = 4 };
+
+static void put_term(struct vc_showing *show, const struct vc_feature *feature,
+                     const struct vc_recipe *core)
+{
+	if (feature->key)
+		vc_feature_name(&show->cell, feature);
+	else
+		vc_spell_recipe(&show->cell, core);
+	vc_buf_text(&show->cell, vc_recipe_is_date(core) ? " (seconds since 1970)" : "");
+	vc_tab_put(show, "term");
+}
+
+static void add_weight(struct vc_showing *show, const struct vc_machine *machine,
+                       const struct vc_feature *feature, size_t j)
+{
+	const struct vc_affine map = vc_recipe_unscale(feature->recipe);
+	const double *spread = show->model->spread;
+	const bool brief = show->brief;
+
+	vc_tab_row(show);
+	if (!brief) {
+		vc_feature_name(&show->cell, feature);
+		vc_tab_put(show, "feature");
+		vc_tab_number(show, "weight", machine->w[j]);
+	}
+	put_term(show, feature, map.core);
+	vc_tab_number(show, brief ? "weight" : "raw_weight", machine->w[j] / map.scale);
+	if (!brief)
+		vc_tab_number(show, "if_missing",
+		              map.core->op != VC_OP_RAW && map.core->op != VC_OP_EPOCH
+		                      ? NAN
+		                      : map.shift +
+		                                map.scale * (isnan(map.absent) ? 0 : map.absent));
+	vc_tab_number(show, "per_sd", spread ? machine->w[j] * spread[j] : NAN);
+	vc_tab_sides(show, machine);
+}
+
+static void add_intercept(struct vc_showing *show, const struct vc_machine *machine,
+                          const struct vc_feature *features, size_t count)
+{
+	const bool brief = show->brief;
+	double raw = machine->bias;
+
+	for (size_t j = 0; j < count; j++) {
+		const struct vc_affine map = vc_recipe_unscale(features[j].recipe);
+
+		raw -= machine->w[j] / map.scale * map.shift;
+	}
+	vc_tab_row(show);
+	if (!brief) {
+		vc_tab_text(show, "feature", "(intercept)");
+		vc_tab_number(show, "weight", machine->bias);
+	}
+	vc_tab_text(show, "term", "(intercept)");
+	vc_tab_number(show, brief ? "weight" : "raw_weight", raw);
+	if (!brief)
+		vc_tab_number(show, "if_missing", NAN);
+	vc_tab_number(show, "per_sd", NAN);
+	vc_tab_sides(show, machine);
+}
+
+static void say_meaning(struct vc_buf *out, const struct vc_model *model)
+{
+	vc_say_text(out, model->target.name);
+	if (model->rule == VC_VALUE) {
+		vc_buf_text(out, " is the sum of weight x term.\n");
+	} else if (model->rule == VC_LARGEST) {
+		vc_buf_text(out, " is the class whose sum of weight x term is the largest.\n");
+	} else if (model->machine_count != 1) {
+		vc_buf_text(out,
+		            " is chosen by vote: `for` where the sum of weight x term is above "
+		            "0, else `against`.\n");
+	} else {
+		vc_buf_text(out, " is ");
+		vc_say_text(out, model->target.classes->items[model->machines->positive].text);
+		vc_buf_text(out, " where the sum of weight x term is above 0, else ");
+		vc_say_text(out, model->target.classes->items[model->machines->negative].text);
+		vc_buf_text(out, ".\n");
+	}
+	vc_buf_char(out, '\n');
+}
+
+int vc_show_weights(struct vc_showing *show, struct vc_err *err)
+{
+	const struct vc_model *model = show->model;
+
+	if (!vc_model_has_weights(model))
+		return vc_show_refuse(model, "weights", "a linear model", err);
+	const struct vc_feature *features = show->features;
+	const size_t count = show->feature_count;
+	const size_t room =
+	        vc_max_size(BRIEF_ROWS / vc_max_size(model->machine_count, 1), BRIEF_LEAST);
+	const size_t shown = show->brief ? vc_min_size(count, room) : count;
+	uint32_t *order;
+	double *keys;
+
+	if (!VC_TAKE(&show->arena, order, count) || !VC_TAKE(&show->arena, keys, count))
+		return vc_fail_memory(err);
+	if (show->brief)
+		say_meaning(&show->text, model);
+	for (size_t m = 0; m < model->machine_count; m++) {
+		const struct vc_machine *machine = &model->machines[m];
+
+		for (size_t j = 0; show->brief && j < count; j++)
+			keys[j] = -fabs(machine->w[j]) * (model->spread ? model->spread[j] : 1);
+		if (vc_sort_order(order, keys, count, err) < 0)
+			return -1;
+		for (size_t i = 0; i < shown; i++)
+			add_weight(show, machine, &features[order[i]], order[i]);
+		add_intercept(show, machine, features, count);
+		show->omitted += count - shown;
+	}
+	return 0;
+}
