@@ -1,4 +1,5 @@
 #include "export/libsvm_labels.h"
+#include "data/reader.h"
 #include "parse/column_format.h"
 #include "parse/spelling.h"
 #include <math.h>
