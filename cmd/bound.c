@@ -1,7 +1,7 @@
 /* bound: put a penalty and an upper bound on the true risk of each candidate. */
 #include "base/number.h"
+#include "bound/bound_text.h"
 #include "bound/calculator.h"
-#include "bound/explain.h"
 #include "cli/cli.h"
 #include <string.h>
 

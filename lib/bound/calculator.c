@@ -1,5 +1,5 @@
 #include "bound/calculator.h"
-#include "bound/explain.h"
+#include "bound/bound_text.h"
 #include "theory/inequality.h"
 #include "theory/series.h"
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "bound/certify.h"
 #include "base/number.h"
 #include "base/sort.h"
-#include "bound/explain.h"
+#include "bound/bound_text.h"
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* A bound in plain words. */
-#ifndef VC_BOUND_EXPLAIN_H
-#define VC_BOUND_EXPLAIN_H
+#ifndef VC_BOUND_BOUND_TEXT_H
+#define VC_BOUND_BOUND_TEXT_H
 #include "bound/method.h"
 
 /* Append a paragraph on one row, whose result is already stored: the evidence that gave its bound,

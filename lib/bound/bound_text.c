@@ -1,4 +1,4 @@
-#include "bound/explain.h"
+#include "bound/bound_text.h"
 #include "base/number.h"
 #include "candidates/evidence.h"
 #include <math.h>
