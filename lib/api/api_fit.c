@@ -32,16 +32,17 @@ static int fit(vckit *kit, vckit_candidates *candidates, const vckit_table *tabl
 		        &kit->err, VC_EUSAGE,
 		        "these candidates lack the columns that fitters write; fit into new ones");
 	source.label = label;
-	const bool failed =
-	        vc_training_check(learner, &training, &kit->err) < 0 ||
-	        vc_data_read(&data, &source, learner->regress ? VC_REGRESS : VC_CLASSIFY, run,
-	                     &kit->err) < 0 ||
-	        vc_train(stored, learner, &data, &training, run, &kit->err) < 0;
+	int result = vc_training_check(learner, &training, &kit->err);
 
+	if (result == 0)
+		result = vc_data_read(&data, &source, learner->regress ? VC_REGRESS : VC_CLASSIFY,
+		                      run, &kit->err);
+	if (result == 0)
+		result = vc_train(stored, learner, &data, &training, run, &kit->err);
 	vc_data_free(&data);
-	if (failed)
+	if (result < 0)
 		stored->n = before;
-	return failed ? -1 : 0;
+	return result;
 }
 
 int vckit_fit_trees(vckit *kit, vckit_candidates *candidates, const vckit_table *table,

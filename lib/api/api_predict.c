@@ -55,14 +55,14 @@ static int add_chunk(vckit_predictions *all, struct vc_predictor *predictor,
 
 	if (!VC_RESERVE(all->values, all->capacity, all->n + chunk->batch.n))
 		return vc_fail_memory(err);
-	const bool failed =
-	        vc_predictions_open(&some, chunk->batch.n, all->classes.count, false, err) < 0 ||
-	        vc_predict_chunk(&some, 0, predictor, plan, chunk, err) < 0;
+	int result = vc_predictions_open(&some, chunk->batch.n, all->classes.count, false, err);
 
-	for (size_t i = 0; !failed && i < some.n; i++)
+	if (result == 0)
+		result = vc_predict_chunk(&some, 0, predictor, plan, chunk, err);
+	for (size_t i = 0; result == 0 && i < some.n; i++)
 		all->values[all->n++] = some.labels ? some.labels[i] : some.values[i];
 	vc_predictions_free(&some);
-	return failed ? -1 : 0;
+	return result;
 }
 
 static int predict_all(vckit_predictions *all, const struct vc_model *model,
@@ -70,23 +70,26 @@ static int predict_all(vckit_predictions *all, const struct vc_model *model,
 {
 	struct vc_plan plan = {0};
 	struct vc_predictor *predictor = NULL;
-	bool failed = copy_classes(&all->classes, &model->target, err) < 0 ||
-	              vc_model_plan(&plan, typed, model, false, err) < 0 ||
-	              vc_predictor_open(&predictor, model, typed->run, err) < 0;
+	int result = copy_classes(&all->classes, &model->target, err);
 
-	for (bool more = true; more && !failed;) {
+	if (result == 0)
+		result = vc_model_plan(&plan, typed, model, false, err);
+	if (result == 0)
+		result = vc_predictor_open(&predictor, model, typed->run, err);
+	for (bool more = true; more && result == 0;) {
 		struct vc_arena arena = {0};
 		struct vc_typed_batch chunk = {0};
 
-		failed = vc_typed_stream_next(typed, &chunk, &arena, err) < 0 ||
-		         add_chunk(all, predictor, &plan, &chunk, err) < 0;
+		result = vc_typed_stream_next(typed, &chunk, &arena, err);
+		if (result == 0)
+			result = add_chunk(all, predictor, &plan, &chunk, err);
 		more = chunk.batch.n > 0;
 		vc_arena_free(&arena);
 	}
-	if (!failed)
+	if (result == 0)
 		vc_typed_stream_report(typed);
 	vc_predictor_close(predictor);
-	return failed ? -1 : 0;
+	return result;
 }
 
 vckit_predictions *vckit_predict(vckit *kit, const vckit_model *model, const vckit_table *table)
@@ -97,11 +100,12 @@ vckit_predictions *vckit_predict(vckit *kit, const vckit_model *model, const vck
 	const struct vc_source source = vc_api_source(table);
 	vckit_predictions *const all = vc_api_object(kit, sizeof *all);
 	struct vc_typed_stream typed = {0};
-	const bool failed = !all || vc_typed_stream_open(&typed, &source, run, &kit->err) < 0 ||
-	                    predict_all(all, &model->model, &typed, &kit->err) < 0;
+	int result = all ? vc_typed_stream_open(&typed, &source, run, &kit->err) : -1;
 
+	if (result == 0)
+		result = predict_all(all, &model->model, &typed, &kit->err);
 	vc_typed_stream_close(&typed);
-	if (!failed)
+	if (result == 0)
 		return all;
 	vckit_predictions_free(all);
 	return NULL;

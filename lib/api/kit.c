@@ -1,6 +1,34 @@
 /* The context of the C API: its threads, its error and its notes. */
 #include "api/objects.h"
+#include "parse/spelling.h"
 #include <stdlib.h>
+#include <string.h>
+
+static bool names_option(const char *clause, size_t length)
+{
+	for (size_t i = 0; i + 2 < length; i++) {
+		if (clause[i] != ' ' || clause[i + 1] != '-')
+			continue;
+		const size_t dashes = strspn(clause + i + 1, "-");
+
+		if (dashes <= 2 && vc_is_letter(clause[i + 1 + dashes]))
+			return true;
+	}
+	return false;
+}
+
+/* `message` up to the first clause of advice that only a command line could follow. */
+static struct vc_span without_options(const char *message)
+{
+	for (const char *clause = strstr(message, "; "); clause;) {
+		const char *const next = strstr(clause + 1, "; ");
+
+		if (names_option(clause, next ? (size_t)(next - clause) : strlen(clause)))
+			return (struct vc_span){message, (size_t)(clause - message)};
+		clause = next;
+	}
+	return vc_span_of(message);
+}
 
 static void keep_note(struct vc_listener *self, enum vc_tone tone, const char *text)
 {
@@ -8,7 +36,7 @@ static void keep_note(struct vc_listener *self, enum vc_tone tone, const char *t
 
 	pthread_mutex_lock(&kit->notes_lock);
 	vc_buf_text(&kit->notes, tone == VC_WARNING ? "warning: " : "note: ");
-	vc_escape_terminal(&kit->notes, vc_span_of(text));
+	vc_escape_terminal(&kit->notes, without_options(text));
 	vc_buf_char(&kit->notes, '\n');
 	pthread_mutex_unlock(&kit->notes_lock);
 }
@@ -48,7 +76,7 @@ const char *vckit_error(vckit *kit)
 {
 	if (!kit)
 		return "out of memory";
-	vc_escape_message(kit->message, sizeof kit->message, vc_span_of(kit->err.text));
+	vc_escape_message(kit->message, sizeof kit->message, without_options(kit->err.text));
 	return kit->message;
 }
 

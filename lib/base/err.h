@@ -1,4 +1,6 @@
-/* Errors are values: a function that fails fills the caller's vc_err and returns -1. */
+/* Errors are values. A function that fails fills the caller's vc_err and returns -1, and its caller
+ * tests for `< 0`. An object starts as {0}, and whoever declared it frees it, whether or not the
+ * call that filled it succeeded. */
 #ifndef VC_BASE_ERR_H
 #define VC_BASE_ERR_H
 #include <stddef.h>
@@ -12,8 +14,9 @@
 /* VC_EUSAGE becomes exit status 2, every other failure 1. */
 enum vc_code { VC_OK, VC_EUSAGE, VC_EDATA, VC_ESYSTEM, VC_ELIMIT };
 
-/* `text` reads "file:line: column 'age': cause; what to do". It may quote users' bytes as they
- * are: whoever prints it escapes them. Its size is fixed, so reporting never allocates. */
+/* `text` reads "file:line: column 'age': cause; what to do", and names a command-line option only
+ * after a "; ", where the C API can drop it. It may quote users' bytes as they are: whoever prints
+ * it escapes them. Its size is fixed, so reporting never allocates. */
 struct vc_err {
 	enum vc_code code;
 	char text[768];

@@ -26,7 +26,7 @@ struct loop {
 	struct vc_err *err;
 };
 
-struct worker {
+struct pool_worker {
 	struct vc_pool *pool;
 	pthread_t thread;
 };
@@ -38,7 +38,7 @@ struct vc_pool {
 	_Atomic(struct loop *) loop; /* the loop that may be joined */
 	atomic_size_t round, joined, sleepers;
 	atomic_bool busy, closing;
-	struct worker workers[];
+	struct pool_worker workers[];
 };
 
 static size_t usable_cores(void)
@@ -106,7 +106,7 @@ static void take_tasks(struct vc_pool *pool, struct loop *loop, size_t worker)
 
 static void *serve(void *argument)
 {
-	const struct worker *const self = argument;
+	const struct pool_worker *const self = argument;
 	struct vc_pool *const pool = self->pool;
 
 	for (;;) {
@@ -139,7 +139,7 @@ static int start_workers(struct vc_pool *pool, size_t wanted, struct vc_err *err
 		sigdelset(&all, SIGPIPE);
 		pthread_sigmask(SIG_BLOCK, &all, &before);
 		while (error == 0 && pool->started < wanted) {
-			struct worker *const worker = &pool->workers[pool->started];
+			struct pool_worker *const worker = &pool->workers[pool->started];
 
 			worker->pool = pool;
 			error = pthread_create(&worker->thread, &attributes, serve, worker);

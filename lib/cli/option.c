@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-struct parser {
+struct option_parser {
 	const struct vc_option *const *tables;
 	char **next, **end;
 	struct vc_arena *arena;
@@ -15,7 +15,7 @@ const char *vc_option_dashes(const char *name)
 	return name[1] ? "--" : "-";
 }
 
-static const struct vc_option *find(const struct parser *parser, struct vc_span name)
+static const struct vc_option *find(const struct option_parser *parser, struct vc_span name)
 {
 	for (const struct vc_option *const *table = parser->tables; *table; table++)
 		for (const struct vc_option *option = *table; option->name; option++)
@@ -95,7 +95,8 @@ static int refuse_per_cent(const char *text, struct vc_err *err)
 	return vc_fail(err, VC_EUSAGE, "\"%.80s\" is not a number; write %.15g", text, value / 100);
 }
 
-static int set_value(const struct parser *parser, const struct vc_option *option, const char *text)
+static int set_value(const struct option_parser *parser, const struct vc_option *option,
+                     const char *text)
 {
 	struct vc_err *const err = parser->err;
 
@@ -127,7 +128,7 @@ static int set_value(const struct parser *parser, const struct vc_option *option
 }
 
 /* `text` is the value that came in the same word as the name, if any did. */
-static int apply(struct parser *parser, const struct vc_option *option, const char *text)
+static int apply(struct option_parser *parser, const struct vc_option *option, const char *text)
 {
 	const char *const dashes = vc_option_dashes(option->name);
 
@@ -148,7 +149,7 @@ static int apply(struct parser *parser, const struct vc_option *option, const ch
 	return -1;
 }
 
-static int parse_long(struct parser *parser, const char *word)
+static int parse_long(struct option_parser *parser, const char *word)
 {
 	const struct vc_span name = {word, strcspn(word, "=")};
 	const struct vc_option *const option = find(parser, name);
@@ -159,7 +160,7 @@ static int parse_long(struct parser *parser, const char *word)
 	return apply(parser, option, word[name.length] ? word + name.length + 1 : NULL);
 }
 
-static int parse_letters(struct parser *parser, const char *word)
+static int parse_letters(struct option_parser *parser, const char *word)
 {
 	if (word[1] && find(parser, vc_span_of(word)))
 		return vc_fail(parser->err, VC_EUSAGE, "unknown option -%s; write --%s", word,
@@ -181,7 +182,7 @@ static int parse_letters(struct parser *parser, const char *word)
 int vc_parse_options(struct vc_names *operands, const struct vc_option *const *tables, int argc,
                      char **argv, struct vc_arena *arena, struct vc_err *err)
 {
-	struct parser parser = {tables, argv + (argc > 0), argv + argc, arena, err};
+	struct option_parser parser = {tables, argv + (argc > 0), argv + argc, arena, err};
 	const char **items = NULL;
 	size_t count = 0;
 	bool options = true;

@@ -70,7 +70,7 @@ int vc_assign_folds(uint32_t *fold, const struct vc_data *data, size_t count, ui
 }
 
 /* One fold's share of the work. */
-struct round {
+struct fold_round {
 	const struct vc_task *task;
 	const struct vc_fits *fits;
 	struct vc_validation *results;
@@ -98,7 +98,7 @@ static int pick_predictions(struct vc_predictions *out, const struct vc_predicti
 
 static int judge(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct round *const round = context;
+	const struct fold_round *const round = context;
 	const struct vc_data *const held = &round->held;
 	const bool ranked = vc_class_count(&held->target) == 2;
 	struct vc_validation *const result = &round->results[index];
@@ -140,7 +140,7 @@ static void relay_progress(struct vc_listener *self, const char *what, double fr
 	            ((double)relay->fold + fmax(fraction, 0)) / (double)relay->task->fold_count);
 }
 
-static int refit(struct round *round, struct vc_data *rest, const struct vc_learner *learner,
+static int refit(struct fold_round *round, struct vc_data *rest, const struct vc_learner *learner,
                  size_t fold, struct vc_err *err)
 {
 	const struct vc_task *const whole = round->task;
@@ -186,7 +186,7 @@ static size_t split_rows(uint32_t *rows, const struct vc_task *task, size_t fold
 int vc_cross_validate(struct vc_validation *results, const struct vc_learner *learner,
                       const struct vc_task *task, const struct vc_fits *fits, struct vc_err *err)
 {
-	struct round round = {.task = task, .fits = fits, .results = results};
+	struct fold_round round = {.task = task, .fits = fits, .results = results};
 	bool given = true;
 	int status = VC_NEW(round.rows, task->data->n) ? 0 : vc_fail_memory(err);
 

@@ -2,18 +2,23 @@
 #include <math.h>
 #include <stdlib.h>
 
+int vc_fits_append(struct vc_fit **fit, struct vc_fits *fits, const char *family, enum vc_form form,
+                   const struct vc_data *data, struct vc_err *err)
+{
+	if (!VC_RESERVE(fits->items, fits->capacity, fits->count + 1))
+		return vc_fail_memory(err);
+	*fit = &fits->items[fits->count++];
+	**fit = (struct vc_fit){.family = family, .k = NAN, .vc = NAN};
+	vc_model_start(&(*fit)->model, form, data);
+	return 0;
+}
+
 struct vc_fit *vc_fits_add(struct vc_fits *fits, const char *family, enum vc_form form,
                            const struct vc_data *data, struct vc_err *err)
 {
-	if (!VC_RESERVE(fits->items, fits->capacity, fits->count + 1)) {
-		(void)vc_fail_memory(err);
-		return NULL;
-	}
-	struct vc_fit *const fit = &fits->items[fits->count++];
+	struct vc_fit *fit = NULL;
 
-	*fit = (struct vc_fit){.family = family, .k = NAN, .vc = NAN};
-	vc_model_start(&fit->model, form, data);
-	return fit;
+	return vc_fits_append(&fit, fits, family, form, data, err) < 0 ? NULL : fit;
 }
 
 void vc_fits_free(struct vc_fits *fits)

@@ -58,8 +58,9 @@ struct vc_learner {
 	           struct vc_err *err);
 };
 
-/* A new fit with an empty model and NA for k and vc; NULL, with `err` set, if memory ran out.
- * Earlier fits may move. */
+/* Add a fit with an empty model and NA for k and vc. Earlier fits may move. */
+int vc_fits_append(struct vc_fit **fit, struct vc_fits *fits, const char *family, enum vc_form form,
+                   const struct vc_data *data, struct vc_err *err);
 struct vc_fit *vc_fits_add(struct vc_fits *fits, const char *family, enum vc_form form,
                            const struct vc_data *data, struct vc_err *err);
 void vc_fits_free(struct vc_fits *fits);

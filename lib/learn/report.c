@@ -6,14 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct outcome {
+struct fit_outcome {
 	double loss, auc;
 	struct vc_buf model;
 };
 
 struct assessment {
 	const struct vc_report *report;
-	struct outcome *outcomes;
+	struct fit_outcome *outcomes;
 };
 
 /* The leaves of a tree of classes already hold its counts, so it needs no pass over the rows. */
@@ -45,7 +45,7 @@ static int assess(void *context, size_t index, size_t worker, struct vc_err *err
 	const struct assessment *const work = context;
 	const struct vc_task *const task = work->report->task;
 	struct vc_fit *const fit = &work->report->fits->items[index];
-	struct outcome *const outcome = &work->outcomes[index];
+	struct fit_outcome *const outcome = &work->outcomes[index];
 	struct vc_ranking ranking = {.auc = NAN};
 	struct vc_ranking *const wanted =
 	        vc_class_count(&task->data->target) == 2 ? &ranking : NULL;
@@ -83,7 +83,7 @@ static void add_shared_params(struct vc_buf *params, const struct vc_report *rep
 }
 
 static void add_shared_evidence(struct vc_fit *fit, const struct vc_report *report,
-                                const struct outcome *outcome,
+                                const struct fit_outcome *outcome,
                                 const struct vc_validation *validation)
 {
 	const size_t classes = vc_class_count(&report->task->data->target);
@@ -105,7 +105,7 @@ static void add_shared_evidence(struct vc_fit *fit, const struct vc_report *repo
 }
 
 static int add_row(struct vc_candidates *candidates, const struct vc_report *report, size_t index,
-                   const struct outcome *outcome, struct vc_err *err)
+                   const struct fit_outcome *outcome, struct vc_err *err)
 {
 	const struct vc_data *const data = report->task->data;
 	const struct vc_validation *const validation =

@@ -137,6 +137,24 @@ static int validate(struct vc_report *report, struct vc_arena *arena, struct vc_
 	return vc_cross_validate(results, report->learner, report->task, report->fits, err);
 }
 
+static int train(struct vc_candidates *candidates, struct vc_task *task, struct vc_data *data,
+                 struct vc_report *report, struct vc_arena *arena, struct vc_err *err)
+{
+	if (check_data(data, report->learner->takes, err) < 0)
+		return -1;
+	if (data->labels && read_classes(task, data, report, arena, err) < 0)
+		return -1;
+	if (task->fold_count > 0 && deal_folds(task, arena, err) < 0)
+		return -1;
+	if (vc_survey_inputs(&task->survey, data, err) < 0)
+		return -1;
+	if (report->learner->fit(report->learner, task, report->fits, err) < 0)
+		return -1;
+	if (task->fold_count > 0 && validate(report, arena, err) < 0)
+		return -1;
+	return vc_report_fits(candidates, report, err);
+}
+
 int vc_train(struct vc_candidates *candidates, const struct vc_learner *learner,
              const struct vc_data *data, const struct vc_training *training,
              const struct vc_run *run, struct vc_err *err)
@@ -148,16 +166,9 @@ int vc_train(struct vc_candidates *candidates, const struct vc_learner *learner,
 	struct vc_report report = {
 	        .learner = learner, .training = training, .task = &task, .fits = &fits};
 	struct vc_arena arena = {0};
-	const bool failed =
-	        check_data(data, learner->takes, err) < 0 ||
-	        (data->labels && read_classes(&task, &view, &report, &arena, err) < 0) ||
-	        (task.fold_count > 0 && deal_folds(&task, &arena, err) < 0) ||
-	        vc_survey_inputs(&task.survey, data, err) < 0 ||
-	        learner->fit(learner, &task, &fits, err) < 0 ||
-	        (task.fold_count > 0 && validate(&report, &arena, err) < 0) ||
-	        vc_report_fits(candidates, &report, err) < 0;
+	const int result = train(candidates, &task, &view, &report, &arena, err);
 
 	vc_fits_free(&fits);
 	vc_arena_free(&arena);
-	return failed ? -1 : 0;
+	return result;
 }

@@ -8,7 +8,7 @@ enum { CELLS = VC_ORDER_POINTS_MAX * VC_ORDER_AXES_MAX, CLIMBS = 2000 };
 
 #define STEP_BUDGET 3e9
 
-struct search {
+struct order_search {
 	struct vc_shatter_class class; /* on the axes that are searched */
 	struct vc_arena arena;
 	struct vc_cuts cuts;
@@ -18,8 +18,8 @@ struct search {
 	struct vc_shattered_order *found;
 };
 
-static int open_search(struct search *search, const struct vc_shatter_class *class, size_t goal,
-                       struct vc_err *err)
+static int open_search(struct order_search *search, const struct vc_shatter_class *class,
+                       size_t goal, struct vc_err *err)
 {
 	search->class = *class;
 	search->class.d = vc_min_size(class->d, VC_ORDER_AXES_MAX);
@@ -28,18 +28,18 @@ static int open_search(struct search *search, const struct vc_shatter_class *cla
 	return vc_cuts_open(&search->cuts, &search->class, search->goal, &search->arena, err);
 }
 
-static bool is_spent(const struct search *search, double share)
+static bool is_spent(const struct order_search *search, double share)
 {
 	return (double)search->cuts.steps > share * STEP_BUDGET;
 }
 
 /* The ways to add a point after n others. It comes last on the first axis. */
-static uint64_t places_for(const struct search *search, size_t n)
+static uint64_t places_for(const struct order_search *search, size_t n)
 {
 	return (uint64_t)pow((double)n + 1, (double)search->class.d - 1);
 }
 
-static void add_point(const struct search *search, uint32_t *ranks, const uint32_t *before,
+static void add_point(const struct order_search *search, uint32_t *ranks, const uint32_t *before,
                       size_t n, uint64_t place)
 {
 	const size_t d = search->class.d;
@@ -55,7 +55,7 @@ static void add_point(const struct search *search, uint32_t *ranks, const uint32
 }
 
 /* Try every way to go on from n points. A new point at most doubles the labelings. */
-static void count_all(struct search *search, const uint32_t *before, size_t n)
+static void count_all(struct order_search *search, const uint32_t *before, size_t n)
 {
 	uint32_t ranks[CELLS] = {0};
 
@@ -76,7 +76,7 @@ static void count_all(struct search *search, const uint32_t *before, size_t n)
 }
 
 /* Swap two points along one axis, and keep the swap unless it loses labelings. */
-static void climb(struct search *search, uint32_t *ranks, size_t n)
+static void climb(struct order_search *search, uint32_t *ranks, size_t n)
 {
 	const size_t d = search->class.d;
 
@@ -107,7 +107,7 @@ static void climb(struct search *search, uint32_t *ranks, size_t n)
 int vc_orders_most_labelings(uint64_t *most, bool *proven, const struct vc_shatter_class *class,
                              size_t n, struct vc_err *err)
 {
-	struct search search = {.bound = *most};
+	struct order_search search = {.bound = *most};
 	uint32_t ranks[CELLS] = {0};
 	double orders = 1;
 
@@ -131,14 +131,14 @@ int vc_orders_most_labelings(uint64_t *most, bool *proven, const struct vc_shatt
 	return result;
 }
 
-static void keep(struct search *search, const uint32_t *ranks, size_t n)
+static void keep(struct order_search *search, const uint32_t *ranks, size_t n)
 {
 	search->found->n = n;
 	memcpy(search->found->ranks, ranks, n * search->class.d * sizeof *ranks);
 }
 
 /* Every part of a shattered set is shattered, so only such sets are worth extending. */
-static void extend(struct search *search, const uint32_t *before, size_t n)
+static void extend(struct order_search *search, const uint32_t *before, size_t n)
 {
 	uint32_t ranks[CELLS] = {0};
 
@@ -155,7 +155,7 @@ static void extend(struct search *search, const uint32_t *before, size_t n)
 	}
 }
 
-static void climb_to_larger_sets(struct search *search)
+static void climb_to_larger_sets(struct order_search *search)
 {
 	uint32_t ranks[CELLS] = {0};
 
@@ -177,7 +177,7 @@ bool vc_orders_are_few(const struct vc_shatter_class *class)
 int vc_orders_shattered(struct vc_shattered_order *out, const struct vc_shatter_class *class,
                         size_t enough, struct vc_err *err)
 {
-	struct search search = {.found = out};
+	struct order_search search = {.found = out};
 	const int result = open_search(&search, class, enough, err);
 
 	*out = (struct vc_shattered_order){.d = search.class.d};
