@@ -23,7 +23,7 @@ static int check(struct job *job, struct vc_err *err)
 
 	if (!job->name)
 		return vc_fail(err, VC_EUSAGE, "name a class, such as --class plane");
-	if (vc_shatter_class_parse(&job->class, job->name, err))
+	if (vc_shatter_class_parse(&job->class, job->name, err) < 0)
 		return -1;
 	if (of_class + job->labelings > 1)
 		return vc_fail(err, VC_EUSAGE,
@@ -54,10 +54,10 @@ static int read_points(struct job *job, struct vc_reader *reader, struct vc_err 
 		               names->count, job->class.on_line ? job->name : "-d", job->class.d);
 	job->class.d = job->points.d = names->count;
 	do {
-		if (vc_reader_next(reader, &batch, err))
+		if (vc_reader_next(reader, &batch, err) < 0)
 			return -1;
 		for (size_t i = 0; i < batch.n * batch.width; i++)
-			if (vc_points_add(&job->points, batch.cells[i], err)) {
+			if (vc_points_add(&job->points, batch.cells[i], err) < 0) {
 				vc_err_prefix(err, "%s:%zu: column '%.*s': ", batch.file,
 				              batch.lines[i / batch.width],
 				              VC_QUOTE(names->items[i % batch.width]));
@@ -88,7 +88,7 @@ static int judge_points(struct job *job, struct vc_err *err)
 	source->delimiter = job->delimiter;
 	source->header = job->header;
 	source->no_header = job->no_header;
-	if (vc_reader_open(&reader, source, &job->cli.run, err))
+	if (vc_reader_open(&reader, source, &job->cli.run, err) < 0)
 		return -1;
 	const int result = read_points(job, reader, err);
 
@@ -109,7 +109,7 @@ static int write_set(struct job *job, struct vc_err *err)
 {
 	bool largest;
 
-	if (vc_shattered_set(&job->text, &largest, &job->class, job->n, err))
+	if (vc_shattered_set(&job->text, &largest, &job->class, job->n, err) < 0)
 		return -1;
 	if (!largest && job->n == 0)
 		vc_tell(&job->cli.run, VC_NOTE, "a larger set may be shattered too");
@@ -128,7 +128,7 @@ static int answer(struct job *job, struct vc_err *err)
 
 static int work(struct job *job, struct vc_err *err)
 {
-	const bool failed = check(job, err) || answer(job, err);
+	const bool failed = check(job, err) < 0 || answer(job, err);
 	const int result = failed ? -1 : vc_cli_write(&job->cli, &job->text);
 
 	vc_points_free(&job->points);

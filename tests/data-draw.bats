@@ -44,7 +44,7 @@ bayes_matches() {
 }
 
 @test "wave's Bayes risk is the variance of its noise" {
-	[ "$(data-draw --list wave --noise 0.3 | tail -n 1)" = "$(table 'wave regression 1 0.09')" ]
+	same "$(data-draw --list wave --noise 0.3 | tail -n 1)" "$(table 'wave regression 1 0.09')"
 	near "$(data-draw wave -n 100000 -d 2 --noise 0.3 |
 		awk 'NR > 1 { s += ($3 - sin(3.141592653589793 * $1)) ^ 2 } END { print s / (NR - 1) }')" 0.09 0.02
 }
@@ -56,7 +56,7 @@ bayes_matches() {
 		[ "$(wc -l <short.tsv)" -eq 51 ]
 		data-draw "$name" -n 80 --seed 1 | sed -n 1,51p | cmp - short.tsv
 		[ "$(data-draw "$name" -n 50 --seed 2)" != "$(cat short.tsv)" ]
-		[ "$(data-draw "$name" -n 50 --noise 0.4 | awk '{ $NF = "" } 1')" = "$(awk '{ $NF = "" } 1' short.tsv)" ]
+		same "$(data-draw "$name" -n 50 --noise 0.4 | awk '{ $NF = "" } 1')" "$(awk '{ $NF = "" } 1' short.tsv)"
 	done
 }
 

@@ -41,7 +41,7 @@ draw() {
 	sed -i '1s/x1/first input/' data.tsv
 	check() { "$@" --folds 2 --tag 'run=a b' data.tsv >>all.tsv; }
 	each check
-	[ "$(grep '^family' all.tsv | sort -u)" = "$(table 'family params n d k vc errors risk penalty bound method status cv_risk test_risk evidence model')" ]
+	same "$(grep '^family' all.tsv | sort -u)" "$(table 'family params n d k vc errors risk penalty bound method status cv_risk test_risk evidence model')"
 	bound all.tsv | model-score data.tsv >filled.tsv
 	awk 'NF != 16 { exit 1 }
 	     NR > 1 { for (i = 3; i <= 14; i++) if (i != 11 && i != 12 && $i !~ /^(-?[0-9.]+|NA|inf)$/) exit 1 }' filled.tsv
@@ -125,7 +125,7 @@ draw() {
 	tree-grow --cart --folds 3 data.tsv >one.tsv
 	tree-grow --cart --folds 3 --seed 2 data.tsv >two.tsv
 	[ "$(field cv_risk one.tsv)" != "$(field cv_risk two.tsv)" ]
-	[ "$(field model one.tsv)" = "$(field model two.tsv)" ]
+	same "$(field model one.tsv)" "$(field model two.tsv)"
 }
 
 @test "--models stores files that later filters find from any folder" {
@@ -133,7 +133,7 @@ draw() {
 	tree-grow --cart -k 2 data.tsv >inline.tsv
 	tree-grow --cart -k 2 --models 'my models' data.tsv >linked.tsv
 	[[ $(field model linked.tsv) == @/*/my%20models/* ]]
-	[ "$(cat 'my models'/*)" = "$(field model inline.tsv)" ]
+	same "$(cat 'my models'/*)" "$(field model inline.tsv)"
 	cd /
 	model-apply "$OLDPWD/linked.tsv" "$OLDPWD/data.tsv" | cmp - <(model-apply "$OLDPWD/inline.tsv" "$OLDPWD/data.tsv")
 }

@@ -101,3 +101,10 @@ same_with_threads() {
 	"$@" -j 1 >one-thread.out && "$@" -j 4 >four-threads.out && [ -s one-thread.out ] &&
 		cmp one-thread.out four-threads.out
 }
+
+# same A B: two texts are equal, and not empty, as the output of a command that failed would be.
+same() {
+	[[ -n $1 && $1 == "$2" ]] && return
+	printf 'not the same:\n%.300s\n%.300s\n' "$1" "$2" >&2
+	return 1
+}

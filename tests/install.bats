@@ -10,8 +10,8 @@ in_tree() {
 	need_plain_build
 	in_tree install DESTDIR="$PWD/a stage" PREFIX=/opt/v
 	cd 'a stage/opt/v'
-	[ "$(ls bin)" = "$(basename -s .c "$ROOT"/cmd/*.c)" ]
-	[ "$(ls share/bash-completion/completions)" = "$(ls bin)" ]
+	same "$(ls bin)" "$(basename -s .c "$ROOT"/cmd/*.c)"
+	same "$(ls share/bash-completion/completions)" "$(ls bin)"
 	ls share/man/man1/bound.1 share/man/man3/vckit.3 share/man/man5/vckit-data.5 share/man/man7/vckit.7
 	grep -q -e --kernel share/zsh/site-functions/_svm-dual
 	grep -qx libdir=/opt/v/lib lib/pkgconfig/vckit.pc

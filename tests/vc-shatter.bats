@@ -32,7 +32,7 @@ scattered() {
 }
 
 @test "stumps in 14 dimensions have VC dimension 6, not 15" {
-	[ "$(vc-shatter --class stump -d 14 --dim)" = "$(table 'class d vc kind / stump 14 6 exact')" ]
+	same "$(vc-shatter --class stump -d 14 --dim)" "$(table 'class d vc kind / stump 14 6 exact')"
 }
 
 @test "decimals are taken as written, not as doubles" {
@@ -72,7 +72,7 @@ scattered() {
 		class=${case%:*} d=${case##*:}
 		vc-shatter --class "$class" -d "$d" --witness | vc-shatter --class "$class" | tee got.tsv
 		[ "$(field shattered got.tsv)" = yes ]
-		[ "$(field n got.tsv)" = "$(vc-shatter --class "$class" -d "$d" --dim | field vc)" ]
+		same "$(field n got.tsv)" "$(vc-shatter --class "$class" -d "$d" --dim | field vc)"
 	done
 	for case in 2:3:7 3:3:8 4:2:7 3:5:10 2:2:1; do
 		IFS=: read -r k d n <<<"$case"

@@ -38,7 +38,7 @@ static int count_stumps(struct vc_judge *judge, struct vc_shattering *out, struc
 	int64_t total = 2;
 	size_t *reach;
 
-	if (vc_judge_afford(judge, 4.0 * (double)sides * (double)sides * (double)n, err))
+	if (vc_judge_afford(judge, 4.0 * (double)sides * (double)sides * (double)n, err) < 0)
 		return -1;
 	if (!VC_TAKE(&points->exact.arena, reach, sides))
 		return vc_fail_memory(err);
@@ -79,8 +79,9 @@ static int place(struct axis *axis, double decisions, struct vc_err *err)
 	const struct vc_judge *judge = &axis->judge;
 	struct vc_points *points = judge->points;
 
-	if (vc_judge_afford(judge, decisions * vc_cuts_cost(judge->class, points->n), err) ||
-	    vc_cuts_open(&axis->cuts, judge->class, points->n, &points->exact.arena, err))
+	if (vc_judge_afford(judge, decisions * vc_cuts_cost(judge->class, points->n), err) < 0)
+		return -1;
+	if (vc_cuts_open(&axis->cuts, judge->class, points->n, &points->exact.arena, err) < 0)
 		return -1;
 	vc_cuts_place(&axis->cuts, points->ranks, points->n);
 	return 0;
@@ -112,7 +113,7 @@ static int count(struct vc_judge *judge, struct vc_shattering *out, struct vc_er
 		        points->n, VC_CUT_POINTS_MAX);
 	for (size_t done = 1; done < points->n; done++)
 		decisions += exp(vc_log_growth_formula(class, done));
-	if (place(axis, decisions, err))
+	if (place(axis, decisions, err) < 0)
 		return -1;
 	vc_big_set(&points->exact, &out->labelings, (int64_t)vc_cuts_count(&axis->cuts));
 	return 0;

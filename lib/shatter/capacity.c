@@ -150,7 +150,7 @@ static int search_growth(struct vc_exact *exact, struct vc_growth *out, struct v
 {
 	uint64_t most = (uint64_t)fmin(vc_big_double(value, 0), 0x1p62);
 
-	if (vc_orders_most_labelings(&most, &out->exact, class, n, err))
+	if (vc_orders_most_labelings(&most, &out->exact, class, n, err) < 0)
 		return -1;
 	if (out->exact)
 		vc_big_set(exact, value, (int64_t)most);
@@ -174,7 +174,7 @@ int vc_shatter_growth(struct vc_growth *out, const struct vc_shatter_class *clas
 
 	out->log = log(vc_big_double(&value, (long)excess)) + (double)excess * M_LN2;
 	vc_big_write(&exact, &out->digits, &value, 0);
-	if (vc_exact_check(&exact, err) || vc_buf_check(&out->digits, err))
+	if (vc_exact_check(&exact, err) < 0 || vc_buf_check(&out->digits, err) < 0)
 		result = -1;
 	vc_exact_free(&exact);
 	return result;
@@ -195,7 +195,7 @@ int vc_shatter_dimension(struct vc_dimension *out, const struct vc_shatter_class
 	*out = (struct vc_dimension){.vc = vc_dimension_tree(class->order, &tests)};
 	if (!vc_orders_are_few(class))
 		return 0;
-	if (vc_orders_shattered(&found, class, SIZE_MAX, err))
+	if (vc_orders_shattered(&found, class, SIZE_MAX, err) < 0)
 		return -1;
 	if (found.largest)
 		*out = (struct vc_dimension){.vc = (double)found.n, .exact = true};

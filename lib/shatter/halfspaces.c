@@ -104,10 +104,10 @@ static int lift(struct linear *linear, struct vc_err *err)
 	                    cells * (5 * fmin((double)n, terms) + limbs * (limbs + degree) +
 	                             200 * (limbs + 16)) +
 	                            300 * terms * (double)d,
-	                    err) ||
-	    (!linear->ball && list_terms(linear, (size_t)terms, err)) ||
+	                    err) < 0 ||
+	    (!linear->ball && list_terms(linear, (size_t)terms, err) < 0) ||
 	    vc_integer_matrix_open(linear->exact, &linear->lifted, n + linear->ball, (size_t)terms,
-	                           err))
+	                           err) < 0)
 		return -1;
 	for (size_t i = 0; i < n; i++)
 		(linear->ball ? lift_to_paraboloid : lift_to_monomials)(
@@ -117,7 +117,7 @@ static int lift(struct linear *linear, struct vc_err *err)
 	if (!VC_TAKE(&linear->exact->arena, linear->basis, (size_t)terms))
 		return vc_fail_memory(err);
 	if (vc_integer_rank(linear->exact, &linear->rank, linear->basis, &linear->lifted,
-	                    (uint64_t)(VC_SHATTER_STEP_LIMIT / 20), err))
+	                    (uint64_t)(VC_SHATTER_STEP_LIMIT / 20), err) < 0)
 		return -1;
 	linear->limbs = 1 + limbs * (double)linear->rank / 2;
 	return 0;
@@ -134,7 +134,7 @@ static int count(struct vc_judge *judge, struct vc_shattering *out, struct vc_er
 	struct linear *linear = (struct linear *)judge;
 	uint64_t regions;
 
-	if (lift(linear, err))
+	if (lift(linear, err) < 0)
 		return -1;
 	if (linear->rank == judge->points->distinct + linear->ball) {
 		vc_judge_count_all(judge, out);
@@ -142,9 +142,10 @@ static int count(struct vc_judge *judge, struct vc_shattering *out, struct vc_er
 	}
 	const double sets = exp(vc_log_sauer((double)linear->lifted.rows, (double)linear->rank));
 
-	if (vc_judge_afford(judge, 2 * sets * cross_steps(linear), err) ||
-	    vc_integer_regions(linear->exact, &regions, &linear->lifted, linear->basis,
-	                       linear->rank, err))
+	if (vc_judge_afford(judge, 2 * sets * cross_steps(linear), err) < 0)
+		return -1;
+	if (vc_integer_regions(linear->exact, &regions, &linear->lifted, linear->basis,
+	                       linear->rank, err) < 0)
 		return -1;
 	vc_big_set(linear->exact, &out->labelings, (int64_t)(linear->ball ? regions / 2 : regions));
 	return 0;
@@ -154,7 +155,7 @@ static int prepare(struct vc_judge *judge, struct vc_err *err)
 {
 	struct linear *linear = (struct linear *)judge;
 
-	if (lift(linear, err))
+	if (lift(linear, err) < 0)
 		return -1;
 	const double n = (double)judge->points->n, rank = (double)linear->rank;
 	const size_t terms = linear->lifted.columns;
@@ -163,8 +164,9 @@ static int prepare(struct vc_judge *judge, struct vc_err *err)
 
 	if (vc_judge_afford(judge,
 	                    programs * (rank + 2) * width * (width + n) * cross_steps(linear),
-	                    err) ||
-	    vc_simplex_open(&linear->simplex, linear->exact, terms, err))
+	                    err) < 0)
+		return -1;
+	if (vc_simplex_open(&linear->simplex, linear->exact, terms, err) < 0)
 		return -1;
 	linear->positives = UINT64_MAX;
 	if (!VC_TAKE(&linear->exact->arena, linear->weights, terms) ||

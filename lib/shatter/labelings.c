@@ -90,8 +90,9 @@ static int list(struct vc_judge *judge, vc_labeling_fn *visit, void *context,
 		labeling.realised = judge->decide(judge, positives);
 		if (labeling.realised == VC_VERDICT_YES)
 			labeling.witness = &judge->witness;
-		if (vc_exact_check(&judge->points->exact, err) ||
-		    vc_buf_check(&judge->witness.text, err) || visit(context, &labeling, err))
+		if (vc_exact_check(&judge->points->exact, err) < 0 ||
+		    vc_buf_check(&judge->witness.text, err) < 0 ||
+		    visit(context, &labeling, err) < 0)
 			return -1;
 		if (index % 256 == 0)
 			vc_progress(run, "deciding labelings", (double)index / (double)count);
@@ -114,5 +115,6 @@ int vc_shatter_list(const struct vc_shatter_class *class, struct vc_points *poin
 	if (!judge)
 		return vc_fail_memory(err);
 	return close_judge(
-	        judge, judge->prepare(judge, err) || list(judge, visit, context, run, err), err);
+	        judge, judge->prepare(judge, err) < 0 ? -1 : list(judge, visit, context, run, err),
+	        err);
 }

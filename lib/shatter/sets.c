@@ -118,7 +118,7 @@ static int place_tree_blocks(struct grid *grid, struct vc_err *err)
 {
 	const size_t block = vc_min_size(grid->n, vc_dimension_stump(grid->d));
 
-	if (place_stump_block(grid, block, err))
+	if (place_stump_block(grid, block, err) < 0)
 		return -1;
 	for (size_t i = block * grid->d; i < grid->n * grid->d; i++)
 		grid->cells[i] = grid->cells[i - block * grid->d] + (long)block;
@@ -176,7 +176,7 @@ static int write_halvings(struct vc_buf *table, size_t n, struct vc_err *err)
 		vc_big_write(&exact, table, &digits, i);
 		vc_buf_char(table, '\n');
 	}
-	const int result = vc_exact_check(&exact, err) || vc_buf_check(table, err) ? -1 : 0;
+	const int result = vc_exact_check(&exact, err) < 0 || vc_buf_check(table, err) < 0 ? -1 : 0;
 
 	vc_exact_free(&exact);
 	return result;
@@ -202,7 +202,7 @@ int vc_shattered_set(struct vc_buf *table, bool *largest, const struct vc_shatte
 	if (class->shape == VC_SHAPE_SINE)
 		return write_halvings(table, wanted, err);
 	if (open && size < VC_ORDER_POINTS_MAX && (wanted == 0 || (double)wanted > size) &&
-	    vc_orders_shattered(&found, class, wanted ? wanted : SIZE_MAX, err))
+	    vc_orders_shattered(&found, class, wanted ? wanted : SIZE_MAX, err) < 0)
 		return -1;
 	size = fmax(size, (double)found.n);
 	*largest = !open || found.largest;
@@ -222,7 +222,7 @@ int vc_shattered_set(struct vc_buf *table, bool *largest, const struct vc_shatte
 		        VC_POINTS_MAX, VC_COORDINATES_MAX);
 	struct grid grid = {.n = (size_t)size, .d = class->d};
 	const int result =
-	        place(&grid, class, &found, err) || write_grid(table, &grid, err) ? -1 : 0;
+	        place(&grid, class, &found, err) < 0 || write_grid(table, &grid, err) < 0 ? -1 : 0;
 
 	vc_arena_free(&grid.arena);
 	return result;

@@ -175,8 +175,8 @@ static int sweep(struct sine *sine, struct vc_err *err)
 			break;
 		/* A lone point on its zero is negative, as it is on one side of it. */
 		if (((crossing & (crossing - 1)) &&
-		     note(sine, positives & ~crossing, at, &open_count, err)) ||
-		    note(sine, positives ^= crossing, after, &open_count, err))
+		     note(sine, positives & ~crossing, at, &open_count, err) < 0) ||
+		    note(sine, positives ^= crossing, after, &open_count, err) < 0)
 			return -1;
 		for (size_t i = 0; i < n; i++)
 			if (crossing >> i & 1)
@@ -213,7 +213,7 @@ static int count(struct vc_judge *judge, struct vc_shattering *out, struct vc_er
 	struct sine *sine = (struct sine *)judge;
 	const struct vc_points *points = judge->points;
 
-	if (prepare(judge, err))
+	if (prepare(judge, err) < 0)
 		return -1;
 	if (sine->spaced)
 		vc_judge_count_all(judge, out);
