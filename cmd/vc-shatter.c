@@ -128,7 +128,7 @@ static int answer(struct job *job, struct vc_err *err)
 
 static int work(struct job *job, struct vc_err *err)
 {
-	const bool failed = check(job, err) < 0 || answer(job, err);
+	const bool failed = check(job, err) < 0 || answer(job, err) < 0;
 	const int result = failed ? -1 : vc_cli_write(&job->cli, &job->text);
 
 	vc_points_free(&job->points);

@@ -49,7 +49,7 @@ static int assess(void *context, size_t index, size_t worker, struct vc_err *err
 	struct vc_ranking ranking = {.auc = NAN};
 	struct vc_ranking *const wanted =
 	        vc_class_count(&task->data->target) == 2 ? &ranking : NULL;
-	const int result = fit->model.form == VC_TREE && task->data->labels
+	const int result = vc_model_tree(&fit->model) && task->data->labels
 	                           ? count_leaves(&outcome->loss, wanted, &fit->model, err)
 	                           : count_rows(&outcome->loss, wanted, fit, task, err);
 
