@@ -1,5 +1,6 @@
 /* The fitters in the C API. */
 #include "api/objects.h"
+#include "candidates/fields.h"
 #include "learn/ridge/ridge.h"
 #include "learn/svm/svm.h"
 #include "learn/train.h"
@@ -10,7 +11,7 @@
 static bool has_fitter_columns(const struct vc_candidates *stored)
 {
 	for (size_t j = 0; j < vc_min_size(stored->columns.count, VC_CANDIDATE_WIDTH); j++)
-		if (!vc_span_is(stored->columns.items[j], vc_candidate_columns[j]))
+		if (!vc_span_is(stored->columns.items[j], vc_fields[j].name))
 			return false;
 	return true;
 }

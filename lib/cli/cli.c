@@ -58,8 +58,6 @@ static int parse(struct vc_cli *cli, const struct vc_program *program, struct co
 	                 fixed ? "no effect here: the model knows their types"
 	                       : "read these columns as text"),
 	        VC_NAMES("na", &source->na, "more words that mean a missing cell"),
-	        VC_STRING("encoding", "NAME", &source->encoding,
-	                  "the input's encoding, as iconv -l names it (UTF-8)"),
 	        VC_STRING("delimiter", "C", &source->delimiter,
 	                  "the separator of cells (detected)"),
 	        VC_FLAG("header", &source->header, "the first row names the columns (detected)"),

@@ -1,5 +1,6 @@
 #include "learn/report.h"
 #include "base/number.h"
+#include "candidates/fields.h"
 #include "model/cell.h"
 #include "score/metrics.h"
 #include <math.h>
@@ -161,7 +162,7 @@ int vc_report_fits(struct vc_candidates *candidates, const struct vc_report *rep
 	int result = vc_parallel(report->task->run, count, assess, &work, err);
 
 	for (size_t j = 0, column = 0; result == 0 && j < VC_CANDIDATE_WIDTH; j++)
-		result = vc_candidates_column(candidates, &column, vc_candidate_columns[j], err);
+		result = vc_candidates_column(candidates, &column, vc_fields[j].name, err);
 	for (size_t i = 0; i < count; i++) {
 		if (result == 0)
 			result = add_row(candidates, report, i, &work.outcomes[i], err);

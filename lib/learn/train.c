@@ -1,4 +1,5 @@
 #include "learn/train.h"
+#include "candidates/fields.h"
 #include "learn/classes.h"
 #include "learn/folds.h"
 #include "learn/report.h"
@@ -18,7 +19,7 @@ static int check_tags(struct vc_names tags, struct vc_err *err)
 		if (key.length == 0 || !key.text[key.length] || !key.text[key.length + 1])
 			return vc_fail(err, VC_EUSAGE, "--tag: \"%.80s\" is not KEY=VALUE",
 			               tags.items[i]);
-		if (vc_is_builtin_field(key))
+		if (vc_field_find(key))
 			return vc_fail(err, VC_EUSAGE,
 			               "--tag: '%.*s' is a built-in field; choose another key",
 			               VC_QUOTE(key));
