@@ -3,8 +3,7 @@
 #define VC_DATA_COLUMN_H
 #include "base/dict.h"
 #include "numeric/rows.h"
-
-enum vc_type { VC_NUMBER, VC_DATE, VC_TEXT, VC_SPARSE };
+#include "parse/column_format.h"
 
 #define VC_MISSING UINT32_MAX      /* the code of a missing text cell */
 #define VC_UNSEEN (UINT32_MAX - 1) /* at prediction, the code of a level that the model lacks */

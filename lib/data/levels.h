@@ -1,7 +1,7 @@
 /* A column held as text: its distinct spellings, and which one each row has. */
 #ifndef VC_DATA_LEVELS_H
 #define VC_DATA_LEVELS_H
-#include "parse/column_format.h"
+#include "data/column.h"
 
 /* Owns `dict` and `counts`, and borrows `codes`. */
 struct vc_levels {

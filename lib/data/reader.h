@@ -11,9 +11,6 @@ enum {
 	VC_COLUMNS_MAX = 2000000
 };
 
-enum vc_date_order { VC_DATES_AUTO, VC_DATES_DMY, VC_DATES_MDY, VC_DATES_YMD };
-enum vc_decimal { VC_DECIMAL_AUTO, VC_DECIMAL_POINT, VC_DECIMAL_COMMA };
-
 /* Where a table comes from and how to read it. {0} is standard input, with all left to detection.
  */
 struct vc_source {
@@ -33,6 +30,14 @@ struct vc_source {
 	bool keep_text,
 	        keep_sparse_text; /* fill data.cells for all inputs, or for the sparse ones */
 };
+
+static inline struct vc_column_format vc_column_format_of(const struct vc_tally *tally,
+                                                          const struct vc_source *source,
+                                                          enum vc_decimal usual, char separator)
+{
+	return vc_tally_format(tally, (enum vc_decimal)source->decimal,
+	                       (enum vc_date_order)source->dates, usual, separator);
+}
 
 /* How the label is read. VC_AS_WRITTEN is for filters, which cannot know the task: every distinct
  * spelling is a class, in any number, and a missing label has the code VC_MISSING. */

@@ -1,6 +1,5 @@
 #include "data/roles.h"
 #include "base/number.h"
-#include "parse/caseless.h"
 #include "parse/spelling.h"
 #include <string.h>
 
@@ -10,62 +9,6 @@ struct chooser {
 	const char *file;
 	const struct vc_run *run;
 };
-
-bool vc_is_sparse_name(struct vc_span name)
-{
-	return name.length >= 2 && !memcmp(name.text + name.length - 2, "[]", 2);
-}
-
-int vc_find_name(uint32_t *found, const struct vc_dict *names, struct vc_span name,
-                 const struct vc_run *run, struct vc_err *err)
-{
-	struct vc_caseless index = {0};
-
-	*found = vc_dict_find(names, name);
-	if (*found != VC_NONE || !name.length)
-		return 0;
-	const int status = vc_caseless_find(found, &index, names, name, err);
-
-	vc_caseless_free(&index);
-	if (!status && *found != VC_NONE)
-		vc_tell(run, VC_NOTE, "column '%.120s' is taken for '%.*s', ignoring letter case",
-		        names->items[*found].text, VC_QUOTE(name));
-	return status;
-}
-
-/* Step to the next letter, digit or byte past ASCII, and return it in small letters; or 0. */
-static int next_letter(struct vc_span *text)
-{
-	while (text->length) {
-		const char byte = *text->text++;
-
-		text->length--;
-		if (vc_is_letter(byte))
-			return byte | 0x20;
-		if (vc_is_digit(byte) || (unsigned char)byte >= 0x80)
-			return (unsigned char)byte;
-	}
-	return 0;
-}
-
-static bool resembles(struct vc_span whole, struct vc_span name, bool begun)
-{
-	size_t same = 0;
-
-	for (int letter; (letter = next_letter(&name)); same++)
-		if (letter != next_letter(&whole))
-			return false;
-	return same && ((begun && same >= 3) || !next_letter(&whole));
-}
-
-const char *vc_near_name(const struct vc_dict *names, const char *name, bool begun)
-{
-	for (int loose = 0; loose <= begun; loose++)
-		for (size_t j = 0; j < names->count; j++)
-			if (resembles(names->items[j], vc_span_of(name), loose))
-				return names->items[j].text;
-	return NULL;
-}
 
 /* A position from 1, or two joined by `..`. */
 static bool parse_positions(size_t *first, size_t *last, const char *item)
@@ -114,7 +57,7 @@ static int resolve(size_t *first, size_t *last, const struct chooser *chooser, c
 	const struct vc_dict *names = &chooser->layout->names;
 	uint32_t found;
 
-	if (vc_find_name(&found, names, vc_trim(vc_span_of(item)), chooser->run, err) ||
+	if (vc_find_name(&found, names, vc_span_trim(vc_span_of(item)), chooser->run, err) ||
 	    (found == VC_NONE && find_encoded(&found, names, item, err)))
 		return -1;
 	if (found != VC_NONE) {

@@ -1,6 +1,5 @@
 #include "data/sparse.h"
 #include "base/number.h"
-#include "csv/cells.h"
 #include "data/levels.h"
 #include "parse/spelling.h"
 #include <math.h>
@@ -120,9 +119,9 @@ static int read_named_row(const struct job *job, size_t row, struct vc_err *err)
 		while (after && text.text[after - 1] != ':')
 			after--;
 		const struct vc_span key =
-		        vc_trim((struct vc_span){text.text, after ? after - 1 : 0});
+		        vc_span_trim((struct vc_span){text.text, after ? after - 1 : 0});
 		const struct vc_span value =
-		        vc_trim((struct vc_span){text.text + after, text.length - after});
+		        vc_span_trim((struct vc_span){text.text + after, text.length - after});
 
 		if (!key.length || !vc_parse_finite(&job->values[p], value))
 			return vc_fail_at(err, place_of(job->cells, row),

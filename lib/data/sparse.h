@@ -1,7 +1,7 @@
 /* Columns of sparse vectors: cells of key:value pairs joined by commas. */
 #ifndef VC_DATA_SPARSE_H
 #define VC_DATA_SPARSE_H
-#include "parse/column_format.h"
+#include "data/column.h"
 
 /* Row i's cell is cells[i * stride]. */
 struct vc_sparse_cells {

@@ -1,7 +1,5 @@
 #include "parse/column_format.h"
 #include "base/number.h"
-#include "parse/date.h"
-#include "parse/spelling.h"
 #include <math.h>
 #include <string.h>
 
@@ -81,14 +79,12 @@ static enum vc_date_order tally_order(const struct vc_tally *tally)
 	return found;
 }
 
-struct vc_column_format vc_column_format_of(const struct vc_tally *tally,
-                                            const struct vc_source *source, enum vc_decimal usual,
-                                            char separator)
+struct vc_column_format vc_tally_format(const struct vc_tally *tally, enum vc_decimal decimal,
+                                        enum vc_date_order order, enum vc_decimal usual,
+                                        char separator)
 {
-	struct vc_column_format form = {.type = VC_TEXT,
-	                                .decimal = (enum vc_decimal)source->decimal,
-	                                .order = (enum vc_date_order)source->dates,
-	                                .units = tally->units};
+	struct vc_column_format form = {
+	        .type = VC_TEXT, .decimal = decimal, .order = order, .units = tally->units};
 
 	if (tally->numbers > tally->dates + tally->words)
 		form.type = VC_NUMBER;

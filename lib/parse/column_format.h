@@ -1,7 +1,11 @@
 /* The form of a column: its type, decimal mark and order of dates, judged from its cells. */
 #ifndef VC_PARSE_COLUMN_FORMAT_H
 #define VC_PARSE_COLUMN_FORMAT_H
-#include "data/reader.h"
+#include "base/run.h"
+#include "parse/date.h"
+#include "parse/spelling.h"
+
+enum vc_type { VC_NUMBER, VC_DATE, VC_TEXT, VC_SPARSE };
 
 /* Signs that the numbers of a column are not all in one unit. */
 struct vc_units {
@@ -37,10 +41,11 @@ struct vc_column_format {
 /* The decimal mark that a column of numbers shows, or VC_DECIMAL_AUTO. */
 enum vc_decimal vc_tally_decimal(const struct vc_tally *tally);
 
-/* Options come first, then the column's own cells, then `usual`, the decimal mark of its file. */
-struct vc_column_format vc_column_format_of(const struct vc_tally *tally,
-                                            const struct vc_source *source, enum vc_decimal usual,
-                                            char separator);
+/* `decimal` and `order`, from options, come first; then the column's own cells; then `usual`, the
+ * decimal mark of its file. */
+struct vc_column_format vc_tally_format(const struct vc_tally *tally, enum vc_decimal decimal,
+                                        enum vc_date_order order, enum vc_decimal usual,
+                                        char separator);
 
 /* Numbers with a decimal comma that only an option, or the rest of their file, gives away. */
 static inline bool vc_column_format_hides_comma(const struct vc_column_format *form)

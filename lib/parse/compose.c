@@ -1,5 +1,5 @@
 #include "parse/compose.h"
-#include "csv/input.h"
+#include "base/mem.h"
 
 /* The mark makes of each character in `bare` the one at the same place in `marked`. */
 static const struct {
@@ -88,6 +88,18 @@ static uint32_t join(uint32_t base, uint32_t mark)
 	return 0;
 }
 
+size_t vc_utf8_encode(char *out, uint32_t character)
+{
+	static const unsigned char lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
+	const size_t length =
+	        1U + (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+
+	for (size_t i = length - 1; i > 0; i--, character >>= 6)
+		out[i] = (char)(0x80 | (character & 0x3f));
+	out[0] = (char)(lead[length] | character);
+	return length;
+}
+
 bool vc_may_compose(struct vc_span text)
 {
 	while (text.length) {
@@ -113,7 +125,7 @@ size_t vc_compose(char *text, size_t length)
 			continue;
 		last = joined ? last : end;
 		previous = joined ? joined : is_fixed_space(character) ? ' ' : character;
-		end = last + vc_utf8_put(text + last, previous);
+		end = last + vc_utf8_encode(text + last, previous);
 	}
 	return end;
 }

@@ -3,6 +3,9 @@
 #define VC_PARSE_COMPOSE_H
 #include "base/text.h"
 
+/* Write `character` as UTF-8 and return its length, at most 4. */
+size_t vc_utf8_encode(char *out, uint32_t character);
+
 /* False if vc_compose would leave the text as it is. */
 bool vc_may_compose(struct vc_span text);
 

@@ -1,7 +1,9 @@
 /* Dates and times as seconds since 1970, in the Gregorian calendar. */
 #ifndef VC_PARSE_DATE_H
 #define VC_PARSE_DATE_H
-#include "data/reader.h"
+#include "base/text.h"
+
+enum vc_date_order { VC_DATES_AUTO, VC_DATES_DMY, VC_DATES_MDY, VC_DATES_YMD };
 
 /* Bit 1 << order is set for each order under which `cell` is a date. A cell whose spelling shows
  * its order, such as 2024-01-02 or 2 Jan 2024, is a date under all. */

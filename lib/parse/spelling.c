@@ -1,15 +1,35 @@
 #include "parse/spelling.h"
 #include "base/number.h"
-#include "csv/cells.h"
-#include "csv/input.h"
+#include "parse/compose.h"
+#include <locale.h>
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
+#include <wctype.h>
 
 static const char *const minus_signs[] = {"-", "\u2212", "\u2013", NULL};
 static const char *const currencies[] = {
         "$",   "€",   "£",   "¥",   "₹",   "₩",   "₽", "₺",   "₪",   "US$", "R$", "A$", "C$",
         "USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "INR", "kr",  "zł", "Kč", NULL};
 static const char *const group_marks[] = {" ", "'", "\u2019", "\u00a0", "\u202f", "\u2009", NULL};
+
+struct vc_span vc_span_trim(struct vc_span text)
+{
+	const char *first = text.text, *last = first + text.length;
+
+	for (;;) {
+		if (first < last && *first == ' ')
+			first++;
+		else if (first < last && last[-1] == ' ')
+			last--;
+		else if (last - first >= 2 && !memcmp(first, "\xc2\xa0", 2))
+			first += 2;
+		else if (last - first >= 2 && !memcmp(last - 2, "\xc2\xa0", 2))
+			last -= 2;
+		else
+			return (struct vc_span){first, (size_t)(last - first)};
+	}
+}
 
 bool vc_is_word(struct vc_span text, const char *word)
 {
@@ -160,7 +180,7 @@ static bool read_decorated(double *out, struct vc_span text, bool comma)
 	static const char *const percent_sign[] = {"%", NULL};
 	bool currency = take(&text, currencies, false), negative;
 
-	text = vc_trim(text);
+	text = vc_span_trim(text);
 	if (text.length > 2 && *text.text == '(' && text.text[text.length - 1] == ')') {
 		text = (struct vc_span){text.text + 1, text.length - 2};
 		negative = true;
@@ -172,7 +192,7 @@ static bool read_decorated(double *out, struct vc_span text, bool comma)
 	const bool trailing = !negative && take(&text, minus_signs, true); /* as ledgers write it */
 
 	if (currency || percent) {
-		text = vc_trim(text);
+		text = vc_span_trim(text);
 		take(&text, group_marks + 4, true);
 	}
 	if (!read_digits(out, text, comma, percent))
@@ -186,7 +206,7 @@ static bool is_money_dash(struct vc_span text)
 {
 	if (!take(&text, currencies, false) && !take(&text, currencies, true))
 		return false;
-	text = vc_trim(text);
+	text = vc_span_trim(text);
 	return take(&text, minus_signs, false) && !text.length;
 }
 
@@ -256,37 +276,37 @@ bool vc_class_number(double *out, struct vc_span label)
 	return true;
 }
 
-static uint32_t small_letter(uint32_t letter)
-{
-	static const struct {
-		uint16_t first, last, step, shift;
-	} capitals[] = {{0xc0, 0xd6, 1, 32},   {0xd8, 0xde, 1, 32},   {0x100, 0x12e, 2, 1},
-	                {0x132, 0x136, 2, 1},  {0x139, 0x147, 2, 1},  {0x14a, 0x176, 2, 1},
-	                {0x179, 0x17d, 2, 1},  {0x391, 0x3ab, 1, 32}, {0x3c2, 0x3c2, 1, 1},
-	                {0x400, 0x40f, 1, 80}, {0x410, 0x42f, 1, 32}, {0x1e00, 0x1e94, 2, 1},
-	                {0x1ea0, 0x1efe, 2, 1}};
+static locale_t unicode;
 
-	for (size_t i = 0; i < VC_COUNT(capitals); i++)
-		if (letter >= capitals[i].first && letter <= capitals[i].last &&
-		    (letter - capitals[i].first) % capitals[i].step == 0)
-			return letter + capitals[i].shift;
-	return letter;
+static void open_unicode(void)
+{
+	unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+static void add_small_letter(struct vc_buf *out, uint32_t letter)
+{
+	enum { FINAL_SIGMA = 0x3c2, SIGMA = 0x3c3 };
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	char bytes[4];
+
+	pthread_once(&once, open_unicode);
+	out->failed |= !unicode;
+	if (unicode)
+		letter = letter == FINAL_SIGMA ? SIGMA
+		                               : (uint32_t)towlower_l((wint_t)letter, unicode);
+	vc_buf_add(out, bytes, vc_utf8_encode(bytes, letter));
 }
 
 void vc_fold_case(struct vc_buf *out, struct vc_span text)
 {
-	const size_t start = out->length;
-
-	vc_buf_add(out, text.text, text.length);
-	/* In place: each small letter is as long as its capital. */
-	for (size_t i = 0; !out->failed && i < text.length; i++) {
-		char *at = out->text + start + i;
+	for (size_t i = 0, step; i < text.length; i += vc_max_size(step, 1)) {
+		const char byte = text.text[i];
 		uint32_t letter;
 
-		if (vc_is_letter(*at))
-			*at |= 0x20;
-		else if ((unsigned char)*at >= 0xc0 &&
-		         vc_utf8_decode(&letter, (struct vc_span){at, text.length - i}))
-			vc_utf8_put(at, small_letter(letter));
+		step = vc_utf8_decode(&letter, (struct vc_span){text.text + i, text.length - i});
+		if (step > 1)
+			add_small_letter(out, letter);
+		else
+			vc_buf_char(out, (char)(vc_is_letter(byte) ? byte | 0x20 : byte));
 	}
 }

@@ -1,7 +1,12 @@
 /* How people spell numbers and missing values, and text that differs only in letter case. */
 #ifndef VC_PARSE_SPELLING_H
 #define VC_PARSE_SPELLING_H
-#include "data/reader.h"
+#include "base/list.h"
+
+enum vc_decimal { VC_DECIMAL_AUTO, VC_DECIMAL_POINT, VC_DECIMAL_COMMA };
+
+/* `text` without the spaces around it, the no-break space among them. */
+struct vc_span vc_span_trim(struct vc_span text);
 
 /* Empty, NA, ?, NaN, or one of `na`: missing in a column of any type. */
 bool vc_is_missing(struct vc_span cell, const struct vc_names *na);
@@ -26,7 +31,7 @@ bool vc_has_open_comma(struct vc_span cell);
  * numbers so large that two whole ones could round together. */
 bool vc_class_number(double *out, struct vc_span label);
 
-/* Append `text` with Latin, Greek and Cyrillic capitals made small. */
+/* Append `text` with its capitals made small, alike in every locale. */
 void vc_fold_case(struct vc_buf *out, struct vc_span text);
 
 /* Whether `text` is `word`, which is in small ASCII letters, in any case. */
