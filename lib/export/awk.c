@@ -1,9 +1,9 @@
 /* A tree or a linear model as an awk script: fixed code, then the model as tables. */
 #include "export/awk.h"
-#include "csv/input.h"
 #include "csv/writer.h"
 #include "describe/show.h"
 #include "describe/words.h"
+#include "parse/compose.h"
 #include "parse/habit.h"
 #include "parse/spelling.h"
 #include <float.h>
@@ -139,7 +139,7 @@ static void write_capitals(struct script *script)
 {
 	for (uint32_t letter = 'A'; script->letters.length && letter < 0x1f00; letter++) {
 		char bytes[4];
-		const struct vc_span capital = {bytes, vc_utf8_put(bytes, letter)};
+		const struct vc_span capital = {bytes, vc_utf8_encode(bytes, letter)};
 
 		vc_buf_clear(&script->folded);
 		vc_fold_case(&script->folded, capital);

@@ -1,18 +1,17 @@
 #include "export/libsvm_labels.h"
-#include "data/reader.h"
 #include "parse/column_format.h"
 #include "parse/spelling.h"
 #include <math.h>
 
 int vc_write_libsvm_labels(struct vc_buf *out, const struct vc_dict *classes, struct vc_err *err)
 {
-	const struct vc_source plain = {0};
+	const struct vc_names no_markers = {0};
 	struct vc_tally tally = {0};
 
 	for (size_t c = 0; c < classes->count; c++)
-		vc_tally_add(&tally, classes->items[c], 1, &plain.na);
+		vc_tally_add(&tally, classes->items[c], 1, &no_markers);
 	const struct vc_column_format form =
-	        vc_column_format_of(&tally, &plain, VC_DECIMAL_AUTO, '\t');
+	        vc_tally_format(&tally, VC_DECIMAL_AUTO, VC_DATES_AUTO, VC_DECIMAL_AUTO, '\t');
 	const bool numeric = tally.numbers && !tally.words && !tally.dates;
 
 	vc_buf_text(out, "label");
