@@ -1,6 +1,6 @@
 /* erm-stump: the one-split rule with the fewest training errors. */
 #include "cli/fitter.h"
-#include "learn/tree/exact/exact.h"
+#include "learn/tree/stump/stump_learner.h"
 
 int main(int argc, char **argv)
 {

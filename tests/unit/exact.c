@@ -3,7 +3,9 @@
 #include "base/rng.h"
 #include "check.h"
 #include "feature/pilot.h"
+#include "learn/tree/dyadic/dyadic.h"
 #include "learn/tree/exact/branch_and_bound.h"
+#include "learn/tree/stump/stump_learner.h"
 #include <string.h>
 
 enum { ROWS = 64, COLUMNS = 4, CLASSES = 70, LEVELS = 7, SIZES = 8, TESTS = 1024, MEMOS = 1 << 14 };
@@ -299,8 +301,8 @@ static uint64_t search_in_stages(const struct table *table, size_t splits, uint3
                                  const struct vc_run *run, int *unproven)
 {
 	struct vc_goal goal = {.depth = 3, .splits = splits, .target = ROWS};
-	struct vc_outcome outcome = {.errors = VC_NONE};
-	struct vc_view view = {0};
+	struct vc_best_subtree outcome = {.errors = VC_NONE};
+	struct vc_sorted_view view = {0};
 	struct vc_search search;
 	struct vc_err err;
 	uint64_t digest = 0;

@@ -141,7 +141,7 @@ static void draw(struct sample *sample, struct vc_rng *rng, size_t most)
 }
 
 /* From the worst of starts, so that nothing but the method itself finds the plane. */
-static void try_methods(const struct vc_sites *sites, size_t fewest)
+static void try_methods(const struct vc_weighted_points *points, size_t fewest)
 {
 	const struct vc_run run = {0};
 	struct vc_effort effort = {.limit = UINT64_MAX};
@@ -152,7 +152,7 @@ static void try_methods(const struct vc_sites *sites, size_t fewest)
 	size_t floor = 0;
 	bool stuck;
 
-	REQUIRE(vc_frame_open(&frame, sites->items, sites->count, &err) == 0);
+	REQUIRE(vc_frame_open(&frame, points->items, points->count, &err) == 0);
 	CHECK(frame.faithful);
 	if (fewest <= 8) {
 		REQUIRE(vc_plane_conflicts(&floor, &stuck, &best, &frame, MOST + 1, &effort,
@@ -175,18 +175,18 @@ static void each_method_matches_brute_force(void)
 {
 	struct vc_rng rng = vc_rng_seed(1, "methods");
 	struct sample sample;
-	struct vc_sites sites;
+	struct vc_weighted_points points;
 	struct vc_rows rows;
 	struct vc_err err;
 
 	for (int trial = 0; trial < TRIALS; trial++) {
 		draw(&sample, &rng, trial % 8 ? 20 : MOST);
 		REQUIRE(vc_rows_gather(&rows, sample.data.x, sample.d, 0, sample.n, &err) == 0);
-		REQUIRE(vc_sites_gather(&sites, &rows, sample.data.labels, &err) == 0);
-		REQUIRE(sites.forced <= sample.fewest);
-		if (sites.count > 0)
-			try_methods(&sites, sample.fewest - sites.forced);
-		free(sites.items);
+		REQUIRE(vc_merge_points(&points, &rows, sample.data.labels, &err) == 0);
+		REQUIRE(points.forced <= sample.fewest);
+		if (points.count > 0)
+			try_methods(&points, sample.fewest - points.forced);
+		free(points.items);
 		vc_rows_free(&rows);
 		vc_data_free(&sample.data);
 	}

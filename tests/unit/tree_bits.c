@@ -379,7 +379,7 @@ static double evidence(const struct vc_fit *fit, const char *key)
 }
 
 static void check_fit(const struct vc_fit *fit, const struct tree_table *table,
-                      const struct vc_coding *coding)
+                      const struct vc_tree_coding *coding)
 {
 	struct code code = {table, &fit->model.tree, .classes = table->classes.count};
 	double errors = 0;
@@ -412,7 +412,8 @@ static void bits_and_errors_equal_a_recount(void)
 		const struct column_shape shapes[] = {{false, trial % 2, VALUES},
 		                                      {true, trial % 3 == 0, 2 + trial % 8},
 		                                      {trial % 5 == 0, false, 4}};
-		struct vc_coding coding = {.guided = trial % 7 > 1, .effort = VC_GLANCE};
+		struct vc_tree_coding coding = {.guided = trial % 7 > 1,
+		                                .effort = VC_EXPLORE_BRIEFLY};
 		struct vc_arena arena = {0};
 		struct vc_fits fits = {0};
 		struct vc_err err;
@@ -458,7 +459,7 @@ static void the_plain_code_gives_the_known_figures_on_census(void)
 	const struct vc_source source = {.files = &census_path, .file_count = 1};
 	const struct vc_run run = {0};
 	static bool member[32561];
-	struct vc_coding coding = {{member, 1018}, false, VC_GROW_AND_PRUNE};
+	struct vc_tree_coding coding = {{member, 1018}, false, VC_GROW_AND_PRUNE};
 	struct vc_data data;
 	const struct vc_task task = {.data = &data, .run = &run};
 	struct vc_fits grown = {0}, refined = {0};

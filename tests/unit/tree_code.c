@@ -10,14 +10,14 @@ struct census {
 	struct vc_walk walk;
 	struct vc_coded_test tests[TESTS_MAX];
 	size_t test_count, splits_max;
-	struct vc_draft nodes[2 * SPLITS_MAX + 1];
+	struct vc_search_tree nodes[2 * SPLITS_MAX + 1];
 	double weights[SPLITS_MAX + 1];
 };
 
-static void list_tests(struct census *census, const struct vc_book *book)
+static void list_tests(struct census *census, const struct vc_codebook *codebook)
 {
-	for (uint32_t f = 0; f < book->feature_count; f++) {
-		const struct vc_coded_feature *feature = &book->features[f];
+	for (uint32_t f = 0; f < codebook->feature_count; f++) {
+		const struct vc_coded_feature *feature = &codebook->features[f];
 
 		for (uint32_t t = 0; t < (feature->ordered ? feature->count : 1U << feature->count);
 		     t++) {
@@ -34,15 +34,16 @@ static void enumerate(struct census *census, size_t next, size_t count)
 {
 	REQUIRE(next <= count && count <= VC_COUNT(census->nodes));
 	if (next == count) {
-		census->weights[count / 2] += exp2(-vc_draft_bits(&census->walk, census->nodes));
+		census->weights[count / 2] +=
+		        exp2(-vc_search_tree_bits(&census->walk, census->nodes));
 		return;
 	}
-	for (uint32_t label = 0; label < census->walk.book->classes; label++) {
-		census->nodes[next] = (struct vc_draft){.label = label};
+	for (uint32_t label = 0; label < census->walk.codebook->classes; label++) {
+		census->nodes[next] = (struct vc_search_tree){.label = label};
 		enumerate(census, next + 1, count);
 	}
 	for (size_t t = 0; count / 2 < census->splits_max && t < census->test_count; t++) {
-		census->nodes[next] = (struct vc_draft){
+		census->nodes[next] = (struct vc_search_tree){
 		        &census->nodes[count], &census->nodes[count + 1], .test = census->tests[t]};
 		enumerate(census, next + 1, count + 2);
 	}
@@ -51,19 +52,19 @@ static void enumerate(struct census *census, size_t next, size_t count)
 static void weigh_all_trees(struct census *census, const struct tree_table *table, bool guided,
                             size_t splits_max)
 {
-	struct vc_book book;
+	struct vc_codebook codebook;
 	struct vc_pilot pilot;
 	struct vc_arena arena = {0};
 	struct vc_err err;
 
 	*census = (struct census){.splits_max = splits_max};
 	REQUIRE(vc_pilot_draw(&pilot, table->data.n, &arena, &err) == 0);
-	REQUIRE(vc_book_open(&book, &table->data, &pilot, guided, &table->run, &err) == 0);
-	REQUIRE(vc_walk_open(&census->walk, &book, false, &err) == 0);
-	list_tests(census, &book);
+	REQUIRE(vc_codebook_open(&codebook, &table->data, &pilot, guided, &table->run, &err) == 0);
+	REQUIRE(vc_walk_open(&census->walk, &codebook, false, &err) == 0);
+	list_tests(census, &codebook);
 	enumerate(census, 0, 1);
 	vc_arena_free(&census->walk.arena);
-	vc_arena_free(&book.arena);
+	vc_arena_free(&codebook.arena);
 	vc_arena_free(&arena);
 }
 

@@ -1,5 +1,5 @@
 /* The count of errors is blurred over a band round the plane, and the plane slides down the blurred
- * count while the band narrows. */
+ * count while the band narrows: graduated optimisation (Blake and Zisserman 1987). */
 #include "learn/plane/anneal.h"
 #include "base/rng.h"
 #include <math.h>
@@ -8,13 +8,13 @@
 enum { ATTEMPTS = 4, MOVES_MAX = 4000, REGROUP = 16 };
 
 #define INERTIA 0.8
-#define STRIDE 0.1 /* how far a move shifts a typical site, in bands */
+#define STRIDE 0.1 /* how far a move shifts a typical point, in bands */
 
 struct attempt {
 	struct vc_incumbent best;
 	struct vc_effort effort;
 	double *v, *slope, *drift;
-	uint32_t *near; /* the only sites that are looked at until the next regrouping */
+	uint32_t *near; /* the only points that are looked at until the next regrouping */
 	size_t near_count, far_errors;
 	double band;
 };
@@ -34,12 +34,12 @@ static void regroup(struct attempt *attempt, const struct vc_frame *frame)
 		if (fabs(value) < 3 * attempt->band)
 			attempt->near[attempt->near_count++] = (uint32_t)i;
 		else if (value < 0)
-			attempt->far_errors += frame->sites[i].weight;
+			attempt->far_errors += frame->points[i].weight;
 	}
 	attempt->effort.steps += frame->count * (frame->width / 2 + 3);
 }
 
-/* Find the slope and offer the plane. Returns the sites in the band. */
+/* Find the slope and offer the plane. Returns the points in the band. */
 static size_t survey(struct attempt *attempt, const struct vc_frame *frame)
 {
 	const size_t width = frame->width;

@@ -1,4 +1,6 @@
-/* Cones are handed out in batches. Each descent of a batch knows only what was known before it. */
+/* Branch and bound over simplicial cones, each halved across its longest edge (Horst and Tuy,
+ * Global Optimization). Cones are handed out in batches, and each descent of a batch knows only
+ * what was known before it. */
 #include "learn/plane/cones.h"
 #include <math.h>
 #include <stdlib.h>
@@ -51,7 +53,7 @@ static int run_batch(struct vc_cones *cones, struct vc_descent *descents, size_t
                      struct vc_err *err)
 {
 	const size_t width = cones->frame->width;
-	/* Enough to repay the first look at every site. */
+	/* Enough to repay the first look at every point. */
 	const uint64_t usual = LEAST_QUOTA + 20 * cones->frame->count * width * width;
 	const uint64_t left = effort->limit - effort->steps, quota = usual < left ? usual : left;
 
@@ -61,10 +63,10 @@ static int run_batch(struct vc_cones *cones, struct vc_descent *descents, size_t
 		descent->best = (struct vc_incumbent){best->errors, descent->v};
 		descent->unsettled = SIZE_MAX;
 		descent->left.count = 0;
-		if (push(&descent->left, &cones->waiting.items[--cones->waiting.count], 1, err))
+		if (push(&descent->left, &cones->waiting.items[--cones->waiting.count], 1, err) < 0)
 			return -1;
 	}
-	if (vc_parallel(run, count, descend_task, descents, err))
+	if (vc_parallel(run, count, descend_task, descents, err) < 0)
 		return -1;
 	for (const struct vc_descent *descent = descents; descent < descents + count; descent++) {
 		effort->steps += descent->effort.steps;
@@ -73,7 +75,7 @@ static int run_batch(struct vc_cones *cones, struct vc_descent *descents, size_t
 			best->errors = descent->best.errors;
 			memcpy(best->v, descent->v, width * sizeof *best->v);
 		}
-		if (push(&cones->waiting, descent->left.items, descent->left.count, err))
+		if (push(&cones->waiting, descent->left.items, descent->left.count, err) < 0)
 			return -1;
 	}
 	return 0;

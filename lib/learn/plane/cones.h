@@ -1,6 +1,6 @@
 /* The exact search for few dimensions, however many the errors. The space of all planes is cut into
- * cones. A site that is wrong at every edge of a cone is wrong throughout, which bounds the cone;
- * one that is not ruled out is halved, and only its undecided sites are looked at again. */
+ * cones. A point that is wrong at every edge of a cone is wrong throughout, which bounds the cone;
+ * one that is not ruled out is halved, and only its undecided points are looked at again. */
 #ifndef VC_LEARN_PLANE_CONES_H
 #define VC_LEARN_PLANE_CONES_H
 #include "learn/plane/frame.h"

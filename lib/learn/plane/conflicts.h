@@ -1,6 +1,6 @@
 /* The exact search for when the best plane makes few errors, in any dimension. A conflict is a set
- * of sites that no plane gets all right. Disjoint conflicts prove a floor, and the search branches
- * on which site of one is the first to be wrong. */
+ * of points that no plane gets all right. Disjoint conflicts prove a floor, and the search branches
+ * on which point of one is the first to be wrong. */
 #ifndef VC_LEARN_PLANE_CONFLICTS_H
 #define VC_LEARN_PLANE_CONFLICTS_H
 #include "learn/plane/frame.h"

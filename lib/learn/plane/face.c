@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The rank of the sites, as far as it is plain in spite of rounding. */
-static size_t rank_at_least(const struct vc_frame *frame, const uint32_t *sites, size_t count,
+/* The rank of the points, as far as it is plain in spite of rounding. */
+static size_t rank_at_least(const struct vc_frame *frame, const uint32_t *points, size_t count,
                             struct vc_effort *effort)
 {
 	const size_t width = frame->width;
@@ -11,7 +11,7 @@ static size_t rank_at_least(const struct vc_frame *frame, const uint32_t *sites,
 	size_t rank = 0;
 
 	for (size_t i = 0; i < count && rank < width; i++) {
-		const double *row = vc_frame_row(frame, sites[i]);
+		const double *row = vc_frame_row(frame, points[i]);
 
 		memcpy(basis[rank], row, width * sizeof *row);
 		for (size_t k = 0; k < rank; k++)
@@ -47,17 +47,17 @@ static int search_face(struct vc_face *face, const struct vc_frame *frame,
 	return result;
 }
 
-static int solve(struct vc_face *face, struct vc_descent *descent, const uint32_t *sites,
+static int solve(struct vc_face *face, struct vc_descent *descent, const uint32_t *points,
                  size_t count, struct vc_err *err)
 {
 	const struct vc_frame *whole = descent->cones->frame;
 	struct vc_frame frame;
-	struct vc_site *own;
+	struct vc_weighted_point *own;
 
 	if (!VC_NEW(own, count))
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < count; i++)
-		own[i] = whole->sites[sites[i]];
+		own[i] = whole->points[points[i]];
 	int result = vc_frame_open(&frame, own, count, err);
 
 	descent->effort.steps += frame.steps;
@@ -72,17 +72,17 @@ static int solve(struct vc_face *face, struct vc_descent *descent, const uint32_
 }
 
 int vc_face_solve(struct vc_face *face, struct vc_faces *faces, struct vc_descent *descent,
-                  const uint32_t *sites, size_t count, struct vc_err *err)
+                  const uint32_t *points, size_t count, struct vc_err *err)
 {
 	const struct vc_frame *frame = descent->cones->frame;
 	const size_t known = faces->seen.count;
-	const size_t rank = rank_at_least(frame, sites, count, &descent->effort);
+	const size_t rank = rank_at_least(frame, points, count, &descent->effort);
 
 	*face = (struct vc_face){.flat = rank < frame->width};
 	if (!face->flat || rank == count)
 		return 0;
 	const uint32_t index = vc_dict_add(
-	        &faces->seen, (struct vc_span){(const char *)sites, count * sizeof *sites});
+	        &faces->seen, (struct vc_span){(const char *)points, count * sizeof *points});
 
 	if (index == VC_NONE || !VC_RESERVE(faces->items, faces->capacity, known + 1))
 		return vc_fail_memory(err);
@@ -92,25 +92,25 @@ int vc_face_solve(struct vc_face *face, struct vc_faces *faces, struct vc_descen
 	}
 	if (!VC_TAKE(&faces->arena, face->right, count))
 		return vc_fail_memory(err);
-	if (solve(face, descent, sites, count, err))
+	if (solve(face, descent, points, count, err) < 0)
 		return -1;
 	faces->items[index] = *face;
 	return 0;
 }
 
 int vc_face_realise(const struct vc_face *face, struct vc_faces *faces, struct vc_descent *descent,
-                    const uint32_t *sites, size_t count, const double *v, struct vc_err *err)
+                    const uint32_t *points, size_t count, const double *v, struct vc_err *err)
 {
 	const struct vc_frame *frame = descent->cones->frame;
 	struct vc_margin *margin = &faces->margin;
 	struct vc_effort effort = {.limit = UINT64_MAX};
 
-	if (!margin->frame && vc_margin_open(margin, frame, &faces->arena, err))
+	if (!margin->frame && vc_margin_open(margin, frame, &faces->arena, err) < 0)
 		return -1;
 	for (size_t i = 0; i < frame->count; i++)
 		margin->sides[i] = vc_frame_is_right(frame, i, v) ? VC_SIDE_RIGHT : VC_SIDE_ANY;
 	for (size_t i = 0; i < count; i++)
-		margin->sides[sites[i]] =
+		margin->sides[points[i]] =
 		        !face->right || face->right[i] ? VC_SIDE_RIGHT : VC_SIDE_ANY;
 	if (vc_margin_solve(margin, &effort) == VC_SEPARABLE)
 		vc_frame_offer(frame, &descent->best, margin->v);

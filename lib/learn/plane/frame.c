@@ -22,7 +22,7 @@ double vc_frame_normalise(double *v, size_t width)
 /* Halves, so that no difference overflows. */
 static double half_deviation(const struct vc_frame *frame, size_t i, size_t j)
 {
-	return frame->sites[i].x[j] / 2 - frame->centre[j] / 2;
+	return frame->points[i].x[j] / 2 - frame->centre[j] / 2;
 }
 
 /* The median of a sample, and a typical distance from it: outliers must not flatten the rest. */
@@ -32,7 +32,7 @@ static void measure(struct vc_frame *frame, size_t j)
 	double sample[SAMPLE], farthest = 0;
 
 	for (size_t i = 0; i < taken; i++)
-		sample[i] = frame->sites[i * frame->count / taken].x[j];
+		sample[i] = frame->points[i * frame->count / taken].x[j];
 	qsort(sample, taken, sizeof *sample, vc_compare_doubles);
 	frame->centre[j] = sample[taken / 2];
 	for (size_t i = 0; i < frame->count; i++)
@@ -52,13 +52,13 @@ static double reading_error(const struct vc_frame *frame, size_t i, size_t colum
 {
 	if (column == 0)
 		return 0;
-	const double x = fabs(frame->sites[i].x[column - 1]);
+	const double x = fabs(frame->points[i].x[column - 1]);
 	const bool whole = x < 0x1p53 && x == (double)(int64_t)x;
 
 	return ((whole ? 0 : x * 0x1p-53) + 4 * DBL_TRUE_MIN) / frame->scale[column - 1];
 }
 
-/* Gram and Schmidt on the columns, after each site is shortened by its entry of `shrink`. */
+/* Gram and Schmidt on the columns, after each point is shortened by its entry of `shrink`. */
 static void choose_map(struct vc_frame *frame, double *basis, size_t most)
 {
 	const size_t n = frame->count;
@@ -95,7 +95,7 @@ static void choose_map(struct vc_frame *frame, double *basis, size_t most)
 }
 
 /* The map is whatever doubles it came out as: triangular, so invertible. Only applying it errs. */
-static void place_site(struct vc_frame *frame, size_t i, double *values, const double *reach)
+static void place_point(struct vc_frame *frame, size_t i, double *values, const double *reach)
 {
 	const size_t width = frame->width;
 	const double rounding = (double)(width + 8) * DBL_EPSILON;
@@ -108,7 +108,7 @@ static void place_site(struct vc_frame *frame, size_t i, double *values, const d
 	}
 	for (size_t k = 0; k < width; k++)
 		row[k] = vc_frame_dot(frame->map + k * width, values, k + 1) *
-		         (frame->sites[i].positive ? 1 : -1);
+		         (frame->points[i].positive ? 1 : -1);
 	const double length = vc_frame_normalise(row, width);
 
 	for (size_t k = 0; k < width; k++)
@@ -116,12 +116,12 @@ static void place_site(struct vc_frame *frame, size_t i, double *values, const d
 	const double slop = 1.01 * (error / length + sum * (VC_VERTEX_ERROR + rounding));
 
 	row[width + VC_SLOP] = slop > 0 ? slop : INFINITY;
-	row[width + VC_WEIGHT] = frame->sites[i].weight;
+	row[width + VC_WEIGHT] = frame->points[i].weight;
 	frame->worst_slop = fmax(frame->worst_slop, row[width + VC_SLOP]);
 	frame->shrink[i] *= frame->shrink[i] * length;
 }
 
-static int place_sites(struct vc_frame *frame, struct vc_err *err)
+static int place_points(struct vc_frame *frame, struct vc_err *err)
 {
 	const size_t width = frame->width;
 	double *values, *reach;
@@ -133,7 +133,7 @@ static int place_sites(struct vc_frame *frame, struct vc_err *err)
 		for (size_t j = 0; j <= k; j++)
 			reach[j] += fabs(frame->map[k * width + j]);
 	for (size_t i = 0; i < frame->count; i++)
-		place_site(frame, i, values, reach);
+		place_point(frame, i, values, reach);
 	return 0;
 }
 
@@ -146,10 +146,11 @@ static int check_span(struct vc_frame *frame, struct vc_exact *exact, struct vc_
 	frame->faithful = frame->width == frame->d + 1;
 	if (frame->faithful || cells * 30 * (double)frame->width > EXACT_STEPS)
 		return 0;
-	if (vc_echelon_open(exact, &echelon, frame->width + 1, frame->d + 1, err))
+	if (vc_echelon_open(exact, &echelon, frame->width + 1, frame->d + 1, err) < 0)
 		return -1;
 	for (size_t i = 0; i < frame->count; i++) {
-		vc_site_exact(exact, vc_integer_row(&echelon.rows, echelon.rank), &frame->sites[i]);
+		vc_point_integers(exact, vc_integer_row(&echelon.rows, echelon.rank),
+		                  &frame->points[i]);
 		const bool strays = vc_echelon_add(exact, &echelon) &&
 		                    !bsearch(&echelon.leads[echelon.rank - 1], frame->columns,
 		                             frame->width, sizeof *frame->columns, vc_compare_u32);
@@ -161,14 +162,14 @@ static int check_span(struct vc_frame *frame, struct vc_exact *exact, struct vc_
 	return vc_exact_check(exact, err);
 }
 
-int vc_frame_open(struct vc_frame *frame, const struct vc_site *sites, size_t count,
+int vc_frame_open(struct vc_frame *frame, const struct vc_weighted_point *points, size_t count,
                   struct vc_err *err)
 {
-	const size_t d = sites->d, most = vc_min_size(count, d + 1);
+	const size_t d = points->d, most = vc_min_size(count, d + 1);
 	struct vc_exact exact = {0};
 	double *basis;
 
-	*frame = (struct vc_frame){.sites = sites, .count = count, .d = d};
+	*frame = (struct vc_frame){.points = points, .count = count, .d = d};
 	if (!VC_TAKE(&frame->arena, frame->columns, most) ||
 	    !VC_TAKE(&frame->arena, frame->centre, d) || !VC_TAKE(&frame->arena, frame->scale, d) ||
 	    !VC_TAKE(&frame->arena, frame->map, most * most) ||
@@ -185,7 +186,9 @@ int vc_frame_open(struct vc_frame *frame, const struct vc_site *sites, size_t co
 	}
 	choose_map(frame, basis, most);
 	free(basis);
-	const int result = place_sites(frame, err) || check_span(frame, &exact, err) ? -1 : 0;
+	if (place_points(frame, err) < 0)
+		return -1;
+	const int result = check_span(frame, &exact, err);
 
 	frame->steps = 2000 + count * (d + 1) * (most + 40) + exact.steps;
 	vc_exact_free(&exact);
@@ -197,7 +200,7 @@ void vc_frame_offer(const struct vc_frame *frame, struct vc_incumbent *best, con
 	size_t errors = 0;
 
 	for (size_t i = 0; i < frame->count && errors < best->errors; i++)
-		errors += vc_frame_is_right(frame, i, v) ? 0 : frame->sites[i].weight;
+		errors += vc_frame_is_right(frame, i, v) ? 0 : frame->points[i].weight;
 	if (errors < best->errors) {
 		best->errors = errors;
 		memcpy(best->v, v, frame->width * sizeof *v);
@@ -221,10 +224,10 @@ void vc_frame_from_plane(const struct vc_frame *frame, double *v, const double *
 {
 	memset(v, 0, frame->width * sizeof *v);
 	for (size_t i = 0; i < frame->count; i++) {
-		const struct vc_site *site = &frame->sites[i];
-		const double value = plane[0] + vc_frame_dot(plane + 1, site->x, frame->d);
+		const struct vc_weighted_point *point = &frame->points[i];
+		const double value = plane[0] + vc_frame_dot(plane + 1, point->x, frame->d);
 
-		vc_frame_add(v, (site->positive ? value : -value) * frame->shrink[i],
+		vc_frame_add(v, (point->positive ? value : -value) * frame->shrink[i],
 		             vc_frame_row(frame, i), frame->width);
 	}
 	vc_frame_normalise(v, frame->width);

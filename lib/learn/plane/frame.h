@@ -1,9 +1,9 @@
-/* Sites as unit vectors, such that a plane is a vector v, and gets a site right if their product
- * is positive. The coordinates are a linear map of (1, x) that spreads the sites evenly. */
+/* Points as unit vectors, such that a plane is a vector v, and gets a point right if their product
+ * is positive. The coordinates are a linear map of (1, x) that spreads the points evenly. */
 #ifndef VC_LEARN_PLANE_FRAME_H
 #define VC_LEARN_PLANE_FRAME_H
 #include "learn/plane/effort.h"
-#include "learn/plane/sites.h"
+#include "learn/plane/weighted_points.h"
 
 /* A row holds `width` coordinates, then its slop, then its weight. The slop is at least the sum of
  * the errors of the coordinates, with room for the rounding of a product with any v whose entries
@@ -13,7 +13,7 @@ enum { VC_SLOP, VC_WEIGHT, VC_ROW_EXTRA };
 #define VC_VERTEX_ERROR 0x1p-44
 
 struct vc_frame {
-	const struct vc_site *sites;
+	const struct vc_weighted_point *points;
 	size_t count, d, width;
 	double *rows;
 	double worst_slop;
@@ -24,14 +24,14 @@ struct vc_frame {
 	uint32_t *columns;      /* `width` of them, where 0 is the constant and j + 1 is x[j] */
 	double *centre, *scale; /* of each of x */
 	double *map;            /* width x width: coordinate k draws on columns 0..k */
-	double *shrink;         /* of each site: its weight in vc_frame_from_plane */
+	double *shrink;         /* of each point: its weight in vc_frame_from_plane */
 	uint64_t steps;         /* that it took to make */
 	struct vc_arena arena;
 };
 
-/* Borrows `sites`, of which there is at least one. The caller frees frame->arena, also after a
+/* Borrows `points`, of which there is at least one. The caller frees frame->arena, also after a
  * failure. */
-int vc_frame_open(struct vc_frame *frame, const struct vc_site *sites, size_t count,
+int vc_frame_open(struct vc_frame *frame, const struct vc_weighted_point *points, size_t count,
                   struct vc_err *err);
 
 static inline const double *vc_frame_row(const struct vc_frame *frame, size_t i)
@@ -63,7 +63,7 @@ static inline void vc_frame_add(double *restrict a, double factor, const double 
 /* Scale to length 1, unless the length is 0. Returns that length. */
 double vc_frame_normalise(double *v, size_t width);
 
-/* Is site i right beyond rounding? No entry of v is above 1 in size. */
+/* Is point i right beyond rounding? No entry of v is above 1 in size. */
 static inline bool vc_frame_is_right(const struct vc_frame *frame, size_t i, const double *v)
 {
 	const double *row = vc_frame_row(frame, i);
@@ -71,7 +71,7 @@ static inline bool vc_frame_is_right(const struct vc_frame *frame, size_t i, con
 	return vc_frame_dot(row, v, frame->width) > row[frame->width + VC_SLOP];
 }
 
-/* The best plane so far, and the weight of the sites that it does not get right. */
+/* The best plane so far, and the weight of the points that it does not get right. */
 struct vc_incumbent {
 	size_t errors;
 	double *v;

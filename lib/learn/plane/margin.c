@@ -1,4 +1,4 @@
-/* Find the mean of the sites whose entries have the least sum of sizes. Each entry has a slack of
+/* Find the mean of the points whose entries have the least sum of sizes. Each entry has a slack of
  * either sign, at a cost of 1, and the last equation makes the weights sum to 1. That least sum is
  * the widest margin, and the prices are the plane. */
 #include "learn/plane/margin.h"
@@ -29,27 +29,27 @@ int vc_margin_open(struct vc_margin *margin, const struct vc_frame *frame, struc
 	return arena->failed ? vc_fail_memory(err) : 0;
 }
 
-static double sign_of(const struct vc_margin *margin, size_t site)
+static double sign_of(const struct vc_margin *margin, size_t point)
 {
-	return margin->sides[site] == VC_SIDE_WRONG ? -1 : 1;
+	return margin->sides[point] == VC_SIDE_WRONG ? -1 : 1;
 }
 
-static void load_site(struct vc_margin *margin, size_t site)
+static void load_point(struct vc_margin *margin, size_t point)
 {
 	const size_t width = margin->frame->width;
-	const double *row = vc_frame_row(margin->frame, site);
+	const double *row = vc_frame_row(margin->frame, point);
 
 	for (size_t j = 0; j < width; j++)
-		margin->entering[j] = sign_of(margin, site) * row[j];
+		margin->entering[j] = sign_of(margin, point) * row[j];
 	margin->entering[width] = 1;
 }
 
-/* One site with all the weight, and slacks that cancel it. */
-static void start(struct vc_margin *margin, size_t site)
+/* One point with all the weight, and slacks that cancel it. */
+static void start(struct vc_margin *margin, size_t point)
 {
 	const size_t width = margin->frame->width, size = width + 1;
 
-	load_site(margin, site);
+	load_point(margin, point);
 	memset(margin->inverse, 0, size * size * sizeof *margin->inverse);
 	for (size_t j = 0; j < width; j++) {
 		margin->inverse[j * size + j] = margin->entering[j] > 0 ? -1 : 1;
@@ -57,10 +57,10 @@ static void start(struct vc_margin *margin, size_t site)
 		margin->basis[j] = SLACK;
 	}
 	margin->inverse[size * size - 1] = 1;
-	margin->basis[width] = (uint32_t)site;
+	margin->basis[width] = (uint32_t)point;
 }
 
-/* Set v, and return the margin that it gives the sites of the basis. */
+/* Set v, and return the margin that it gives the points of the basis. */
 static double price(struct vc_margin *margin)
 {
 	const size_t width = margin->frame->width, size = width + 1;
@@ -88,17 +88,17 @@ static bool load_slack(struct vc_margin *margin)
 	return true;
 }
 
-/* The worst site under `limit` in the first block that has one, or SLACK if there is none. A
+/* The worst point under `limit` in the first block that has one, or SLACK if there is none. A
  * costly one is taken only after all have been seen. */
-static uint32_t worst_site(struct vc_margin *margin, double limit, struct vc_effort *effort)
+static uint32_t worst_point(struct vc_margin *margin, double limit, struct vc_effort *effort)
 {
 	const struct vc_frame *frame = margin->frame;
 	const size_t block = BLOCK + 4 * frame->width;
 	double values[2] = {limit, limit};
-	uint32_t sites[2] = {SLACK, SLACK};
+	uint32_t points[2] = {SLACK, SLACK};
 	size_t seen = 0, priced = 0;
 
-	for (; seen < frame->count && (priced < block || sites[0] == SLACK); seen++) {
+	for (; seen < frame->count && (priced < block || points[0] == SLACK); seen++) {
 		const size_t i = margin->cursor =
 		        margin->cursor + 1 < frame->count ? margin->cursor + 1 : 0;
 
@@ -110,11 +110,11 @@ static uint32_t worst_site(struct vc_margin *margin, double limit, struct vc_eff
 		priced++;
 		if (value < values[margin->costly[i]]) {
 			values[margin->costly[i]] = value;
-			sites[margin->costly[i]] = (uint32_t)i;
+			points[margin->costly[i]] = (uint32_t)i;
 		}
 	}
 	effort->steps += seen + priced * (frame->width / 2 + 2);
-	return sites[sites[0] == SLACK];
+	return points[points[0] == SLACK];
 }
 
 /* Among ratios that are nearly tied, the largest pivot is the safest. */
@@ -135,7 +135,7 @@ static size_t leaving(const struct vc_margin *margin)
 	return out;
 }
 
-static bool pivot(struct vc_margin *margin, uint32_t site)
+static bool pivot(struct vc_margin *margin, uint32_t point)
 {
 	const size_t size = margin->frame->width + 1;
 
@@ -153,7 +153,7 @@ static bool pivot(struct vc_margin *margin, uint32_t site)
 	for (size_t i = 0; i < size; i++)
 		if (i != out)
 			vc_frame_add(margin->inverse + i * size, -margin->column[i], lead, size);
-	margin->basis[out] = site;
+	margin->basis[out] = point;
 	return true;
 }
 
@@ -173,11 +173,11 @@ enum vc_separation vc_margin_solve(struct vc_margin *margin, struct vc_effort *e
 	const size_t width = margin->frame->width;
 
 	memset(margin->v, 0, width * sizeof *margin->v);
-	uint32_t site = worst_site(margin, 1, effort);
+	uint32_t point = worst_point(margin, 1, effort);
 
-	if (site == SLACK)
+	if (point == SLACK)
 		return VC_SEPARABLE;
-	start(margin, site);
+	start(margin, point);
 	for (size_t pivots = 0; pivots < 1000 + 200 * width && !vc_effort_is_spent(effort);
 	     pivots++) {
 		const double gap = price(margin);
@@ -186,14 +186,14 @@ enum vc_separation vc_margin_solve(struct vc_margin *margin, struct vc_effort *e
 		if (gap < NO_MARGIN)
 			return list_conflict(margin);
 		if (load_slack(margin)) {
-			site = SLACK;
-		} else if ((site = worst_site(margin, 0.9 * gap, effort)) != SLACK) {
-			load_site(margin, site);
+			point = SLACK;
+		} else if ((point = worst_point(margin, 0.9 * gap, effort)) != SLACK) {
+			load_point(margin, point);
 		} else {
 			vc_frame_normalise(margin->v, width);
 			return VC_SEPARABLE;
 		}
-		if (!pivot(margin, site))
+		if (!pivot(margin, point))
 			break;
 	}
 	return VC_UNSETTLED;
@@ -213,7 +213,7 @@ bool vc_margin_is_sure(struct vc_margin *margin, struct vc_effort *effort)
 	effort->steps += size * size * (size / 2 + 4);
 	memset(sums, 0, size * sizeof *sums);
 	for (size_t k = 0; k < size; k++) {
-		load_site(margin, margin->basis[k]);
+		load_point(margin, margin->basis[k]);
 		slop += vc_frame_row(frame, margin->basis[k])[frame->width + VC_SLOP] +
 		        (double)(size + 2) * DBL_EPSILON;
 		for (size_t i = 0; i < size; i++)

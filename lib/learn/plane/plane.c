@@ -12,24 +12,24 @@ enum { EVIDENCE_DIGITS = 8, ROUNDS_BEFORE_SVM = 4 };
 
 #define DEFAULT_STEPS 2.5e10
 
-struct fitting {
+struct plane_fitting {
 	const struct vc_task *task;
 	struct vc_fit *fit;
 	struct vc_rows rows;
-	struct vc_sites sites;
+	struct vc_weighted_points points;
 	double *trial, *kept; /* planes: d + 1 numbers, the bias first */
 	size_t errors, floor; /* in rows */
 	bool svm_tried, blurred;
 };
 
-static void install(struct fitting *fitting, double *plane)
+static void install(struct plane_fitting *fitting, double *plane)
 {
 	fitting->fit->model.machines->bias = plane[0];
 	fitting->fit->model.machines->w = plane + 1;
 }
 
 /* Keep the trial plane if the predictor finds that it errs less. */
-static int try_plane(struct fitting *fitting, struct vc_err *err)
+static int try_plane(struct plane_fitting *fitting, struct vc_err *err)
 {
 	const struct vc_data *data = fitting->task->data;
 	struct vc_predictions predictions = {0};
@@ -41,7 +41,7 @@ static int try_plane(struct fitting *fitting, struct vc_err *err)
 			return 0;
 	install(fitting, fitting->trial);
 	if (vc_predict(&predictions, &fitting->fit->model, data->x, data->n, false,
-	               fitting->task->run, err))
+	               fitting->task->run, err) < 0)
 		return -1;
 	for (size_t i = 0; i < data->n; i++)
 		errors += predictions.labels[i] != data->labels[i];
@@ -53,52 +53,56 @@ static int try_plane(struct fitting *fitting, struct vc_err *err)
 	return 0;
 }
 
-static int try_svm(struct fitting *fitting, struct vc_err *err)
+static int try_svm(struct plane_fitting *fitting, struct vc_err *err)
 {
 	const struct vc_task *task = fitting->task;
 
 	if (fitting->svm_tried || fitting->errors <= fitting->floor)
 		return 0;
 	fitting->svm_tried = true;
-	if (vc_plane_from_svm(fitting->trial, &fitting->rows, task->data->labels, task->run, err))
+	if (vc_plane_from_svm(fitting->trial, &fitting->rows, task->data->labels, task->run, err) <
+	    0)
 		return -1;
 	return try_plane(fitting, err);
 }
 
 /* It comes last since it touches a row, but it needs no margin, not even one double. */
-static int try_stump(struct fitting *fitting, struct vc_err *err)
+static int try_stump(struct plane_fitting *fitting, struct vc_err *err)
 {
 	if (fitting->errors <= fitting->floor)
 		return 0;
-	return vc_plane_from_stump(fitting->trial, &fitting->sites, err) ? -1
-	                                                                 : try_plane(fitting, err);
+	if (vc_plane_from_stump(fitting->trial, &fitting->points, err) < 0)
+		return -1;
+	return try_plane(fitting, err);
 }
 
-static int run_search(struct fitting *fitting, struct vc_plane_search *search, struct vc_err *err)
+static int run_search(struct plane_fitting *fitting, struct vc_plane_search *search,
+                      struct vc_err *err)
 {
 	const size_t wait = vc_cones_suit(search->frame) ? ROUNDS_BEFORE_SVM : 0;
 
-	if (vc_plane_search_open(search, err))
+	if (vc_plane_search_open(search, err) < 0)
 		return -1;
 	while (!search->over && fitting->errors > fitting->floor) {
-		if (search->round == wait &&
-		    (try_svm(fitting, err) || vc_plane_search_offer(search, fitting->kept, err)))
+		if (search->round == wait && try_svm(fitting, err) < 0)
 			return -1;
-		if (fitting->errors > fitting->floor && vc_plane_search_round(search, err))
+		if (search->round == wait && vc_plane_search_offer(search, fitting->kept, err) < 0)
 			return -1;
-		fitting->floor = fitting->sites.forced + search->floor;
+		if (fitting->errors > fitting->floor && vc_plane_search_round(search, err) < 0)
+			return -1;
+		fitting->floor = fitting->points.forced + search->floor;
 	}
-	if (vc_plane_search_widen(search, err))
+	if (vc_plane_search_widen(search, err) < 0)
 		return -1;
 	vc_frame_to_plane(search->frame, fitting->trial, search->best.v);
 	return try_plane(fitting, err);
 }
 
-static int find_plane(struct fitting *fitting, const struct vc_plane_params *params,
+static int find_plane(struct plane_fitting *fitting, const struct vc_plane_params *params,
                       struct vc_err *err)
 {
-	const struct vc_sites *sites = &fitting->sites;
-	const double n = (double)sites->count, width = (double)sites->d + 1;
+	const struct vc_weighted_points *points = &fitting->points;
+	const double n = (double)points->count, width = (double)points->d + 1;
 	const double steps = params->steps > 0 ? params->steps : DEFAULT_STEPS;
 	struct vc_frame frame = {0};
 	struct vc_plane_search search = {
@@ -111,13 +115,16 @@ static int find_plane(struct fitting *fitting, const struct vc_plane_params *par
 	const bool affordable =
 	        n > 0 && n * width * fmin(n, width) <=
 	                         fmax(fmax(DEFAULT_STEPS, steps), 1e9 * params->time_limit);
-	const bool failed = affordable && (vc_frame_open(&frame, sites->items, sites->count, err) ||
-	                                   run_search(fitting, &search, err));
+	int result = affordable ? vc_frame_open(&frame, points->items, points->count, err) : 0;
 
+	if (affordable && result == 0)
+		result = run_search(fitting, &search, err);
 	fitting->blurred = vc_plane_search_is_blurred(&search);
 	vc_plane_search_free(&search);
 	vc_arena_free(&frame.arena);
-	return failed || try_svm(fitting, err) || try_stump(fitting, err) ? -1 : 0;
+	if (result < 0 || try_svm(fitting, err) < 0)
+		return -1;
+	return try_stump(fitting, err);
 }
 
 static double spread_of(const double *values, size_t n)
@@ -135,7 +142,7 @@ static double spread_of(const double *values, size_t n)
 
 /* Columns that are not in use count too, so that choosing among them costs nothing. The class is
  * fixed before the data only if the columns are all the monomials up to some degree. */
-static void put_evidence(const struct fitting *fitting)
+static void put_evidence(const struct plane_fitting *fitting)
 {
 	const struct vc_data *data = fitting->task->data;
 	const struct vc_survey *survey = &fitting->task->survey;
@@ -158,7 +165,7 @@ static void put_evidence(const struct fitting *fitting)
 		vc_fit_doubt(fit, VC_EV_VC | VC_EV_GROWTH, VC_WHY_RECIPE);
 }
 
-static int fit_rows(struct fitting *fitting, const struct vc_plane_params *params,
+static int fit_rows(struct plane_fitting *fitting, const struct vc_plane_params *params,
                     struct vc_err *err)
 {
 	const struct vc_data *data = fitting->task->data;
@@ -174,11 +181,12 @@ static int fit_rows(struct fitting *fitting, const struct vc_plane_params *param
 	model->machines->positive = 1;
 	for (size_t j = 0; j < data->d; j++)
 		model->spread[j] = spread_of(data->x[j].values, data->n);
-	if (vc_rows_gather(&fitting->rows, data->x, data->d, 0, data->n, err) ||
-	    vc_sites_gather(&fitting->sites, &fitting->rows, data->labels, err))
+	if (vc_rows_gather(&fitting->rows, data->x, data->d, 0, data->n, err) < 0)
 		return -1;
-	fitting->floor = fitting->sites.forced;
-	if (find_plane(fitting, params, err))
+	if (vc_merge_points(&fitting->points, &fitting->rows, data->labels, err) < 0)
+		return -1;
+	fitting->floor = fitting->points.forced;
+	if (find_plane(fitting, params, err) < 0)
 		return -1;
 	install(fitting, fitting->kept);
 	if (fitting->task->like)
@@ -195,7 +203,7 @@ static int fit_plane(const struct vc_learner *self, const struct vc_task *task,
                      struct vc_fits *fits, struct vc_err *err)
 {
 	const struct vc_target *target = &task->data->target;
-	struct fitting fitting = {.task = task, .errors = SIZE_MAX};
+	struct plane_fitting fitting = {.task = task, .errors = SIZE_MAX};
 
 	if (vc_class_count(target) != 2)
 		return vc_fail(err, VC_EDATA,
@@ -207,7 +215,7 @@ static int fit_plane(const struct vc_learner *self, const struct vc_task *task,
 		return -1;
 	const int result = fit_rows(&fitting, (const struct vc_plane_params *)self, err);
 
-	free(fitting.sites.items);
+	free(fitting.points.items);
 	vc_rows_free(&fitting.rows);
 	return result;
 }

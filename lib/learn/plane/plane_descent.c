@@ -7,36 +7,36 @@
 #define LEAST_SHARE 0x1p-500
 #define LEAST_EDGE2 1e-26
 
-/* An undecided site, and the corners at which it is surely right and surely wrong. */
-struct entry {
-	uint32_t site;
+/* An undecided point, and the corners at which it is surely right and surely wrong. */
+struct undecided_point {
+	uint32_t point;
 	uint16_t right, wrong;
 };
 
-struct node {
-	size_t wrong;        /* the weight of the sites that are wrong throughout */
+struct cone_node {
+	size_t wrong;        /* the weight of the points that are wrong throughout */
 	size_t first, count; /* its entries */
-	size_t stall;        /* halvings since a site was last decided */
+	size_t stall;        /* halvings since a point was last decided */
 	struct vc_cone cone;
 };
 
 /* A node's entries lie above those of the nodes under it. */
-struct walk {
+struct cone_walk {
 	struct vc_descent *descent;
 	const struct vc_frame *frame;
-	struct node *nodes;
-	struct entry *entries;
-	uint32_t *sites;
-	size_t depth, node_capacity, entry_capacity, site_capacity;
+	struct cone_node *nodes;
+	struct undecided_point *entries;
+	uint32_t *points;
+	size_t depth, node_capacity, entry_capacity, point_capacity;
 	struct vc_faces faces;
 };
 
-static size_t cutoff(const struct walk *walk)
+static size_t cutoff(const struct cone_walk *walk)
 {
 	return vc_min_size(walk->descent->cones->aim, walk->descent->best.errors);
 }
 
-static void look_at_all(struct walk *walk, struct node *node)
+static void look_at_all(struct cone_walk *walk, struct cone_node *node)
 {
 	const struct vc_frame *frame = walk->frame;
 	const size_t width = frame->width;
@@ -54,10 +54,10 @@ static void look_at_all(struct walk *walk, struct node *node)
 			wrong |= (unsigned)(value < -row[width + VC_SLOP]) << k;
 		}
 		if (wrong == all)
-			node->wrong += frame->sites[i].weight;
+			node->wrong += frame->points[i].weight;
 		else if (right != all)
-			walk->entries[node->count++] =
-			        (struct entry){(uint32_t)i, (uint16_t)right, (uint16_t)wrong};
+			walk->entries[node->count++] = (struct undecided_point){
+			        (uint32_t)i, (uint16_t)right, (uint16_t)wrong};
 	}
 	node->cone.floor = vc_max_size(node->cone.floor, node->wrong);
 	walk->descent->effort.steps += frame->count * width * (width / 2 + 1);
@@ -86,18 +86,20 @@ static inline double longest_edge(const double *corners, size_t width, size_t en
 
 /* Deal the entries of `node` to two halves, in which `middle` replaces one end each. The first half
  * takes the node's place. Returns the weight of the entries that are not right at `middle`. */
-static inline size_t deal(const struct walk *walk, struct node *node, const double *middle,
-                          const size_t ends[2], size_t width)
+static inline size_t deal(const struct cone_walk *walk, struct cone_node *node,
+                          const double *middle, const size_t ends[2], size_t width)
 {
 	const unsigned all = (1U << width) - 1, bits[2] = {1U << ends[0], 1U << ends[1]};
-	const struct entry *entry = walk->entries + node->first, *end = entry + node->count;
-	struct entry *out[2] = {walk->entries + node[0].first, walk->entries + node[1].first};
+	const struct undecided_point *entry = walk->entries + node->first,
+	                             *end = entry + node->count;
+	struct undecided_point *out[2] = {walk->entries + node[0].first,
+	                                  walk->entries + node[1].first};
 	const double *rows = walk->frame->rows;
 	uint32_t decided[2] = {0}, errors = 0;
 
 	for (; entry < end; entry++) {
-		const struct entry old = *entry;
-		const double *row = rows + old.site * (width + VC_ROW_EXTRA);
+		const struct undecided_point old = *entry;
+		const double *row = rows + old.point * (width + VC_ROW_EXTRA);
 		const uint32_t weight = (uint32_t)row[width + VC_WEIGHT];
 		double value = row[0] * middle[0];
 
@@ -111,7 +113,8 @@ static inline size_t deal(const struct walk *walk, struct node *node, const doub
 			const unsigned right = (old.right & ~bits[half]) | (bits[half] & is_right);
 			const unsigned wrong = (old.wrong & ~bits[half]) | (bits[half] & is_wrong);
 
-			*out[half] = (struct entry){old.site, (uint16_t)right, (uint16_t)wrong};
+			*out[half] = (struct undecided_point){old.point, (uint16_t)right,
+			                                      (uint16_t)wrong};
 			out[half] += (right != all) & (wrong != all);
 			decided[half] += weight & (0U - (wrong == all));
 		}
@@ -127,9 +130,9 @@ static inline size_t deal(const struct walk *walk, struct node *node, const doub
 }
 
 /* Halve the top node across its longest edge. False if it is too small for that. */
-static inline bool halve_in(struct walk *walk, size_t width)
+static inline bool halve_in(struct cone_walk *walk, size_t width)
 {
-	struct node *node = &walk->nodes[walk->depth - 1];
+	struct cone_node *node = &walk->nodes[walk->depth - 1];
 	const size_t wrong = node->wrong;
 	double middle[VC_CONE_WIDTH_MAX];
 	size_t ends[2] = {0};
@@ -143,7 +146,7 @@ static inline bool halve_in(struct walk *walk, size_t width)
 		            2;
 	node->cone.share /= 2;
 	memcpy(&node[1], node,
-	       offsetof(struct node, cone.corners) + width * width * sizeof *middle);
+	       offsetof(struct cone_node, cone.corners) + width * width * sizeof *middle);
 	node[1].first += node->count;
 	walk->descent->effort.steps +=
 	        node->count * (width + 6) / 3 + width * width * (width + 4) / 4;
@@ -163,7 +166,7 @@ static inline bool halve_in(struct walk *walk, size_t width)
 }
 
 /* A known width lets the compiler unroll the loops. */
-static bool halve(struct walk *walk)
+static bool halve(struct cone_walk *walk)
 {
 	switch (walk->frame->width) {
 	case 3:
@@ -179,34 +182,35 @@ static bool halve(struct walk *walk)
 	}
 }
 
-/* If the undecided sites lie in one plane, bound the node by solving them apart. *hopeless says
+/* If the undecided points lie in one plane, bound the node by solving them apart. *hopeless says
  * that halving it would find nothing better. */
-static int try_face(struct walk *walk, struct node *node, bool *hopeless, struct vc_err *err)
+static int try_face(struct cone_walk *walk, struct cone_node *node, bool *hopeless,
+                    struct vc_err *err)
 {
 	struct vc_face face;
 
-	if (!VC_RESERVE(walk->sites, walk->site_capacity, node->count + 1))
+	if (!VC_RESERVE(walk->points, walk->point_capacity, node->count + 1))
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < node->count; i++)
-		walk->sites[i] = walk->entries[node->first + i].site;
-	if (vc_face_solve(&face, &walk->faces, walk->descent, walk->sites, node->count, err))
+		walk->points[i] = walk->entries[node->first + i].point;
+	if (vc_face_solve(&face, &walk->faces, walk->descent, walk->points, node->count, err) < 0)
 		return -1;
 	if (!face.flat)
 		return 0;
 	node->cone.floor = vc_max_size(node->cone.floor, node->wrong + face.floor);
 	if (node->wrong + face.errors < cutoff(walk) &&
-	    vc_face_realise(&face, &walk->faces, walk->descent, walk->sites, node->count,
-	                    node->cone.corners, err))
+	    vc_face_realise(&face, &walk->faces, walk->descent, walk->points, node->count,
+	                    node->cone.corners, err) < 0)
 		return -1;
 	*hopeless = node->wrong + face.errors >= cutoff(walk);
 	return 0;
 }
 
-static int step(struct walk *walk, struct vc_err *err)
+static int step(struct cone_walk *walk, struct vc_err *err)
 {
 	if (!VC_RESERVE(walk->nodes, walk->node_capacity, walk->depth + 1))
 		return vc_fail_memory(err);
-	struct node *node = &walk->nodes[walk->depth - 1];
+	struct cone_node *node = &walk->nodes[walk->depth - 1];
 	bool hopeless = false;
 
 	if (node->cone.floor >= cutoff(walk)) {
@@ -215,7 +219,7 @@ static int step(struct walk *walk, struct vc_err *err)
 	}
 	if (!VC_RESERVE(walk->entries, walk->entry_capacity, node->first + 2 * node->count + 1))
 		return vc_fail_memory(err);
-	if (node->stall == walk->frame->width && try_face(walk, node, &hopeless, err))
+	if (node->stall == walk->frame->width && try_face(walk, node, &hopeless, err) < 0)
 		return -1;
 	if (hopeless || !halve(walk)) {
 		walk->descent->unsettled = vc_min_size(walk->descent->unsettled, node->cone.floor);
@@ -224,7 +228,7 @@ static int step(struct walk *walk, struct vc_err *err)
 	return 0;
 }
 
-static int walk_down(struct walk *walk, struct vc_err *err)
+static int walk_down(struct cone_walk *walk, struct vc_err *err)
 {
 	struct vc_descent *descent = walk->descent;
 	struct vc_cone_stack *left = &descent->left;
@@ -232,10 +236,10 @@ static int walk_down(struct walk *walk, struct vc_err *err)
 	if (!VC_RESERVE(walk->nodes, walk->node_capacity, 32) ||
 	    !VC_RESERVE(walk->entries, walk->entry_capacity, 4 * walk->frame->count))
 		return vc_fail_memory(err);
-	walk->nodes[walk->depth++] = (struct node){.cone = left->items[--left->count]};
+	walk->nodes[walk->depth++] = (struct cone_node){.cone = left->items[--left->count]};
 	look_at_all(walk, walk->nodes);
 	while (walk->depth > 0 && descent->effort.steps <= descent->effort.limit)
-		if (step(walk, err))
+		if (step(walk, err) < 0)
 			return -1;
 	if (!VC_RESERVE(left->items, left->capacity, walk->depth))
 		return vc_fail_memory(err);
@@ -247,12 +251,12 @@ static int walk_down(struct walk *walk, struct vc_err *err)
 
 int vc_cone_descend(struct vc_descent *descent, struct vc_err *err)
 {
-	struct walk walk = {.descent = descent, .frame = descent->cones->frame};
+	struct cone_walk walk = {.descent = descent, .frame = descent->cones->frame};
 	const int result = vc_effort_is_spent(&descent->effort) ? 0 : walk_down(&walk, err);
 
 	vc_faces_free(&walk.faces);
 	free(walk.nodes);
 	free(walk.entries);
-	free(walk.sites);
+	free(walk.points);
 	return result;
 }

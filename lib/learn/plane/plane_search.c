@@ -26,7 +26,7 @@ int vc_plane_search_open(struct vc_plane_search *search, struct vc_err *err)
 	    !VC_TAKE(&search->arena, mean, frame->width))
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < frame->count; i++)
-		vc_frame_add(mean, frame->sites[i].weight, vc_frame_row(frame, i), frame->width);
+		vc_frame_add(mean, frame->points[i].weight, vc_frame_row(frame, i), frame->width);
 	vc_frame_normalise(mean, frame->width);
 	vc_frame_offer(frame, &search->best, frame->rows);
 	vc_frame_offer(frame, &search->best, mean);
@@ -82,7 +82,7 @@ static int anneal(struct vc_plane_search *search, double steps, struct vc_err *e
 	while (effort.steps < effort.limit / 2 + 1 && !is_proven(search) &&
 	       !vc_effort_is_spent(&effort)) {
 		if (vc_plane_anneal(&search->best, search->frame, search->seed++, &effort,
-		                    search->run, err))
+		                    search->run, err) < 0)
 			return -1;
 		vc_progress(search->run, "improving the plane", -1);
 	}
@@ -103,7 +103,7 @@ static int branch(struct vc_plane_search *search, double steps, struct vc_err *e
 	vc_progress(search->run, "raising the floor",
 	            (double)search->floor / (double)search->best.errors);
 	if (vc_plane_conflicts(&search->floor, &stuck, &search->best, search->frame, REACH, &effort,
-	                       err))
+	                       err) < 0)
 		return -1;
 	search->branched += (double)effort.steps;
 	search->stuck_at = stuck ? search->best.errors : SIZE_MAX;
@@ -148,12 +148,12 @@ static int cut_cones(struct vc_plane_search *search, double steps, struct vc_err
 	if (!vc_cones_suit(frame) || effort.limit == 0 ||
 	    (cones->begun && cones->waiting.count == 0))
 		return 0;
-	if (vc_cones_search(cones, &search->best, &effort, search->run, err))
+	if (vc_cones_search(cones, &search->best, &effort, search->run, err) < 0)
 		return -1;
 	search->coned += (double)effort.steps;
 	search->floor = vc_max_size(search->floor, vc_cones_floor(cones, &search->best));
 	if (cones->waiting.count > 0 && frame->faithful && steps > 1e8 &&
-	    probe(search, (double)effort.limit / 8, err))
+	    probe(search, (double)effort.limit / 8, err) < 0)
 		return -1;
 	return 1;
 }
@@ -185,7 +185,7 @@ int vc_plane_search_widen(struct vc_plane_search *search, struct vc_err *err)
 	struct vc_effort effort = {.limit = 300000000};
 	struct vc_margin margin;
 
-	if (vc_margin_open(&margin, frame, &search->arena, err))
+	if (vc_margin_open(&margin, frame, &search->arena, err) < 0)
 		return -1;
 	for (size_t i = 0; i < frame->count; i++)
 		margin.sides[i] =

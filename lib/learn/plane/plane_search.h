@@ -5,7 +5,7 @@
 #include "learn/plane/cones.h"
 #include "learn/plane/conflicts.h"
 
-/* Set the first five members and leave the rest 0. Errors are weights of sites. */
+/* Set the first five members and leave the rest 0. Errors are weights of points. */
 struct vc_plane_search {
 	const struct vc_frame *frame;
 	const struct vc_run *run;
@@ -34,7 +34,7 @@ bool vc_plane_search_is_blurred(const struct vc_plane_search *search);
 /* Take up a plane from elsewhere, if it is better: d + 1 numbers, the bias first. */
 int vc_plane_search_offer(struct vc_plane_search *search, const double *plane, struct vc_err *err);
 
-/* Move the best plane away from the sites that it gets right. */
+/* Move the best plane away from the points that it gets right. */
 int vc_plane_search_widen(struct vc_plane_search *search, struct vc_err *err);
 
 void vc_plane_search_free(struct vc_plane_search *search);

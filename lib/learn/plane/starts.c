@@ -3,14 +3,14 @@
 #include "learn/svm/solver.h"
 #include <string.h>
 
-struct cut {
+struct axis_cut {
 	int64_t errors;
 	size_t column; /* 0 for no cut, and j + 1 for x[j] */
 	double at;
 	bool rising; /* positive above it */
 };
 
-static void consider(struct cut *best, struct cut cut, int64_t total)
+static void consider(struct axis_cut *best, struct axis_cut cut, int64_t total)
 {
 	cut.rising = 2 * cut.errors < total;
 	cut.errors = cut.rising ? cut.errors : total - cut.errors;
@@ -18,52 +18,53 @@ static void consider(struct cut *best, struct cut cut, int64_t total)
 		*best = cut;
 }
 
-static int best_cut(struct cut *best, const struct vc_sites *sites, double *values, uint32_t *order,
-                    struct vc_err *err)
+static int best_cut(struct axis_cut *best, const struct vc_weighted_points *points, double *values,
+                    uint32_t *order, struct vc_err *err)
 {
 	int64_t total = 0, negatives = 0;
 
-	for (size_t i = 0; i < sites->count; i++) {
-		total += sites->items[i].weight;
-		negatives += sites->items[i].positive ? 0 : sites->items[i].weight;
+	for (size_t i = 0; i < points->count; i++) {
+		total += points->items[i].weight;
+		negatives += points->items[i].positive ? 0 : points->items[i].weight;
 	}
-	consider(best, (struct cut){.errors = negatives}, total);
-	for (size_t j = 0; j < sites->d; j++) {
+	consider(best, (struct axis_cut){.errors = negatives}, total);
+	for (size_t j = 0; j < points->d; j++) {
 		int64_t errors = negatives;
 
-		for (size_t i = 0; i < sites->count; i++)
-			values[i] = sites->items[i].x[j];
-		if (vc_sort_order(order, values, sites->count, err))
+		for (size_t i = 0; i < points->count; i++)
+			values[i] = points->items[i].x[j];
+		if (vc_sort_order(order, values, points->count, err) < 0)
 			return -1;
-		for (size_t i = 0; i + 1 < sites->count; i++) {
-			const struct vc_site *site = &sites->items[order[i]];
+		for (size_t i = 0; i + 1 < points->count; i++) {
+			const struct vc_weighted_point *point = &points->items[order[i]];
 			const double low = values[order[i]], high = values[order[i + 1]];
 
-			errors += site->positive ? (int64_t)site->weight : -(int64_t)site->weight;
+			errors +=
+			        point->positive ? (int64_t)point->weight : -(int64_t)point->weight;
 			/* The plane itself is negative, so it may pass through the negative side.
 			 */
 			if (low < high)
 				consider(best,
-				         (struct cut){errors, j + 1,
-				                      2 * errors < total ? low : high, false},
+				         (struct axis_cut){errors, j + 1,
+				                           2 * errors < total ? low : high, false},
 				         total);
 		}
 	}
 	return 0;
 }
 
-int vc_plane_from_stump(double *plane, const struct vc_sites *sites, struct vc_err *err)
+int vc_plane_from_stump(double *plane, const struct vc_weighted_points *points, struct vc_err *err)
 {
-	struct cut best = {.errors = INT64_MAX};
+	struct axis_cut best = {.errors = INT64_MAX};
 	struct vc_arena arena = {0};
 	uint32_t *order;
 	double *values;
 	const int result =
-	        VC_TAKE(&arena, values, sites->count) && VC_TAKE(&arena, order, sites->count)
-	                ? best_cut(&best, sites, values, order, err)
+	        VC_TAKE(&arena, values, points->count) && VC_TAKE(&arena, order, points->count)
+	                ? best_cut(&best, points, values, order, err)
 	                : vc_fail_memory(err);
 
-	memset(plane, 0, (sites->d + 1) * sizeof *plane);
+	memset(plane, 0, (points->d + 1) * sizeof *plane);
 	plane[0] = best.rising ? -best.at : best.at;
 	plane[best.column] = best.rising ? 1 : -1;
 	vc_arena_free(&arena);
@@ -110,5 +111,5 @@ int vc_plane_from_svm(double *plane, const struct vc_rows *rows, const uint32_t 
 	vc_arena_free(&solution.arena);
 	vc_arena_free(&arena);
 	/* Numbers too large for the SVM only leave the search without this start. */
-	return result && err->code == VC_ESYSTEM ? -1 : 0;
+	return result < 0 && err->code == VC_ESYSTEM ? -1 : 0;
 }

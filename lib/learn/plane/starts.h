@@ -3,10 +3,10 @@
 #ifndef VC_LEARN_PLANE_STARTS_H
 #define VC_LEARN_PLANE_STARTS_H
 #include "base/run.h"
-#include "learn/plane/sites.h"
+#include "learn/plane/weighted_points.h"
 
-/* The best plane that is square to an axis, or that misses all the sites. */
-int vc_plane_from_stump(double *plane, const struct vc_sites *sites, struct vc_err *err);
+/* The best plane that is square to an axis, or that misses all the points. */
+int vc_plane_from_stump(double *plane, const struct vc_weighted_points *points, struct vc_err *err);
 
 /* The linear SVM with svm-dual's defaults. Both classes have rows. */
 int vc_plane_from_svm(double *plane, const struct vc_rows *rows, const uint32_t *labels,

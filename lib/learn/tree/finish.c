@@ -37,14 +37,16 @@ void vc_fill_leaf(struct vc_tree *tree, size_t leaf, const uint32_t *counts,
 	node->loss = node->rows - counts[node->label];
 }
 
-int vc_fill_leaves(struct vc_model *model, const struct vc_task *task, const bool *uncounted,
-                   struct vc_err *err)
+int vc_finish_tree(struct vc_model *model, const struct vc_tree_builder *builder,
+                   const struct vc_task *task, const bool *uncounted, struct vc_err *err)
 {
 	const struct vc_data *data = task->data;
 	const size_t classes = vc_class_count(&data->target);
 	struct vc_tree *tree = &model->tree;
 	uint32_t *counts;
 
+	if (vc_builder_finish(tree, &model->arena, builder, err) < 0)
+		return -1;
 	if (!VC_TAKE(&model->arena, tree->mass, tree->count * classes) ||
 	    !VC_NEW(counts, tree->count * classes))
 		return vc_fail_memory(err);
@@ -137,4 +139,20 @@ void vc_put_tree_evidence(struct vc_fit *fit, const struct vc_task *task, enum v
 		vc_fit_doubt(fit, kinds, VC_WHY_LEVELS);
 	if (task->survey.derived && !task->survey.rescaled)
 		vc_fit_doubt(fit, kinds, VC_WHY_RECIPE);
+}
+
+uint32_t vc_filled_tree_errors(const struct vc_tree *tree)
+{
+	uint32_t errors = 0;
+
+	for (size_t i = 0; i < tree->count; i++)
+		errors += tree->nodes[i].left ? 0 : (uint32_t)tree->nodes[i].loss;
+	return errors;
+}
+
+void vc_put_tree_proof(struct vc_fit *fit, size_t floor)
+{
+	vc_put_word(&fit->evidence, "optimal",
+	            vc_filled_tree_errors(&fit->model.tree) == floor ? "yes" : "no");
+	vc_put_number(&fit->evidence, "floor", (double)floor);
 }

@@ -2,6 +2,7 @@
 #ifndef VC_LEARN_TREE_FINISH_H
 #define VC_LEARN_TREE_FINISH_H
 #include "learn/learner.h"
+#include "learn/tree/tree_builder.h"
 
 static inline double vc_class_weight(const struct vc_task *task, size_t label)
 {
@@ -11,12 +12,12 @@ static inline double vc_class_weight(const struct vc_task *task, size_t label)
 /* A cut that reads well, with low <= cut < high: few digits, or in a date a whole day. */
 double vc_cut_between(const struct vc_column *column, double low, double high);
 
-/* Given the tests of a classification tree, set each leaf's rows, loss, mass and label from the
- * task's rows and class weights. The heaviest class wins, and the earliest of equals. Rows marked
- * in `uncounted`, which may be NULL, add to rows and loss but not to mass. A leaf with no mass
- * keeps the label that it has. */
-int vc_fill_leaves(struct vc_model *model, const struct vc_task *task, const bool *uncounted,
-                   struct vc_err *err);
+/* Put a classification tree into an empty model, and set each leaf's rows, loss, mass and label
+ * from the task's rows and class weights. The heaviest class wins, and the earliest of equals. Rows
+ * marked in `uncounted`, which may be NULL, add to rows and loss but not to mass. A leaf with no
+ * mass keeps the label that it has. */
+int vc_finish_tree(struct vc_model *model, const struct vc_tree_builder *builder,
+                   const struct vc_task *task, const bool *uncounted, struct vc_err *err);
 
 /* Fill one leaf, whose mass is still zero, from its number of rows of each class. */
 void vc_fill_leaf(struct vc_tree *tree, size_t leaf, const uint32_t *counts,
@@ -31,4 +32,10 @@ enum vc_tree_class {
 /* Set vc, and write the evidence and doubts of the class that holds the fit's finished tree.
  * Set fit->k first. A regression tree gets only `dof`. */
 void vc_put_tree_evidence(struct vc_fit *fit, const struct vc_task *task, enum vc_tree_class kind);
+
+/* The training errors of a tree whose leaves are filled. */
+uint32_t vc_filled_tree_errors(const struct vc_tree *tree);
+
+/* Write `optimal` and `floor` for a finished tree, given a proven least number of errors. */
+void vc_put_tree_proof(struct vc_fit *fit, size_t floor);
 #endif

@@ -18,6 +18,15 @@ struct vc_tree_params {
 
 enum vc_code_choice { VC_BOTH_CODES, VC_PLAIN_CODE, VC_GUIDED_CODE };
 
+/* The `variant` of a fit: its ladder. That of a dyadic tree is VC_DYADIC_TREES plus its depth. */
+enum vc_tree_variant {
+	VC_GREEDY_TREES,
+	VC_PLAIN_TREES,
+	VC_GUIDED_TREES,
+	VC_EXACT_TREES,
+	VC_DYADIC_TREES
+};
+
 /* The size after k in the usual ladder. */
 size_t vc_next_tree_size(size_t k);
 

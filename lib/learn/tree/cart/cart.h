@@ -6,7 +6,7 @@
 struct vc_cart;
 
 /* Grow as far as `depth` and `min_leaf` allow. Borrows the task. The tree does not depend on the
- * order of the rows. Close it even after a failure. */
+ * order of the rows. */
 int vc_cart_grow(struct vc_cart **cart, const struct vc_task *task, size_t depth, size_t min_leaf,
                  struct vc_err *err);
 void vc_cart_close(struct vc_cart *cart);

@@ -1,24 +1,27 @@
-/* A subtree's curve is its least loss for each number of splits. A node's curve is the min-plus
+/* The best pruning of every size, by dynamic programming (Bohanec and Bratko 1994). These include
+ * every tree of cost-complexity pruning, and fill the sizes between them.
+ *
+ * A subtree's curve is its least loss for each number of splits. A node's curve is the min-plus
  * convolution of its children's, which done plainly is quadratic. But the curves are nearly convex,
  * and their convex hulls bound each sum from below, so only a narrow band need be tried. */
 #include "learn/tree/cart/prune.h"
 #include <stdlib.h>
 #include <string.h>
 
-struct curve {
+struct loss_curve {
 	const double *loss;
 	double *hull;
 	size_t last; /* the most splits */
 };
 
-struct workspace {
+struct prune_scratch {
 	double *curves, *hulls, *merged;
 	uint32_t *corners;
 	uint32_t *places; /* for each node, where its curve begins: it has a point for each leaf */
 	bool whole;
 };
 
-static void fill_hull(const struct curve *curve, uint32_t *corners)
+static void fill_hull(const struct loss_curve *curve, uint32_t *corners)
 {
 	const double *loss = curve->loss;
 	size_t count = 0;
@@ -49,8 +52,8 @@ static double worth_trying(double best, bool whole)
 }
 
 /* The best share of k splits for `a`, searching outwards from where the hulls' sum is least. */
-static size_t best_share(const struct curve *a, const struct curve *b, size_t k, size_t start,
-                         bool whole)
+static size_t best_share(const struct loss_curve *a, const struct loss_curve *b, size_t k,
+                         size_t start, bool whole)
 {
 	const size_t low = k > b->last ? k - b->last : 0, high = vc_min_size(k, a->last);
 	size_t share = start, down = start, up = start;
@@ -72,8 +75,8 @@ static size_t best_share(const struct curve *a, const struct curve *b, size_t k,
 	return share;
 }
 
-static void convolve(struct workspace *work, const struct curve *a, const struct curve *b,
-                     uint32_t *shares)
+static void convolve(struct prune_scratch *work, const struct loss_curve *a,
+                     const struct loss_curve *b, uint32_t *shares)
 {
 	fill_hull(a, work->corners);
 	fill_hull(b, work->corners);
@@ -88,16 +91,16 @@ static void convolve(struct workspace *work, const struct curve *a, const struct
 	}
 }
 
-static void fill_curve(struct workspace *work, struct vc_prunings *prunings,
+static void fill_curve(struct prune_scratch *work, struct vc_prunings *prunings,
                        const struct vc_node *node, size_t at)
 {
 	double *curve = work->curves + work->places[at];
 
 	if (node->left) {
 		const size_t left = prunings->splits[node->left];
-		const struct curve a = {curve, work->hulls, left};
-		const struct curve b = {curve + left + 1, work->hulls + left + 1,
-		                        prunings->splits[node->right]};
+		const struct loss_curve a = {curve, work->hulls, left};
+		const struct loss_curve b = {curve + left + 1, work->hulls + left + 1,
+		                             prunings->splits[node->right]};
 
 		if (a.last && b.last)
 			convolve(work, &a, &b, prunings->shares + prunings->starts[at]);
@@ -111,13 +114,13 @@ static void fill_curve(struct workspace *work, struct vc_prunings *prunings,
 }
 
 /* Returns the room that `shares` needs. */
-static size_t lay_out(struct vc_prunings *prunings, const struct vc_grown *tree, uint32_t *places)
+static size_t lay_out(struct vc_prunings *prunings, const struct vc_tree *tree, uint32_t *places)
 {
 	uint32_t *splits = prunings->splits;
 	size_t total = 0;
 
 	for (size_t at = tree->count; at-- > 0;) {
-		const struct vc_node *node = &tree->nodes[at].node;
+		const struct vc_node *node = &tree->nodes[at];
 
 		splits[at] = node->left ? splits[node->left] + splits[node->right] + 1 : 0;
 		prunings->starts[at] = total;
@@ -125,7 +128,7 @@ static size_t lay_out(struct vc_prunings *prunings, const struct vc_grown *tree,
 			total += splits[at];
 	}
 	for (size_t at = 0; at < tree->count; at++) {
-		const struct vc_node *node = &tree->nodes[at].node;
+		const struct vc_node *node = &tree->nodes[at];
 
 		if (node->left) {
 			places[node->left] = places[at];
@@ -135,11 +138,11 @@ static size_t lay_out(struct vc_prunings *prunings, const struct vc_grown *tree,
 	return total;
 }
 
-int vc_find_prunings(struct vc_prunings *prunings, const struct vc_grown *tree, bool whole,
+int vc_find_prunings(struct vc_prunings *prunings, const struct vc_tree *tree, bool whole,
                      struct vc_err *err)
 {
 	const size_t leaves = tree->count / 2 + 1;
-	struct workspace work = {.whole = whole};
+	struct prune_scratch work = {.whole = whole};
 	struct vc_arena arena = {0};
 
 	VC_TAKE(&prunings->arena, prunings->splits, tree->count);
@@ -154,15 +157,15 @@ int vc_find_prunings(struct vc_prunings *prunings, const struct vc_grown *tree, 
 	        VC_TAKE(&prunings->arena, prunings->shares, lay_out(prunings, tree, work.places));
 
 	for (size_t at = tree->count; ready && at-- > 0;)
-		fill_curve(&work, prunings, &tree->nodes[at].node, at);
+		fill_curve(&work, prunings, &tree->nodes[at], at);
 	vc_arena_free(&arena);
 	return ready ? 0 : vc_fail_memory(err);
 }
 
-size_t vc_left_share(const struct vc_prunings *prunings, const struct vc_grown *tree, size_t at,
+size_t vc_left_share(const struct vc_prunings *prunings, const struct vc_tree *tree, size_t at,
                      size_t k)
 {
-	const struct vc_node *node = &tree->nodes[at].node;
+	const struct vc_node *node = &tree->nodes[at];
 
 	if (prunings->splits[node->left] == 0)
 		return 0;

@@ -41,7 +41,7 @@ static int order_by_value(struct vc_tree_sample *sample, struct vc_err *err)
 
 	if (!VC_TAKE(&sample->arena, sample->y, data->n))
 		return vc_fail_memory(err);
-	if (vc_sort_order(sample->origin, data->y, data->n, err))
+	if (vc_sort_order(sample->origin, data->y, data->n, err) < 0)
 		return -1;
 	for (size_t i = 0; i < data->n; i++)
 		largest = fmax(largest, fabs(data->y[i]));
@@ -82,7 +82,8 @@ static int prepare_column(void *context, size_t j, size_t worker, struct vc_err 
 	struct vc_ranked_column *ranked = &sample->ranked[j];
 
 	(void)worker;
-	if (vc_rank_column(ranked, &sample->data->x[j], sample->origin, sample->data->n, true, err))
+	if (vc_rank_column(ranked, &sample->data->x[j], sample->origin, sample->data->n, true,
+	                   err) < 0)
 		return -1;
 	return ranked->narrow || ranked->wide ? 0 : sort_column(sample, j, err);
 }
@@ -102,7 +103,7 @@ int vc_tree_sample_open(struct vc_tree_sample *sample, const struct vc_task *tas
 		return vc_fail_memory(err);
 	for (uint32_t i = 0; i < data->n; i++)
 		sample->rows[i] = i;
-	if (data->labels ? order_by_class(sample, task, err) : order_by_value(sample, err))
+	if ((data->labels ? order_by_class(sample, task, err) : order_by_value(sample, err)) < 0)
 		return -1;
 	return vc_parallel(task->run, data->d, prepare_column, sample, err);
 }

@@ -2,7 +2,7 @@
 #ifndef VC_LEARN_TREE_CART_SAMPLE_H
 #define VC_LEARN_TREE_CART_SAMPLE_H
 #include "learn/learner.h"
-#include "learn/tree/ranked.h"
+#include "learn/tree/bins.h"
 
 /* A cell of a column with many values. Ranks rise with the values; VC_MISSING is last. */
 struct vc_sorted_cell {
@@ -27,7 +27,6 @@ struct vc_tree_sample {
 	struct vc_arena arena;
 };
 
-/* Close it even after a failure. */
 int vc_tree_sample_open(struct vc_tree_sample *sample, const struct vc_task *task, size_t min_leaf,
                         struct vc_err *err);
 

@@ -11,7 +11,7 @@ struct vc_class_run {
 };
 
 /* A node that is being split. */
-struct vc_patch {
+struct vc_node_rows {
 	size_t first, count;
 	struct vc_class_run *runs;
 	size_t width; /* the number of runs */
@@ -20,7 +20,7 @@ struct vc_patch {
 
 /* `last_left` and `first_right` are the ranks on either side of a cut; in a sorted column they are
  * places in the node's list. If only missing cells go right, `first_right` is VC_MISSING. */
-struct vc_split {
+struct vc_cart_split {
 	double gain; /* the fall in impurity; negative while no split has been found */
 	uint32_t column, last_left, first_right;
 	uint32_t left_rows;
@@ -28,7 +28,7 @@ struct vc_split {
 };
 
 /* The rows of a node that share one rank. `sums` has a number for each run. */
-struct vc_bin {
+struct vc_rank_bin {
 	uint32_t rank, rows;
 	double weight, key;
 	double *sums;
@@ -36,11 +36,11 @@ struct vc_bin {
 };
 
 /* One thread's scratch space. All zero between uses: `tally`, `tally_y` and `slots`. */
-struct vc_bench {
+struct vc_split_scratch {
 	struct vc_class_run *runs;
 	uint32_t *tally, *slots;
 	double *tally_y, *sums, *left;
-	struct vc_bin *bins;
+	struct vc_rank_bin *bins;
 	size_t bin_count, bin_capacity, sum_capacity;
 	bool *goes_left; /* for each row */
 	struct vc_sorted_cell *spare_cells;
@@ -49,11 +49,13 @@ struct vc_bench {
 };
 
 /* Each replaces `best` only by a split of strictly greater gain. */
-void vc_split_sorted(struct vc_split *best, const struct vc_tree_sample *sample,
-                     const struct vc_patch *patch, uint32_t column, struct vc_bench *bench);
+void vc_split_sorted(struct vc_cart_split *best, const struct vc_tree_sample *sample,
+                     const struct vc_node_rows *part, uint32_t column,
+                     struct vc_split_scratch *scratch);
 
-/* For a text column this leaves the column's own best subset in the `left` of the bench's bins. */
-int vc_split_binned(struct vc_split *best, const struct vc_tree_sample *sample,
-                    const struct vc_patch *patch, uint32_t column, struct vc_bench *bench,
-                    struct vc_err *err);
+/* For a text column this leaves the column's own best subset in the `left` of the scratch's bins.
+ */
+int vc_split_binned(struct vc_cart_split *best, const struct vc_tree_sample *sample,
+                    const struct vc_node_rows *part, uint32_t column,
+                    struct vc_split_scratch *scratch, struct vc_err *err);
 #endif

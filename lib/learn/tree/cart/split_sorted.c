@@ -6,16 +6,16 @@ enum { BLOCK = 16 };
 
 /* Cuts after cells `from` up to `to` leave enough rows on both sides. The last `extra` cells of
  * the node, which are missing, start on the left. */
-struct pass {
+struct sorted_pass {
 	const struct vc_tree_sample *sample;
-	const struct vc_patch *patch;
+	const struct vc_node_rows *part;
 	const struct vc_sorted_cell *cells;
 	size_t from, to, extra;
 	double gain; /* to beat */
 	size_t found;
 };
 
-static bool can_cut(const struct pass *pass, size_t i)
+static bool can_cut(const struct sorted_pass *pass, size_t i)
 {
 	return i >= pass->from && pass->cells[i].rank != pass->cells[i + 1].rank;
 }
@@ -31,15 +31,15 @@ static uint32_t count_from(const struct vc_sorted_cell *cells, size_t count, uin
 
 /* With a and b of the node's A and B rows on the left, the gain is a constant times
  * (bA - aB)^2 / (left weight x right weight). A block whose corners cannot win is only counted. */
-static void pass_two_classes(struct pass *pass)
+static void pass_two_classes(struct sorted_pass *pass)
 {
-	const struct vc_patch *patch = pass->patch;
+	const struct vc_node_rows *part = pass->part;
 	const struct vc_sorted_cell *cells = pass->cells;
-	const uint32_t boundary = pass->sample->rows[patch->first + patch->runs[0].end];
-	const double all_a = patch->runs[0].end, all_b = (double)patch->count - all_a;
-	const double wa = patch->runs[0].weight, wb = patch->runs[1].weight, total = patch->weight;
+	const uint32_t boundary = pass->sample->rows[part->first + part->runs[0].end];
+	const double all_a = part->runs[0].end, all_b = (double)part->count - all_a;
+	const double wa = part->runs[0].weight, wb = part->runs[1].weight, total = part->weight;
 	const double scale = 2 * wa * wa * wb * wb / total;
-	double b = count_from(cells + patch->count - pass->extra, pass->extra, boundary);
+	double b = count_from(cells + part->count - pass->extra, pass->extra, boundary);
 	double a = (double)pass->extra - b, target = pass->gain / scale;
 
 	for (size_t i = 0; i < pass->to;) {
@@ -94,20 +94,20 @@ static void move_left(struct gini *gini, const struct vc_tree_sample *sample, ui
 	gini->weight += weight;
 }
 
-static void pass_many_classes(struct pass *pass, struct vc_bench *bench)
+static void pass_many_classes(struct sorted_pass *pass, struct vc_split_scratch *scratch)
 {
-	const struct vc_patch *patch = pass->patch;
-	const double total = patch->weight;
-	struct gini gini = {.left = bench->left,
-	                    .totals = bench->left + vc_class_count(&pass->sample->data->target)};
+	const struct vc_node_rows *part = pass->part;
+	const double total = part->weight;
+	struct gini gini = {.left = scratch->left,
+	                    .totals = scratch->left + vc_class_count(&pass->sample->data->target)};
 	double total_square = 0;
 
-	for (size_t r = 0; r < patch->width; r++) {
-		gini.left[patch->runs[r].label] = 0;
-		gini.totals[patch->runs[r].label] = patch->runs[r].total;
-		total_square += patch->runs[r].total * patch->runs[r].total;
+	for (size_t r = 0; r < part->width; r++) {
+		gini.left[part->runs[r].label] = 0;
+		gini.totals[part->runs[r].label] = part->runs[r].total;
+		total_square += part->runs[r].total * part->runs[r].total;
 	}
-	for (size_t i = patch->count - pass->extra; i < patch->count; i++)
+	for (size_t i = part->count - pass->extra; i < part->count; i++)
 		move_left(&gini, pass->sample, pass->cells[i].row);
 	for (size_t i = 0; i < pass->to; i++) {
 		move_left(&gini, pass->sample, pass->cells[i].row);
@@ -123,16 +123,16 @@ static void pass_many_classes(struct pass *pass, struct vc_bench *bench)
 	}
 }
 
-static void pass_values(struct pass *pass)
+static void pass_values(struct sorted_pass *pass)
 {
-	const struct vc_patch *patch = pass->patch;
-	const double *y = pass->sample->y, total = patch->weight, all = patch->runs[0].total;
+	const struct vc_node_rows *part = pass->part;
+	const double *y = pass->sample->y, total = part->weight, all = part->runs[0].total;
 	double sum = 0, left = (double)pass->extra;
 
-	for (size_t i = patch->count - pass->extra; i < patch->count; i++)
-		sum += y[pass->cells[i].row] - patch->mean;
+	for (size_t i = part->count - pass->extra; i < part->count; i++)
+		sum += y[pass->cells[i].row] - part->mean;
 	for (size_t i = 0; i < pass->to; i++) {
-		sum += y[pass->cells[i].row] - patch->mean;
+		sum += y[pass->cells[i].row] - part->mean;
 		left++;
 		const double lean = sum * total - left * all,
 		             spread = left * (total - left) * total;
@@ -145,35 +145,36 @@ static void pass_values(struct pass *pass)
 	}
 }
 
-void vc_split_sorted(struct vc_split *best, const struct vc_tree_sample *sample,
-                     const struct vc_patch *patch, uint32_t column, struct vc_bench *bench)
+void vc_split_sorted(struct vc_cart_split *best, const struct vc_tree_sample *sample,
+                     const struct vc_node_rows *part, uint32_t column,
+                     struct vc_split_scratch *scratch)
 {
-	const struct vc_sorted_cell *cells = sample->sorted[column] + patch->first;
+	const struct vc_sorted_cell *cells = sample->sorted[column] + part->first;
 	const size_t min_leaf = sample->min_leaf;
-	size_t present = patch->count;
+	size_t present = part->count;
 
 	while (present > 0 && cells[present - 1].rank == VC_MISSING)
 		present--;
-	if (cells[0].rank == cells[patch->count - 1].rank)
+	if (cells[0].rank == cells[part->count - 1].rank)
 		return;
-	const size_t missing = patch->count - present;
+	const size_t missing = part->count - present;
 
 	for (size_t side = 0; side < (missing ? 2U : 1U); side++) {
-		struct pass pass = {sample, patch, cells, .extra = side * missing};
+		struct sorted_pass pass = {sample, part, cells, .extra = side * missing};
 
-		if (patch->count < pass.extra + min_leaf)
+		if (part->count < pass.extra + min_leaf)
 			break;
 		pass.from = min_leaf > pass.extra ? min_leaf - pass.extra - 1 : 0;
-		pass.to = vc_min_size(present, patch->count - pass.extra - min_leaf);
+		pass.to = vc_min_size(present, part->count - pass.extra - min_leaf);
 		pass.gain = best->gain;
 		if (sample->y)
 			pass_values(&pass);
-		else if (patch->width == 2)
+		else if (part->width == 2)
 			pass_two_classes(&pass);
 		else
-			pass_many_classes(&pass, bench);
+			pass_many_classes(&pass, scratch);
 		if (pass.gain > best->gain)
-			*best = (struct vc_split){
+			*best = (struct vc_cart_split){
 			        .gain = pass.gain,
 			        .column = column,
 			        .last_left = (uint32_t)pass.found,

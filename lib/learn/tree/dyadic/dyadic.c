@@ -1,15 +1,13 @@
 /* The ladder of --dyadic. The pilot fixes the box, so the class is finite and each tree has a code.
  */
+#include "learn/tree/dyadic/dyadic.h"
 #include "base/number.h"
 #include "feature/pilot.h"
 #include "learn/tree/dyadic/halving.h"
-#include "learn/tree/exact/exact.h"
 #include "learn/tree/finish.h"
 #include "theory/growth.h"
 #include "theory/prior.h"
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { USUAL_DEPTH_MAX = 12 };
 
@@ -19,10 +17,10 @@ struct dyadic {
 	const struct vc_tree_params *params;
 	const struct vc_task *task;
 	struct vc_pilot pilot;
-	struct vc_axis *axes;
+	struct vc_dyadic_axis *axes;
 	size_t axis_count, depth;
 	struct vc_halving *halving;
-	struct vc_sketch sketch;
+	struct vc_tree_builder builder;
 	struct vc_arena arena;
 };
 
@@ -36,7 +34,7 @@ static int find_axes(struct dyadic *dyadic, struct vc_err *err)
 	if (!VC_TAKE(&dyadic->arena, dyadic->axes, data->d))
 		return vc_fail_memory(err);
 	for (uint32_t j = 0; j < data->d; j++) {
-		struct vc_axis axis = {j, INFINITY, -INFINITY};
+		struct vc_dyadic_axis axis = {j, INFINITY, -INFINITY};
 
 		if (!vc_is_ordered(&data->x[j])) {
 			text = texts++ ? text : data->x[j].name;
@@ -78,13 +76,6 @@ static size_t deepest_within(const struct dyadic *dyadic, struct vc_halving_cost
 	return depth;
 }
 
-static size_t depth_of(const struct vc_fit *fit)
-{
-	const char *pair = strstr(vc_buf_string(&fit->params), "depth=");
-
-	return pair ? strtoul(pair + strlen("depth="), NULL, 10) : 0;
-}
-
 /* A fold keeps the depth of the whole table, so that it cross-validates the same class. */
 static int choose_depth(struct dyadic *dyadic, struct vc_err *err)
 {
@@ -93,7 +84,7 @@ static int choose_depth(struct dyadic *dyadic, struct vc_err *err)
 
 	dyadic->depth = dyadic->params->depth;
 	if (like)
-		dyadic->depth = depth_of(&like->items[0]);
+		dyadic->depth = like->items[0].variant - VC_DYADIC_TREES;
 	else if (dyadic->depth == VC_ANY_DEPTH)
 		dyadic->depth = deepest_within(dyadic, usual_cost, USUAL_DEPTH_MAX);
 	else if (dyadic->depth > most)
@@ -153,10 +144,14 @@ static int add_fit(struct vc_fits *fits, struct dyadic *dyadic, double size, str
 	struct vc_fit *fit = vc_fits_add(fits, "dyadic-tree", VC_TREE, task->data, err);
 	size_t errors;
 
-	if (!fit || vc_halving_tree(&dyadic->sketch, &errors, dyadic->halving, k, err) ||
-	    vc_sketch_finish(&fit->model, &dyadic->sketch, task, err))
+	if (!fit)
+		return -1;
+	if (vc_halving_tree(&dyadic->builder, &errors, dyadic->halving, k, err) < 0)
+		return -1;
+	if (vc_finish_tree(&fit->model, &dyadic->builder, task, NULL, err) < 0)
 		return -1;
 	label_empty_leaves(&fit->model.tree, vc_class_count(&task->data->target));
+	fit->variant = VC_DYADIC_TREES + (unsigned)dyadic->depth;
 	fit->setting = size;
 	fit->k = (double)k;
 	vc_put_number(&fit->params, "depth", (double)dyadic->depth);
@@ -172,17 +167,21 @@ static int fit_ladder(struct vc_fits *fits, struct dyadic *dyadic, struct vc_err
 	const struct vc_task *task = dyadic->task;
 	struct vc_numbers sizes;
 
-	if (vc_pilot_draw(&dyadic->pilot, task->data->n, &dyadic->arena, err) ||
-	    find_axes(dyadic, err) || choose_depth(dyadic, err) ||
-	    vc_halving_solve(&dyadic->halving, task, dyadic->axes, dyadic->axis_count,
-	                     dyadic->depth, err))
+	if (vc_pilot_draw(&dyadic->pilot, task->data->n, &dyadic->arena, err) < 0)
+		return -1;
+	if (find_axes(dyadic, err) < 0)
+		return -1;
+	if (choose_depth(dyadic, err) < 0)
+		return -1;
+	if (vc_halving_solve(&dyadic->halving, task, dyadic->axes, dyadic->axis_count,
+	                     dyadic->depth, err) < 0)
 		return -1;
 	const size_t most = dyadic->params->k.count ? SIZE_MAX : vc_halving_splits(dyadic->halving);
 
-	if (vc_tree_ladder(&sizes, dyadic->params, task, most, &dyadic->arena, err))
+	if (vc_tree_ladder(&sizes, dyadic->params, task, most, &dyadic->arena, err) < 0)
 		return -1;
 	for (size_t i = 0; i < sizes.count; i++)
-		if (add_fit(fits, dyadic, sizes.items[i], err))
+		if (add_fit(fits, dyadic, sizes.items[i], err) < 0)
 			return -1;
 	return 0;
 }
@@ -191,10 +190,10 @@ int vc_fit_dyadic_trees(const struct vc_tree_params *params, const struct vc_tas
                         struct vc_fits *fits, struct vc_err *err)
 {
 	struct dyadic dyadic = {.params = params, .task = task};
-	const bool failed = vc_check_exact_trees(params, err) || fit_ladder(fits, &dyadic, err);
+	const int result = fit_ladder(fits, &dyadic, err);
 
 	vc_halving_close(dyadic.halving);
-	vc_sketch_free(&dyadic.sketch);
+	vc_builder_free(&dyadic.builder);
 	vc_arena_free(&dyadic.arena);
-	return failed ? -1 : 0;
+	return result;
 }

@@ -1,48 +1,50 @@
+/* Optimal dyadic trees (Blanchard, Schaefer, Rozenholc and Mueller 2007). Many orders of cuts lead
+ * to one cell, so each cell that has rows is solved once. With d columns and depth D, a row is
+ * visited about C(d + D, D) times. */
 #include "learn/tree/dyadic/halving.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* The best tree on a cell for one number of splits. */
-struct choice {
+struct dyadic_choice {
 	uint32_t errors;
 	uint32_t axis, left_splits;
 };
 
 /* A cell's choices for 0, 1, ... splits. The last is the first that has the fewest errors. */
-struct curve {
+struct dyadic_curve {
 	uint32_t first, count;
 };
 
 /* A cell's name, whatever the order of the cuts that made it: for each axis that was halved, in
  * rising order, the axis in the high word and the interval in the low one. Interval 1 is the whole
  * range, and the halves of interval i are 2i and 2i + 1. */
-struct cell {
+struct dyadic_cell {
 	size_t count;
 	uint64_t sides[VC_HALVING_DEPTH_MAX];
 };
 
 /* What one level of the recursion needs. */
-struct level {
+struct dyadic_level {
 	uint32_t *rows;
-	struct choice *choices;
+	struct dyadic_choice *choices;
 	size_t capacity;
 };
 
 struct vc_halving {
 	const struct vc_task *task;
-	const struct vc_axis *axes;
+	const struct vc_dyadic_axis *axes;
 	size_t axis_count, classes, depth;
-	uint32_t
-	        *paths; /* rows x axes: the side taken at each halving, from the highest bit down */
+	uint32_t *paths;     /* rows x axes: the side at each halving, from the top bit */
 	uint32_t *next_bits; /* by axis: the bit of the next halving in the cell at hand */
 	uint32_t *counts;    /* by class, then by axis and class */
-	struct level levels[VC_HALVING_DEPTH_MAX + 1];
+	struct dyadic_level levels[VC_HALVING_DEPTH_MAX + 1];
 	struct vc_dict cells;
-	struct curve *curves; /* by cell */
-	struct choice *choices;
+	struct dyadic_curve *curves; /* by cell */
+	struct dyadic_choice *choices;
 	size_t curve_capacity, choice_count, choice_capacity;
-	struct curve root;
+	struct dyadic_curve root;
 	struct vc_arena arena;
 };
 
@@ -70,7 +72,7 @@ static double middle(double low, double high)
 	return low / 2 + high / 2;
 }
 
-static uint32_t path_of(double value, struct vc_axis axis, size_t depth)
+static uint32_t path_of(double value, struct vc_dyadic_axis axis, size_t depth)
 {
 	uint32_t path = 0;
 
@@ -84,9 +86,9 @@ static uint32_t path_of(double value, struct vc_axis axis, size_t depth)
 	return path;
 }
 
-static struct cell half_of(const struct cell *cell, uint32_t axis, uint32_t side)
+static struct dyadic_cell half_of(const struct dyadic_cell *cell, uint32_t axis, uint32_t side)
 {
-	struct cell half = *cell;
+	struct dyadic_cell half = *cell;
 	size_t at = 0;
 
 	while (at < cell->count && cell->sides[at] >> 32 < axis)
@@ -100,12 +102,13 @@ static struct cell half_of(const struct cell *cell, uint32_t axis, uint32_t side
 	return half;
 }
 
-static struct vc_span name_of(const struct cell *cell)
+static struct vc_span name_of(const struct dyadic_cell *cell)
 {
 	return (struct vc_span){(const char *)cell->sides, cell->count * sizeof *cell->sides};
 }
 
-static bool recall(struct curve *curve, const struct vc_halving *halving, const struct cell *cell)
+static bool recall(struct dyadic_curve *curve, const struct vc_halving *halving,
+                   const struct dyadic_cell *cell)
 {
 	const uint32_t number = vc_dict_find(&halving->cells, name_of(cell));
 
@@ -114,8 +117,9 @@ static bool recall(struct curve *curve, const struct vc_halving *halving, const 
 	return number != VC_NONE;
 }
 
-static int remember(struct curve *curve, struct vc_halving *halving, const struct cell *cell,
-                    const struct choice *choices, size_t count, struct vc_err *err)
+static int remember(struct dyadic_curve *curve, struct vc_halving *halving,
+                    const struct dyadic_cell *cell, const struct dyadic_choice *choices,
+                    size_t count, struct vc_err *err)
 {
 	const uint32_t number = vc_dict_add(&halving->cells, name_of(cell));
 
@@ -126,7 +130,7 @@ static int remember(struct curve *curve, struct vc_halving *halving, const struc
 	    !VC_RESERVE(halving->choices, halving->choice_capacity, halving->choice_count + count))
 		return vc_fail_memory(err);
 	*curve = halving->curves[number] =
-	        (struct curve){(uint32_t)halving->choice_count, (uint32_t)count};
+	        (struct dyadic_curve){(uint32_t)halving->choice_count, (uint32_t)count};
 	memcpy(halving->choices + halving->choice_count, choices, count * sizeof *choices);
 	halving->choice_count += count;
 	return 0;
@@ -147,8 +151,8 @@ static uint32_t leaf_errors(const struct vc_halving *halving, const uint32_t *ro
 }
 
 /* The best cut of a cell whose halves are leaves, after leaf_errors. Most cells are such. */
-static struct choice last_cut(const struct vc_halving *halving, const uint32_t *rows, size_t n,
-                              struct choice best)
+static struct dyadic_choice last_cut(const struct vc_halving *halving, const uint32_t *rows,
+                                     size_t n, struct dyadic_choice best)
 {
 	const size_t d = halving->axis_count, classes = halving->classes;
 	const uint32_t *totals = halving->counts, *restrict next_bits = halving->next_bits;
@@ -172,17 +176,17 @@ static struct choice last_cut(const struct vc_halving *halving, const uint32_t *
 			left = totals[label] - count > left ? totals[label] - count : left;
 		}
 		if (n - left - right < best.errors)
-			best = (struct choice){(uint32_t)n - left - right, axis, 0};
+			best = (struct dyadic_choice){(uint32_t)n - left - right, axis, 0};
 	}
 	return best;
 }
 
 /* Lower the `count` choices of a level by the trees that cut `axis` first. */
-static int combine(struct level *level, size_t *count, const struct vc_halving *halving,
-                   uint32_t axis, const struct curve halves[2], struct vc_err *err)
+static int combine(struct dyadic_level *level, size_t *count, const struct vc_halving *halving,
+                   uint32_t axis, const struct dyadic_curve halves[2], struct vc_err *err)
 {
-	const struct choice *left = halving->choices + halves[0].first;
-	const struct choice *right = halving->choices + halves[1].first;
+	const struct dyadic_choice *left = halving->choices + halves[0].first;
+	const struct dyadic_choice *right = halving->choices + halves[1].first;
 	const size_t length = (size_t)halves[0].count + halves[1].count;
 
 	if (!VC_RESERVE(level->choices, level->capacity, length))
@@ -192,21 +196,22 @@ static int combine(struct level *level, size_t *count, const struct vc_halving *
 	for (uint32_t i = 0; i < halves[0].count; i++)
 		for (size_t j = 0; j < halves[1].count; j++)
 			if (left[i].errors + right[j].errors < level->choices[i + j + 1].errors)
-				level->choices[i + j + 1] =
-				        (struct choice){left[i].errors + right[j].errors, axis, i};
+				level->choices[i + j + 1] = (struct dyadic_choice){
+				        left[i].errors + right[j].errors, axis, i};
 	for (size_t k = length; k < *count; k++)
 		if (level->choices[k - 1].errors < level->choices[k].errors)
 			level->choices[k] = level->choices[k - 1];
 	return 0;
 }
 
-static int solve_cell(struct curve *curve, struct vc_halving *halving, const struct cell *cell,
-                      size_t depth, size_t n, struct vc_err *err);
+static int solve_cell(struct dyadic_curve *curve, struct vc_halving *halving,
+                      const struct dyadic_cell *cell, size_t depth, size_t n, struct vc_err *err);
 
-static int solve_half(struct curve *curve, struct vc_halving *halving, const struct cell *cell,
-                      size_t depth, size_t n, uint32_t axis, uint32_t side, struct vc_err *err)
+static int solve_half(struct dyadic_curve *curve, struct vc_halving *halving,
+                      const struct dyadic_cell *cell, size_t depth, size_t n, uint32_t axis,
+                      uint32_t side, struct vc_err *err)
 {
-	const struct cell half = half_of(cell, axis, side);
+	const struct dyadic_cell half = half_of(cell, axis, side);
 	const uint32_t *rows = halving->levels[depth].rows, bit = halving->next_bits[axis];
 	uint32_t *kept = halving->levels[depth + 1].rows;
 	size_t count = 0;
@@ -226,38 +231,40 @@ static int solve_half(struct curve *curve, struct vc_halving *halving, const str
 }
 
 /* The cell's n rows are those of the level of its depth. */
-static int solve_cell(struct curve *curve, struct vc_halving *halving, const struct cell *cell,
-                      size_t depth, size_t n, struct vc_err *err)
+static int solve_cell(struct dyadic_curve *curve, struct vc_halving *halving,
+                      const struct dyadic_cell *cell, size_t depth, size_t n, struct vc_err *err)
 {
-	struct level *level = &halving->levels[depth];
+	struct dyadic_level *level = &halving->levels[depth];
 	size_t count = 1;
 
 	if (!VC_RESERVE(level->choices, level->capacity, 2))
 		return vc_fail_memory(err);
-	level->choices[0] = (struct choice){.errors = leaf_errors(halving, level->rows, n)};
+	level->choices[0] = (struct dyadic_choice){.errors = leaf_errors(halving, level->rows, n)};
 	const size_t room = level->choices[0].errors > 0 ? halving->depth - depth : 0;
 
 	if (room == 1)
 		level->choices[count++] = last_cut(halving, level->rows, n, level->choices[0]);
 	for (uint32_t axis = 0; room > 1 && axis < halving->axis_count; axis++) {
-		struct curve halves[2];
+		struct dyadic_curve halves[2];
 
 		if (depth < 2)
 			vc_progress(halving->task->run, "dyadic trees", -1);
-		if (solve_half(&halves[0], halving, cell, depth, n, axis, 0, err) ||
-		    solve_half(&halves[1], halving, cell, depth, n, axis, 1, err) ||
-		    combine(level, &count, halving, axis, halves, err))
+		if (solve_half(&halves[0], halving, cell, depth, n, axis, 0, err) < 0)
+			return -1;
+		if (solve_half(&halves[1], halving, cell, depth, n, axis, 1, err) < 0)
+			return -1;
+		if (combine(level, &count, halving, axis, halves, err) < 0)
 			return -1;
 	}
 	return remember(curve, halving, cell, level->choices, count, err);
 }
 
 int vc_halving_solve(struct vc_halving **out, const struct vc_task *task,
-                     const struct vc_axis *axes, size_t axis_count, size_t depth,
+                     const struct vc_dyadic_axis *axes, size_t axis_count, size_t depth,
                      struct vc_err *err)
 {
 	const struct vc_data *data = task->data;
-	const struct cell whole = {0};
+	const struct dyadic_cell whole = {0};
 	struct vc_halving *halving = VC_NEW(*out, 1);
 
 	if (!halving)
@@ -304,7 +311,7 @@ size_t vc_halving_splits(const struct vc_halving *halving)
 }
 
 /* The middle of the cell along an axis, by the same arithmetic as path_of. */
-static double cut_of(const struct cell *cell, struct vc_axis range, uint32_t axis)
+static double cut_of(const struct dyadic_cell *cell, struct vc_dyadic_axis range, uint32_t axis)
 {
 	uint32_t interval = 1, bit = 1;
 
@@ -319,14 +326,14 @@ static double cut_of(const struct cell *cell, struct vc_axis range, uint32_t axi
 
 /* The recursion is no deeper than the tree. Cells at the full depth have no curve, and get k = 0.
  */
-static int build(struct vc_sketch *sketch, uint32_t node, const struct vc_halving *halving,
-                 const struct cell *cell, size_t k, struct vc_err *err)
+static int build(struct vc_tree_builder *builder, uint32_t node, const struct vc_halving *halving,
+                 const struct dyadic_cell *cell, size_t k, struct vc_err *err)
 {
-	struct curve curve;
+	struct dyadic_curve curve;
 
 	if (k == 0 || !recall(&curve, halving, cell))
 		return 0;
-	const struct choice *choices = halving->choices + curve.first;
+	const struct dyadic_choice *choices = halving->choices + curve.first;
 
 	k = vc_min_size(k, curve.count - 1);
 	while (k > 0 && choices[k].errors == choices[k - 1].errors)
@@ -338,24 +345,24 @@ static int build(struct vc_sketch *sketch, uint32_t node, const struct vc_halvin
 	                             .cut = cut_of(cell, halving->axes[axis], axis)};
 	const size_t shares[2] = {choices[k].left_splits, k - 1 - choices[k].left_splits};
 
-	if (vc_sketch_branch(sketch, node, test, err))
+	if (vc_builder_split(builder, node, test, err) < 0)
 		return -1;
 	for (uint32_t side = 0; side < 2; side++) {
-		const struct cell half = half_of(cell, axis, side);
+		const struct dyadic_cell half = half_of(cell, axis, side);
 
-		if (build(sketch, sketch->tree.nodes[node].left + side, halving, &half,
-		          shares[side], err))
+		if (build(builder, builder->tree.nodes[node].left + side, halving, &half,
+		          shares[side], err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-int vc_halving_tree(struct vc_sketch *sketch, size_t *errors, const struct vc_halving *halving,
-                    size_t k, struct vc_err *err)
+int vc_halving_tree(struct vc_tree_builder *builder, size_t *errors,
+                    const struct vc_halving *halving, size_t k, struct vc_err *err)
 {
-	const struct cell whole = {0};
+	const struct dyadic_cell whole = {0};
 
 	*errors = halving->choices[halving->root.first + vc_min_size(k, halving->root.count - 1)]
 	                  .errors;
-	return vc_sketch_start(sketch, err) ? -1 : build(sketch, 0, halving, &whole, k, err);
+	return vc_builder_start(builder, err) < 0 ? -1 : build(builder, 0, halving, &whole, k, err);
 }

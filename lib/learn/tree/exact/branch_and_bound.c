@@ -1,9 +1,14 @@
+/* The best tree on a set of rows is a test above the best trees on its two parts. Those are cached
+ * by their rows and searched under upper bounds, as in DL8.5 (Aglin, Nijssen and Schaus 2020) and
+ * MurTree (Demirovic et al. 2022). The errors at two cuts bound those at every cut between them, as
+ * in ConTree (Brita, van der Linden and Demirovic 2025); frontier.h extends that to subsets of
+ * levels. The two lowest levels are solved by scan.h. */
 #include "learn/tree/exact/branch_and_bound.h"
 #include "base/rng.h"
 #include "learn/tree/exact/node_search.h"
 
-static void adopt(struct vc_outcome *out, uint32_t errors, const struct vc_test *plan, size_t first,
-                  uint32_t count)
+static void adopt(struct vc_best_subtree *out, uint32_t errors, const struct vc_test *plan,
+                  size_t first, uint32_t count)
 {
 	if (errors >= out->errors)
 		return;
@@ -18,48 +23,50 @@ static uint32_t least_of(uint32_t a, uint32_t b)
 	return a < b ? a : b;
 }
 
-static bool settled(const struct vc_outcome *out, uint32_t target)
+static bool settled(const struct vc_best_subtree *out, uint32_t target)
 {
 	return out->floor >= least_of(out->errors, target);
 }
 
 /* Search the trees whose root gives `left` splits to its left side and the others to its right.
  * Lowers `floor` to what is proven for them. */
-static int solve_share(struct vc_searcher *searcher, struct vc_view *view, size_t level,
-                       struct vc_goal goal, size_t left, struct vc_outcome *out, uint32_t *floor,
-                       struct vc_err *err)
+static int solve_share(struct vc_searcher *searcher, struct vc_sorted_view *view, size_t level,
+                       struct vc_goal goal, size_t left, struct vc_best_subtree *out,
+                       uint32_t *floor, struct vc_err *err)
 {
-	struct vc_fork node = {.searcher = searcher,
-	                       .view = view,
-	                       .level = level,
-	                       .depth = goal.depth - 1,
-	                       .splits = {left, goal.splits - 1 - left},
-	                       .insistence = goal.insistence,
-	                       .best = out};
+	struct vc_node_search node = {.searcher = searcher,
+	                              .view = view,
+	                              .level = level,
+	                              .depth = goal.depth - 1,
+	                              .splits = {left, goal.splits - 1 - left},
+	                              .insistence = goal.insistence,
+	                              .best = out};
 	int32_t whole[2];
 
 	/* Either subtree alone is a tree of the class, and bounds the cuts near that end. */
 	for (size_t side = 0; side < 2; side++) {
 		const struct vc_goal smaller = {node.depth, node.splits[side], out->floor, VC_NONE,
 		                                0};
-		struct vc_outcome alone;
+		struct vc_best_subtree alone;
 
-		if (vc_searcher_solve(searcher, view, level, smaller, &alone, err))
+		if (vc_searcher_solve(searcher, view, level, smaller, &alone, err) < 0)
 			return -1;
 		whole[side] = (int32_t)alone.floor;
 		adopt(out, alone.errors, alone.plan, 0, alone.count);
 	}
 	if (!(node.frame = vc_searcher_frame(searcher, level, view->n)))
 		return vc_fail_memory(err);
-	if (vc_fork_start(&node, whole, (int32_t)least_of(out->errors, goal.target), err) ||
-	    vc_fork_explore(&node, out->floor, err))
+	if (vc_node_search_start(&node, whole, (int32_t)least_of(out->errors, goal.target), err) <
+	    0)
+		return -1;
+	if (vc_node_search_explore(&node, out->floor, err) < 0)
 		return -1;
 	*floor = least_of(*floor, (uint32_t)vc_frontier_floor(&node.frame->frontier));
 	return 0;
 }
 
-static int solve_shares(struct vc_searcher *searcher, struct vc_view *view, size_t level,
-                        struct vc_goal goal, struct vc_outcome *out, struct vc_err *err)
+static int solve_shares(struct vc_searcher *searcher, struct vc_sorted_view *view, size_t level,
+                        struct vc_goal goal, struct vc_best_subtree *out, struct vc_err *err)
 {
 	const size_t below = goal.splits - 1,
 	             most = vc_min_size(below, vc_full_splits(goal.depth - 1));
@@ -71,7 +78,7 @@ static int solve_shares(struct vc_searcher *searcher, struct vc_view *view, size
 			if (settled(out, goal.target) || !vc_searcher_spend(searcher, 0))
 				return 0;
 			if (solve_share(searcher, view, level, goal,
-			                mirror ? larger : below - larger, out, &floor, err))
+			                mirror ? larger : below - larger, out, &floor, err) < 0)
 				return -1;
 		}
 	if (floor > out->floor)
@@ -79,8 +86,8 @@ static int solve_shares(struct vc_searcher *searcher, struct vc_view *view, size
 	return 0;
 }
 
-static int solve_stump(struct vc_searcher *searcher, const struct vc_view *view, size_t level,
-                       struct vc_outcome *out, struct vc_err *err)
+static int solve_stump(struct vc_searcher *searcher, const struct vc_sorted_view *view,
+                       size_t level, struct vc_best_subtree *out, struct vc_err *err)
 {
 	struct vc_search_frame *frame = vc_searcher_frame(searcher, level, view->n);
 	struct vc_stump stump;
@@ -91,19 +98,19 @@ static int solve_stump(struct vc_searcher *searcher, const struct vc_view *view,
 		struct vc_scan scan = {.view = view, .marks = frame->marks, .lanes = 1};
 
 		vc_mark_tests(frame->marks, view, NULL, 0);
-		if (vc_searcher_scan(searcher, &scan, err))
+		if (vc_searcher_scan(searcher, &scan, err) < 0)
 			return -1;
 		stump.errors = (uint32_t)(scan.rows[VC_RIGHT][0] - scan.stump[VC_RIGHT][0]);
 	} else {
 		searcher->spent += VC_STUMP_STEPS * (view->n + view->classes) * view->d;
-		if (vc_best_stump(&stump, view, 0, view->d, &searcher->stump_room, err))
+		if (vc_best_stump(&stump, view, 0, view->d, &searcher->stump_room, err) < 0)
 			return -1;
 	}
-	vc_outcome_of_stump(out, vc_view_leaf_errors(view), stump.errors);
+	vc_subtree_of_stump(out, vc_view_leaf_errors(view), stump.errors);
 	return 0;
 }
 
-uint32_t vc_plain_floor(const struct vc_view *view, size_t leaves)
+uint32_t vc_plain_floor(const struct vc_sorted_view *view, size_t leaves)
 {
 	uint32_t rest = (uint32_t)view->n, limit = VC_NONE;
 
@@ -127,7 +134,8 @@ uint32_t vc_plain_floor(const struct vc_view *view, size_t leaves)
 	return rest > view->twin_errors ? rest : view->twin_errors;
 }
 
-static void recall(struct vc_outcome *out, const struct vc_cache *cache, struct vc_set_key key)
+static void recall(struct vc_best_subtree *out, const struct vc_subtree_cache *cache,
+                   struct vc_set_key key)
 {
 	const struct vc_memo *memo = vc_cache_find(cache, key);
 
@@ -138,8 +146,8 @@ static void recall(struct vc_outcome *out, const struct vc_cache *cache, struct 
 }
 
 /* The recursion is no deeper than the goal has splits. */
-int vc_searcher_solve(struct vc_searcher *searcher, struct vc_view *view, size_t level,
-                      struct vc_goal goal, struct vc_outcome *out, struct vc_err *err)
+int vc_searcher_solve(struct vc_searcher *searcher, struct vc_sorted_view *view, size_t level,
+                      struct vc_goal goal, struct vc_best_subtree *out, struct vc_err *err)
 {
 	goal.splits = vc_min_size(goal.splits, vc_full_splits(goal.depth));
 	goal.splits = vc_min_size(goal.splits, view->n - 1);
@@ -158,8 +166,8 @@ int vc_searcher_solve(struct vc_searcher *searcher, struct vc_view *view, size_t
 	if (settled(out, goal.target) || !vc_searcher_spend(searcher, VC_CALL_STEPS))
 		return 0;
 	vc_searcher_sort(searcher, view);
-	if (goal.splits == 1 ? solve_stump(searcher, view, level, out, err)
-	                     : solve_shares(searcher, view, level, goal, out, err))
+	if ((goal.splits == 1 ? solve_stump(searcher, view, level, out, err)
+	                      : solve_shares(searcher, view, level, goal, out, err)) < 0)
 		return -1;
 	const struct vc_memo memo = {key, out->floor, out->errors, 0, out->count};
 

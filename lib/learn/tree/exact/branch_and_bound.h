@@ -18,11 +18,11 @@ enum { VC_INSISTENCE_MAX = 32 };
 
 /* Unless it is cut short or gives up on some subsets, this ends with out->floor equal to
  * out->errors or at least the target. `level` is the first free frame. */
-int vc_searcher_solve(struct vc_searcher *searcher, struct vc_view *view, size_t level,
-                      struct vc_goal goal, struct vc_outcome *out, struct vc_err *err);
+int vc_searcher_solve(struct vc_searcher *searcher, struct vc_sorted_view *view, size_t level,
+                      struct vc_goal goal, struct vc_best_subtree *out, struct vc_err *err);
 
 /* The bound that needs no search: twins, and classes that get no leaf. */
-uint32_t vc_plain_floor(const struct vc_view *view, size_t leaves);
+uint32_t vc_plain_floor(const struct vc_sorted_view *view, size_t leaves);
 
 /* The most splits that a depth allows, or SIZE_MAX. */
 static inline size_t vc_full_splits(size_t depth)

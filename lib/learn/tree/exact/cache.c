@@ -1,16 +1,16 @@
 #include "learn/tree/exact/cache.h"
 #include <stdlib.h>
 
-void vc_cache_free(struct vc_cache *cache)
+void vc_cache_free(struct vc_subtree_cache *cache)
 {
 	free(cache->memos);
 	free(cache->slots);
 	free(cache->tests);
-	*cache = (struct vc_cache){0};
+	*cache = (struct vc_subtree_cache){0};
 }
 
 /* The slot that holds the key, or the empty one where it belongs. */
-static uint32_t *slot_of(const struct vc_cache *cache, struct vc_set_key key)
+static uint32_t *slot_of(const struct vc_subtree_cache *cache, struct vc_set_key key)
 {
 	for (uint64_t at = key.low;; at++) {
 		uint32_t *slot = &cache->slots[at & (cache->slot_count - 1)];
@@ -21,14 +21,14 @@ static uint32_t *slot_of(const struct vc_cache *cache, struct vc_set_key key)
 	}
 }
 
-const struct vc_memo *vc_cache_find(const struct vc_cache *cache, struct vc_set_key key)
+const struct vc_memo *vc_cache_find(const struct vc_subtree_cache *cache, struct vc_set_key key)
 {
 	const uint32_t found = cache->count ? *slot_of(cache, key) : 0;
 
 	return found ? &cache->memos[found - 1] : NULL;
 }
 
-static bool make_room(struct vc_cache *cache)
+static bool make_room(struct vc_subtree_cache *cache)
 {
 	const size_t slot_count = vc_max_size(2 * cache->slot_count, 64);
 	uint32_t *slots;
@@ -47,8 +47,8 @@ static bool make_room(struct vc_cache *cache)
 	return true;
 }
 
-int vc_cache_note(struct vc_cache *cache, const struct vc_memo *news, const struct vc_test *tests,
-                  size_t limit, struct vc_err *err)
+int vc_cache_note(struct vc_subtree_cache *cache, const struct vc_memo *news,
+                  const struct vc_test *tests, size_t limit, struct vc_err *err)
 {
 	if (cache->count < limit && !make_room(cache))
 		return vc_fail_memory(err);

@@ -6,11 +6,10 @@
 struct vc_memo {
 	struct vc_set_key key;
 	uint32_t floor, errors;
-	uint32_t first, count; /* the plan, in vc_cache.tests */
+	uint32_t first, count; /* the plan, in vc_subtree_cache.tests */
 };
 
-/* Starts as {0}. */
-struct vc_cache {
+struct vc_subtree_cache {
 	struct vc_memo *memos; /* in the order of their arrival */
 	uint32_t *slots;       /* open addressing: 1 + an index into `memos`, or 0 */
 	struct vc_test *tests;
@@ -18,12 +17,12 @@ struct vc_cache {
 };
 
 /* The memo with this key, or NULL. */
-const struct vc_memo *vc_cache_find(const struct vc_cache *cache, struct vc_set_key key);
+const struct vc_memo *vc_cache_find(const struct vc_subtree_cache *cache, struct vc_set_key key);
 
 /* Merge `news`, whose plan is in `tests`, into the memo with its key. A cache that holds `limit`
  * memos takes no new keys. */
-int vc_cache_note(struct vc_cache *cache, const struct vc_memo *news, const struct vc_test *tests,
-                  size_t limit, struct vc_err *err);
+int vc_cache_note(struct vc_subtree_cache *cache, const struct vc_memo *news,
+                  const struct vc_test *tests, size_t limit, struct vc_err *err);
 
-void vc_cache_free(struct vc_cache *cache);
+void vc_cache_free(struct vc_subtree_cache *cache);
 #endif

@@ -4,14 +4,14 @@
 /* Past this many spans, subsets are searched depth first, which bounds the memory. */
 enum { CROWDED = 4096 };
 
-static int32_t total(struct vc_point point)
+static int32_t total(struct vc_tried_test point)
 {
 	return point.floor[VC_LEFT] + point.floor[VC_RIGHT];
 }
 
 int32_t vc_interval_floor(const struct vc_interval *span, size_t side, int32_t rows)
 {
-	const struct vc_point low = span->low, high = span->high;
+	const struct vc_tried_test low = span->low, high = span->high;
 
 	return side == VC_LEFT ? vc_max_int(low.floor[side], high.floor[side] - (high.rows - rows))
 	                       : vc_max_int(high.floor[side], low.floor[side] - (rows - low.rows));
@@ -20,7 +20,7 @@ int32_t vc_interval_floor(const struct vc_interval *span, size_t side, int32_t r
 /* A bound on the sum of the two sides that holds throughout the span. */
 static int32_t span_floor(const struct vc_interval *span)
 {
-	const struct vc_point low = span->low, high = span->high;
+	const struct vc_tried_test low = span->low, high = span->high;
 	const int32_t width = high.rows - low.rows;
 	const int32_t kept = low.floor[VC_LEFT] + high.floor[VC_RIGHT] + span->undecided;
 	const int32_t moved = high.floor[VC_LEFT] + low.floor[VC_RIGHT] - width;
@@ -29,7 +29,7 @@ static int32_t span_floor(const struct vc_interval *span)
 }
 
 /* The first cut at `rows` or after it, for 0 < rows <= n. */
-static int32_t cut_from(const struct vc_view *view, const struct vc_test *test, int32_t rows)
+static int32_t cut_from(const struct vc_sorted_view *view, const struct vc_test *test, int32_t rows)
 {
 	const struct vc_order *order = &view->orders[test->feature];
 	const int32_t ahead = test->missing_left ? (int32_t)(view->n - order->present) : 0;
@@ -40,7 +40,8 @@ static int32_t cut_from(const struct vc_view *view, const struct vc_test *test, 
 }
 
 /* The last cut at `rows` or before it, for 0 <= rows < n. */
-static int32_t cut_until(const struct vc_view *view, const struct vc_test *test, int32_t rows)
+static int32_t cut_until(const struct vc_sorted_view *view, const struct vc_test *test,
+                         int32_t rows)
 {
 	const struct vc_order *order = &view->orders[test->feature];
 	const int32_t ahead = test->missing_left ? (int32_t)(view->n - order->present) : 0;
@@ -63,14 +64,15 @@ static bool is_text(const struct vc_frontier *frontier, const struct vc_interval
 	return frontier->view->orders[span->test.feature].text;
 }
 
-/* Keep the stairs from `first` to `last` whose leaf leaves room for the other side's errors. */
-static bool narrow_stairs(const struct vc_frontier *frontier, struct vc_interval *span,
+/* Keep the Pareto cuts from `first` to `last` whose leaf leaves room for the other side's errors.
+ */
+static bool narrow_pareto(const struct vc_frontier *frontier, struct vc_interval *span,
                           int32_t first, int32_t last)
 {
-	const struct vc_stair *items = frontier->stairs.items;
+	const struct vc_pareto_cut *items = frontier->pareto.items;
 	uint32_t from =
-	        vc_stairs_find(&frontier->stairs, span->first_stair, span->end_stair, first);
-	uint32_t end = vc_stairs_find(&frontier->stairs, from, span->end_stair, last + 1);
+	        vc_pareto_find(&frontier->pareto, span->first_pareto, span->end_pareto, first);
+	uint32_t end = vc_pareto_find(&frontier->pareto, from, span->end_pareto, last + 1);
 	const size_t other = 1 - frontier->leaf_side;
 
 	while (from < end && items[from].errors + vc_interval_floor(span, other, items[from].cut) >=
@@ -82,8 +84,8 @@ static bool narrow_stairs(const struct vc_frontier *frontier, struct vc_interval
 		end--;
 	if (from == end)
 		return false;
-	span->first_stair = from;
-	span->end_stair = end;
+	span->first_pareto = from;
+	span->end_pareto = end;
 	span->first = items[from].cut;
 	span->last = items[end - 1].cut;
 	return true;
@@ -102,7 +104,7 @@ static bool narrow(const struct vc_frontier *frontier, struct vc_interval *span)
 	if (vc_max_int(first, span->first) > vc_min_int(last, span->last))
 		return false;
 	if (frontier->leaf_side != VC_NO_SIDE)
-		return narrow_stairs(frontier, span, vc_max_int(first, span->first),
+		return narrow_pareto(frontier, span, vc_max_int(first, span->first),
 		                     vc_min_int(last, span->last));
 	if (first > span->first)
 		span->first = cut_from(frontier->view, &span->test, first);
@@ -151,7 +153,7 @@ static struct vc_interval pop(struct vc_frontier *frontier)
 /* Queue the cuts strictly between the ends of `span`. */
 static int push_cuts(struct vc_frontier *frontier, struct vc_interval span, struct vc_err *err)
 {
-	const struct vc_view *view = frontier->view;
+	const struct vc_sorted_view *view = frontier->view;
 
 	if (span_floor(&span) >= frontier->target)
 		return 0;
@@ -175,7 +177,7 @@ static int push_subsets(struct vc_frontier *frontier, struct vc_interval span, s
 		return 0;
 	}
 	span.lowers = false;
-	if (push(frontier, span, err))
+	if (push(frontier, span, err) < 0)
 		return -1;
 	span.lowers = true;
 	return push(frontier, span, err);
@@ -184,16 +186,16 @@ static int push_subsets(struct vc_frontier *frontier, struct vc_interval span, s
 /* Queue all the cuts of one feature, with missing cells on one side. */
 static int push_chain(struct vc_frontier *frontier, struct vc_interval span, struct vc_err *err)
 {
-	span.first_stair = (uint32_t)frontier->stairs.count;
+	span.first_pareto = (uint32_t)frontier->pareto.count;
 	if (frontier->leaf_side != VC_NO_SIDE &&
-	    vc_stairs_add(&frontier->stairs, frontier->view, &span.test,
-	                  frontier->leaf_side == VC_LEFT, frontier->target, err))
+	    vc_pareto_add(&frontier->pareto, frontier->view, &span.test,
+	                  frontier->leaf_side == VC_LEFT, frontier->target, err) < 0)
 		return -1;
-	span.end_stair = (uint32_t)frontier->stairs.count;
+	span.end_pareto = (uint32_t)frontier->pareto.count;
 	return push_cuts(frontier, span, err);
 }
 
-int vc_frontier_start(struct vc_frontier *frontier, const struct vc_view *view,
+int vc_frontier_start(struct vc_frontier *frontier, const struct vc_sorted_view *view,
                       const int32_t whole[2], size_t leaf_side, int32_t target, struct vc_err *err)
 {
 	const int32_t n = (int32_t)view->n;
@@ -204,7 +206,7 @@ int vc_frontier_start(struct vc_frontier *frontier, const struct vc_view *view,
 	frontier->view = view;
 	frontier->floor = frontier->target = target;
 	frontier->leaf_side = leaf_side;
-	frontier->count = frontier->stairs.count = 0;
+	frontier->count = frontier->pareto.count = 0;
 	for (uint32_t j = 0; j < view->d; j++) {
 		const struct vc_order *order = &view->orders[j];
 		/* The commonest level goes right: the mirror images are other shares of the splits.
@@ -221,20 +223,20 @@ int vc_frontier_start(struct vc_frontier *frontier, const struct vc_view *view,
 			span.undecided += frontier->level_floors[levels++];
 		if (order->groups < 2)
 			continue;
-		if (order->text ? push(frontier, span, err) : push_chain(frontier, span, err))
+		if ((order->text ? push : push_chain)(frontier, span, err) < 0)
 			return -1;
 		/* Missing cells alone on the left would be the mirror image of a test above. */
 		span.test.missing_left = true;
 		if (order->present < view->n && order->groups > 2) {
 			span.first = cut_from(view, &span.test, n - (int32_t)order->present + 1);
-			if (push_chain(frontier, span, err))
+			if (push_chain(frontier, span, err) < 0)
 				return -1;
 		}
 	}
 	return 0;
 }
 
-static void add(struct vc_batch *batch, const struct vc_interval *span, uint64_t choice)
+static void add(struct vc_test_batch *batch, const struct vc_interval *span, uint64_t choice)
 {
 	batch->spans[batch->count] = *span;
 	batch->tests[batch->count] = span->test;
@@ -242,7 +244,7 @@ static void add(struct vc_batch *batch, const struct vc_interval *span, uint64_t
 }
 
 /* Add up to `share` cuts, evenly spread. */
-static void add_cuts(struct vc_batch *batch, const struct vc_view *view,
+static void add_cuts(struct vc_test_batch *batch, const struct vc_sorted_view *view,
                      const struct vc_interval *span, size_t share)
 {
 	int32_t from = span->first;
@@ -258,22 +260,22 @@ static void add_cuts(struct vc_batch *batch, const struct vc_view *view,
 	}
 }
 
-/* The same among stairs. The widest leaf is always one: its other side bounds all the rest. */
-static void add_stairs(struct vc_batch *batch, const struct vc_frontier *frontier,
+/* The same among Pareto cuts. The widest leaf is always one: its other side bounds all the rest. */
+static void add_pareto(struct vc_test_batch *batch, const struct vc_frontier *frontier,
                        const struct vc_interval *span, size_t share)
 {
-	const size_t count = span->end_stair - span->first_stair;
+	const size_t count = span->end_pareto - span->first_pareto;
 
 	share = vc_min_size(share, count);
 	for (size_t i = 0; i < share; i++) {
 		const size_t at = frontier->leaf_side == VC_LEFT ? (i + 1) * count / share - 1
 		                                                 : i * count / share;
 
-		add(batch, span, (uint64_t)frontier->stairs.items[span->first_stair + at].cut);
+		add(batch, span, (uint64_t)frontier->pareto.items[span->first_pareto + at].cut);
 	}
 }
 
-static void add_subset(struct vc_batch *batch, struct vc_frontier *frontier,
+static void add_subset(struct vc_test_batch *batch, struct vc_frontier *frontier,
                        const struct vc_interval *span)
 {
 	const uint64_t bit = UINT64_C(1) << span->level;
@@ -284,7 +286,7 @@ static void add_subset(struct vc_batch *batch, struct vc_frontier *frontier,
 		frontier->floor = vc_min_int(frontier->floor, span_floor(span));
 }
 
-void vc_frontier_take(struct vc_frontier *frontier, struct vc_batch *batch, size_t least,
+void vc_frontier_take(struct vc_frontier *frontier, struct vc_test_batch *batch, size_t least,
                       size_t most)
 {
 	batch->count = 0;
@@ -298,7 +300,7 @@ void vc_frontier_take(struct vc_frontier *frontier, struct vc_batch *batch, size
 		if (is_text(frontier, &span))
 			add_subset(batch, frontier, &span);
 		else if (frontier->leaf_side != VC_NO_SIDE)
-			add_stairs(batch, frontier, &span, share);
+			add_pareto(batch, frontier, &span, share);
 		else
 			add_cuts(batch, frontier->view, &span, share);
 	}
@@ -310,7 +312,7 @@ static bool same_span(const struct vc_interval *a, const struct vc_interval *b)
 	       a->low.rows == b->low.rows;
 }
 
-static int update_subsets(struct vc_frontier *frontier, const struct vc_batch *batch, size_t i,
+static int update_subsets(struct vc_frontier *frontier, const struct vc_test_batch *batch, size_t i,
                           struct vc_err *err)
 {
 	struct vc_interval span = batch->spans[i];
@@ -325,7 +327,7 @@ static int update_subsets(struct vc_frontier *frontier, const struct vc_batch *b
 	return push_subsets(frontier, span, err);
 }
 
-static int update_cuts(struct vc_frontier *frontier, const struct vc_batch *batch, size_t i,
+static int update_cuts(struct vc_frontier *frontier, const struct vc_test_batch *batch, size_t i,
                        struct vc_err *err)
 {
 	struct vc_interval before = batch->spans[i], after = before;
@@ -333,25 +335,27 @@ static int update_cuts(struct vc_frontier *frontier, const struct vc_batch *batc
 	if (i > 0 && same_span(&batch->spans[i - 1], &before))
 		before.low = batch->points[i - 1];
 	before.high = after.low = batch->points[i];
-	if (push_cuts(frontier, before, err))
+	if (push_cuts(frontier, before, err) < 0)
 		return -1;
 	if (i + 1 < batch->count && same_span(&batch->spans[i + 1], &batch->spans[i]))
 		return 0;
 	return push_cuts(frontier, after, err);
 }
 
-int vc_frontier_update(struct vc_frontier *frontier, struct vc_batch *batch, struct vc_err *err)
+int vc_frontier_update(struct vc_frontier *frontier, struct vc_test_batch *batch,
+                       struct vc_err *err)
 {
 	for (size_t i = 0; i < batch->count; i++) {
-		struct vc_point *point = &batch->points[i];
+		struct vc_tried_test *point = &batch->points[i];
 
 		for (size_t side = 0; side < 2; side++)
 			point->floor[side] =
 			        vc_max_int(point->floor[side],
 			                   vc_interval_floor(&batch->spans[i], side, point->rows));
 		frontier->floor = vc_min_int(frontier->floor, total(*point));
-		if (is_text(frontier, &batch->spans[i]) ? update_subsets(frontier, batch, i, err)
-		                                        : update_cuts(frontier, batch, i, err))
+		const bool text = is_text(frontier, &batch->spans[i]);
+
+		if ((text ? update_subsets : update_cuts)(frontier, batch, i, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -368,7 +372,7 @@ int32_t vc_frontier_floor(const struct vc_frontier *frontier)
 
 void vc_frontier_free(struct vc_frontier *frontier)
 {
-	vc_stairs_free(&frontier->stairs);
+	vc_pareto_free(&frontier->pareto);
 	free(frontier->level_floors);
 	free(frontier->subsets_tried);
 	free(frontier->heap);

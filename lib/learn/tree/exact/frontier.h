@@ -12,13 +12,13 @@
 enum { VC_NO_SIDE = 2 };
 
 /* A test: the rows that it sends left, and lower bounds on the errors of each side. */
-struct vc_point {
+struct vc_tried_test {
 	int32_t rows, floor[2];
 };
 
 struct vc_interval {
 	int64_t priority; /* the least is taken first */
-	struct vc_point low, high;
+	struct vc_tried_test low, high;
 	struct vc_test test; /* at the low end */
 	/* Text: the groups from `level` on are left at the high end and right at the low end. The
 	 * test to try next moves that group at the low end, or if `lowers` at the high end. */
@@ -28,24 +28,24 @@ struct vc_interval {
 	uint32_t first_level; /* where the column's level floors begin */
 	/* Ordered: the first and last cut that are still in question. */
 	int32_t first, last;
-	uint32_t first_stair, end_stair; /* beside a leaf: the only ones among them that matter */
+	uint32_t first_pareto, end_pareto; /* beside a leaf: the only ones among them that matter */
 };
 
 /* Tests to try, each within the span of the same index. Whoever tries them fills `points`. */
-struct vc_batch {
+struct vc_test_batch {
 	size_t count;
 	struct vc_test tests[VC_LANES];
 	struct vc_interval spans[VC_LANES];
-	struct vc_point points[VC_LANES];
+	struct vc_tried_test points[VC_LANES];
 };
 
 /* Starts as {0}, and keeps its memory from one use to the next. */
 struct vc_frontier {
-	const struct vc_view *view;
+	const struct vc_sorted_view *view;
 	int32_t target;   /* only trees with fewer errors are of interest; the caller lowers it */
 	int32_t floor;    /* of the tests that were tried or given up */
 	size_t leaf_side; /* the side that must be a leaf, or VC_NO_SIDE */
-	struct vc_stairs stairs;
+	struct vc_pareto_cuts pareto;
 	/* For each text column in turn, for each of its first vc_level_bits groups: the fewest
 	 * errors of either subtree on that group alone, or less. A tree's errors add up over
 	 * disjoint rows, so a group costs at least this on whichever side it ends. The caller fills
@@ -68,16 +68,17 @@ static inline size_t vc_level_bits(const struct vc_order *order)
 
 /* Begin with all tests on a sorted view. `whole` bounds the errors of the left and of the right
  * subtree if it gets all rows. */
-int vc_frontier_start(struct vc_frontier *frontier, const struct vc_view *view,
+int vc_frontier_start(struct vc_frontier *frontier, const struct vc_sorted_view *view,
                       const int32_t whole[2], size_t leaf_side, int32_t target, struct vc_err *err);
 
 /* Take up to `most` tests, with several from one span if there are fewer than `least` otherwise.
  * An empty batch means that the frontier is exhausted. */
-void vc_frontier_take(struct vc_frontier *frontier, struct vc_batch *batch, size_t least,
+void vc_frontier_take(struct vc_frontier *frontier, struct vc_test_batch *batch, size_t least,
                       size_t most);
 
 /* Take in the points of a batch. */
-int vc_frontier_update(struct vc_frontier *frontier, struct vc_batch *batch, struct vc_err *err);
+int vc_frontier_update(struct vc_frontier *frontier, struct vc_test_batch *batch,
+                       struct vc_err *err);
 
 /* No test makes fewer errors than this. It is at most the target. */
 int32_t vc_frontier_floor(const struct vc_frontier *frontier);

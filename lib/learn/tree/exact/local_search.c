@@ -1,3 +1,6 @@
+/* Replacing a subtree with the best one for its rows never adds an error. Small subtrees go first,
+ * so that a search that is cut short still beats the greedy tree, and branch and bound at the root
+ * starts with a tight upper bound. */
 #include "learn/tree/exact/local_search.h"
 #include "base/sort.h"
 #include <stdlib.h>
@@ -8,50 +11,51 @@ struct vc_subtree {
 	uint32_t label, run, most; /* a leaf's class being counted, its rows, and the most so far */
 };
 
-int vc_workshop_open(struct vc_workshop *shop, const struct vc_task *task, size_t depth,
-                     struct vc_err *err)
+int vc_local_search_open(struct vc_local_search *local, const struct vc_task *task, size_t depth,
+                         struct vc_err *err)
 {
 	const struct vc_data *data = task->data;
 	uint32_t *next;
 
-	shop->data = data;
-	shop->depth = depth;
-	VC_TAKE(&shop->arena, shop->marks, data->n);
-	VC_TAKE(&shop->arena, shop->leaf_of, data->n);
-	VC_TAKE(&shop->arena, shop->by_class, data->n);
-	VC_TAKE(&shop->arena, next, vc_class_count(&data->target));
-	if (shop->arena.failed)
+	local->data = data;
+	local->depth = depth;
+	VC_TAKE(&local->arena, local->marks, data->n);
+	VC_TAKE(&local->arena, local->leaf_of, data->n);
+	VC_TAKE(&local->arena, local->by_class, data->n);
+	VC_TAKE(&local->arena, next, vc_class_count(&data->target));
+	if (local->arena.failed)
 		return vc_fail_memory(err);
-	if (vc_view_table(&shop->table, data, task->run, err) ||
-	    vc_view_find_twins(&shop->table, err))
+	if (vc_view_table(&local->table, data, task->run, err) < 0)
 		return -1;
-	for (size_t label = 1; label < shop->table.classes; label++)
-		next[label] = next[label - 1] + shop->table.totals[label - 1];
+	if (vc_view_find_twins(&local->table, err) < 0)
+		return -1;
+	for (size_t label = 1; label < local->table.classes; label++)
+		next[label] = next[label - 1] + local->table.totals[label - 1];
 	for (uint32_t i = 0; i < data->n; i++)
-		shop->by_class[next[data->labels[i]]++] = i;
-	return vc_search_open(&shop->search, &shop->table, task->run, err);
+		local->by_class[next[data->labels[i]]++] = i;
+	return vc_search_open(&local->search, &local->table, task->run, err);
 }
 
-void vc_workshop_close(struct vc_workshop *shop)
+void vc_local_search_close(struct vc_local_search *local)
 {
-	vc_search_close(&shop->search);
-	vc_view_free(&shop->table);
-	for (size_t i = 0; i < VC_COUNT(shop->parts); i++)
-		vc_view_free(&shop->parts[i]);
-	free(shop->subtrees);
-	vc_arena_free(&shop->arena);
+	vc_search_close(&local->search);
+	vc_view_free(&local->table);
+	for (size_t i = 0; i < VC_COUNT(local->parts); i++)
+		vc_view_free(&local->parts[i]);
+	free(local->subtrees);
+	vc_arena_free(&local->arena);
 }
 
 /* Rows come class by class, so that each leaf needs only one count at a time. */
-static void count_leaf_errors(const struct vc_workshop *shop, const struct vc_tree *tree)
+static void count_leaf_errors(const struct vc_local_search *local, const struct vc_tree *tree)
 {
-	const struct vc_data *data = shop->data;
+	const struct vc_data *data = local->data;
 
 	for (size_t i = 0; i < data->n; i++)
-		shop->leaf_of[i] = vc_tree_leaf(tree, data->x, i);
+		local->leaf_of[i] = vc_tree_leaf(tree, data->x, i);
 	for (size_t i = 0; i < data->n; i++) {
-		const uint32_t row = shop->by_class[i];
-		struct vc_subtree *leaf = &shop->subtrees[shop->leaf_of[row]];
+		const uint32_t row = local->by_class[i];
+		struct vc_subtree *leaf = &local->subtrees[local->leaf_of[row]];
 
 		leaf->run = leaf->label == data->labels[row] ? leaf->run + 1 : 1;
 		leaf->label = data->labels[row];
@@ -62,18 +66,18 @@ static void count_leaf_errors(const struct vc_workshop *shop, const struct vc_tr
 	}
 }
 
-/* Fill shop->subtrees and shop->leaf_of for a tree whose root reaches all its nodes. */
-static int survey(struct vc_workshop *shop, const struct vc_tree *tree, struct vc_err *err)
+/* Fill local->subtrees and local->leaf_of for a tree whose root reaches all its nodes. */
+static int survey(struct vc_local_search *local, const struct vc_tree *tree, struct vc_err *err)
 {
 	const struct vc_node *nodes = tree->nodes;
 
-	if (!VC_RESERVE(shop->subtrees, shop->subtree_capacity, tree->count))
+	if (!VC_RESERVE(local->subtrees, local->subtree_capacity, tree->count))
 		return vc_fail_memory(err);
-	struct vc_subtree *at = shop->subtrees;
+	struct vc_subtree *at = local->subtrees;
 
 	for (size_t i = 0; i < tree->count; i++)
 		at[i] = (struct vc_subtree){0};
-	count_leaf_errors(shop, tree);
+	count_leaf_errors(local, tree);
 	for (size_t i = 0; i < tree->count; i++)
 		if (nodes[i].left)
 			at[nodes[i].left].depth = at[nodes[i].right].depth = at[i].depth + 1;
@@ -86,104 +90,105 @@ static int survey(struct vc_workshop *shop, const struct vc_tree *tree, struct v
 }
 
 /* Drop the nodes that were replaced, and survey the rest. */
-static int tidy(struct vc_incumbent *best, struct vc_workshop *shop, struct vc_err *err)
+static int tidy(struct vc_best_tree *best, struct vc_local_search *local, struct vc_err *err)
 {
-	struct vc_sketch old = best->sketch;
+	struct vc_tree_builder old = best->builder;
 
-	if (shop->surveyed == &best->sketch)
+	if (local->surveyed == &best->builder)
 		return 0;
-	best->sketch = (struct vc_sketch){0};
-	const bool failed = vc_sketch_copy(&best->sketch, &old.tree, err) ||
-	                    survey(shop, &best->sketch.tree, err);
+	best->builder = (struct vc_tree_builder){0};
+	const int result = vc_builder_copy(&best->builder, &old.tree, err);
 
-	vc_sketch_free(&old);
-	if (failed)
+	vc_builder_free(&old);
+	if (result < 0 || survey(local, &best->builder.tree, err) < 0)
 		return -1;
-	shop->surveyed = &best->sketch;
-	best->splits = shop->subtrees[0].splits;
-	best->errors = shop->subtrees[0].errors;
+	local->surveyed = &best->builder;
+	best->splits = local->subtrees[0].splits;
+	best->errors = local->subtrees[0].errors;
 	return 0;
 }
 
-int vc_incumbent_offer(struct vc_incumbent *best, struct vc_workshop *shop,
-                       const struct vc_tree *tree, uint32_t errors, struct vc_err *err)
+int vc_offer_tree(struct vc_best_tree *best, struct vc_local_search *local,
+                  const struct vc_tree *tree, uint32_t errors, struct vc_err *err)
 {
-	if (best->sketch.tree.count > 0 && errors >= best->errors)
+	if (best->builder.tree.count > 0 && errors >= best->errors)
 		return 0;
-	shop->surveyed = NULL;
-	if (vc_sketch_copy(&best->sketch, tree, err))
+	local->surveyed = NULL;
+	if (vc_builder_copy(&best->builder, tree, err) < 0)
 		return -1;
-	best->splits = best->sketch.tree.count / 2;
+	best->splits = best->builder.tree.count / 2;
 	best->errors = errors;
 	return 0;
 }
 
-static bool has_steps(struct vc_workshop *shop)
+static bool has_steps(struct vc_local_search *local)
 {
-	return vc_searcher_spend(&shop->search.lead, 0);
+	return vc_searcher_spend(&local->search.lead, 0);
 }
 
-/* A plan on its way into a sketch. */
+/* A plan on its way into a tree. */
 struct graft {
-	struct vc_workshop *shop;
-	struct vc_sketch *sketch;
+	struct vc_local_search *local;
+	struct vc_tree_builder *builder;
 	const struct vc_test *next;
 };
 
 /* Put the plan's next subtree at `node`, whose rows are `view`. The views from `spare` on are free.
  * The recursion is no deeper than a plan is long. */
-static int graft_at(struct graft *graft, uint32_t node, struct vc_view *view, struct vc_view *spare,
-                    struct vc_err *err)
+static int graft_at(struct graft *graft, uint32_t node, struct vc_sorted_view *view,
+                    struct vc_sorted_view *spare, struct vc_err *err)
 {
-	struct vc_workshop *shop = graft->shop;
+	struct vc_local_search *local = graft->local;
 	const struct vc_test test = *graft->next++;
 	const bool grows[2] = {test.left_grows, test.right_grows};
 	struct vc_stump stump = {.feature = test.feature};
 
 	vc_view_sort(view);
 	if (test.feature != VC_NONE)
-		vc_mark_tests(shop->marks, view, &test, 1);
-	else if (vc_best_stump(&stump, view, 0, view->d, &shop->search.lead.stump_room, err))
+		vc_mark_tests(local->marks, view, &test, 1);
+	else if (vc_best_stump(&stump, view, 0, view->d, &local->search.lead.stump_room, err) < 0)
 		return -1;
 	else
-		vc_stump_mark(shop->marks, &stump, view);
-	if (vc_sketch_split(graft->sketch, node, shop->data, view, stump.feature, shop->marks, err))
+		vc_stump_mark(local->marks, &stump, view);
+	if (vc_split_as_marked(graft->builder, node, local->data, view, stump.feature, local->marks,
+	                       err) < 0)
 		return -1;
 	for (uint32_t side = 0; side < 2; side++) {
 		if (!grows[side])
 			continue;
-		vc_mark_tests(shop->marks, view, &test, 1);
-		if (vc_view_part(spare, view, shop->marks, side == VC_LEFT, err) ||
-		    graft_at(graft, graft->sketch->tree.nodes[node].left + side, spare, spare + 1,
-		             err))
+		vc_mark_tests(local->marks, view, &test, 1);
+		if (vc_view_part(spare, view, local->marks, side == VC_LEFT, err) < 0)
+			return -1;
+		if (graft_at(graft, graft->builder->tree.nodes[node].left + side, spare, spare + 1,
+		             err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-/* Solve `goal` for the rows of `node`, which are `view`. Graft a better tree, if there is a sketch.
- */
-static int replace(struct vc_outcome *out, struct graft graft, uint32_t node, struct vc_view *view,
-                   struct vc_view *spare, struct vc_goal goal, struct vc_err *err)
+/* Solve `goal` for the rows of `node`, which are `view`. With a builder, graft a better tree. */
+static int replace(struct vc_best_subtree *out, struct graft graft, uint32_t node,
+                   struct vc_sorted_view *view, struct vc_sorted_view *spare, struct vc_goal goal,
+                   struct vc_err *err)
 {
-	const struct vc_subtree *old = &graft.shop->subtrees[node];
+	const struct vc_subtree *old = &graft.local->subtrees[node];
 
-	goal.depth = vc_min_size(goal.depth, graft.shop->depth - old->depth);
+	goal.depth = vc_min_size(goal.depth, graft.local->depth - old->depth);
 	goal.target = old->errors;
-	if (vc_searcher_solve(&graft.shop->search.lead, view, 0, goal, out, err))
+	if (vc_searcher_solve(&graft.local->search.lead, view, 0, goal, out, err) < 0)
 		return -1;
-	if (!graft.sketch || out->errors >= old->errors)
+	if (!graft.builder || out->errors >= old->errors)
 		return 0;
-	graft.sketch->tree.nodes[node] = (struct vc_node){0};
-	graft.shop->surveyed = NULL;
+	graft.builder->tree.nodes[node] = (struct vc_node){0};
+	graft.local->surveyed = NULL;
 	graft.next = out->plan;
 	return out->count == 0 ? 0 : graft_at(&graft, node, view, spare, err);
 }
 
 /* One visit to each of some subtrees that do not overlap. */
-struct pass {
-	struct vc_workshop *shop;
-	struct vc_sketch *sketch; /* NULL for only the changes */
+struct subtree_pass {
+	struct vc_local_search *local;
+	struct vc_tree_builder *builder; /* NULL for only the changes */
 	struct vc_goal reach;
 	bool may_grow;
 	size_t count;
@@ -192,37 +197,38 @@ struct pass {
 	struct vc_arena arena;
 };
 
-static int open_pass(struct pass *pass, struct vc_incumbent *best, struct vc_err *err)
+static int open_pass(struct subtree_pass *pass, struct vc_best_tree *best, struct vc_err *err)
 {
-	const size_t count = best->sketch.tree.count;
+	const size_t count = best->builder.tree.count;
 
 	VC_TAKE(&pass->arena, pass->nodes, count);
 	VC_TAKE(&pass->arena, pass->order, count);
 	VC_TAKE(&pass->arena, pass->changes, count);
 	if (pass->arena.failed)
 		return vc_fail_memory(err);
-	if (tidy(best, pass->shop, err))
+	if (tidy(best, pass->local, err) < 0)
 		return -1;
-	for (size_t node = 0; node < best->sketch.tree.count; node++)
-		pass->shop->subtrees[node].owner = VC_NONE;
+	for (size_t node = 0; node < best->builder.tree.count; node++)
+		pass->local->subtrees[node].owner = VC_NONE;
 	return 0;
 }
 
-static void choose(struct pass *pass, uint32_t node)
+static void choose(struct subtree_pass *pass, uint32_t node)
 {
-	pass->shop->subtrees[node].owner = (uint32_t)pass->count;
+	pass->local->subtrees[node].owner = (uint32_t)pass->count;
 	pass->nodes[pass->count++] = node;
 }
 
-static int visit_one(const struct pass *pass, size_t i, struct vc_view *view, struct vc_err *err)
+static int visit_one(const struct subtree_pass *pass, size_t i, struct vc_sorted_view *view,
+                     struct vc_err *err)
 {
-	const struct vc_subtree *old = &pass->shop->subtrees[pass->nodes[i]];
+	const struct vc_subtree *old = &pass->local->subtrees[pass->nodes[i]];
 	const struct vc_goal goal = {.depth = pass->reach.depth,
 	                             .splits = pass->may_grow ? pass->reach.splits : old->splits};
-	const struct graft graft = {.shop = pass->shop, .sketch = pass->sketch};
-	struct vc_outcome outcome;
+	const struct graft graft = {.local = pass->local, .builder = pass->builder};
+	struct vc_best_subtree outcome;
 
-	if (replace(&outcome, graft, pass->nodes[i], view, view + 1, goal, err))
+	if (replace(&outcome, graft, pass->nodes[i], view, view + 1, goal, err) < 0)
 		return -1;
 	pass->changes[i] = (double)outcome.errors - old->errors;
 	return 0;
@@ -230,45 +236,47 @@ static int visit_one(const struct pass *pass, size_t i, struct vc_view *view, st
 
 /* Visit subtrees first..end-1, whose rows are among those of `within`. The list is halved again and
  * again, so that a row is filtered only a few times however many subtrees there are. */
-static int visit(const struct pass *pass, size_t first, size_t end, struct vc_view *within,
-                 struct vc_view *view, struct vc_err *err)
+static int visit(const struct subtree_pass *pass, size_t first, size_t end,
+                 struct vc_sorted_view *within, struct vc_sorted_view *view, struct vc_err *err)
 {
-	struct vc_workshop *shop = pass->shop;
+	struct vc_local_search *local = pass->local;
 	const size_t middle = first + (end - first) / 2;
 
-	if (first == end || !vc_searcher_spend(&shop->search.lead, VC_ROW_STEPS * within->n))
+	if (first == end || !vc_searcher_spend(&local->search.lead, VC_ROW_STEPS * within->n))
 		return 0;
-	vc_searcher_sort(&shop->search.lead, within);
+	vc_searcher_sort(&local->search.lead, within);
 	for (size_t i = 0; i < within->n; i++) {
-		const uint32_t owner = shop->subtrees[shop->leaf_of[within->rows[i]]].owner;
+		const uint32_t owner = local->subtrees[local->leaf_of[within->rows[i]]].owner;
 
-		shop->marks[i] = owner >= first && owner < end;
+		local->marks[i] = owner >= first && owner < end;
 	}
-	if (vc_view_part(view, within, shop->marks, 1, err))
+	if (vc_view_part(view, within, local->marks, 1, err) < 0)
 		return -1;
 	if (end - first == 1)
 		return visit_one(pass, first, view, err);
-	return visit(pass, first, middle, view, view + 1, err)
-	               ? -1
-	               : visit(pass, middle, end, view, view + 1, err);
+	if (visit(pass, first, middle, view, view + 1, err) < 0)
+		return -1;
+	return visit(pass, middle, end, view, view + 1, err);
 }
 
-static int visit_all(const struct pass *pass, struct vc_err *err)
+static int visit_all(const struct subtree_pass *pass, struct vc_err *err)
 {
-	return visit(pass, 0, pass->count, &pass->shop->table, pass->shop->parts, err);
+	return visit(pass, 0, pass->count, &pass->local->table, pass->local->parts, err);
 }
 
-static int split_leaves(struct pass *pass, struct vc_incumbent *best, size_t spare,
+static int split_leaves(struct subtree_pass *pass, struct vc_best_tree *best, size_t spare,
                         struct vc_err *err)
 {
-	struct vc_subtree *at = pass->shop->subtrees;
+	struct vc_subtree *at = pass->local->subtrees;
 	size_t kept = 0;
 
-	for (uint32_t node = 0; node < best->sketch.tree.count; node++)
+	for (uint32_t node = 0; node < best->builder.tree.count; node++)
 		if (at[node].splits == 0 && at[node].errors > 0 &&
-		    at[node].depth < pass->shop->depth)
+		    at[node].depth < pass->local->depth)
 			choose(pass, node);
-	if (visit_all(pass, err) || vc_sort_order(pass->order, pass->changes, pass->count, err))
+	if (visit_all(pass, err) < 0)
+		return -1;
+	if (vc_sort_order(pass->order, pass->changes, pass->count, err) < 0)
 		return -1;
 	for (size_t i = 0; i < pass->count; i++) {
 		const uint32_t node = pass->nodes[pass->order[i]];
@@ -278,35 +286,37 @@ static int split_leaves(struct pass *pass, struct vc_incumbent *best, size_t spa
 			pass->order[kept++] = node;
 	}
 	pass->count = 0;
-	pass->sketch = &best->sketch;
+	pass->builder = &best->builder;
 	for (size_t i = 0; i < kept; i++)
 		choose(pass, pass->order[i]);
 	return visit_all(pass, err);
 }
 
-int vc_improve_leaves(struct vc_incumbent *best, struct vc_workshop *shop, size_t splits,
+int vc_improve_leaves(struct vc_best_tree *best, struct vc_local_search *local, size_t splits,
                       struct vc_err *err)
 {
-	struct pass pass = {.shop = shop, .reach = {.depth = 1, .splits = 1}, .may_grow = true};
+	struct subtree_pass pass = {
+	        .local = local, .reach = {.depth = 1, .splits = 1}, .may_grow = true};
 
-	if (!has_steps(shop))
+	if (!has_steps(local))
 		return 0;
-	const bool failed = open_pass(&pass, best, err) ||
-	                    split_leaves(&pass, best, splits - best->splits, err);
+	int result = open_pass(&pass, best, err);
 
+	if (result == 0)
+		result = split_leaves(&pass, best, splits - best->splits, err);
 	vc_arena_free(&pass.arena);
-	return failed ? -1 : tidy(best, shop, err);
+	return result < 0 ? -1 : tidy(best, local, err);
 }
 
 /* Replace each largest subtree, short of the whole tree, that the pass's reach can stand in for. */
-static int replace_subtrees(struct pass *pass, struct vc_err *err)
+static int replace_subtrees(struct subtree_pass *pass, struct vc_err *err)
 {
-	const struct vc_tree *tree = &pass->sketch->tree;
-	struct vc_subtree *at = pass->shop->subtrees;
+	const struct vc_tree *tree = &pass->builder->tree;
+	struct vc_subtree *at = pass->local->subtrees;
 
 	for (uint32_t node = 1; node < tree->count; node++) {
 		const struct vc_node *test = &tree->nodes[node];
-		const size_t splits = at[node].splits, room = pass->shop->depth - at[node].depth;
+		const size_t splits = at[node].splits, room = pass->local->depth - at[node].depth;
 		const bool within = pass->may_grow
 		                            ? room > 0 && (splits == 0 || room <= pass->reach.depth)
 		                            : splits > 0 && splits <= pass->reach.splits;
@@ -319,47 +329,51 @@ static int replace_subtrees(struct pass *pass, struct vc_err *err)
 	return visit_all(pass, err);
 }
 
-int vc_improve_subtrees(struct vc_incumbent *best, struct vc_workshop *shop, bool may_grow,
+int vc_improve_subtrees(struct vc_best_tree *best, struct vc_local_search *local, bool may_grow,
                         struct vc_err *err)
 {
 	/* Depths and splits, by rising cost. */
 	static const uint8_t sized[][2] = {{2, 2}, {2, 3}, {3, 3}, {3, 5}, {3, 7}};
 	const size_t passes = may_grow ? VC_PLAN_DEPTH_MAX : VC_COUNT(sized);
 
-	for (size_t i = 0; i < passes && has_steps(shop); i++) {
-		struct pass pass = {.shop = shop, .sketch = &best->sketch, .may_grow = may_grow};
+	for (size_t i = 0; i < passes && has_steps(local); i++) {
+		struct subtree_pass pass = {
+		        .local = local, .builder = &best->builder, .may_grow = may_grow};
 
 		pass.reach.depth = may_grow ? i + 1 : sized[i][0];
 		pass.reach.splits = may_grow ? vc_full_splits(i + 1) : sized[i][1];
-		if (best->errors == shop->table.twin_errors || (may_grow && i + 1 >= shop->depth))
+		if (best->errors == local->table.twin_errors || (may_grow && i + 1 >= local->depth))
 			break;
-		const bool failed = open_pass(&pass, best, err) || replace_subtrees(&pass, err);
+		int result = open_pass(&pass, best, err);
 
+		if (result == 0)
+			result = replace_subtrees(&pass, err);
 		vc_arena_free(&pass.arena);
-		if (failed || tidy(best, shop, err))
+		if (result < 0 || tidy(best, local, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-int vc_improve_whole(struct vc_incumbent *best, struct vc_workshop *shop, size_t splits,
+int vc_improve_whole(struct vc_best_tree *best, struct vc_local_search *local, size_t splits,
                      uint32_t *floor, struct vc_err *err)
 {
-	struct vc_goal goal = {.depth = shop->depth, .splits = splits, .floor = *floor};
-	const struct graft graft = {.shop = shop, .sketch = &best->sketch};
-	const struct vc_searcher *lead = &shop->search.lead;
-	struct vc_outcome outcome;
+	struct vc_goal goal = {.depth = local->depth, .splits = splits, .floor = *floor};
+	const struct graft graft = {.local = local, .builder = &best->builder};
+	const struct vc_searcher *lead = &local->search.lead;
+	struct vc_best_subtree outcome;
 
-	if (tidy(best, shop, err))
+	if (tidy(best, local, err) < 0)
 		return -1;
 	/* Each attempt costs several times the last, so none begins that is unlikely to end. */
 	do {
-		if (replace(&outcome, graft, 0, &shop->table, shop->parts, goal, err) ||
-		    tidy(best, shop, err))
+		if (replace(&outcome, graft, 0, &local->table, local->parts, goal, err) < 0)
+			return -1;
+		if (tidy(best, local, err) < 0)
 			return -1;
 		*floor = goal.floor = outcome.floor;
 		goal.insistence += 2;
-	} while (*floor < best->errors && goal.insistence <= VC_INSISTENCE_MAX && has_steps(shop) &&
-	         lead->spent < lead->allowance / 4);
+	} while (*floor < best->errors && goal.insistence <= VC_INSISTENCE_MAX &&
+	         has_steps(local) && lead->spent < lead->allowance / 4);
 	return 0;
 }

@@ -4,25 +4,27 @@
 #define VC_LEARN_TREE_EXACT_PARETO_CUTS_H
 #include "learn/tree/exact/subtree.h"
 
-struct vc_stair {
+struct vc_pareto_cut {
 	int32_t cut;    /* the rows on the left */
 	int32_t errors; /* of the leaf */
 };
 
-/* Starts as {0}, and keeps its memory. It holds the stairs of many chains of cuts, end to end. */
-struct vc_stairs {
-	struct vc_stair *items;
+/* Starts as {0}, and keeps its memory. It holds the Pareto cuts of many chains of cuts, end to end.
+ */
+struct vc_pareto_cuts {
+	struct vc_pareto_cut *items;
 	uint32_t *counts; /* by class */
 	size_t count, capacity, class_capacity;
 };
 
-/* Append, by rising cut, the stairs with fewer than `limit` errors among the cuts that have the
- * feature and the side for missing cells of `test`. */
-int vc_stairs_add(struct vc_stairs *stairs, const struct vc_view *view, const struct vc_test *test,
-                  bool leaf_left, int32_t limit, struct vc_err *err);
+/* Append, by rising cut, the Pareto cuts with fewer than `limit` errors among the cuts that have
+ * the feature and the side for missing cells of `test`. */
+int vc_pareto_add(struct vc_pareto_cuts *pareto, const struct vc_sorted_view *view,
+                  const struct vc_test *test, bool leaf_left, int32_t limit, struct vc_err *err);
 
 /* The first of the items from..end-1 whose cut is at least `cut`, or else `end`. */
-uint32_t vc_stairs_find(const struct vc_stairs *stairs, uint32_t from, uint32_t end, int32_t cut);
+uint32_t vc_pareto_find(const struct vc_pareto_cuts *pareto, uint32_t from, uint32_t end,
+                        int32_t cut);
 
-void vc_stairs_free(struct vc_stairs *stairs);
+void vc_pareto_free(struct vc_pareto_cuts *pareto);
 #endif

@@ -37,7 +37,7 @@ enum { narrow_own_bit = 1, wide_own_bit = 1 };
 #define LANE int32_t
 #include "learn/tree/exact/scan_body.h"
 
-size_t vc_scan_room(const struct vc_view *view)
+size_t vc_scan_room(const struct vc_sorted_view *view)
 {
 	const size_t classes = view->classes;
 	size_t spare = 0;

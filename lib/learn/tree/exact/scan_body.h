@@ -18,7 +18,7 @@ struct NAME(pair) {
 
 /* The work on the WIDTH lanes that begin at `shift`. */
 struct NAME(pass) {
-	const struct vc_view *view;
+	const struct vc_sorted_view *view;
 	const uint32_t *marks;
 	size_t shift;
 	PAIR *totals, *counts; /* by class */
@@ -282,7 +282,7 @@ static PAIR NAME(many_classes)(const PASS *pass, size_t first, size_t end)
 
 static void NAME(count_totals)(const PASS *pass)
 {
-	const struct vc_view *view = pass->view;
+	const struct vc_sorted_view *view = pass->view;
 	PAIR *totals = pass->totals;
 
 	memset(totals, 0, view->classes * sizeof *totals);

@@ -10,7 +10,7 @@ enum {
 };
 
 /* Report progress, and end the allowance if the time is up. */
-static void look_up(struct vc_searcher *searcher)
+static void check_clock(struct vc_searcher *searcher)
 {
 	const struct vc_search *search = searcher->search;
 	const double now = vc_seconds();
@@ -29,7 +29,7 @@ bool vc_searcher_spend(struct vc_searcher *searcher, uint64_t steps)
 {
 	searcher->spent += steps;
 	if (searcher->spent >= searcher->next_look && searcher->spent < searcher->allowance)
-		look_up(searcher);
+		check_clock(searcher);
 	return searcher->spent < searcher->allowance;
 }
 
@@ -42,7 +42,7 @@ struct vc_search_frame *vc_searcher_frame(struct vc_searcher *searcher, size_t l
 	return VC_RESERVE(frame->marks, frame->mark_capacity, rows) ? frame : NULL;
 }
 
-void vc_searcher_sort(struct vc_searcher *searcher, struct vc_view *view)
+void vc_searcher_sort(struct vc_searcher *searcher, struct vc_sorted_view *view)
 {
 	if (!view->sorted)
 		searcher->spent += VC_SORT_STEPS * view->parent->n * view->d;
@@ -74,7 +74,7 @@ static int scan_block(void *context, size_t block, size_t worker, struct vc_err 
 {
 	struct shared_scan *shared = context;
 
-	return scan_with(&shared->search->crew[worker], &shared->blocks[block], err);
+	return scan_with(&shared->search->workers[worker], &shared->blocks[block], err);
 }
 
 /* At the root, threads share out the columns. */
@@ -88,7 +88,7 @@ static int scan_in_parallel(struct vc_search *search, struct vc_scan *scan, stru
 		shared.blocks[block].first = d * block / count;
 		shared.blocks[block].end = d * (block + 1) / count;
 	}
-	if (vc_parallel(search->run, count, scan_block, &shared, err))
+	if (vc_parallel(search->run, count, scan_block, &shared, err) < 0)
 		return -1;
 	*scan = shared.blocks[0];
 	for (size_t block = 1; block < count; block++)
@@ -100,7 +100,7 @@ static int scan_in_parallel(struct vc_search *search, struct vc_scan *scan, stru
 	return 0;
 }
 
-static uint64_t scan_steps(const struct vc_view *view)
+static uint64_t scan_steps(const struct vc_sorted_view *view)
 {
 	const uint64_t n = view->n, classes = view->classes;
 	uint64_t steps = 2 * n;
@@ -126,7 +126,7 @@ static uint64_t scan_steps(const struct vc_view *view)
 
 int vc_searcher_scan(struct vc_searcher *searcher, struct vc_scan *scan, struct vc_err *err)
 {
-	const struct vc_view *view = scan->view;
+	const struct vc_sorted_view *view = scan->view;
 
 	scan->end = view->d;
 	searcher->spent += scan_steps(view) + (VC_TEST_STEPS + view->n / 4) * scan->lanes;
@@ -143,8 +143,8 @@ void vc_search_allow(struct vc_search *search, uint64_t steps, double deadline)
 	search->deadline = deadline;
 }
 
-int vc_search_open(struct vc_search *search, const struct vc_view *table, const struct vc_run *run,
-                   struct vc_err *err)
+int vc_search_open(struct vc_search *search, const struct vc_sorted_view *table,
+                   const struct vc_run *run, struct vc_err *err)
 {
 	*search = (struct vc_search){
 	        .run = run, .simd = vc_simd_level(), .scans = true, .patience = PATIENCE};
@@ -152,14 +152,14 @@ int vc_search_open(struct vc_search *search, const struct vc_view *table, const 
 	for (size_t j = 0; j < table->d; j++)
 		if (table->orders[j].text && table->classes > VC_SCAN_TEXT_CLASSES_MAX)
 			search->scans = false;
-	if (!VC_NEW(search->crew, vc_workers(run)) || !VC_NEW(search->trials, VC_LANES))
+	if (!VC_NEW(search->workers, vc_workers(run)) || !VC_NEW(search->trials, VC_LANES))
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < vc_workers(run); i++)
-		search->crew[i].search = search;
+		search->workers[i].search = search;
 	return 0;
 }
 
-static void dismiss(struct vc_searcher *searcher)
+static void free_searcher(struct vc_searcher *searcher)
 {
 	for (size_t level = 0; level < VC_PLAN_MAX; level++) {
 		struct vc_search_frame *frame = searcher->frames[level];
@@ -177,12 +177,12 @@ static void dismiss(struct vc_searcher *searcher)
 
 void vc_search_close(struct vc_search *search)
 {
-	dismiss(&search->lead);
-	for (size_t i = 0; search->crew && i < vc_workers(search->run); i++)
-		dismiss(&search->crew[i]);
+	free_searcher(&search->lead);
+	for (size_t i = 0; search->workers && i < vc_workers(search->run); i++)
+		free_searcher(&search->workers[i]);
 	for (size_t i = 0; search->trials && i < VC_LANES; i++)
 		vc_cache_free(&search->trials[i].notes);
 	vc_cache_free(&search->cache);
-	free(search->crew);
+	free(search->workers);
 	free(search->trials);
 }

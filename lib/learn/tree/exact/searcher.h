@@ -5,7 +5,7 @@
 #define VC_LEARN_TREE_EXACT_SEARCHER_H
 #include "learn/tree/exact/cache.h"
 #include "learn/tree/exact/frontier.h"
-#include "learn/tree/exact/stump.h"
+#include "learn/tree/stump/stump.h"
 
 enum {
 	VC_CACHE_LIMIT = 1 << 21, /* memos that all threads share */
@@ -19,17 +19,17 @@ enum {
 
 /* What one level of the recursion needs. */
 struct vc_search_frame {
-	struct vc_view child;
+	struct vc_sorted_view child;
 	struct vc_frontier frontier;
-	struct vc_batch batch;
+	struct vc_test_batch batch;
 	uint32_t *marks;
 	size_t mark_capacity;
 };
 
 /* One test of a round at the root. */
-struct vc_trial {
-	struct vc_outcome sides[2];
-	struct vc_cache notes;
+struct vc_root_trial {
+	struct vc_best_subtree sides[2];
+	struct vc_subtree_cache notes;
 	uint64_t spent;
 	bool pending;
 };
@@ -38,7 +38,7 @@ struct vc_trial {
 struct vc_searcher {
 	struct vc_search *search;
 	struct vc_search_frame *frames[VC_PLAN_MAX];
-	struct vc_cache *notes; /* where it writes what it learns */
+	struct vc_subtree_cache *notes; /* where it writes what it learns */
 	uint64_t spent, allowance, next_look;
 	struct vc_stump_room stump_room;
 	struct vc_arena scan_arena;
@@ -51,16 +51,16 @@ struct vc_search {
 	enum vc_simd_level simd;
 	bool scans;        /* the vector scan can serve this table */
 	uint64_t patience; /* subsets of one column that a node tries, unless it insists */
-	struct vc_cache cache;
-	struct vc_searcher lead;  /* works at the root, between rounds */
-	struct vc_searcher *crew; /* one for each thread */
-	struct vc_trial *trials;  /* one for each test of a round */
-	double start, deadline;   /* by vc_seconds; the deadline may be INFINITY */
+	struct vc_subtree_cache cache;
+	struct vc_searcher lead;      /* works at the root, between rounds */
+	struct vc_searcher *workers;  /* one for each thread */
+	struct vc_root_trial *trials; /* one for each test of a round */
+	double start, deadline;       /* by vc_seconds; the deadline may be INFINITY */
 };
 
-/* For views of `table`. Close it even after a failure. */
-int vc_search_open(struct vc_search *search, const struct vc_view *table, const struct vc_run *run,
-                   struct vc_err *err);
+/* For views of `table`. */
+int vc_search_open(struct vc_search *search, const struct vc_sorted_view *table,
+                   const struct vc_run *run, struct vc_err *err);
 void vc_search_close(struct vc_search *search);
 
 /* Let the calls that follow spend this many steps in all, and run until the deadline. */
@@ -78,7 +78,7 @@ static inline bool vc_searcher_leads(const struct vc_searcher *searcher)
 struct vc_search_frame *vc_searcher_frame(struct vc_searcher *searcher, size_t level, size_t rows);
 
 /* vc_view_sort, with its steps counted. */
-void vc_searcher_sort(struct vc_searcher *searcher, struct vc_view *view);
+void vc_searcher_sort(struct vc_searcher *searcher, struct vc_sorted_view *view);
 
 /* Run a scan, of which the view, marks and lanes are set, over all columns. */
 int vc_searcher_scan(struct vc_searcher *searcher, struct vc_scan *scan, struct vc_err *err);

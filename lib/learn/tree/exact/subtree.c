@@ -8,13 +8,13 @@ struct stretches {
 };
 
 /* The lanes of a set, lowest first. */
-struct lanes {
+struct lane_list {
 	size_t count;
 	uint8_t at[32];
 };
 
 static void stretch_levels(struct stretches *out, const struct vc_order *order, size_t n,
-                           const struct vc_test *tests, const struct lanes *lanes)
+                           const struct vc_test *tests, const struct lane_list *lanes)
 {
 	for (uint32_t start = 0; start < n && out->count < VC_LEVEL_BITS; out->count++) {
 		uint32_t mark = 0;
@@ -29,7 +29,7 @@ static void stretch_levels(struct stretches *out, const struct vc_order *order, 
 }
 
 static void stretch_cuts(struct stretches *out, const struct vc_order *order, size_t n,
-                         const struct vc_test *tests, const struct lanes *lanes)
+                         const struct vc_test *tests, const struct lane_list *lanes)
 {
 	uint32_t ends[32], lane_bits[32], mark = 0, missing_mark = 0, start = 0;
 
@@ -81,7 +81,7 @@ static uint32_t write_stretches(uint32_t *marks, const struct stretches *stretch
 	return stretches->marks[longest];
 }
 
-void vc_mark_tests(uint32_t *marks, const struct vc_view *view, const struct vc_test *tests,
+void vc_mark_tests(uint32_t *marks, const struct vc_sorted_view *view, const struct vc_test *tests,
                    size_t count)
 {
 	const size_t n = view->n;
@@ -91,7 +91,7 @@ void vc_mark_tests(uint32_t *marks, const struct vc_view *view, const struct vc_
 	for (size_t first = 0; first < count; first++) {
 		const struct vc_order *order = &view->orders[tests[first].feature];
 		struct stretches stretches = {0};
-		struct lanes lanes = {0};
+		struct lane_list lanes = {0};
 
 		if (done >> first & 1)
 			continue;
@@ -111,7 +111,8 @@ void vc_mark_tests(uint32_t *marks, const struct vc_view *view, const struct vc_
 		marks[i] ^= usual;
 }
 
-void vc_outcome_join(struct vc_outcome *out, struct vc_test test, const struct vc_outcome sides[2])
+void vc_join_subtrees(struct vc_best_subtree *out, struct vc_test test,
+                      const struct vc_best_subtree sides[2])
 {
 	test.left_grows = sides[0].count > 0;
 	test.right_grows = sides[1].count > 0;
@@ -123,7 +124,7 @@ void vc_outcome_join(struct vc_outcome *out, struct vc_test test, const struct v
 			out->plan[out->count++] = sides[side].plan[i];
 }
 
-void vc_outcome_of_stump(struct vc_outcome *out, uint32_t leaf_errors, uint32_t errors)
+void vc_subtree_of_stump(struct vc_best_subtree *out, uint32_t leaf_errors, uint32_t errors)
 {
 	out->floor = out->errors = errors;
 	out->count = errors < leaf_errors;

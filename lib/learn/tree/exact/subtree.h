@@ -1,7 +1,7 @@
 /* Tests and small trees as the search holds them: in terms of the view that they divide. */
 #ifndef VC_LEARN_TREE_EXACT_SUBTREE_H
 #define VC_LEARN_TREE_EXACT_SUBTREE_H
-#include "learn/tree/exact/view.h"
+#include "learn/tree/stump/sorted_view.h"
 
 enum {
 	VC_PLAN_DEPTH_MAX = 6, /* of a full tree */
@@ -21,7 +21,7 @@ struct vc_test {
 
 /* The best tree that is known in a class, and how few errors any tree of the class can make.
  * The plan is the tree's tests, each before those of its left and then its right subtree. */
-struct vc_outcome {
+struct vc_best_subtree {
 	uint32_t floor;
 	uint32_t errors; /* VC_NONE if no tree is known */
 	uint32_t count;
@@ -29,12 +29,13 @@ struct vc_outcome {
 };
 
 /* Set bit i of each row's mark if tests[i] sends it left, for up to 32 tests. */
-void vc_mark_tests(uint32_t *marks, const struct vc_view *view, const struct vc_test *tests,
+void vc_mark_tests(uint32_t *marks, const struct vc_sorted_view *view, const struct vc_test *tests,
                    size_t count);
 
 /* The outcome of a class of at most one split, whose least errors are known. */
-void vc_outcome_of_stump(struct vc_outcome *out, uint32_t leaf_errors, uint32_t errors);
+void vc_subtree_of_stump(struct vc_best_subtree *out, uint32_t leaf_errors, uint32_t errors);
 
 /* Make `out` hold the tree that has `test` above the trees of the two sides. */
-void vc_outcome_join(struct vc_outcome *out, struct vc_test test, const struct vc_outcome sides[2]);
+void vc_join_subtrees(struct vc_best_subtree *out, struct vc_test test,
+                      const struct vc_best_subtree sides[2]);
 #endif

@@ -1,4 +1,4 @@
-/* The best tests at a site: those of least value + price x bits. */
+/* The best tests at a node: those of least value + price x bits. */
 #ifndef VC_LEARN_TREE_MDL_BEST_TESTS_H
 #define VC_LEARN_TREE_MDL_BEST_TESTS_H
 #include "learn/tree/mdl/tree_code.h"
@@ -15,7 +15,7 @@ enum vc_aim {
 	VC_CARVE
 };
 
-struct vc_question {
+struct vc_test_request {
 	enum vc_aim aim;
 	const uint32_t *rows; /* with the walk's channels and amounts */
 	size_t count, width;
@@ -24,14 +24,15 @@ struct vc_question {
 	bool thorough; /* improve subsets level by level */
 };
 
-struct vc_choice {
+struct vc_priced_test {
 	struct vc_coded_test test;
 	double value, score;
 	bool swapped;
 };
 
 /* Fill `best` with at most `wanted` tests, of different features, best first, each with a score
- * below `limit`. Returns how many. The site must have been prepared. */
-size_t vc_choose_tests(struct vc_choice *best, size_t wanted, double limit, struct vc_walk *walk,
-                       const struct vc_site *site, const struct vc_question *question);
+ * below `limit`. Returns how many. The node must have been prepared. */
+size_t vc_choose_tests(struct vc_priced_test *best, size_t wanted, double limit,
+                       struct vc_walk *walk, const struct vc_path_node *here,
+                       const struct vc_test_request *request);
 #endif

@@ -1,4 +1,4 @@
-/* The code book: the cuts and levels that a coded tree may use, all taken from the pilot, and the
+/* The codebook: the cuts and levels that a coded tree may use, all taken from the pilot, and the
  * rows expressed in them. */
 #ifndef VC_LEARN_TREE_MDL_CODEBOOK_H
 #define VC_LEARN_TREE_MDL_CODEBOOK_H
@@ -22,7 +22,7 @@ struct vc_coded_feature {
 };
 
 /* Rows are renumbered: the counted ones, then the pilot. */
-struct vc_book {
+struct vc_codebook {
 	const struct vc_data *data;
 	bool guided;
 	size_t counted, classes;
@@ -51,15 +51,16 @@ static inline void vc_toggle_level(struct vc_coded_test *test, size_t level)
 	test->levels[level / 64] ^= (uint64_t)1 << level % 64;
 }
 
-static inline bool vc_sends_left(const struct vc_book *book, const struct vc_coded_test *test,
-                                 size_t row)
+static inline bool vc_sends_left(const struct vc_codebook *codebook,
+                                 const struct vc_coded_test *test, size_t row)
 {
-	const size_t bin = book->bins[row * book->feature_count + test->feature];
+	const size_t bin = codebook->bins[row * codebook->feature_count + test->feature];
 
-	return book->features[test->feature].ordered ? bin <= test->cut : vc_lists_level(test, bin);
+	return codebook->features[test->feature].ordered ? bin <= test->cut
+	                                                 : vc_lists_level(test, bin);
 }
 
-/* Free the book's arena even after a failure. */
-int vc_book_open(struct vc_book *book, const struct vc_data *data, const struct vc_pilot *pilot,
-                 bool guided, const struct vc_run *run, struct vc_err *err);
+int vc_codebook_open(struct vc_codebook *codebook, const struct vc_data *data,
+                     const struct vc_pilot *pilot, bool guided, const struct vc_run *run,
+                     struct vc_err *err);
 #endif

@@ -3,49 +3,48 @@
 #include "learn/tree/finish.h"
 #include "theory/prior.h"
 #include <math.h>
-#include <string.h>
 
 /* Far more than rounding can take from a sum of logarithms, or add to a sum of weights. */
 static const double BITS_MARGIN = 1e-9;
 
-struct ladder {
-	struct vc_coding coding;
-	struct vc_book book;
+struct coded_ladder {
+	struct vc_tree_coding coding;
+	struct vc_codebook codebook;
 	struct vc_refiner refiner;
 	struct vc_rung rungs[VC_RUNGS];
 };
 
 /* A tree on its way to being a fit. */
-struct pick {
-	const struct ladder *ladder;
+struct picked_rung {
+	const struct coded_ladder *ladder;
 	const struct vc_rung *rung;
 };
 
-struct job {
+struct mdl_job {
 	const struct vc_tree_params *params;
 	const struct vc_task *task;
-	struct ladder ladders[2];
+	struct coded_ladder ladders[2];
 	size_t ladder_count;
-	struct pick *picks;
+	struct picked_rung *picks;
 	size_t pick_count;
 	struct vc_fit *fits; /* one for each pick */
 	struct vc_arena arena;
 };
 
-static const char *code_name(const struct ladder *ladder)
+static enum vc_tree_variant variant_of(const struct coded_ladder *ladder)
 {
-	return ladder->coding.guided ? "guided" : "plain";
+	return ladder->coding.guided ? VC_GUIDED_TREES : VC_PLAIN_TREES;
 }
 
 /* With class weights the search rounds them, so near a tie the model's label may be another. */
-static void take_labels(struct vc_draft *draft, const struct vc_tree *tree, size_t at)
+static void take_labels(struct vc_search_tree *searched, const struct vc_tree *tree, size_t at)
 {
-	if (!draft->left) {
-		draft->label = tree->nodes[at].label;
+	if (!searched->left) {
+		searched->label = tree->nodes[at].label;
 		return;
 	}
-	take_labels(draft->left, tree, tree->nodes[at].left);
-	take_labels(draft->right, tree, tree->nodes[at].right);
+	take_labels(searched->left, tree, tree->nodes[at].left);
+	take_labels(searched->right, tree, tree->nodes[at].right);
 }
 
 static double counted_errors(const struct vc_tree *tree, const struct vc_data *data,
@@ -63,22 +62,22 @@ static double counted_errors(const struct vc_tree *tree, const struct vc_data *d
 }
 
 /* The bits are counted on a walk that sees no counted row, so that none can reach the code. */
-static int put_evidence(struct vc_fit *fit, const struct pick *pick, const struct vc_task *task,
-                        struct vc_err *err)
+static int put_evidence(struct vc_fit *fit, const struct picked_rung *pick,
+                        const struct vc_task *task, struct vc_err *err)
 {
-	const struct ladder *ladder = pick->ladder;
+	const struct coded_ladder *ladder = pick->ladder;
 	struct vc_walk walk;
 
 	take_labels(pick->rung->tree, &fit->model.tree, 0);
-	const double bits = vc_walk_open(&walk, &ladder->book, true, err)
+	const double bits = vc_walk_open(&walk, &ladder->codebook, true, err) < 0
 	                            ? NAN
-	                            : vc_draft_bits(&walk, pick->rung->tree);
+	                            : vc_search_tree_bits(&walk, pick->rung->tree);
 	const bool failed = walk.arena.failed;
 
 	vc_arena_free(&walk.arena);
 	if (failed)
 		return vc_fail_memory(err);
-	vc_put_number(&fit->evidence, "counted_n", (double)ladder->book.counted);
+	vc_put_number(&fit->evidence, "counted_n", (double)ladder->codebook.counted);
 	vc_put_number(&fit->evidence, "counted_errors",
 	              counted_errors(&fit->model.tree, task->data, &ladder->coding.pilot));
 	vc_put_number(&fit->evidence, "prior", vc_prior_size((size_t)fit->k));
@@ -93,21 +92,30 @@ static int put_evidence(struct vc_fit *fit, const struct pick *pick, const struc
 
 static int finish_fit(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct job *job = context;
-	const struct pick *pick = &job->picks[index];
+	const struct mdl_job *job = context;
+	const struct picked_rung *pick = &job->picks[index];
 	struct vc_fit *fit = &job->fits[index];
+	struct vc_tree_builder builder = {0};
+	int result = vc_builder_start(&builder, err);
 
 	(void)worker;
-	if (vc_draft_to_model(&fit->model, pick->rung->tree, &pick->ladder->book, err) ||
-	    vc_fill_leaves(&fit->model, job->task, pick->ladder->coding.pilot.member, err))
+	if (result == 0)
+		result = vc_search_tree_build(&builder, 0, pick->rung->tree,
+		                              &pick->ladder->codebook, err);
+	if (result == 0)
+		result = vc_finish_tree(&fit->model, &builder, job->task,
+		                        pick->ladder->coding.pilot.member, err);
+	vc_builder_free(&builder);
+	if (result < 0)
 		return -1;
+	fit->variant = variant_of(pick->ladder);
 	fit->setting = fit->k = (double)pick->rung->totals.splits;
-	vc_put_word(&fit->params, "code", code_name(pick->ladder));
+	vc_put_word(&fit->params, "code", pick->ladder->coding.guided ? "guided" : "plain");
 	vc_put_tree_limits(fit, job->params);
 	return job->task->like ? 0 : put_evidence(fit, pick, job->task, err);
 }
 
-static const struct vc_rung *largest_within(const struct ladder *ladder, double size)
+static const struct vc_rung *largest_within(const struct coded_ladder *ladder, double size)
 {
 	const struct vc_rung *rung = ladder->rungs + VC_RUNGS - 1;
 
@@ -116,70 +124,72 @@ static const struct vc_rung *largest_within(const struct ladder *ladder, double 
 	return rung;
 }
 
-static void pick_rungs(struct job *job, const struct ladder *ladder)
+static void pick_rungs(struct mdl_job *job, const struct coded_ladder *ladder)
 {
 	const struct vc_fits *like = job->task->like;
 	const struct vc_numbers *sizes = &job->params->k;
 	bool asked[VC_RUNGS] = {0};
 
 	for (size_t i = 0; like && i < like->count; i++)
-		if (strstr(vc_buf_string(&like->items[i].params), code_name(ladder)))
-			job->picks[job->pick_count++] = (struct pick){
+		if (like->items[i].variant == variant_of(ladder))
+			job->picks[job->pick_count++] = (struct picked_rung){
 			        ladder, largest_within(ladder, like->items[i].setting)};
 	for (size_t i = 0; i < sizes->count; i++)
 		asked[largest_within(ladder, sizes->items[i]) - ladder->rungs] = true;
 	for (size_t i = 0; !like && i < VC_RUNGS; i++)
 		if (ladder->rungs[i].tree && (asked[i] || sizes->count == 0))
-			job->picks[job->pick_count++] = (struct pick){ladder, &ladder->rungs[i]};
+			job->picks[job->pick_count++] =
+			        (struct picked_rung){ladder, &ladder->rungs[i]};
 }
 
 static int search_ladder(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	struct job *job = context;
-	struct ladder *ladder = &job->ladders[index];
+	struct mdl_job *job = context;
+	struct coded_ladder *ladder = &job->ladders[index];
 	const struct vc_task *task = job->task;
 
 	(void)worker;
-	if (vc_book_open(&ladder->book, task->data, &ladder->coding.pilot, ladder->coding.guided,
-	                 task->run, err) ||
-	    vc_refiner_open(&ladder->refiner, &ladder->book, task->class_weights,
-	                    job->params->depth, job->params->min_leaf, err))
+	if (vc_codebook_open(&ladder->codebook, task->data, &ladder->coding.pilot,
+	                     ladder->coding.guided, task->run, err) < 0)
+		return -1;
+	if (vc_refiner_open(&ladder->refiner, &ladder->codebook, task->class_weights,
+	                    job->params->depth, job->params->min_leaf, err) < 0)
 		return -1;
 	return vc_search_coded_trees(ladder->rungs, &ladder->refiner, ladder->coding.effort,
 	                             task->run, err);
 }
 
-static int run_job(struct job *job, struct vc_fits *fits, struct vc_err *err)
+static int run_job(struct mdl_job *job, struct vc_fits *fits, struct vc_err *err)
 {
 	const struct vc_task *task = job->task;
 
-	if (vc_parallel(task->run, job->ladder_count, search_ladder, job, err))
+	if (vc_parallel(task->run, job->ladder_count, search_ladder, job, err) < 0)
 		return -1;
 	if (!VC_TAKE(&job->arena, job->picks, job->ladder_count * VC_RUNGS))
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < job->ladder_count; i++)
 		pick_rungs(job, &job->ladders[i]);
 	for (size_t i = 0; i < job->pick_count; i++)
-		if (!vc_fits_add(fits, "mdl-tree", VC_TREE, task->data, err))
+		if (!vc_fits_add(fits, "mdl-tree", VC_TREE, task->data, err) < 0)
 			return -1;
 	job->fits = fits->items + fits->count - job->pick_count;
 	return vc_parallel(task->run, job->pick_count, finish_fit, job, err);
 }
 
-static int close_job(struct job *job, int result)
+static int close_job(struct mdl_job *job, int result)
 {
 	for (size_t i = 0; i < job->ladder_count; i++) {
 		vc_refiner_close(&job->ladders[i].refiner);
-		vc_arena_free(&job->ladders[i].book.arena);
+		vc_arena_free(&job->ladders[i].codebook.arena);
 	}
 	vc_arena_free(&job->arena);
 	return result;
 }
 
-int vc_fit_coded_trees(const struct vc_tree_params *params, const struct vc_coding *coding,
+int vc_fit_coded_trees(const struct vc_tree_params *params, const struct vc_tree_coding *coding,
                        const struct vc_task *task, struct vc_fits *fits, struct vc_err *err)
 {
-	struct job job = {params, task, {{.coding = *coding}}, .ladder_count = 1};
+	struct mdl_job job = {params, task, {{.coding = *coding}}, .ladder_count = 1};
 
 	return close_job(&job, run_job(&job, fits, err));
 }
@@ -188,22 +198,22 @@ int vc_fit_mdl_trees(const struct vc_tree_params *params, const struct vc_task *
                      struct vc_fits *fits, struct vc_err *err)
 {
 	const struct vc_data *data = task->data;
-	struct job job = {params, task, .ladder_count = 0};
+	struct mdl_job job = {params, task, .ladder_count = 0};
 	int result = 0;
 
 	if (params->code != VC_GUIDED_CODE) {
-		struct vc_coding *coding = &job.ladders[job.ladder_count++].coding;
+		struct vc_tree_coding *coding = &job.ladders[job.ladder_count++].coding;
 
 		coding->effort = VC_REFINE;
 		result = vc_pilot_draw(&coding->pilot, data->n, &job.arena, err);
 	}
 	if (result == 0 && params->code != VC_PLAIN_CODE) {
-		struct vc_coding *coding = &job.ladders[job.ladder_count++].coding;
+		struct vc_tree_coding *coding = &job.ladders[job.ladder_count++].coding;
 
 		coding->guided = true;
-		coding->effort = task->like ? VC_GLANCE : VC_EXPLORE;
+		coding->effort = task->like ? VC_EXPLORE_BRIEFLY : VC_EXPLORE;
 		result = vc_pilot_draw_larger(&coding->pilot, data->n,
 		                              vc_class_count(&data->target), &job.arena, err);
 	}
-	return close_job(&job, result ? -1 : run_job(&job, fits, err));
+	return close_job(&job, result < 0 ? -1 : run_job(&job, fits, err));
 }

@@ -8,15 +8,15 @@
 int vc_fit_mdl_trees(const struct vc_tree_params *params, const struct vc_task *task,
                      struct vc_fits *fits, struct vc_err *err);
 
-struct vc_coding {
+struct vc_tree_coding {
 	struct vc_pilot pilot;
 	bool guided;
-	enum vc_effort effort;
+	enum vc_mdl_effort effort;
 };
 
 /* One ladder, with the pilot given. The bounds hold only if it was drawn without a look at the
  * data.
  */
-int vc_fit_coded_trees(const struct vc_tree_params *params, const struct vc_coding *coding,
+int vc_fit_coded_trees(const struct vc_tree_params *params, const struct vc_tree_coding *coding,
                        const struct vc_task *task, struct vc_fits *fits, struct vc_err *err);
 #endif

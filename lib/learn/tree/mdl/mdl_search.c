@@ -1,3 +1,8 @@
+/* Minimum description length for trees (Quinlan and Rivest 1989), steered by the Occam bound itself
+ * (Langford 2005), under which any search is free. A tree is grown by entropy plus twice the bits
+ * of each test, and pruned for errors + lambda x bits over a range of lambda. The best is then
+ * refined, with lambda set to the errors that one bit is worth there. Under the guided code a
+ * random search follows, with a fixed seed and a fixed budget of steps. */
 #include "learn/tree/mdl/mdl_search.h"
 #include "learn/tree/params.h"
 #include "theory/inequality.h"
@@ -17,7 +22,7 @@ static const double NEAR = 0.25; /* of the best tree's penalty */
 static const double STEPS_A_CELL = 4000;
 static const double STEPS_MAX = 1e9;
 
-struct search {
+struct coded_search {
 	struct vc_rung *rungs, *best;
 	struct vc_refiner *refiner;
 };
@@ -27,12 +32,13 @@ static double cell_count(const struct vc_data *data)
 	return (double)data->n * (double)data->d;
 }
 
-static void offer(struct search *search, const struct vc_draft *tree, struct vc_draft_totals totals)
+static void offer(struct coded_search *search, const struct vc_search_tree *tree,
+                  struct vc_tree_totals totals)
 {
 	struct vc_refiner *refiner = search->refiner;
-	const struct vc_book *book = refiner->walk.book;
-	const double n = fmax((double)book->counted, 1);
-	const double nats = (totals.bits + vc_draft_shape_bits(tree, book)) * log(2) -
+	const struct vc_codebook *codebook = refiner->walk.codebook;
+	const double n = fmax((double)codebook->counted, 1);
+	const double nats = (totals.bits + vc_search_tree_shape_bits(tree, codebook)) * log(2) -
 	                    log(STEERING_DELTA * vc_prior_size(totals.splits));
 	const double bound = vc_binomial_bound(round(totals.errors), n, -nats);
 	struct vc_rung *rung = search->rungs;
@@ -41,48 +47,49 @@ static void offer(struct search *search, const struct vc_draft *tree, struct vc_
 		rung++;
 	if (rung->tree && rung->bound <= bound)
 		return;
-	vc_draft_release(&refiner->drafts, rung->tree);
-	*rung = (struct vc_rung){vc_draft_copy(&refiner->drafts, tree), totals, bound};
+	vc_search_tree_release(&refiner->pool, rung->tree);
+	*rung = (struct vc_rung){vc_search_tree_copy(&refiner->pool, tree), totals, bound};
 	if (bound < search->best->bound)
 		search->best = rung;
 }
 
 /* Offer the prunings for lambda = 2^(j/4), ending in a leaf. This uses the tree up. */
-static void offer_prunings(struct search *search, struct vc_draft *tree)
+static void offer_prunings(struct coded_search *search, struct vc_search_tree *tree)
 {
 	size_t splits = SIZE_MAX;
 
 	for (int j = -LAMBDA_STEPS; splits > 0; j++) {
-		vc_draft_prune(&search->refiner->drafts, tree, exp2(j / 4.0));
-		const struct vc_draft_totals totals = vc_draft_add_up(tree);
+		vc_search_tree_prune(&search->refiner->pool, tree, exp2(j / 4.0));
+		const struct vc_tree_totals totals = vc_search_tree_add_up(tree);
 
 		if (totals.splits < splits)
 			offer(search, tree, totals);
 		splits = totals.splits;
 	}
-	vc_draft_release(&search->refiner->drafts, tree);
+	vc_search_tree_release(&search->refiner->pool, tree);
 }
 
 /* A copy of a rung's tree, with lambda set to what a bit is worth there. */
-static struct vc_draft *resume(struct search *search, const struct vc_rung *rung)
+static struct vc_search_tree *resume(struct coded_search *search, const struct vc_rung *rung)
 {
 	struct vc_refiner *refiner = search->refiner;
-	const double n = fmax((double)refiner->walk.book->counted, 1);
+	const double n = fmax((double)refiner->walk.codebook->counted, 1);
 
 	if (vc_refiner_failed(refiner))
 		return NULL;
 	const double r = fmax(rung->totals.errors, 0.5) / n, p = rung->bound;
 
 	refiner->lambda = fmax(log(2) / log(p * (1 - r) / (r * (1 - p))), 1.0 / 64);
-	return vc_draft_copy(&refiner->drafts, rung->tree);
+	return vc_search_tree_copy(&refiner->pool, rung->tree);
 }
 
 /* The bound is concave in the bits, so it can have a second valley at larger sizes, where bits are
  * cheaper. Any larger tree whose bound is near the best is worth a try. */
-static const struct vc_rung *draw_rung(struct search *search)
+static const struct vc_rung *draw_rung(struct coded_search *search)
 {
 	const struct vc_rung *best = search->best, *drawn = best;
-	const double r = best->totals.errors / fmax((double)search->refiner->walk.book->counted, 1);
+	const double r =
+	        best->totals.errors / fmax((double)search->refiner->walk.codebook->counted, 1);
 	size_t near = 1;
 
 	for (const struct vc_rung *rung = best + 1; rung < search->rungs + VC_RUNGS; rung++)
@@ -92,23 +99,24 @@ static const struct vc_rung *draw_rung(struct search *search)
 	return drawn;
 }
 
-static void grow_fully(struct search *search, struct vc_draft *tree)
+static void grow_fully(struct coded_search *search, struct vc_search_tree *tree)
 {
-	const struct vc_data *data = search->refiner->walk.book->data;
-	struct vc_pass pass = {.patience = SIZE_MAX};
+	const struct vc_data *data = search->refiner->walk.codebook->data;
+	struct vc_refine_pass pass = {.patience = SIZE_MAX};
 
 	if (!tree)
 		return;
 	if (cell_count(data) > FULL_GROWTH_CELLS)
-		pass = (struct vc_pass){.patience = 3, .floor = NEGLIGIBLE * (double)data->n};
+		pass = (struct vc_refine_pass){.patience = 3,
+		                               .floor = NEGLIGIBLE * (double)data->n};
 	vc_settle(search->refiner, tree, pass);
 	offer_prunings(search, tree);
 }
 
 /* One round from a rung. True if it lowered the best bound. */
-static bool improve(struct search *search, const struct vc_rung *rung, bool explore)
+static bool improve(struct coded_search *search, const struct vc_rung *rung, bool explore)
 {
-	struct vc_draft *tree = resume(search, rung);
+	struct vc_search_tree *tree = resume(search, rung);
 
 	if (!tree)
 		return false;
@@ -118,17 +126,17 @@ static bool improve(struct search *search, const struct vc_rung *rung, bool expl
 		vc_polish(search->refiner, tree);
 	for (size_t sweep = 0; explore && sweep < SWEEPS; sweep++) {
 		vc_explore(search->refiner, tree);
-		offer(search, tree, vc_draft_add_up(tree));
+		offer(search, tree, vc_search_tree_add_up(tree));
 	}
 	offer_prunings(search, tree);
 	return search->best->bound < before;
 }
 
 /* A tiny table gets fewer steps a cell, so that a tiny job stays quick. */
-static void explore(struct search *search, double share, const struct vc_run *run)
+static void explore(struct coded_search *search, double share, const struct vc_run *run)
 {
 	struct vc_refiner *refiner = search->refiner;
-	const double cells = cell_count(refiner->walk.book->data);
+	const double cells = cell_count(refiner->walk.codebook->data);
 	const double steps = share * fmin(cells * fmin(cells, STEPS_A_CELL), STEPS_MAX);
 
 	refiner->budget = refiner->walk.work + (uint64_t)steps;
@@ -158,14 +166,14 @@ static void drop_outdone(struct vc_rung *rungs)
 }
 
 int vc_search_coded_trees(struct vc_rung rungs[VC_RUNGS], struct vc_refiner *refiner,
-                          enum vc_effort effort, const struct vc_run *run, struct vc_err *err)
+                          enum vc_mdl_effort effort, const struct vc_run *run, struct vc_err *err)
 {
-	struct search search = {rungs, rungs, refiner};
+	struct coded_search search = {rungs, rungs, refiner};
 
 	rungs[0].bound = INFINITY;
 	refiner->thorough = effort > VC_REFINE;
 	vc_progress(run, "growing coded trees", -1);
-	grow_fully(&search, vc_draft_leaf(&refiner->drafts));
+	grow_fully(&search, vc_search_tree_leaf(&refiner->pool));
 	for (size_t round = 0; effort >= VC_REFINE && round < REFINE_ROUNDS; round++) {
 		vc_progress(run, "refining coded trees", -1);
 		if (!improve(&search, search.best, false) ||

@@ -1,3 +1,6 @@
+/* Rerouting replaces a test with the best one for its two subtrees, as in tree alternating
+ * optimisation (Carreira-Perpinan and Tavallali 2018). Exploring sets new leaves apart, moves tests
+ * up and regrows subtrees, at random. */
 #include "learn/tree/mdl/refine.h"
 #include "learn/tree/mdl/best_tests.h"
 #include <math.h>
@@ -10,32 +13,32 @@ enum { SLACK = 3 };        /* bits by which a rival may be worse and still win *
 static const double LENIENCE =
         0.7; /* splits are kept at this share of lambda until they are tuned */
 
-int vc_refiner_open(struct vc_refiner *refiner, const struct vc_book *book,
+int vc_refiner_open(struct vc_refiner *refiner, const struct vc_codebook *codebook,
                     const double *class_weights, size_t depth, size_t min_leaf, struct vc_err *err)
 {
-	const double n = (double)book->counted;
+	const double n = (double)codebook->counted;
 	double total = 0, heaviest = 0;
 
 	*refiner = (struct vc_refiner){.depth = vc_min_size(depth, VC_CODED_DEPTH_MAX),
 	                               .min_leaf = min_leaf,
 	                               .lightest = INT32_MAX,
 	                               .rng = vc_rng_seed(0, "coded trees")};
-	if (vc_walk_open(&refiner->walk, book, false, err))
+	if (vc_walk_open(&refiner->walk, codebook, false, err) < 0)
 		return -1;
-	VC_TAKE(&refiner->walk.arena, refiner->amounts, book->classes);
-	VC_TAKE(&refiner->walk.arena, refiner->cared, book->counted);
+	VC_TAKE(&refiner->walk.arena, refiner->amounts, codebook->classes);
+	VC_TAKE(&refiner->walk.arena, refiner->cared, codebook->counted);
 	if (refiner->walk.arena.failed)
 		return vc_fail_memory(err);
-	for (size_t label = 0; class_weights && label < book->classes; label++)
+	for (size_t label = 0; class_weights && label < codebook->classes; label++)
 		heaviest = fmax(heaviest, class_weights[label]);
-	for (size_t label = 0; label < book->classes; label++) {
+	for (size_t label = 0; label < codebook->classes; label++) {
 		const double amount =
 		        class_weights ? class_weights[label] / heaviest * INT32_MAX / (n + 1) : 1;
 
 		refiner->amounts[label] = (int32_t)fmax(amount, 1);
 	}
-	for (size_t row = 0; row < book->counted; row++) {
-		const int32_t amount = refiner->amounts[book->labels[row]];
+	for (size_t row = 0; row < codebook->counted; row++) {
+		const int32_t amount = refiner->amounts[codebook->labels[row]];
 
 		total += amount;
 		refiner->lightest = amount < refiner->lightest ? amount : refiner->lightest;
@@ -47,188 +50,194 @@ int vc_refiner_open(struct vc_refiner *refiner, const struct vc_book *book,
 void vc_refiner_close(struct vc_refiner *refiner)
 {
 	vc_arena_free(&refiner->walk.arena);
-	vc_arena_free(&refiner->drafts.arena);
+	vc_arena_free(&refiner->pool.arena);
 }
 
 bool vc_refiner_failed(const struct vc_refiner *refiner)
 {
-	return refiner->walk.arena.failed || refiner->drafts.arena.failed;
+	return refiner->walk.arena.failed || refiner->pool.arena.failed;
 }
 
-static void describe_as_leaf(struct vc_refiner *refiner, struct vc_site *site,
-                             struct vc_draft *node)
+static void describe_as_leaf(struct vc_refiner *refiner, struct vc_path_node *here,
+                             struct vc_search_tree *node)
 {
-	const struct vc_book *book = refiner->walk.book;
+	const struct vc_codebook *codebook = refiner->walk.codebook;
 	int64_t *mass = refiner->walk.sums, total = 0;
 
-	memset(mass, 0, book->classes * sizeof *mass);
-	for (size_t i = 0; i < site->counted; i++)
-		mass[book->labels[site->rows[i]]]++;
+	memset(mass, 0, codebook->classes * sizeof *mass);
+	for (size_t i = 0; i < here->counted; i++)
+		mass[codebook->labels[here->rows[i]]]++;
 	node->label = 0;
-	for (uint32_t label = 0; label < book->classes; label++) {
+	for (uint32_t label = 0; label < codebook->classes; label++) {
 		total += mass[label] *= refiner->amounts[label];
 		node->label = mass[label] > mass[node->label] ? label : node->label;
 	}
 	node->errors = (double)(total - mass[node->label]) / refiner->unit;
-	node->label_bits = vc_label_bits(&refiner->walk, site, node->label, VC_NONE);
-	refiner->walk.work += 2 * site->counted;
+	node->label_bits = vc_label_bits(&refiner->walk, here, node->label, VC_NONE);
+	refiner->walk.work += 2 * here->counted;
 }
 
-static bool is_wrong(struct vc_walk *walk, const struct vc_draft *tree, uint32_t row)
+static bool is_wrong(struct vc_walk *walk, const struct vc_search_tree *tree, uint32_t row)
 {
 	for (; tree->left; walk->work += 8)
-		tree = vc_sends_left(walk->book, &tree->test, row) ? tree->left : tree->right;
-	return tree->label != walk->book->labels[row];
+		tree = vc_sends_left(walk->codebook, &tree->test, row) ? tree->left : tree->right;
+	return tree->label != walk->codebook->labels[row];
 }
 
-static struct vc_question ask_by_class(struct vc_refiner *refiner, const struct vc_site *site)
+static struct vc_test_request ask_by_class(struct vc_refiner *refiner,
+                                           const struct vc_path_node *here)
 {
 	struct vc_walk *walk = &refiner->walk;
 
-	for (size_t i = 0; i < site->counted; i++)
-		walk->amounts[i] = refiner->amounts[walk->book->labels[site->rows[i]]];
-	return (struct vc_question){.aim = VC_PURIFY,
-	                            .rows = site->rows,
-	                            .count = site->counted,
-	                            .width = vc_walk_channels(walk, site->rows, site->counted),
-	                            .price = GROWTH_PRICE * refiner->unit,
-	                            .least = (int64_t)refiner->min_leaf * refiner->lightest,
-	                            .thorough = refiner->thorough};
+	for (size_t i = 0; i < here->counted; i++)
+		walk->amounts[i] = refiner->amounts[walk->codebook->labels[here->rows[i]]];
+	return (struct vc_test_request){.aim = VC_PURIFY,
+	                                .rows = here->rows,
+	                                .count = here->counted,
+	                                .width = vc_walk_channels(walk, here->rows, here->counted),
+	                                .price = GROWTH_PRICE * refiner->unit,
+	                                .least = (int64_t)refiner->min_leaf * refiner->lightest,
+	                                .thorough = refiner->thorough};
 }
 
 /* Split a leaf, and spend patience if the split does not save its price in entropy. */
-static void grow(struct vc_refiner *refiner, const struct vc_site *site, struct vc_draft *node,
-                 struct vc_pass *pass)
+static void grow(struct vc_refiner *refiner, const struct vc_path_node *here,
+                 struct vc_search_tree *node, struct vc_refine_pass *pass)
 {
-	const struct vc_question question = ask_by_class(refiner, site);
-	struct vc_choice choice;
+	const struct vc_test_request request = ask_by_class(refiner, here);
+	struct vc_priced_test choice;
 
-	if (!vc_choose_tests(&choice, 1, INFINITY, &refiner->walk, site, &question))
+	if (!vc_choose_tests(&choice, 1, INFINITY, &refiner->walk, here, &request))
 		return;
 	if (choice.score + choice.value >= 0 && --pass->patience == 0)
 		return;
 	node->test = choice.test;
-	vc_draft_adopt(&refiner->drafts, node, vc_draft_leaf(&refiner->drafts),
-	               vc_draft_leaf(&refiner->drafts));
+	vc_search_tree_adopt(&refiner->pool, node, vc_search_tree_leaf(&refiner->pool),
+	                     vc_search_tree_leaf(&refiner->pool));
 }
 
 /* Levels that cannot arrive have no place in the guided code. */
-static void drop_closed_levels(const struct vc_book *book, const struct vc_site *site,
+static void drop_closed_levels(const struct vc_codebook *codebook, const struct vc_path_node *here,
                                struct vc_coded_test *test)
 {
-	const struct vc_coded_feature *feature = &book->features[test->feature];
+	const struct vc_coded_feature *feature = &codebook->features[test->feature];
 
 	for (size_t level = 0; !feature->ordered && level < feature->count; level++)
-		if (vc_lists_level(test, level) && !vc_is_open(site, feature, level))
+		if (vc_lists_level(test, level) && !vc_is_open(here, feature, level))
 			vc_toggle_level(test, level);
 }
 
 /* Only the rows that one subtree gets right and the other wrong have a say. */
-static void reroute(struct vc_refiner *refiner, const struct vc_site *site, struct vc_draft *node)
+static void reroute(struct vc_refiner *refiner, const struct vc_path_node *here,
+                    struct vc_search_tree *node)
 {
 	struct vc_walk *walk = &refiner->walk;
-	struct vc_question question = {VC_REROUTE, refiner->cared, .width = 1,
-	                               .price = refiner->lambda * refiner->unit,
-	                               .thorough = refiner->thorough};
-	struct vc_choice choice;
+	struct vc_test_request request = {VC_REROUTE, refiner->cared, .width = 1,
+	                                  .price = refiner->lambda * refiner->unit,
+	                                  .thorough = refiner->thorough};
+	struct vc_priced_test choice;
 	int64_t value = 0;
 
-	for (size_t i = 0; i < site->counted; i++) {
-		const uint32_t row = site->rows[i];
+	for (size_t i = 0; i < here->counted; i++) {
+		const uint32_t row = here->rows[i];
 		const int32_t amount =
 		        (is_wrong(walk, node->left, row) - is_wrong(walk, node->right, row)) *
-		        refiner->amounts[walk->book->labels[row]];
+		        refiner->amounts[walk->codebook->labels[row]];
 
-		value += vc_sends_left(walk->book, &node->test, row) ? amount : 0;
-		refiner->cared[question.count] = row;
-		walk->channels[question.count] = 0;
-		walk->amounts[question.count] = amount;
-		question.count += amount != 0;
+		value += vc_sends_left(walk->codebook, &node->test, row) ? amount : 0;
+		refiner->cared[request.count] = row;
+		walk->channels[request.count] = 0;
+		walk->amounts[request.count] = amount;
+		request.count += amount != 0;
 	}
-	drop_closed_levels(walk->book, site, &node->test);
+	drop_closed_levels(walk->codebook, here, &node->test);
 	const double score =
-	        (double)value + question.price * vc_test_bits(walk->book, site, &node->test);
+	        (double)value + request.price * vc_test_bits(walk->codebook, here, &node->test);
 
-	if (!vc_choose_tests(&choice, 1, score - 1e-6 * refiner->unit, walk, site, &question))
+	if (!vc_choose_tests(&choice, 1, score - 1e-6 * refiner->unit, walk, here, &request))
 		return;
 	node->test = choice.test;
 	if (choice.swapped) {
-		struct vc_draft *left = node->left;
+		struct vc_search_tree *left = node->left;
 
 		node->left = node->right;
 		node->right = left;
 	}
 }
 
-/* Divide the site by the node's test. While that leaves a side too small, the other side's subtree
+/* Divide the node by the node's test. While that leaves a side too small, the other side's subtree
  * takes over. */
-static void divide(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node)
+static void divide(struct vc_refiner *refiner, struct vc_path_node *here,
+                   struct vc_search_tree *node)
 {
 	while (node->left) {
-		drop_closed_levels(refiner->walk.book, site, &node->test);
-		if (!vc_walk_divide(&refiner->walk, site, &node->test)) {
-			vc_draft_adopt(&refiner->drafts, node, NULL, NULL);
+		drop_closed_levels(refiner->walk.codebook, here, &node->test);
+		if (!vc_walk_divide(&refiner->walk, here, &node->test)) {
+			vc_search_tree_adopt(&refiner->pool, node, NULL, NULL);
 			return;
 		}
-		const size_t left = site->left_counted, right = site->counted - left;
+		const size_t left = here->left_counted, right = here->counted - left;
 
 		if (vc_min_size(left, right) >= refiner->min_leaf)
 			return;
-		vc_draft_lift(&refiner->drafts, node, left > right);
-		describe_as_leaf(refiner, site, node);
+		vc_search_tree_lift(&refiner->pool, node, left > right);
+		describe_as_leaf(refiner, here, node);
 	}
 }
 
 /* Returns the subtree's cost at pass.prune. */
-static double settle(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node,
-                     struct vc_pass pass)
+static double settle(struct vc_refiner *refiner, struct vc_path_node *here,
+                     struct vc_search_tree *node, struct vc_refine_pass pass)
 {
 	double below = 0;
 
-	describe_as_leaf(refiner, site, node);
-	if (site->depth >= refiner->depth || node->errors == 0 ||
-	    site->counted / 2 < refiner->min_leaf ||
+	describe_as_leaf(refiner, here, node);
+	if (here->depth >= refiner->depth || node->errors == 0 ||
+	    here->counted / 2 < refiner->min_leaf ||
 	    (!node->left && (pass.patience == 0 || node->errors <= pass.floor)) ||
-	    !vc_code_prepare(&refiner->walk, site))
-		vc_draft_adopt(&refiner->drafts, node, NULL, NULL);
+	    !vc_code_prepare(&refiner->walk, here))
+		vc_search_tree_adopt(&refiner->pool, node, NULL, NULL);
 	else if (!node->left)
-		grow(refiner, site, node, &pass);
+		grow(refiner, here, node, &pass);
 	else if (pass.reroute)
-		reroute(refiner, site, node);
-	divide(refiner, site, node);
+		reroute(refiner, here, node);
+	divide(refiner, here, node);
 	if (node->left) {
-		node->test_bits = vc_test_bits(refiner->walk.book, site, &node->test);
-		node->left_parts = vc_left_parts(&refiner->walk, site);
-		below = settle(refiner, vc_walk_child(site, true), node->left, pass);
-		below += settle(refiner, vc_walk_child(site, false), node->right, pass);
+		node->test_bits = vc_test_bits(refiner->walk.codebook, here, &node->test);
+		node->left_parts = vc_left_parts(&refiner->walk, here);
+		below = settle(refiner, vc_walk_child(here, true), node->left, pass);
+		below += settle(refiner, vc_walk_child(here, false), node->right, pass);
 	}
-	return vc_draft_prune_node(&refiner->drafts, node, below, pass.prune);
+	return vc_search_tree_prune_node(&refiner->pool, node, below, pass.prune);
 }
 
-void vc_settle(struct vc_refiner *refiner, struct vc_draft *tree, struct vc_pass pass)
+void vc_settle(struct vc_refiner *refiner, struct vc_search_tree *tree, struct vc_refine_pass pass)
 {
-	settle(refiner, refiner->walk.sites, tree, pass);
+	settle(refiner, refiner->walk.path, tree, pass);
 }
 
-static double polish(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *tree)
+static double polish(struct vc_refiner *refiner, struct vc_path_node *here,
+                     struct vc_search_tree *tree)
 {
 	const double lambda = refiner->lambda;
 
-	settle(refiner, site, tree,
-	       (struct vc_pass){
+	settle(refiner, here, tree,
+	       (struct vc_refine_pass){
 	               .patience = 2, .floor = USUAL_SPLIT * lambda, .prune = LENIENCE * lambda});
-	return settle(refiner, site, tree, (struct vc_pass){.reroute = true, .prune = lambda});
+	return settle(refiner, here, tree,
+	              (struct vc_refine_pass){.reroute = true, .prune = lambda});
 }
 
-void vc_polish(struct vc_refiner *refiner, struct vc_draft *tree)
+void vc_polish(struct vc_refiner *refiner, struct vc_search_tree *tree)
 {
 	const double lambda = refiner->lambda;
 
 	vc_settle(refiner, tree,
-	          (struct vc_pass){
+	          (struct vc_refine_pass){
 	                  .patience = 3, .floor = USUAL_SPLIT * lambda / 2, .prune = lambda / 2});
 	for (size_t pass = 0; pass < 2; pass++)
-		vc_settle(refiner, tree, (struct vc_pass){.reroute = true, .prune = lambda / 2});
+		vc_settle(refiner, tree,
+		          (struct vc_refine_pass){.reroute = true, .prune = lambda / 2});
 }
 
 static bool may_go_on(const struct vc_refiner *refiner)
@@ -238,31 +247,34 @@ static bool may_go_on(const struct vc_refiner *refiner)
 
 /* Polish `rival`, which is used up, and let it replace `node` if it costs less, or by chance not
  * much more: the way to a better tree often leads through a worse one. */
-static void challenge(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node,
-                      struct vc_draft *rival)
+static void challenge(struct vc_refiner *refiner, struct vc_path_node *here,
+                      struct vc_search_tree *node, struct vc_search_tree *rival)
 {
 	const double slack = SLACK * refiner->lambda * vc_rng_uniform(&refiner->rng);
 
-	if (rival && polish(refiner, site, rival) < vc_draft_cost(node, refiner->lambda) + slack) {
-		const struct vc_draft old = *node;
+	if (rival &&
+	    polish(refiner, here, rival) < vc_search_tree_cost(node, refiner->lambda) + slack) {
+		const struct vc_search_tree old = *node;
 
 		*node = *rival;
 		*rival = old;
 	}
-	vc_draft_release(&refiner->drafts, rival);
+	vc_search_tree_release(&refiner->pool, rival);
 }
 
 /* A new test over copies of two subtrees, where NULL stands for a leaf. */
-static struct vc_draft *join(struct vc_drafts *drafts, const struct vc_coded_test *test,
-                             const struct vc_draft *left, const struct vc_draft *right)
+static struct vc_search_tree *join(struct vc_node_pool *pool, const struct vc_coded_test *test,
+                                   const struct vc_search_tree *left,
+                                   const struct vc_search_tree *right)
 {
-	struct vc_draft *node = vc_draft_leaf(drafts);
+	struct vc_search_tree *node = vc_search_tree_leaf(pool);
 
 	if (!node)
 		return NULL;
 	node->test = *test;
-	vc_draft_adopt(drafts, node, left ? vc_draft_copy(drafts, left) : vc_draft_leaf(drafts),
-	               right ? vc_draft_copy(drafts, right) : vc_draft_leaf(drafts));
+	vc_search_tree_adopt(pool, node,
+	                     left ? vc_search_tree_copy(pool, left) : vc_search_tree_leaf(pool),
+	                     right ? vc_search_tree_copy(pool, right) : vc_search_tree_leaf(pool));
 	return node;
 }
 
@@ -273,34 +285,34 @@ static size_t draw_rank(struct vc_refiner *refiner, size_t count)
 }
 
 /* Set a new leaf apart from the whole subtree. */
-static struct vc_draft *carve(struct vc_refiner *refiner, struct vc_site *site,
-                              const struct vc_draft *node)
+static struct vc_search_tree *carve(struct vc_refiner *refiner, struct vc_path_node *here,
+                                    const struct vc_search_tree *node)
 {
-	struct vc_question question = ask_by_class(refiner, site);
+	struct vc_test_request request = ask_by_class(refiner, here);
 	struct vc_walk *walk = &refiner->walk;
-	struct vc_choice choices[RIVALS];
+	struct vc_priced_test choices[RIVALS];
 
-	for (size_t i = 0; i < site->counted; i++)
-		walk->channels[i] = 2 * walk->channels[i] + is_wrong(walk, node, site->rows[i]);
-	question.aim = VC_CARVE;
-	question.width *= 2;
-	question.price = refiner->lambda * refiner->unit / 2;
+	for (size_t i = 0; i < here->counted; i++)
+		walk->channels[i] = 2 * walk->channels[i] + is_wrong(walk, node, here->rows[i]);
+	request.aim = VC_CARVE;
+	request.width *= 2;
+	request.price = refiner->lambda * refiner->unit / 2;
 	const size_t count =
-	        vc_choose_tests(choices, 1 + draw_rank(refiner, RIVALS), 0, walk, site, &question);
+	        vc_choose_tests(choices, 1 + draw_rank(refiner, RIVALS), 0, walk, here, &request);
 
 	if (count == 0)
 		return NULL;
-	const struct vc_choice *choice = &choices[count - 1];
+	const struct vc_priced_test *choice = &choices[count - 1];
 
-	return join(&refiner->drafts, &choice->test, choice->swapped ? node : NULL,
+	return join(&refiner->pool, &choice->test, choice->swapped ? node : NULL,
 	            choice->swapped ? NULL : node);
 }
 
 /* A split somewhere below the node, or NULL. */
-static const struct vc_draft *draw_descendant(struct vc_refiner *refiner,
-                                              const struct vc_draft *node)
+static const struct vc_search_tree *draw_descendant(struct vc_refiner *refiner,
+                                                    const struct vc_search_tree *node)
 {
-	const struct vc_draft *found = NULL;
+	const struct vc_search_tree *found = NULL;
 
 	while (node->left && (node->left->left || node->right->left) &&
 	       (!found || vc_rng_below(&refiner->rng, 3) == 0)) {
@@ -313,49 +325,50 @@ static const struct vc_draft *draw_descendant(struct vc_refiner *refiner,
 }
 
 /* Begin with one of the tests that the greedy choice ranks high. */
-static struct vc_draft *restart(struct vc_refiner *refiner, struct vc_site *site,
-                                const struct vc_draft *below)
+static struct vc_search_tree *restart(struct vc_refiner *refiner, struct vc_path_node *here,
+                                      const struct vc_search_tree *below)
 {
-	const struct vc_question question = ask_by_class(refiner, site);
-	struct vc_choice choices[RIVALS];
+	const struct vc_test_request request = ask_by_class(refiner, here);
+	struct vc_priced_test choices[RIVALS];
 	const size_t count = vc_choose_tests(choices, 1 + draw_rank(refiner, RIVALS), INFINITY,
-	                                     &refiner->walk, site, &question);
+	                                     &refiner->walk, here, &request);
 
-	return count ? join(&refiner->drafts, &choices[count - 1].test, below, below) : NULL;
+	return count ? join(&refiner->pool, &choices[count - 1].test, below, below) : NULL;
 }
 
-/* Another subtree for the site, or NULL. */
-static struct vc_draft *propose(struct vc_refiner *refiner, struct vc_site *site,
-                                const struct vc_draft *node)
+/* Another subtree for the node, or NULL. */
+static struct vc_search_tree *propose(struct vc_refiner *refiner, struct vc_path_node *here,
+                                      const struct vc_search_tree *node)
 {
-	const struct vc_draft *below = draw_descendant(refiner, node);
+	const struct vc_search_tree *below = draw_descendant(refiner, node);
 	const size_t move = vc_rng_below(&refiner->rng, below ? 8 : 4);
 
 	if (move < 2)
-		return carve(refiner, site, node);
+		return carve(refiner, here, node);
 	if (move < 4)
-		return restart(refiner, site, move == 2 ? NULL : node);
+		return restart(refiner, here, move == 2 ? NULL : node);
 	if (move < 7)
-		return join(&refiner->drafts, &below->test, node, node);
-	return vc_draft_copy(&refiner->drafts, below);
+		return join(&refiner->pool, &below->test, node, node);
+	return vc_search_tree_copy(&refiner->pool, below);
 }
 
 /* Children first: their moves are cheaper, and the budget may not last. */
-static void explore(struct vc_refiner *refiner, struct vc_site *site, struct vc_draft *node)
+static void explore(struct vc_refiner *refiner, struct vc_path_node *here,
+                    struct vc_search_tree *node)
 {
 	if (!may_go_on(refiner) || node->errors <= USUAL_SPLIT * refiner->lambda / 2 ||
-	    site->depth >= refiner->depth || !vc_code_prepare(&refiner->walk, site))
+	    here->depth >= refiner->depth || !vc_code_prepare(&refiner->walk, here))
 		return;
-	if (node->left && vc_walk_divide(&refiner->walk, site, &node->test)) {
-		explore(refiner, vc_walk_child(site, true), node->left);
-		explore(refiner, vc_walk_child(site, false), node->right);
+	if (node->left && vc_walk_divide(&refiner->walk, here, &node->test)) {
+		explore(refiner, vc_walk_child(here, true), node->left);
+		explore(refiner, vc_walk_child(here, false), node->right);
 	}
 	if (may_go_on(refiner) &&
-	    (node->left || site->depth == 0 || vc_rng_below(&refiner->rng, 2)))
-		challenge(refiner, site, node, propose(refiner, site, node));
+	    (node->left || here->depth == 0 || vc_rng_below(&refiner->rng, 2)))
+		challenge(refiner, here, node, propose(refiner, here, node));
 }
 
-void vc_explore(struct vc_refiner *refiner, struct vc_draft *tree)
+void vc_explore(struct vc_refiner *refiner, struct vc_search_tree *tree)
 {
-	explore(refiner, refiner->walk.sites, tree);
+	explore(refiner, refiner->walk.path, tree);
 }

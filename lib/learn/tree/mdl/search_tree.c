@@ -3,80 +3,81 @@
 
 enum { SHAPE_BITS = 2 };
 
-struct vc_draft *vc_draft_leaf(struct vc_drafts *drafts)
+struct vc_search_tree *vc_search_tree_leaf(struct vc_node_pool *pool)
 {
-	struct vc_draft *node = drafts->spare;
+	struct vc_search_tree *node = pool->spare;
 
 	if (!node)
-		return VC_TAKE(&drafts->arena, node, 1);
-	drafts->spare = node->left;
-	*node = (struct vc_draft){0};
+		return VC_TAKE(&pool->arena, node, 1);
+	pool->spare = node->left;
+	*node = (struct vc_search_tree){0};
 	return node;
 }
 
-void vc_draft_release(struct vc_drafts *drafts, struct vc_draft *tree)
+void vc_search_tree_release(struct vc_node_pool *pool, struct vc_search_tree *tree)
 {
 	if (!tree)
 		return;
-	vc_draft_release(drafts, tree->left);
-	vc_draft_release(drafts, tree->right);
-	tree->left = drafts->spare;
-	drafts->spare = tree;
+	vc_search_tree_release(pool, tree->left);
+	vc_search_tree_release(pool, tree->right);
+	tree->left = pool->spare;
+	pool->spare = tree;
 }
 
-void vc_draft_adopt(struct vc_drafts *drafts, struct vc_draft *node, struct vc_draft *left,
-                    struct vc_draft *right)
+void vc_search_tree_adopt(struct vc_node_pool *pool, struct vc_search_tree *node,
+                          struct vc_search_tree *left, struct vc_search_tree *right)
 {
-	vc_draft_release(drafts, node->left);
-	vc_draft_release(drafts, node->right);
+	vc_search_tree_release(pool, node->left);
+	vc_search_tree_release(pool, node->right);
 	node->left = right ? left : NULL;
 	node->right = left ? right : NULL;
 }
 
-struct vc_draft *vc_draft_copy(struct vc_drafts *drafts, const struct vc_draft *tree)
+struct vc_search_tree *vc_search_tree_copy(struct vc_node_pool *pool,
+                                           const struct vc_search_tree *tree)
 {
-	struct vc_draft *copy = vc_draft_leaf(drafts);
+	struct vc_search_tree *copy = vc_search_tree_leaf(pool);
 
 	if (!copy)
 		return NULL;
 	*copy = *tree;
 	copy->left = copy->right = NULL;
 	if (tree->left)
-		vc_draft_adopt(drafts, copy, vc_draft_copy(drafts, tree->left),
-		               vc_draft_copy(drafts, tree->right));
+		vc_search_tree_adopt(pool, copy, vc_search_tree_copy(pool, tree->left),
+		                     vc_search_tree_copy(pool, tree->right));
 	return copy;
 }
 
-void vc_draft_lift(struct vc_drafts *drafts, struct vc_draft *node, bool left)
+void vc_search_tree_lift(struct vc_node_pool *pool, struct vc_search_tree *node, bool left)
 {
-	struct vc_draft *child = left ? node->left : node->right;
+	struct vc_search_tree *child = left ? node->left : node->right;
 
-	vc_draft_release(drafts, left ? node->right : node->left);
+	vc_search_tree_release(pool, left ? node->right : node->left);
 	*node = *child;
 	child->left = child->right = NULL;
-	vc_draft_release(drafts, child);
+	vc_search_tree_release(pool, child);
 }
 
-struct vc_draft_totals vc_draft_add_up(const struct vc_draft *tree)
+struct vc_tree_totals vc_search_tree_add_up(const struct vc_search_tree *tree)
 {
 	if (!tree->left)
-		return (struct vc_draft_totals){0, tree->errors, tree->label_bits};
-	const struct vc_draft_totals left = vc_draft_add_up(tree->left);
-	const struct vc_draft_totals right = vc_draft_add_up(tree->right);
+		return (struct vc_tree_totals){0, tree->errors, tree->label_bits};
+	const struct vc_tree_totals left = vc_search_tree_add_up(tree->left);
+	const struct vc_tree_totals right = vc_search_tree_add_up(tree->right);
 
-	return (struct vc_draft_totals){left.splits + right.splits + 1, left.errors + right.errors,
-	                                left.bits + right.bits + tree->test_bits};
+	return (struct vc_tree_totals){left.splits + right.splits + 1, left.errors + right.errors,
+	                               left.bits + right.bits + tree->test_bits};
 }
 
-double vc_draft_cost(const struct vc_draft *tree, double lambda)
+double vc_search_tree_cost(const struct vc_search_tree *tree, double lambda)
 {
-	const struct vc_draft_totals totals = vc_draft_add_up(tree);
+	const struct vc_tree_totals totals = vc_search_tree_add_up(tree);
 
 	return totals.errors + lambda * (totals.bits + SHAPE_BITS * (double)totals.splits);
 }
 
-double vc_draft_prune_node(struct vc_drafts *drafts, struct vc_draft *node, double below,
-                           double lambda)
+double vc_search_tree_prune_node(struct vc_node_pool *pool, struct vc_search_tree *node,
+                                 double below, double lambda)
 {
 	const double as_leaf = node->errors + lambda * node->label_bits;
 	const double as_split = below + lambda * (SHAPE_BITS + node->test_bits);
@@ -84,114 +85,87 @@ double vc_draft_prune_node(struct vc_drafts *drafts, struct vc_draft *node, doub
 	if (node->left && as_split < as_leaf &&
 	    (node->left->left || node->right->left || node->left->label != node->right->label))
 		return as_split;
-	vc_draft_adopt(drafts, node, NULL, NULL);
+	vc_search_tree_adopt(pool, node, NULL, NULL);
 	return as_leaf;
 }
 
-double vc_draft_prune(struct vc_drafts *drafts, struct vc_draft *tree, double lambda)
+double vc_search_tree_prune(struct vc_node_pool *pool, struct vc_search_tree *tree, double lambda)
 {
-	const double left = tree->left ? vc_draft_prune(drafts, tree->left, lambda) : 0;
-	const double right = tree->left ? vc_draft_prune(drafts, tree->right, lambda) : 0;
+	const double left = tree->left ? vc_search_tree_prune(pool, tree->left, lambda) : 0;
+	const double right = tree->left ? vc_search_tree_prune(pool, tree->right, lambda) : 0;
 
-	return vc_draft_prune_node(drafts, tree, left + right, lambda);
+	return vc_search_tree_prune_node(pool, tree, left + right, lambda);
 }
 
 /* Adds the subtree's splits to `splits`. */
-static double shape_bits(const struct vc_draft *tree, const struct vc_book *book, size_t *splits)
+static double shape_bits(const struct vc_search_tree *tree, const struct vc_codebook *codebook,
+                         size_t *splits)
 {
 	size_t left = 0, right = 0;
 
 	if (!tree->left)
 		return 0;
 	const double below =
-	        shape_bits(tree->left, book, &left) + shape_bits(tree->right, book, &right);
+	        shape_bits(tree->left, codebook, &left) + shape_bits(tree->right, codebook, &right);
 
 	*splits += left + right + 1;
-	return below + vc_share_bits(book, tree->left_parts, left, right);
+	return below + vc_share_bits(codebook, tree->left_parts, left, right);
 }
 
-double vc_draft_shape_bits(const struct vc_draft *tree, const struct vc_book *book)
+double vc_search_tree_shape_bits(const struct vc_search_tree *tree,
+                                 const struct vc_codebook *codebook)
 {
 	size_t splits = 0;
-	const double bits = shape_bits(tree, book, &splits);
+	const double bits = shape_bits(tree, codebook, &splits);
 
-	return bits + vc_frame_bits(book, splits);
+	return bits + vc_frame_bits(codebook, splits);
 }
 
-static double subtree_bits(struct vc_walk *walk, struct vc_site *site, const struct vc_draft *tree,
-                           uint32_t barred)
+static double subtree_bits(struct vc_walk *walk, struct vc_path_node *here,
+                           const struct vc_search_tree *tree, uint32_t barred)
 {
 	if (!tree->left)
-		return vc_label_bits(walk, site, tree->label, barred);
-	if (!vc_code_prepare(walk, site) || !vc_walk_divide(walk, site, &tree->test))
+		return vc_label_bits(walk, here, tree->label, barred);
+	if (!vc_code_prepare(walk, here) || !vc_walk_divide(walk, here, &tree->test))
 		return INFINITY;
-	const double test = vc_test_bits(walk->book, site, &tree->test) +
-	                    vc_share_bits(walk->book, vc_left_parts(walk, site),
-	                                  vc_draft_add_up(tree->left).splits,
-	                                  vc_draft_add_up(tree->right).splits);
-	const double left = subtree_bits(walk, vc_walk_child(site, true), tree->left, VC_NONE);
+	const double test = vc_test_bits(walk->codebook, here, &tree->test) +
+	                    vc_share_bits(walk->codebook, vc_left_parts(walk, here),
+	                                  vc_search_tree_add_up(tree->left).splits,
+	                                  vc_search_tree_add_up(tree->right).splits);
+	const double left = subtree_bits(walk, vc_walk_child(here, true), tree->left, VC_NONE);
 
 	return test + left +
-	       subtree_bits(walk, vc_walk_child(site, false), tree->right,
+	       subtree_bits(walk, vc_walk_child(here, false), tree->right,
 	                    tree->left->left ? VC_NONE : tree->left->label);
 }
 
-double vc_draft_bits(struct vc_walk *walk, const struct vc_draft *tree)
+double vc_search_tree_bits(struct vc_walk *walk, const struct vc_search_tree *tree)
 {
-	return vc_frame_bits(walk->book, vc_draft_add_up(tree).splits) +
-	       subtree_bits(walk, walk->sites, tree, VC_NONE);
+	return vc_frame_bits(walk->codebook, vc_search_tree_add_up(tree).splits) +
+	       subtree_bits(walk, walk->path, tree, VC_NONE);
 }
 
-static size_t count_levels(const struct vc_draft *tree)
+int vc_search_tree_build(struct vc_tree_builder *builder, uint32_t node,
+                         const struct vc_search_tree *tree, const struct vc_codebook *codebook,
+                         struct vc_err *err)
 {
-	size_t count = 0;
-
-	if (!tree->left)
-		return 0;
-	for (size_t word = 0; word < VC_COUNT(tree->test.levels); word++)
-		count += (size_t)__builtin_popcountll(tree->test.levels[word]);
-	return count + count_levels(tree->left) + count_levels(tree->right);
-}
-
-static uint32_t write_nodes(struct vc_tree *out, uint32_t *levels, const struct vc_draft *tree,
-                            const struct vc_book *book)
-{
-	const uint32_t at = (uint32_t)out->count++;
-	struct vc_node *node = &out->nodes[at];
-
 	if (!tree->left) {
-		node->label = tree->label;
-		return at;
+		builder->tree.nodes[node].label = tree->label;
+		return 0;
 	}
-	const struct vc_coded_feature *feature = &book->features[tree->test.feature];
+	const struct vc_coded_feature *feature = &codebook->features[tree->test.feature];
+	const struct vc_node test = {.input = feature->input,
+	                             .missing_left = feature->missing_left,
+	                             .cut = feature->ordered ? feature->cuts[tree->test.cut] : 0};
+	const uint32_t left = (uint32_t)builder->tree.count;
 
-	node->input = feature->input;
-	node->missing_left = feature->missing_left;
-	node->cut = feature->ordered ? feature->cuts[tree->test.cut] : 0;
-	node->first_level = *levels;
-	for (size_t level = 0; !feature->ordered && level < feature->count; level++) {
-		if (!vc_lists_level(&tree->test, level))
-			continue;
-		if (feature->levels[level] == VC_MISSING)
-			node->missing_left = true;
-		else
-			out->levels[(*levels)++] = feature->levels[level];
-	}
-	node->level_count = *levels - node->first_level;
-	node->left = write_nodes(out, levels, tree->left, book);
-	node->right = write_nodes(out, levels, tree->right, book);
-	return at;
-}
-
-int vc_draft_to_model(struct vc_model *model, const struct vc_draft *tree,
-                      const struct vc_book *book, struct vc_err *err)
-{
-	uint32_t levels = 0;
-
-	VC_TAKE(&model->arena, model->tree.nodes, 2 * vc_draft_add_up(tree).splits + 1);
-	VC_TAKE(&model->arena, model->tree.levels, count_levels(tree));
-	if (model->arena.failed)
-		return vc_fail_memory(err);
-	write_nodes(&model->tree, &levels, tree, book);
-	return 0;
+	for (size_t level = 0; !feature->ordered && level < feature->count; level++)
+		if (vc_lists_level(&tree->test, level) &&
+		    vc_builder_list(builder, feature->levels[level], err) < 0)
+			return -1;
+	if (vc_builder_split(builder, node, test, err) < 0)
+		return -1;
+	if (vc_search_tree_build(builder, left, tree->left, codebook, err) < 0)
+		return -1;
+	return vc_search_tree_build(builder, left + 1, tree->right, codebook, err);
 }

@@ -2,7 +2,7 @@
  * node suggest, and keeps part of its stake back for when they mislead. Its constants decide only
  * how good the bets are: any values give a valid code, so long as they never change with the data.
  *
- * A site's `open` and `test_weights` have an entry for each bin. The weight in a text feature's
+ * A node's `open` and `test_weights` have an entry for each bin. The weight in a text feature's
  * last bin is that of all its subsets together. */
 #include "learn/tree/mdl/tree_code.h"
 #include "theory/growth.h"
@@ -29,77 +29,78 @@ static const double SHAPE_PARTS = 16;        /* how firmly splits are expected w
 static const double ROW_DISORDER = 0.1;      /* bits that even a row of a pure node has */
 static const double ALL_COLUMNS = 15.0 / 16; /* the weight of using every column */
 
-static void weigh_labels(struct vc_site *site, size_t classes, double rows)
+static void weigh_labels(struct vc_path_node *here, size_t classes, double rows)
 {
 	double top = 0, total = 0;
 
 	for (size_t label = 0; label < classes; label++)
-		top = fmax(top, site->shares[label]);
+		top = fmax(top, here->shares[label]);
 	for (size_t label = 0; label < classes; label++) {
-		const double share = site->shares[label], lead = top - share;
+		const double share = here->shares[label], lead = top - share;
 
-		total += site->label_weights[label] =
+		total += here->label_weights[label] =
 		        share / top * exp(-rows * lead * lead / (2 * (top + share)));
 	}
 	for (size_t label = 0; label < classes; label++)
-		site->label_weights[label] = site->label_weights[label] / total * (1 - ANY_LABEL) +
+		here->label_weights[label] = here->label_weights[label] / total * (1 - ANY_LABEL) +
 		                             ANY_LABEL / (double)classes;
 }
 
-static bool learn_labels(struct vc_walk *walk, struct vc_site *site)
+static bool learn_labels(struct vc_walk *walk, struct vc_path_node *here)
 {
-	const struct vc_book *book = walk->book;
-	const double rows = (double)(site->count - site->counted) + BORROWED_ROWS;
+	const struct vc_codebook *codebook = walk->codebook;
+	const double rows = (double)(here->count - here->counted) + BORROWED_ROWS;
 
-	if (site->knows_labels)
+	if (here->knows_labels)
 		return true;
-	if (!site->shares) {
-		VC_TAKE(&walk->arena, site->shares, book->classes);
-		VC_TAKE(&walk->arena, site->label_weights, book->classes);
+	if (!here->shares) {
+		VC_TAKE(&walk->arena, here->shares, codebook->classes);
+		VC_TAKE(&walk->arena, here->label_weights, codebook->classes);
 	}
-	if (walk->arena.failed || (site->depth > 0 && !learn_labels(walk, site - 1)))
+	if (walk->arena.failed || (here->depth > 0 && !learn_labels(walk, here - 1)))
 		return false;
-	memset(site->shares, 0, book->classes * sizeof *site->shares);
-	for (size_t i = site->counted; i < site->count; i++)
-		site->shares[book->labels[site->rows[i]]]++;
-	for (size_t label = 0; label < book->classes; label++) {
+	memset(here->shares, 0, codebook->classes * sizeof *here->shares);
+	for (size_t i = here->counted; i < here->count; i++)
+		here->shares[codebook->labels[here->rows[i]]]++;
+	for (size_t label = 0; label < codebook->classes; label++) {
 		const double above =
-		        site->depth ? site[-1].shares[label] : 1 / (double)book->classes;
+		        here->depth ? here[-1].shares[label] : 1 / (double)codebook->classes;
 
-		site->shares[label] = (site->shares[label] + BORROWED_ROWS * above) / rows;
+		here->shares[label] = (here->shares[label] + BORROWED_ROWS * above) / rows;
 	}
-	weigh_labels(site, book->classes, rows);
-	walk->work += 16 * book->classes;
-	return site->knows_labels = true;
+	weigh_labels(here, codebook->classes, rows);
+	walk->work += 16 * codebook->classes;
+	return here->knows_labels = true;
 }
 
-double vc_label_bits(struct vc_walk *walk, struct vc_site *site, uint32_t label, uint32_t barred)
+double vc_label_bits(struct vc_walk *walk, struct vc_path_node *here, uint32_t label,
+                     uint32_t barred)
 {
-	if (!walk->book->guided)
-		return log2((double)walk->book->classes);
-	if (label == barred || !learn_labels(walk, site))
+	if (!walk->codebook->guided)
+		return log2((double)walk->codebook->classes);
+	if (label == barred || !learn_labels(walk, here))
 		return INFINITY;
-	const double rest = barred == VC_NONE ? 1 : 1 - site->label_weights[barred];
+	const double rest = barred == VC_NONE ? 1 : 1 - here->label_weights[barred];
 
-	return log2(rest / site->label_weights[label]);
+	return log2(rest / here->label_weights[label]);
 }
 
 /* A cut is open while it can still part rows, and a level while it can still arrive. */
-static void mark_open(const struct vc_book *book, struct vc_site *site)
+static void mark_open(const struct vc_codebook *codebook, struct vc_path_node *here)
 {
-	if (site->depth == 0) {
-		memset(site->open, true, book->bin_count);
+	if (here->depth == 0) {
+		memset(here->open, true, codebook->bin_count);
 		return;
 	}
-	const struct vc_coded_test *test = &site[-1].test;
-	const struct vc_coded_feature *feature = &book->features[test->feature];
+	const struct vc_coded_test *test = &here[-1].test;
+	const struct vc_coded_feature *feature = &codebook->features[test->feature];
 
-	memcpy(site->open, site[-1].open, book->bin_count);
+	memcpy(here->open, here[-1].open, codebook->bin_count);
 	for (size_t bin = 0; bin < feature->count; bin++)
-		if (!feature->ordered ? vc_lists_level(test, bin) != site->is_left
-		    : site->is_left   ? bin >= test->cut
+		if (!feature->ordered ? vc_lists_level(test, bin) != here->is_left
+		    : here->is_left   ? bin >= test->cut
 		                      : bin <= test->cut)
-			site->open[feature->first + bin] = false;
+			here->open[feature->first + bin] = false;
 }
 
 /* Give one feature's open tests a weight of 1 in all, or return false if it has none. */
@@ -118,49 +119,48 @@ static bool spread_feature(double *weights, const bool *open,
 	return total > 0;
 }
 
-/* The weights before the node's own pilot rows are heard. */
-static void spread_weights(const struct vc_book *book, struct vc_site *site)
+/* The weights before the node's own pilot rows are read. */
+static void spread_weights(const struct vc_codebook *codebook, struct vc_path_node *here)
 {
-	const double *above = site->depth ? site[-1].test_weights : NULL;
-	double *weights = site->test_weights, by_level[16] = {1}, features = 0, left_open = 0;
+	const double *above = here->depth ? here[-1].test_weights : NULL;
+	double *weights = here->test_weights, by_level[16] = {1}, features = 0, left_open = 0;
 
 	for (size_t level = 1; level < VC_COUNT(by_level); level++)
 		by_level[level] = by_level[level - 1] * COARSENESS;
-	for (size_t f = 0; f < book->feature_count; f++) {
-		const struct vc_coded_feature *feature = &book->features[f];
+	for (size_t f = 0; f < codebook->feature_count; f++) {
+		const struct vc_coded_feature *feature = &codebook->features[f];
 
-		features += spread_feature(weights + feature->first, site->open + feature->first,
+		features += spread_feature(weights + feature->first, here->open + feature->first,
 		                           feature, by_level);
 	}
-	for (size_t bin = 0; above && bin < book->bin_count; bin++)
+	for (size_t bin = 0; above && bin < codebook->bin_count; bin++)
 		left_open += weights[bin] > 0 ? above[bin] : 0;
 	const double inherited = left_open > 0 ? INHERITED / left_open : 0;
 	const double own = (left_open > 0 ? 1 - INHERITED : 1) / fmax(features, 1);
 
-	for (size_t bin = 0; bin < book->bin_count; bin++)
+	for (size_t bin = 0; bin < codebook->bin_count; bin++)
 		if (weights[bin] > 0)
 			weights[bin] = own * weights[bin] + (above ? inherited * above[bin] : 0);
 }
 
-/* The pilot's rows at a site, while their tallies are read. */
-struct hearing {
+/* The pilot's rows at a node, while their tallies are read. */
+struct pilot_tally {
 	struct vc_walk *walk;
-	struct vc_site *site;
+	struct vc_path_node *here;
 	size_t width, leaders[2]; /* the channels of the two largest classes */
 	int64_t *all, *left;
 	double entropy;
 };
 
-static void gain_by_cuts(const struct hearing *hearing, const struct vc_coded_feature *feature,
+static void gain_by_cuts(const struct pilot_tally *pilot, const struct vc_coded_feature *feature,
                          const int32_t *tallies)
 {
-	double *gains = hearing->walk->gains + feature->first, gain = 0;
+	double *gains = pilot->walk->gains + feature->first, gain = 0;
 
 	for (size_t bin = 0; bin < feature->count; bin++) {
-		if (vc_add_bin(hearing->left, tallies + bin * hearing->width, hearing->width))
-			gain = hearing->entropy - vc_split_entropy(hearing->walk->book,
-			                                           hearing->left, hearing->all,
-			                                           hearing->width);
+		if (vc_add_bin(pilot->left, tallies + bin * pilot->width, pilot->width))
+			gain = pilot->entropy - vc_split_entropy(pilot->walk->codebook, pilot->left,
+			                                         pilot->all, pilot->width);
 		gains[bin] = gain;
 	}
 }
@@ -178,10 +178,10 @@ static struct vc_leaning lean(double hits, double rows, double share, double bar
 }
 
 /* The gain of the best prefix, less what the freedom to order the levels would gain on noise. */
-static void gain_by_levels(const struct hearing *hearing, const struct vc_coded_feature *feature,
+static void gain_by_levels(const struct pilot_tally *pilot, const struct vc_coded_feature *feature,
                            const int32_t *tallies)
 {
-	const size_t width = hearing->width;
+	const size_t width = pilot->width;
 	const struct vc_leaning unseen = lean(0, 0, 0.5, 0.5);
 	struct vc_keyed_level order[VC_CHOICES_MAX];
 	size_t seen = 0;
@@ -190,15 +190,15 @@ static void gain_by_levels(const struct hearing *hearing, const struct vc_coded_
 	for (uint32_t level = 0; level < feature->count; level++) {
 		const int32_t *bin = tallies + level * width;
 		struct vc_leaning *leanings =
-		        hearing->site->leanings + (feature->first_level + level) * VC_LEANINGS;
+		        pilot->here->leanings + (feature->first_level + level) * VC_LEANINGS;
 		double rows = 0;
 
 		for (size_t c = 0; c < width; c++)
 			rows += bin[c];
 		for (size_t way = 0; way < VC_LEANINGS; way++) {
-			const size_t c = hearing->leaders[way % 2];
+			const size_t c = pilot->leaders[way % 2];
 			const double share =
-			        fmin(hearing->site->shares[hearing->walk->label_of[c]], 0.99);
+			        fmin(pilot->here->shares[pilot->walk->label_of[c]], 0.99);
 
 			leanings[way] = rows > 0 ? lean(bin[c], rows, share,
 			                                way < 2 ? share : (1 + share) / 2)
@@ -206,63 +206,64 @@ static void gain_by_levels(const struct hearing *hearing, const struct vc_coded_
 		}
 		if (rows > 0)
 			order[seen++] =
-			        (struct vc_keyed_level){bin[hearing->leaders[0]] / rows, level};
+			        (struct vc_keyed_level){bin[pilot->leaders[0]] / rows, level};
 	}
 	vc_sort_keyed_levels(order, seen);
 	for (size_t i = 0; i < seen; i++) {
-		vc_add_bin(hearing->left, tallies + order[i].level * width, width);
+		vc_add_bin(pilot->left, tallies + order[i].level * width, width);
 		best = fmax(best,
-		            hearing->entropy - vc_split_entropy(hearing->walk->book, hearing->left,
-		                                                hearing->all, width));
+		            pilot->entropy - vc_split_entropy(pilot->walk->codebook, pilot->left,
+		                                              pilot->all, width));
 	}
-	hearing->walk->gains[feature->first + feature->count] = best - LEVEL_TOLL * (double)seen;
-	hearing->walk->work += 64 * (size_t)feature->count;
+	pilot->walk->gains[feature->first + feature->count] = best - LEVEL_TOLL * (double)seen;
+	pilot->walk->work += 64 * (size_t)feature->count;
 }
 
-static void find_leaders(struct hearing *hearing)
+static void find_leaders(struct pilot_tally *pilot)
 {
-	const int64_t *all = hearing->all;
-	size_t *leaders = hearing->leaders;
+	const int64_t *all = pilot->all;
+	size_t *leaders = pilot->leaders;
 
 	leaders[0] = all[1] > all[0];
 	leaders[1] = !leaders[0];
-	for (size_t c = 2; c < hearing->width; c++)
+	for (size_t c = 2; c < pilot->width; c++)
 		if (all[c] > all[leaders[0]])
 			leaders[1] = leaders[0], leaders[0] = c;
 		else if (all[c] > all[leaders[1]])
 			leaders[1] = c;
 }
 
-/* Fill the walk's gains and the site's leanings. False if the pilot has nothing to say. */
-static bool hear_pilot(struct vc_walk *walk, struct vc_site *site)
+/* Fill the walk's gains and the node's leanings. False if the pilot has nothing to say. */
+static bool tally_pilot(struct vc_walk *walk, struct vc_path_node *here)
 {
-	const struct vc_book *book = walk->book;
-	const uint32_t *rows = site->rows + site->counted;
-	const size_t count = site->count - site->counted;
+	const struct vc_codebook *codebook = walk->codebook;
+	const uint32_t *rows = here->rows + here->counted;
+	const size_t count = here->count - here->counted;
 	const size_t width = vc_walk_channels(walk, rows, count);
-	struct hearing hearing = {walk, site, width, .all = walk->sums, .left = walk->sums + width};
+	struct pilot_tally pilot = {walk, here, width, .all = walk->sums,
+	                            .left = walk->sums + width};
 
 	if (width < 2) {
 		const struct vc_leaning unseen = lean(0, 0, 0.5, 0.5);
 
-		for (size_t i = 0; i < book->level_count * VC_LEANINGS; i++)
-			site->leanings[i] = unseen;
+		for (size_t i = 0; i < codebook->level_count * VC_LEANINGS; i++)
+			here->leanings[i] = unseen;
 		return false;
 	}
 	memset(walk->sums, 0, 2 * width * sizeof *walk->sums);
 	for (size_t i = 0; i < count; i++)
-		hearing.all[walk->channels[i]] += walk->amounts[i] = 1;
-	find_leaders(&hearing);
-	hearing.entropy = vc_split_entropy(book, hearing.left, hearing.all, width);
-	for (size_t f = 0; f < book->feature_count;) {
-		const size_t base = book->features[f].first;
+		pilot.all[walk->channels[i]] += walk->amounts[i] = 1;
+	find_leaders(&pilot);
+	pilot.entropy = vc_split_entropy(codebook, pilot.left, pilot.all, width);
+	for (size_t f = 0; f < codebook->feature_count;) {
+		const size_t base = codebook->features[f].first;
 
 		for (const size_t end = vc_walk_tally(walk, rows, count, width, f); f < end; f++) {
-			const struct vc_coded_feature *feature = &book->features[f];
+			const struct vc_coded_feature *feature = &codebook->features[f];
 
-			memset(hearing.left, 0, width * sizeof *hearing.left);
+			memset(pilot.left, 0, width * sizeof *pilot.left);
 			(feature->ordered ? gain_by_cuts : gain_by_levels)(
-			        &hearing, feature, walk->tallies + (feature->first - base) * width);
+			        &pilot, feature, walk->tallies + (feature->first - base) * width);
 		}
 	}
 	return true;
@@ -293,48 +294,49 @@ static void tilt_weights(double *weights, double *gains, size_t count)
 		weights[bin] *= 1 - TILTED + scale * gains[bin];
 }
 
-bool vc_code_prepare(struct vc_walk *walk, struct vc_site *site)
+bool vc_code_prepare(struct vc_walk *walk, struct vc_path_node *here)
 {
-	const struct vc_book *book = walk->book;
+	const struct vc_codebook *codebook = walk->codebook;
 
-	if (!book->guided || site->knows_tests)
+	if (!codebook->guided || here->knows_tests)
 		return true;
-	if (!site->open) {
-		VC_TAKE(&walk->arena, site->open, book->bin_count);
-		VC_TAKE(&walk->arena, site->test_weights, book->bin_count);
-		VC_TAKE(&walk->arena, site->leanings, book->level_count * VC_LEANINGS);
+	if (!here->open) {
+		VC_TAKE(&walk->arena, here->open, codebook->bin_count);
+		VC_TAKE(&walk->arena, here->test_weights, codebook->bin_count);
+		VC_TAKE(&walk->arena, here->leanings, codebook->level_count * VC_LEANINGS);
 	}
-	if (walk->arena.failed || !learn_labels(walk, site) ||
-	    (site->depth > 0 && !vc_code_prepare(walk, site - 1)))
+	if (walk->arena.failed || !learn_labels(walk, here) ||
+	    (here->depth > 0 && !vc_code_prepare(walk, here - 1)))
 		return false;
-	mark_open(book, site);
-	spread_weights(book, site);
-	if (hear_pilot(walk, site))
-		tilt_weights(site->test_weights, walk->gains, book->bin_count);
-	walk->work += 16 * book->bin_count;
-	return site->knows_tests = true;
+	mark_open(codebook, here);
+	spread_weights(codebook, here);
+	if (tally_pilot(walk, here))
+		tilt_weights(here->test_weights, walk->gains, codebook->bin_count);
+	walk->work += 16 * codebook->bin_count;
+	return here->knows_tests = true;
 }
 
-double vc_cut_bits(const struct vc_book *book, const struct vc_site *site,
+double vc_cut_bits(const struct vc_codebook *codebook, const struct vc_path_node *here,
                    const struct vc_coded_feature *feature, size_t cut)
 {
-	return book->guided ? -log2(site->test_weights[feature->first + cut])
-	                    : log2((double)book->data->all_count * feature->distinct);
+	return codebook->guided ? -log2(here->test_weights[feature->first + cut])
+	                        : log2((double)codebook->data->all_count * feature->distinct);
 }
 
-struct vc_subset_price vc_empty_subset(const struct vc_book *book, const struct vc_site *site,
+struct vc_subset_price vc_empty_subset(const struct vc_codebook *codebook,
+                                       const struct vc_path_node *here,
                                        const struct vc_coded_feature *feature)
 {
-	struct vc_subset_price price = {book, site, feature, .open = feature->distinct};
+	struct vc_subset_price price = {codebook, here, feature, .open = feature->distinct};
 
-	if (!book->guided)
+	if (!codebook->guided)
 		return price;
 	price.open = 0;
 	for (size_t level = 0; level < feature->count; level++) {
 		const struct vc_leaning *leanings =
-		        site->leanings + (feature->first_level + level) * VC_LEANINGS;
+		        here->leanings + (feature->first_level + level) * VC_LEANINGS;
 
-		if (!vc_is_open(site, feature, level))
+		if (!vc_is_open(here, feature, level))
 			continue;
 		price.open++;
 		for (size_t way = 0; way < VC_LEANINGS; way++)
@@ -348,31 +350,31 @@ void vc_reprice_subset(struct vc_subset_price *price, size_t level, bool add)
 	const size_t at = (price->feature->first_level + level) * VC_LEANINGS;
 
 	price->size = add ? price->size + 1 : price->size - 1;
-	for (size_t way = 0; price->book->guided && way < VC_LEANINGS; way++)
+	for (size_t way = 0; price->codebook->guided && way < VC_LEANINGS; way++)
 		price->log_weights[way] +=
-		        (add ? 1.0 : -1.0) * price->site->leanings[at + way].odds;
+		        (add ? 1.0 : -1.0) * price->here->leanings[at + way].odds;
 }
 
-double vc_least_subset_bits(const struct vc_book *book, const struct vc_site *site,
+double vc_least_subset_bits(const struct vc_codebook *codebook, const struct vc_path_node *here,
                             const struct vc_coded_feature *feature)
 {
-	return book->guided ? -log2(site->test_weights[feature->first + feature->count])
-	                    : log2((double)book->data->all_count);
+	return codebook->guided ? -log2(here->test_weights[feature->first + feature->count])
+	                        : log2((double)codebook->data->all_count);
 }
 
 double vc_subset_bits(const struct vc_subset_price *price)
 {
-	const double naming = vc_least_subset_bits(price->book, price->site, price->feature);
+	const double naming = vc_least_subset_bits(price->codebook, price->here, price->feature);
 	const double size = (double)price->size;
 
 	if (price->size == 0)
 		return INFINITY;
-	const double *log_factorial = price->book->log_factorial;
+	const double *log_factorial = price->codebook->log_factorial;
 	const double even = log_factorial[price->size] + log_factorial[price->open - price->size] -
 	                    log_factorial[price->open] - log(size * (size + 1));
 	double top = even;
 
-	if (!price->book->guided)
+	if (!price->codebook->guided)
 		return naming - even / log(2);
 	for (size_t way = 0; way < VC_LEANINGS; way++)
 		top = fmax(top, price->log_weights[way]);
@@ -383,18 +385,18 @@ double vc_subset_bits(const struct vc_subset_price *price)
 	return naming - log2(weight) - top / log(2);
 }
 
-double vc_test_bits(const struct vc_book *book, const struct vc_site *site,
+double vc_test_bits(const struct vc_codebook *codebook, const struct vc_path_node *here,
                     const struct vc_coded_test *test)
 {
-	const struct vc_coded_feature *feature = &book->features[test->feature];
+	const struct vc_coded_feature *feature = &codebook->features[test->feature];
 
 	if (feature->ordered)
-		return vc_cut_bits(book, site, feature, test->cut);
-	struct vc_subset_price price = vc_empty_subset(book, site, feature);
+		return vc_cut_bits(codebook, here, feature, test->cut);
+	struct vc_subset_price price = vc_empty_subset(codebook, here, feature);
 
 	for (size_t level = 0; level < feature->count; level++)
 		if (vc_lists_level(test, level)) {
-			if (!vc_is_open(site, feature, level))
+			if (!vc_is_open(here, feature, level))
 				return INFINITY;
 			vc_reprice_subset(&price, level, true);
 		}
@@ -404,35 +406,36 @@ double vc_test_bits(const struct vc_book *book, const struct vc_site *site,
 /* The rows times their entropy in bits, and a little more, so that it is never 0. */
 static double disorder(struct vc_walk *walk, const uint32_t *rows, size_t count)
 {
-	const struct vc_book *book = walk->book;
-	double bits = book->x_log_x[count];
+	const struct vc_codebook *codebook = walk->codebook;
+	double bits = codebook->x_log_x[count];
 
-	memset(walk->sums, 0, book->classes * sizeof *walk->sums);
+	memset(walk->sums, 0, codebook->classes * sizeof *walk->sums);
 	for (size_t i = 0; i < count; i++)
-		walk->sums[book->labels[rows[i]]]++;
-	for (size_t label = 0; label < book->classes; label++)
-		bits -= book->x_log_x[walk->sums[label]];
+		walk->sums[codebook->labels[rows[i]]]++;
+	for (size_t label = 0; label < codebook->classes; label++)
+		bits -= codebook->x_log_x[walk->sums[label]];
 	return bits + ROW_DISORDER * (double)count + 1;
 }
 
-unsigned vc_left_parts(struct vc_walk *walk, const struct vc_site *site)
+unsigned vc_left_parts(struct vc_walk *walk, const struct vc_path_node *here)
 {
-	if (!walk->book->guided)
+	if (!walk->codebook->guided)
 		return 0;
-	const size_t right_start = site->left_count + site->counted - site->left_counted;
-	const double left = disorder(walk, site->divided + site->left_counted,
-	                             site->left_count - site->left_counted);
-	const double right = disorder(walk, site->divided + right_start, site->count - right_start);
+	const size_t right_start = here->left_count + here->counted - here->left_counted;
+	const double left = disorder(walk, here->divided + here->left_counted,
+	                             here->left_count - here->left_counted);
+	const double right = disorder(walk, here->divided + right_start, here->count - right_start);
 
 	return 1 + (unsigned)((SHAPE_PARTS - 1) * left / (left + right));
 }
 
 /* A beta-binomial law. */
-double vc_share_bits(const struct vc_book *book, unsigned left_parts, size_t left, size_t right)
+double vc_share_bits(const struct vc_codebook *codebook, unsigned left_parts, size_t left,
+                     size_t right)
 {
 	const double a = left_parts, b = SHAPE_PARTS - a, i = (double)left, j = (double)right;
 
-	if (!book->guided || left + right == 0)
+	if (!codebook->guided || left + right == 0)
 		return 0;
 	return (vc_log_choose(i + j + a + b - 1, i + j) - vc_log_choose(i + a - 1, i) -
 	        vc_log_choose(j + b - 1, j)) /
@@ -440,10 +443,10 @@ double vc_share_bits(const struct vc_book *book, unsigned left_parts, size_t lef
 }
 
 /* Each set of columns in use makes another guided code, so the set is paid for. */
-double vc_frame_bits(const struct vc_book *book, size_t k)
+double vc_frame_bits(const struct vc_codebook *codebook, size_t k)
 {
-	const double all = (double)book->data->all_count, used = (double)book->data->d;
-	if (!book->guided)
+	const double all = (double)codebook->data->all_count, used = (double)codebook->data->d;
+	if (!codebook->guided)
 		return vc_log_catalan(k) / log(2);
 	if (used == all)
 		return -log2(ALL_COLUMNS);

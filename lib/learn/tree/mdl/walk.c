@@ -6,60 +6,62 @@
 enum { BLOCK_TALLIES = 1 << 13 };
 
 /* Each class may have two channels, and one more counts rows. */
-static size_t widest(const struct vc_book *book)
+static size_t widest(const struct vc_codebook *codebook)
 {
-	return 2 * book->classes + 1;
+	return 2 * codebook->classes + 1;
 }
 
-int vc_walk_open(struct vc_walk *walk, const struct vc_book *book, bool pilot_only,
+int vc_walk_open(struct vc_walk *walk, const struct vc_codebook *codebook, bool pilot_only,
                  struct vc_err *err)
 {
-	const size_t skipped = pilot_only ? book->counted : 0, n = book->data->n - skipped;
-	const size_t one_feature = vc_min_size(book->bin_count, VC_CHOICES_MAX + 1) * widest(book);
-	const size_t block = vc_min_size(BLOCK_TALLIES, book->bin_count * widest(book));
+	const size_t skipped = pilot_only ? codebook->counted : 0, n = codebook->data->n - skipped;
+	const size_t one_feature =
+	        vc_min_size(codebook->bin_count, VC_CHOICES_MAX + 1) * widest(codebook);
+	const size_t block = vc_min_size(BLOCK_TALLIES, codebook->bin_count * widest(codebook));
 	uint32_t *rows;
 
-	*walk = (struct vc_walk){.book = book};
+	*walk = (struct vc_walk){.codebook = codebook};
 	VC_TAKE(&walk->arena, rows, n);
 	VC_TAKE(&walk->arena, walk->channels, n);
 	VC_TAKE(&walk->arena, walk->amounts, n);
 	VC_TAKE(&walk->arena, walk->spare, n);
 	VC_TAKE(&walk->arena, walk->tallies, vc_max_size(block, one_feature));
-	VC_TAKE(&walk->arena, walk->channel_of, book->classes);
-	VC_TAKE(&walk->arena, walk->label_of, book->classes);
-	VC_TAKE(&walk->arena, walk->sums, 3 * widest(book));
-	VC_TAKE(&walk->arena, walk->gains, book->guided ? book->bin_count : 0);
+	VC_TAKE(&walk->arena, walk->channel_of, codebook->classes);
+	VC_TAKE(&walk->arena, walk->label_of, codebook->classes);
+	VC_TAKE(&walk->arena, walk->sums, 3 * widest(codebook));
+	VC_TAKE(&walk->arena, walk->gains, codebook->guided ? codebook->bin_count : 0);
 	if (walk->arena.failed)
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < n; i++)
 		rows[i] = (uint32_t)(skipped + i);
-	walk->sites[0] =
-	        (struct vc_site){.rows = rows, .counted = book->counted - skipped, .count = n};
+	walk->path[0] = (struct vc_path_node){
+	        .rows = rows, .counted = codebook->counted - skipped, .count = n};
 	return 0;
 }
 
-static bool make_room(struct vc_walk *walk, struct vc_site *site)
+static bool make_room(struct vc_walk *walk, struct vc_path_node *here)
 {
-	if (!site->divided)
-		VC_TAKE(&walk->arena, site->divided, walk->sites[0].count);
+	if (!here->divided)
+		VC_TAKE(&walk->arena, here->divided, walk->path[0].count);
 	return !walk->arena.failed;
 }
 
-bool vc_walk_divide(struct vc_walk *walk, struct vc_site *site, const struct vc_coded_test *test)
+bool vc_walk_divide(struct vc_walk *walk, struct vc_path_node *here,
+                    const struct vc_coded_test *test)
 {
-	const struct vc_book *book = walk->book;
-	const size_t stride = book->feature_count, ends[] = {site->counted, site->count};
-	const uint16_t *bins = book->bins + test->feature;
-	const bool ordered = book->features[test->feature].ordered;
-	const uint32_t *rows = site->rows, cut = test->cut;
+	const struct vc_codebook *codebook = walk->codebook;
+	const size_t stride = codebook->feature_count, ends[] = {here->counted, here->count};
+	const uint16_t *bins = codebook->bins + test->feature;
+	const bool ordered = codebook->features[test->feature].ordered;
+	const uint32_t *rows = here->rows, cut = test->cut;
 	size_t left = 0, i = 0;
 
-	if (!make_room(walk, site))
+	if (!make_room(walk, here))
 		return false;
-	uint32_t *divided = site->divided, *spare = walk->spare;
+	uint32_t *divided = here->divided, *spare = walk->spare;
 
 	for (size_t part = 0; part < 2; part++) {
-		site->left_counted = left;
+		here->left_counted = left;
 		for (; i < ends[part]; i++) {
 			const uint32_t row = rows[i], bin = bins[row * stride];
 
@@ -67,41 +69,41 @@ bool vc_walk_divide(struct vc_walk *walk, struct vc_site *site, const struct vc_
 			left += ordered ? bin <= cut : vc_lists_level(test, bin);
 		}
 	}
-	memcpy(divided + left, spare, (site->count - left) * sizeof *spare);
-	site->left_count = left;
-	site->test = *test;
-	walk->work += 2 * site->count;
+	memcpy(divided + left, spare, (here->count - left) * sizeof *spare);
+	here->left_count = left;
+	here->test = *test;
+	walk->work += 2 * here->count;
 	return true;
 }
 
-struct vc_site *vc_walk_child(struct vc_site *site, bool left)
+struct vc_path_node *vc_walk_child(struct vc_path_node *here, bool left)
 {
-	struct vc_site *child = site + 1;
+	struct vc_path_node *child = here + 1;
 
-	child->depth = site->depth + 1;
+	child->depth = here->depth + 1;
 	child->is_left = left;
-	child->rows = site->divided + (left ? 0 : site->left_count);
-	child->counted = left ? site->left_counted : site->counted - site->left_counted;
-	child->count = left ? site->left_count : site->count - site->left_count;
+	child->rows = here->divided + (left ? 0 : here->left_count);
+	child->counted = left ? here->left_counted : here->counted - here->left_counted;
+	child->count = left ? here->left_count : here->count - here->left_count;
 	child->knows_labels = child->knows_tests = false;
 	return child;
 }
 
 size_t vc_walk_channels(struct vc_walk *walk, const uint32_t *rows, size_t count)
 {
-	const struct vc_book *book = walk->book;
+	const struct vc_codebook *codebook = walk->codebook;
 	uint32_t *channel_of = walk->channel_of, width = 0;
 
-	memset(channel_of, 0, book->classes * sizeof *channel_of);
+	memset(channel_of, 0, codebook->classes * sizeof *channel_of);
 	for (size_t i = 0; i < count; i++)
-		channel_of[book->labels[rows[i]]] = 1;
-	for (uint32_t label = 0; label < book->classes; label++)
+		channel_of[codebook->labels[rows[i]]] = 1;
+	for (uint32_t label = 0; label < codebook->classes; label++)
 		if (channel_of[label]) {
 			walk->label_of[width] = label;
 			channel_of[label] = width++;
 		}
 	for (size_t i = 0; i < count; i++)
-		walk->channels[i] = channel_of[book->labels[rows[i]]];
+		walk->channels[i] = channel_of[codebook->labels[rows[i]]];
 	return width;
 }
 
@@ -109,12 +111,12 @@ size_t vc_walk_tally(struct vc_walk *walk, const uint32_t *rows, size_t count, s
                      size_t from)
 {
 	enum { BLOCK_FEATURES = 64 };
-	const struct vc_book *book = walk->book;
-	const size_t most = vc_min_size(BLOCK_FEATURES, book->feature_count - from);
+	const struct vc_codebook *codebook = walk->codebook;
+	const size_t most = vc_min_size(BLOCK_FEATURES, codebook->feature_count - from);
 	size_t starts[BLOCK_FEATURES], features = 0, size = 0;
 
 	for (; features < most; features++) {
-		const size_t more = (book->features[from + features].count + 1) * width;
+		const size_t more = (codebook->features[from + features].count + 1) * width;
 
 		if (features > 0 && size + more > BLOCK_TALLIES)
 			break;
@@ -123,7 +125,7 @@ size_t vc_walk_tally(struct vc_walk *walk, const uint32_t *rows, size_t count, s
 	}
 	memset(walk->tallies, 0, size * sizeof *walk->tallies);
 	for (size_t i = 0; i < count; i++) {
-		const uint16_t *bins = book->bins + rows[i] * book->feature_count + from;
+		const uint16_t *bins = codebook->bins + rows[i] * codebook->feature_count + from;
 		int32_t *tallies = walk->tallies + walk->channels[i];
 		const int32_t amount = walk->amounts[i];
 
@@ -134,13 +136,13 @@ size_t vc_walk_tally(struct vc_walk *walk, const uint32_t *rows, size_t count, s
 	return from + features;
 }
 
-static double x_log_x(const struct vc_book *book, int64_t amount)
+static double x_log_x(const struct vc_codebook *codebook, int64_t amount)
 {
-	return (size_t)amount <= book->data->n ? book->x_log_x[amount]
-	                                       : (double)amount * log2((double)amount);
+	return (size_t)amount <= codebook->data->n ? codebook->x_log_x[amount]
+	                                           : (double)amount * log2((double)amount);
 }
 
-double vc_split_entropy(const struct vc_book *book, const int64_t *left, const int64_t *all,
+double vc_split_entropy(const struct vc_codebook *codebook, const int64_t *left, const int64_t *all,
                         size_t width)
 {
 	int64_t left_total = 0, total = 0;
@@ -149,9 +151,9 @@ double vc_split_entropy(const struct vc_book *book, const int64_t *left, const i
 	for (size_t c = 0; c < width; c++) {
 		left_total += left[c];
 		total += all[c];
-		parts += x_log_x(book, left[c]) + x_log_x(book, all[c] - left[c]);
+		parts += x_log_x(codebook, left[c]) + x_log_x(codebook, all[c] - left[c]);
 	}
-	return x_log_x(book, left_total) + x_log_x(book, total - left_total) - parts;
+	return x_log_x(codebook, left_total) + x_log_x(codebook, total - left_total) - parts;
 }
 
 static int compare_keyed_levels(const void *a, const void *b)

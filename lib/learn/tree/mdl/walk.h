@@ -11,8 +11,8 @@ struct vc_leaning {
 	double odds, stay;
 };
 
-/* A node on the path. Its parent is the site before it. */
-struct vc_site {
+/* A node on the path. Its parent is the node before it. */
+struct vc_path_node {
 	size_t depth;
 	const uint32_t *rows; /* rising, so the counted rows come first */
 	size_t counted, count;
@@ -21,7 +21,7 @@ struct vc_site {
 	uint32_t *divided;
 	size_t left_counted, left_count;
 	bool is_left;
-	/* What the guided code has worked out here so far; see code.c. */
+	/* What the guided code has worked out here so far; see tree_code.c. */
 	bool knows_labels, knows_tests;
 	double *shares, *label_weights, *test_weights;
 	struct vc_leaning *leanings;
@@ -30,8 +30,8 @@ struct vc_site {
 
 /* One thread's state. When memory runs out arena.failed is set, and the walk goes no deeper. */
 struct vc_walk {
-	const struct vc_book *book;
-	struct vc_site sites[VC_CODED_DEPTH_MAX + 1];
+	const struct vc_codebook *codebook;
+	struct vc_path_node path[VC_CODED_DEPTH_MAX + 1];
 	/* What vc_walk_tally adds: amounts[i] to channel channels[i] of the bins of rows[i]. */
 	uint32_t *channels;
 	int32_t *amounts;
@@ -44,15 +44,16 @@ struct vc_walk {
 	struct vc_arena arena;
 };
 
-/* sites[0] is the root. With `pilot_only` it has no counted rows. Free the arena in any case. */
-int vc_walk_open(struct vc_walk *walk, const struct vc_book *book, bool pilot_only,
+/* path[0] is the root. With `pilot_only` it has no counted rows. */
+int vc_walk_open(struct vc_walk *walk, const struct vc_codebook *codebook, bool pilot_only,
                  struct vc_err *err);
 
-/* Sort the site's rows by a test. False if memory ran out. */
-bool vc_walk_divide(struct vc_walk *walk, struct vc_site *site, const struct vc_coded_test *test);
+/* Sort the node's rows by a test. False if memory ran out. */
+bool vc_walk_divide(struct vc_walk *walk, struct vc_path_node *here,
+                    const struct vc_coded_test *test);
 
-/* One child of a divided site. It lasts until the other is asked for. */
-struct vc_site *vc_walk_child(struct vc_site *site, bool left);
+/* One child of a divided node. It lasts until the other is asked for. */
+struct vc_path_node *vc_walk_child(struct vc_path_node *here, bool left);
 
 /* Give each class among the rows a channel, in class order. Returns how many there are. */
 size_t vc_walk_channels(struct vc_walk *walk, const uint32_t *rows, size_t count);
@@ -76,7 +77,7 @@ static inline bool vc_add_bin(int64_t *sums, const int32_t *bin, size_t width)
 }
 
 /* The amount on each side times its entropy in bits, added up. */
-double vc_split_entropy(const struct vc_book *book, const int64_t *left, const int64_t *all,
+double vc_split_entropy(const struct vc_codebook *codebook, const int64_t *left, const int64_t *all,
                         size_t width);
 
 /* For sorting levels: by key, and then by number. */

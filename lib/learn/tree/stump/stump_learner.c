@@ -1,16 +1,14 @@
-/* The learner of erm-stump. */
-#include "learn/tree/exact/exact.h"
-#include "learn/tree/exact/sketch.h"
-#include "learn/tree/exact/stump.h"
+#include "learn/tree/stump/stump_learner.h"
 #include "learn/tree/finish.h"
+#include "learn/tree/stump/stump.h"
 
 struct stumps {
 	const struct vc_task *task;
-	struct vc_view view;
+	struct vc_sorted_view view;
 	struct vc_stump *best;       /* of each column */
 	struct vc_stump_room *rooms; /* for each thread */
 	uint32_t *marks;
-	struct vc_sketch sketch;
+	struct vc_tree_builder builder;
 	struct vc_arena arena;
 };
 
@@ -29,15 +27,15 @@ static int add_stump(struct vc_fits *fits, struct stumps *stumps, const struct v
 	const struct vc_task *task = stumps->task;
 	struct vc_fit *fit = vc_fits_add(fits, "stump", VC_TREE, task->data, err);
 
-	if (!fit || vc_sketch_start(&stumps->sketch, err))
+	if (!fit || vc_builder_start(&stumps->builder, err) < 0)
 		return -1;
 	if (stump->feature != VC_NONE) {
 		vc_stump_mark(stumps->marks, stump, &stumps->view);
-		if (vc_sketch_split(&stumps->sketch, 0, task->data, &stumps->view, stump->feature,
-		                    stumps->marks, err))
+		if (vc_split_as_marked(&stumps->builder, 0, task->data, &stumps->view,
+		                       stump->feature, stumps->marks, err) < 0)
 			return -1;
 	}
-	if (vc_sketch_finish(&fit->model, &stumps->sketch, task, err))
+	if (vc_finish_tree(&fit->model, &stumps->builder, task, NULL, err) < 0)
 		return -1;
 	fit->k = 1;
 	if (column)
@@ -56,13 +54,14 @@ static int find_stumps(struct vc_fits *fits, struct stumps *stumps, bool each, s
 	    !VC_TAKE(&stumps->arena, stumps->best, data->d) ||
 	    !VC_TAKE(&stumps->arena, stumps->marks, data->n))
 		return vc_fail_memory(err);
-	if (vc_view_table(&stumps->view, data, run, err) ||
-	    vc_parallel(run, data->d, search_column, stumps, err))
+	if (vc_view_table(&stumps->view, data, run, err) < 0)
+		return -1;
+	if (vc_parallel(run, data->d, search_column, stumps, err) < 0)
 		return -1;
 	struct vc_stump best = {.errors = vc_view_leaf_errors(&stumps->view), .feature = VC_NONE};
 
 	for (size_t j = 0; j < data->d; j++) {
-		if (each && add_stump(fits, stumps, &stumps->best[j], data->x[j].name, err))
+		if (each && add_stump(fits, stumps, &stumps->best[j], data->x[j].name, err) < 0)
 			return -1;
 		if (stumps->best[j].errors < best.errors)
 			best = stumps->best[j];
@@ -79,7 +78,7 @@ static int fit_stumps(const struct vc_learner *self, const struct vc_task *task,
 
 	for (size_t i = 0; stumps.rooms && i < vc_workers(task->run); i++)
 		vc_arena_free(&stumps.rooms[i].arena);
-	vc_sketch_free(&stumps.sketch);
+	vc_builder_free(&stumps.builder);
 	vc_view_free(&stumps.view);
 	vc_arena_free(&stumps.arena);
 	return result;

@@ -1,7 +1,7 @@
 /* The rows that reach one node of a tree, sorted by every column. Columns are sorted once; a child
  * gets its orders by filtering its parent's, so the search never sorts or compares values. */
-#ifndef VC_LEARN_TREE_EXACT_VIEW_H
-#define VC_LEARN_TREE_EXACT_VIEW_H
+#ifndef VC_LEARN_TREE_STUMP_SORTED_VIEW_H
+#define VC_LEARN_TREE_STUMP_SORTED_VIEW_H
 #include "base/run.h"
 #include "data/data.h"
 
@@ -33,7 +33,7 @@ struct vc_set_key {
 };
 
 /* Starts as {0}, and keeps its memory from one use to the next. */
-struct vc_view {
+struct vc_sorted_view {
 	size_t n, d, classes;
 	uint32_t *rows; /* in the table */
 	uint16_t *labels;
@@ -44,27 +44,27 @@ struct vc_view {
 
 	bool sorted; /* `orders` is filled */
 	struct vc_order *orders;
-	const struct vc_view *parent;
+	const struct vc_sorted_view *parent;
 	uint32_t *renumber; /* for each of the parent's rows, its entry here, or VC_NONE */
 	size_t capacity;
 	struct vc_arena arena;
 };
 
-/* All rows of a classification table, sorted. Free it even after a failure. */
-int vc_view_table(struct vc_view *view, const struct vc_data *data, const struct vc_run *run,
+/* All rows of a classification table, sorted. */
+int vc_view_table(struct vc_sorted_view *view, const struct vc_data *data, const struct vc_run *run,
                   struct vc_err *err);
 
 /* Set `outvoted` and `twin_errors` of the view of a whole table. */
-int vc_view_find_twins(struct vc_view *view, struct vc_err *err);
+int vc_view_find_twins(struct vc_sorted_view *view, struct vc_err *err);
 
 /* The rows of a sorted parent whose mark, of which only bit 0 is read, is `mark`. The result is
  * not sorted yet, since its totals or its key often settle the question. */
-int vc_view_part(struct vc_view *view, const struct vc_view *parent, const uint32_t *marks,
-                 uint32_t mark, struct vc_err *err);
-void vc_view_sort(struct vc_view *view);
+int vc_view_part(struct vc_sorted_view *view, const struct vc_sorted_view *parent,
+                 const uint32_t *marks, uint32_t mark, struct vc_err *err);
+void vc_view_sort(struct vc_sorted_view *view);
 
 /* The errors of a single leaf. */
-uint32_t vc_view_leaf_errors(const struct vc_view *view);
+uint32_t vc_view_leaf_errors(const struct vc_sorted_view *view);
 
 /* The end of the group that holds entry `at` of an order of n entries. */
 static inline uint32_t vc_group_end(const struct vc_order *order, uint32_t at, size_t n)
@@ -79,5 +79,5 @@ static inline uint32_t vc_group_end(const struct vc_order *order, uint32_t at, s
 	return at;
 }
 
-void vc_view_free(struct vc_view *view);
+void vc_view_free(struct vc_sorted_view *view);
 #endif

@@ -1,4 +1,7 @@
-#include "learn/tree/exact/stump.h"
+/* A sorted column is swept from both ends, which gives the best leaf on either side of every cut.
+ * Subsets of levels need no listing: see try_subsets. */
+#include "learn/tree/stump/stump.h"
+#include "learn/tree/finish.h"
 #include <string.h>
 
 /* The rows of one class in one level. The cells of the level are start..end-1. */
@@ -6,7 +9,8 @@ struct vc_level_cell {
 	uint32_t label, rows, start, end;
 };
 
-static int reserve(struct vc_stump_room *room, const struct vc_view *view, struct vc_err *err)
+static int reserve(struct vc_stump_room *room, const struct vc_sorted_view *view,
+                   struct vc_err *err)
 {
 	bool text = false;
 
@@ -28,7 +32,8 @@ static int reserve(struct vc_stump_room *room, const struct vc_view *view, struc
 }
 
 /* Count the entry's row. Gives the largest count, which was `most`. */
-static uint32_t tally(uint32_t *counts, uint32_t most, const struct vc_view *view, uint32_t entry)
+static uint32_t tally(uint32_t *counts, uint32_t most, const struct vc_sorted_view *view,
+                      uint32_t entry)
 {
 	const uint32_t count = ++counts[view->labels[vc_entry_row(entry)]];
 
@@ -36,7 +41,7 @@ static uint32_t tally(uint32_t *counts, uint32_t most, const struct vc_view *vie
 }
 
 /* Start the counts of one side, with the missing cells if they go there. */
-static uint32_t start_side(uint32_t *counts, const struct vc_view *view,
+static uint32_t start_side(uint32_t *counts, const struct vc_sorted_view *view,
                            const struct vc_order *order, bool with_missing)
 {
 	uint32_t most = 0;
@@ -47,7 +52,7 @@ static uint32_t start_side(uint32_t *counts, const struct vc_view *view,
 	return most;
 }
 
-static void try_cuts(struct vc_stump *best, const struct vc_view *view, uint32_t feature,
+static void try_cuts(struct vc_stump *best, const struct vc_sorted_view *view, uint32_t feature,
                      bool missing_left, const struct vc_stump_room *room)
 {
 	const struct vc_order *order = &view->orders[feature];
@@ -71,7 +76,7 @@ static void try_cuts(struct vc_stump *best, const struct vc_view *view, uint32_t
 }
 
 /* List the cells that have rows, level by level. Gives their number. */
-static uint32_t gather_cells(const struct vc_stump_room *room, const struct vc_view *view,
+static uint32_t gather_cells(const struct vc_stump_room *room, const struct vc_sorted_view *view,
                              const struct vc_order *order)
 {
 	uint32_t count = 0;
@@ -127,7 +132,7 @@ static void count_overlaps(const struct vc_stump_room *room, uint32_t major, siz
 
 /* Once the classes of the two leaves are chosen, each level goes to the one that it has more of.
  * So trying the pairs of classes covers all subsets of the levels. */
-static void try_subsets(struct vc_stump *best, const struct vc_view *view, uint32_t feature,
+static void try_subsets(struct vc_stump *best, const struct vc_sorted_view *view, uint32_t feature,
                         const struct vc_stump_room *room)
 {
 	const uint32_t n = (uint32_t)view->n, *totals = view->totals;
@@ -150,10 +155,10 @@ static void try_subsets(struct vc_stump *best, const struct vc_view *view, uint3
 	}
 }
 
-int vc_best_stump(struct vc_stump *out, const struct vc_view *view, size_t first, size_t end,
+int vc_best_stump(struct vc_stump *out, const struct vc_sorted_view *view, size_t first, size_t end,
                   struct vc_stump_room *room, struct vc_err *err)
 {
-	if (reserve(room, view, err))
+	if (reserve(room, view, err) < 0)
 		return -1;
 	*out = (struct vc_stump){.errors = vc_view_leaf_errors(view), .feature = VC_NONE};
 	for (uint32_t j = (uint32_t)first; j < end; j++) {
@@ -171,7 +176,7 @@ int vc_best_stump(struct vc_stump *out, const struct vc_view *view, size_t first
 	return 0;
 }
 
-void vc_stump_mark(uint32_t *marks, const struct vc_stump *stump, const struct vc_view *view)
+void vc_stump_mark(uint32_t *marks, const struct vc_stump *stump, const struct vc_sorted_view *view)
 {
 	const struct vc_order *order = &view->orders[stump->feature];
 
@@ -189,4 +194,43 @@ void vc_stump_mark(uint32_t *marks, const struct vc_stump *stump, const struct v
 		for (size_t i = start; i < end; i++)
 			marks[vc_entry_row(order->entries[i])] = left;
 	}
+}
+
+static uint32_t table_row(const struct vc_sorted_view *view, const struct vc_order *order,
+                          size_t at)
+{
+	return view->rows[vc_entry_row(order->entries[at])];
+}
+
+static void choose_cut(struct vc_node *test, const struct vc_column *column,
+                       const struct vc_sorted_view *view, const uint32_t *marks)
+{
+	const struct vc_order *order = &view->orders[test->input];
+	const double *values = column->values;
+	size_t end = 1;
+
+	while (end < order->present && marks[vc_entry_row(order->entries[end])])
+		end++;
+	test->cut = values[table_row(view, order, end - 1)];
+	if (end < order->present)
+		test->cut = vc_cut_between(column, test->cut, values[table_row(view, order, end)]);
+	test->missing_left =
+	        order->present < view->n && marks[vc_entry_row(order->entries[order->present])];
+}
+
+int vc_split_as_marked(struct vc_tree_builder *builder, uint32_t node, const struct vc_data *data,
+                       const struct vc_sorted_view *view, uint32_t feature, const uint32_t *marks,
+                       struct vc_err *err)
+{
+	const struct vc_column *column = &data->x[feature];
+	const struct vc_order *order = &view->orders[feature];
+	struct vc_node test = {.input = feature};
+
+	if (!order->text)
+		choose_cut(&test, column, view, marks);
+	for (uint32_t i = 0; order->text && i < view->n; i = vc_group_end(order, i, view->n))
+		if (marks[vc_entry_row(order->entries[i])] &&
+		    vc_builder_list(builder, column->codes[table_row(view, order, i)], err) < 0)
+			return -1;
+	return vc_builder_split(builder, node, test, err);
 }

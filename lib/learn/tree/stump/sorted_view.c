@@ -1,4 +1,4 @@
-#include "learn/tree/exact/view.h"
+#include "learn/tree/stump/sorted_view.h"
 #include "base/rng.h"
 #include "base/sort.h"
 #include <math.h>
@@ -7,14 +7,15 @@
 
 enum { ROWS_MAX = (1 << (32 - VC_ENTRY_SHIFT)) - 1 };
 
-void vc_view_free(struct vc_view *view)
+void vc_view_free(struct vc_sorted_view *view)
 {
 	vc_arena_free(&view->arena);
-	*view = (struct vc_view){0};
+	*view = (struct vc_sorted_view){0};
 }
 
 /* Room for any part of n rows. */
-static int reserve(struct vc_view *view, size_t n, size_t d, size_t classes, struct vc_err *err)
+static int reserve(struct vc_sorted_view *view, size_t n, size_t d, size_t classes,
+                   struct vc_err *err)
 {
 	uint32_t *entries;
 
@@ -42,7 +43,7 @@ static uint32_t entry_of(size_t row, uint32_t label)
 	return (uint32_t)row << VC_ENTRY_SHIFT | (label & 1) * VC_ENTRY_ODD;
 }
 
-static void summarise(struct vc_view *view)
+static void summarise(struct vc_sorted_view *view)
 {
 	struct vc_set_key key = {0};
 
@@ -80,13 +81,13 @@ static int level_keys(double *keys, const struct vc_column *column, size_t n, st
 	return result;
 }
 
-static int sort_by(struct vc_order *order, const struct vc_view *view, const double *keys,
+static int sort_by(struct vc_order *order, const struct vc_sorted_view *view, const double *keys,
                    struct vc_err *err)
 {
 	uint32_t start = 0;
 	double last = 0;
 
-	if (vc_sort_order(order->entries, keys, view->n, err))
+	if (vc_sort_order(order->entries, keys, view->n, err) < 0)
 		return -1;
 	for (uint32_t i = 0; i < view->n; i++) {
 		const uint32_t row = order->entries[i];
@@ -108,15 +109,15 @@ static int sort_by(struct vc_order *order, const struct vc_view *view, const dou
 	return 0;
 }
 
-struct sorting {
-	struct vc_view *view;
+struct view_sorting {
+	struct vc_sorted_view *view;
 	const struct vc_data *data;
 };
 
 static int sort_column(void *context, size_t j, size_t worker, struct vc_err *err)
 {
-	const struct sorting *sorting = context;
-	const struct vc_view *view = sorting->view;
+	const struct view_sorting *sorting = context;
+	const struct vc_sorted_view *view = sorting->view;
 	const struct vc_column *column = &sorting->data->x[j];
 	double *keys;
 
@@ -126,21 +127,22 @@ static int sort_column(void *context, size_t j, size_t worker, struct vc_err *er
 	if (!VC_NEW(keys, view->n))
 		return vc_fail_memory(err);
 	view->orders[j].text = true;
-	const bool failed = level_keys(keys, column, view->n, err) ||
-	                    sort_by(&view->orders[j], view, keys, err);
+	int result = level_keys(keys, column, view->n, err);
 
+	if (result == 0)
+		result = sort_by(&view->orders[j], view, keys, err);
 	free(keys);
-	return failed ? -1 : 0;
+	return result;
 }
 
-int vc_view_table(struct vc_view *view, const struct vc_data *data, const struct vc_run *run,
+int vc_view_table(struct vc_sorted_view *view, const struct vc_data *data, const struct vc_run *run,
                   struct vc_err *err)
 {
-	struct sorting sorting = {view, data};
+	struct view_sorting sorting = {view, data};
 
 	if (data->n > ROWS_MAX)
 		return vc_fail(err, VC_ELIMIT, "an exact search takes at most %d rows", ROWS_MAX);
-	if (reserve(view, data->n, data->d, vc_class_count(&data->target), err))
+	if (reserve(view, data->n, data->d, vc_class_count(&data->target), err) < 0)
 		return -1;
 	view->n = data->n;
 	for (uint32_t i = 0; i < data->n; i++) {
@@ -153,13 +155,13 @@ int vc_view_table(struct vc_view *view, const struct vc_data *data, const struct
 }
 
 /* A partition of the rows, with room to refine it. */
-struct cells {
+struct row_partition {
 	size_t count;
 	uint32_t *of_row;
 	uint32_t *seen_in, *becomes; /* by cell: the last group to meet it, and their common part */
 };
 
-static void refine(struct cells *cells, const struct vc_order *order, size_t n)
+static void refine(struct row_partition *cells, const struct vc_order *order, size_t n)
 {
 	uint32_t group = 0, count = 0;
 
@@ -178,8 +180,8 @@ static void refine(struct cells *cells, const struct vc_order *order, size_t n)
 }
 
 /* Mark the rows of a linked list that are not of its largest class. Leaves `votes` all zero. */
-static void outvote(bool *outvoted, const struct vc_view *view, uint32_t head, const uint32_t *next,
-                    uint32_t *votes)
+static void outvote(bool *outvoted, const struct vc_sorted_view *view, uint32_t head,
+                    const uint32_t *next, uint32_t *votes)
 {
 	uint32_t winner = 0;
 
@@ -196,7 +198,7 @@ static void outvote(bool *outvoted, const struct vc_view *view, uint32_t head, c
 	}
 }
 
-int vc_view_find_twins(struct vc_view *view, struct vc_err *err)
+int vc_view_find_twins(struct vc_sorted_view *view, struct vc_err *err)
 {
 	const size_t n = view->n;
 	uint32_t *memory;
@@ -204,7 +206,7 @@ int vc_view_find_twins(struct vc_view *view, struct vc_err *err)
 
 	if (!VC_TAKE(&view->arena, outvoted, n) || !VC_NEW(memory, 3 * n + view->classes))
 		return vc_fail_memory(err);
-	struct cells cells = {1, memory, memory + n, memory + 2 * n};
+	struct row_partition cells = {1, memory, memory + n, memory + 2 * n};
 	uint32_t *head = cells.seen_in, *next = cells.becomes;
 
 	for (size_t j = 0; j < view->d && cells.count < n; j++)
@@ -223,12 +225,12 @@ int vc_view_find_twins(struct vc_view *view, struct vc_err *err)
 	return 0;
 }
 
-int vc_view_part(struct vc_view *view, const struct vc_view *parent, const uint32_t *marks,
-                 uint32_t mark, struct vc_err *err)
+int vc_view_part(struct vc_sorted_view *view, const struct vc_sorted_view *parent,
+                 const uint32_t *marks, uint32_t mark, struct vc_err *err)
 {
 	size_t n = 0;
 
-	if (reserve(view, parent->n, parent->d, parent->classes, err))
+	if (reserve(view, parent->n, parent->d, parent->classes, err) < 0)
 		return -1;
 	for (size_t i = 0; i < parent->n; i++) {
 		const uint32_t dropped = (marks[i] ^ mark) & 1;
@@ -268,7 +270,7 @@ static uint32_t filter(struct vc_order *out, uint32_t count, const uint32_t *in,
 	return count;
 }
 
-void vc_view_sort(struct vc_view *view)
+void vc_view_sort(struct vc_sorted_view *view)
 {
 	const uint32_t *renumber = view->renumber;
 
@@ -290,7 +292,7 @@ void vc_view_sort(struct vc_view *view)
 	view->sorted = true;
 }
 
-uint32_t vc_view_leaf_errors(const struct vc_view *view)
+uint32_t vc_view_leaf_errors(const struct vc_sorted_view *view)
 {
 	uint32_t most = 0;
 

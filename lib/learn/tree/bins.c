@@ -1,4 +1,4 @@
-#include "learn/tree/ranked.h"
+#include "learn/tree/bins.h"
 #include "base/rng.h"
 #include "base/sort.h"
 #include <math.h>
@@ -129,36 +129,8 @@ void vc_ranked_column_free(struct vc_ranked_column *column)
 	*column = (struct vc_ranked_column){0};
 }
 
-struct ranking {
-	struct vc_ranked *ranked;
-	const struct vc_data *data;
-};
-
-static int rank_task(void *context, size_t j, size_t worker, struct vc_err *err)
+void vc_even_cuts(double *cuts, size_t count, const double *values, size_t distinct)
 {
-	const struct ranking *job = context;
-
-	(void)worker;
-	return vc_rank_column(&job->ranked->columns[j], &job->data->x[j], NULL, job->data->n, false,
-	                      err);
-}
-
-int vc_rank_columns(struct vc_ranked *ranked, const struct vc_data *data, const struct vc_run *run,
-                    struct vc_err *err)
-{
-	struct ranking job = {ranked, data};
-
-	*ranked = (struct vc_ranked){.n = data->n};
-	if (!VC_NEW(ranked->columns, data->d))
-		return vc_fail_memory(err);
-	ranked->d = data->d;
-	return vc_parallel(run, data->d, rank_task, &job, err);
-}
-
-void vc_ranked_free(struct vc_ranked *ranked)
-{
-	for (size_t j = 0; j < ranked->d; j++)
-		vc_ranked_column_free(&ranked->columns[j]);
-	free(ranked->columns);
-	*ranked = (struct vc_ranked){0};
+	for (size_t t = 0; t < count; t++)
+		cuts[t] = values[(t + 1) * distinct / count - 1];
 }
