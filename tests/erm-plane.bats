@@ -103,7 +103,8 @@ fewest() {
 	data-draw plane -n 200 -d 3 --noise 0.4 >noisy.tsv
 	same_with_threads erm-plane --folds 3 noisy.tsv
 	{ head -n 1 noisy.tsv && tail -n +2 noisy.tsv | sort; } | erm-plane >sorted.tsv
-	[ "$(model-apply --scores sorted.tsv noisy.tsv | cksum)" = "$(model-apply --scores one-thread.out noisy.tsv | cksum)" ]
+	model-apply --scores one-thread.out noisy.tsv >wanted
+	model-apply --scores sorted.tsv noisy.tsv | cmp - wanted
 	data-draw plane -n 400 -d 6 --noise 0.4 >hard.tsv
 	same_with_threads erm-plane --steps 2e8 hard.tsv
 	[ "$(field optimal one-thread.out)" = no ]

@@ -46,8 +46,9 @@ load helpers
 @test "--each writes one row for each column, and the best of them is the stump" {
 	data-draw people -n 400 >in.tsv
 	erm-stump --each in.tsv >each.tsv
-	[ "$(field feature each.tsv | paste -s)" = "$(head -n 1 in.tsv | sed 's/\t[^\t]*$//')" ]
-	[ "$(field errors each.tsv | sort -n | sed -n 1p)" = "$(erm-stump in.tsv | field errors)" ]
+	head -n 1 in.tsv | sed 's/\t[^\t]*$//' >wanted
+	field feature each.tsv | paste -s | cmp - wanted
+	holds "$(field errors each.tsv | sort -n | sed -n 1p)" == "$(erm-stump in.tsv | field errors)"
 	errors_match each.tsv in.tsv
 }
 
@@ -55,7 +56,8 @@ load helpers
 	data-draw people -n 2000 >in.tsv
 	same_with_threads erm-stump --each --folds 3 in.tsv
 	(head -n 1 in.tsv && tail -n +2 in.tsv | sort) >sorted.tsv
-	[ "$(erm-stump --each in.tsv)" = "$(erm-stump --each sorted.tsv)" ]
+	erm-stump --each sorted.tsv >wanted
+	erm-stump --each in.tsv | cmp - wanted
 }
 
 @test "the bound is proven for numbers and heuristic for levels" {

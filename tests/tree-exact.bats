@@ -138,7 +138,7 @@ never_rises() {
 	near "$(field bits out.tsv | tail -n 1)" "$(awk 'BEGIN { printf "%.12f", log(5 * 27 * 16) / log(2) }')" 1e-9
 	near "$(field prior out.tsv | tail -n 1)" 0.003125 1e-6
 	[ "$(field counted_n out.tsv | sort -u)" = 48 ]
-	[ "$(tree-grow --dyadic -x u,v -k 3 in.tsv | field bits)" = "$(field bits out.tsv | tail -n 1)" ]
+	holds "$(tree-grow --dyadic -x u,v -k 3 in.tsv | field bits)" == "$(field bits out.tsv | tail -n 1)"
 }
 
 @test "dyadic trees take missing cells, and leave text out with a note" {

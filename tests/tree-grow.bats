@@ -76,7 +76,8 @@ predicted() {
 	for rows in '1 a / 2 b / NA a' '1 a / 2 b / NA b' '1 a / 2 a / NA b' 'u a / v a / NA b' 'u a / v b / NA b'; do
 		table "x y / $rows" >in.tsv
 		tree-grow --cart -k 1 in.tsv >model.tsv
-		[ "$(predicted model.tsv in.tsv)" = "$(awk 'NR > 1 { printf "%s", $2 }' in.tsv)" ]
+		awk 'NR > 1 { printf "%s", $2 }' in.tsv >wanted
+		predicted model.tsv in.tsv | cmp - wanted
 	done
 }
 
@@ -163,7 +164,7 @@ predicted() {
 
 @test "growth evidence pays for unused columns, and is heuristic after text tests or recipes" {
 	data-draw plane -n 200 -d 5 >in.tsv
-	[ "$(tree-grow --cart -k 2 -x 1 in.tsv | field log_growth)" = "$(tree-grow --cart -k 2 in.tsv | field log_growth)" ]
+	holds "$(tree-grow --cart -k 2 -x 1 in.tsv | field log_growth)" == "$(tree-grow --cart -k 2 in.tsv | field log_growth)"
 	[ "$(feature-code in.tsv | tree-grow --cart -k 2 | bound | field status)" = proven ]
 	[ "$(feature-code in.tsv | tree-grow --mdl -k 2 | bound -q | field status | sort -u)" = heuristic ]
 	[ "$(feature-code --bins 4 in.tsv | tree-grow --cart -k 2 | field why)" = recipe ]

@@ -210,8 +210,7 @@ static int fit_plane(const struct vc_learner *self, const struct vc_task *task,
 		               "%s: column '%.80s': a plane parts two classes, and there are %zu; "
 		               "keep two, or use svm-dual",
 		               vc_data_file(task->data, 0), target->name, vc_class_count(target));
-	fitting.fit = vc_fits_add(fits, "plane", VC_LINEAR, task->data, err);
-	if (!fitting.fit)
+	if (vc_fits_append(&fitting.fit, fits, "plane", VC_LINEAR, task->data, err) < 0)
 		return -1;
 	const int result = fit_rows(&fitting, (const struct vc_plane_params *)self, err);
 

@@ -133,9 +133,9 @@ int vc_cart_prune(struct vc_model *model, struct vc_cart *cart, size_t k, struct
 static int add_rung(struct vc_fits *fits, struct vc_cart *cart, const struct vc_tree_params *params,
                     double size, struct vc_err *err)
 {
-	struct vc_fit *fit = vc_fits_add(fits, "tree", VC_TREE, cart->task->data, err);
+	struct vc_fit *fit;
 
-	if (!fit)
+	if (vc_fits_append(&fit, fits, "tree", VC_TREE, cart->task->data, err) < 0)
 		return -1;
 	fit->variant = VC_GREEDY_TREES;
 	fit->setting = size;

@@ -141,10 +141,10 @@ static int add_fit(struct vc_fits *fits, struct dyadic *dyadic, double size, str
 {
 	const struct vc_task *task = dyadic->task;
 	const size_t k = isinf(size) ? vc_halving_splits(dyadic->halving) : (size_t)size;
-	struct vc_fit *fit = vc_fits_add(fits, "dyadic-tree", VC_TREE, task->data, err);
+	struct vc_fit *fit;
 	size_t errors;
 
-	if (!fit)
+	if (vc_fits_append(&fit, fits, "dyadic-tree", VC_TREE, task->data, err) < 0)
 		return -1;
 	if (vc_halving_tree(&dyadic->builder, &errors, dyadic->halving, k, err) < 0)
 		return -1;

@@ -132,9 +132,11 @@ static int solve_top(struct climb *climb, double share, struct vc_err *err)
 static int add_fit(struct vc_fits *fits, const struct climb *climb, const struct exact_rung *rung,
                    double size, struct vc_err *err)
 {
-	struct vc_fit *fit = vc_fits_add(fits, "tree", VC_TREE, climb->task->data, err);
+	struct vc_fit *fit;
 
-	if (!fit || vc_finish_tree(&fit->model, &rung->best.builder, climb->task, NULL, err) < 0)
+	if (vc_fits_append(&fit, fits, "tree", VC_TREE, climb->task->data, err) < 0)
+		return -1;
+	if (vc_finish_tree(&fit->model, &rung->best.builder, climb->task, NULL, err) < 0)
 		return -1;
 	fit->variant = VC_EXACT_TREES;
 	fit->setting = size;

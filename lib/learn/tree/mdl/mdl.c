@@ -170,7 +170,7 @@ static int run_job(struct mdl_job *job, struct vc_fits *fits, struct vc_err *err
 	for (size_t i = 0; i < job->ladder_count; i++)
 		pick_rungs(job, &job->ladders[i]);
 	for (size_t i = 0; i < job->pick_count; i++)
-		if (!vc_fits_add(fits, "mdl-tree", VC_TREE, task->data, err) < 0)
+		if (vc_fits_append(&job->fits, fits, "mdl-tree", VC_TREE, task->data, err) < 0)
 			return -1;
 	job->fits = fits->items + fits->count - job->pick_count;
 	return vc_parallel(task->run, job->pick_count, finish_fit, job, err);

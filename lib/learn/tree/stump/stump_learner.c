@@ -25,9 +25,11 @@ static int add_stump(struct vc_fits *fits, struct stumps *stumps, const struct v
                      const char *column, struct vc_err *err)
 {
 	const struct vc_task *task = stumps->task;
-	struct vc_fit *fit = vc_fits_add(fits, "stump", VC_TREE, task->data, err);
+	struct vc_fit *fit;
 
-	if (!fit || vc_builder_start(&stumps->builder, err) < 0)
+	if (vc_fits_append(&fit, fits, "stump", VC_TREE, task->data, err) < 0)
+		return -1;
+	if (vc_builder_start(&stumps->builder, err) < 0)
 		return -1;
 	if (stump->feature != VC_NONE) {
 		vc_stump_mark(stumps->marks, stump, &stumps->view);
