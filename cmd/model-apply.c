@@ -21,14 +21,14 @@ static int write_chunk(struct vc_cli *cli, struct application *job,
 	const struct vc_target *target = &job->model.target;
 	const struct vc_batch *batch = &chunk->batch;
 	struct vc_predictions predictions;
+	int result = vc_predictions_open(&predictions, batch->n, vc_class_count(target),
+	                                 job->scores, &cli->err);
 
-	if (vc_predictions_open(&predictions, batch->n, vc_class_count(target), job->scores,
-	                        &cli->err))
-		return -1;
-	int result =
-	        vc_predict_chunk(&predictions, 0, job->predictor, &job->plan, chunk, &cli->err);
+	if (result == 0)
+		result = vc_predict_chunk(&predictions, 0, job->predictor, &job->plan, chunk,
+		                          &cli->err);
 
-	for (size_t i = 0; i < batch->n && !result; i++) {
+	for (size_t i = 0; i < batch->n && result == 0; i++) {
 		vc_write_cells(&job->text, batch->cells + i * batch->width, batch->width);
 		vc_write_prediction(&job->text, target, &predictions, i);
 		vc_buf_char(&job->text, '\n');
@@ -36,7 +36,7 @@ static int write_chunk(struct vc_cli *cli, struct application *job,
 			result = vc_cli_write(cli, &job->text);
 	}
 	vc_predictions_free(&predictions);
-	return result ? -1 : vc_cli_write(cli, &job->text);
+	return result < 0 ? -1 : vc_cli_write(cli, &job->text);
 }
 
 static int stream(struct vc_cli *cli, struct application *job)
@@ -53,11 +53,12 @@ static int stream(struct vc_cli *cli, struct application *job)
 	vc_buf_char(&job->text, '\n');
 	do {
 		struct vc_arena arena = {0};
-		const bool failed = vc_typed_stream_next(&job->typed, &chunk, &arena, &cli->err) ||
-		                    write_chunk(cli, job, &chunk);
+		int result = vc_typed_stream_next(&job->typed, &chunk, &arena, &cli->err);
 
+		if (result == 0)
+			result = write_chunk(cli, job, &chunk);
 		vc_arena_free(&arena);
-		if (failed)
+		if (result < 0)
 			return -1;
 		vc_progress(&cli->run, "predicting", -1);
 	} while (chunk.batch.n > 0);
@@ -78,14 +79,16 @@ static int apply(struct vc_cli *cli, struct application *job)
 	if (vc_reads_stdin(operands.items, 1) &&
 	    vc_reads_stdin(operands.items + 1, operands.count - 1))
 		return vc_fail(err, VC_EUSAGE, "MODEL and DATA cannot both be standard input");
-	if (vc_model_load_file(&job->model, operands.items[0], err))
+	if (vc_model_load_file(&job->model, operands.items[0], err) < 0)
 		return -1;
 	if (job->scores && !job->model.target.classes)
 		vc_tell(&cli->run, VC_NOTE,
 		        "a regression model has no classes, so --scores adds nothing");
-	if (vc_typed_stream_open(&job->typed, &cli->source, &cli->run, err) ||
-	    vc_model_plan(&job->plan, &job->typed, &job->model, false, err) ||
-	    vc_predictor_open(&job->predictor, &job->model, &cli->run, err))
+	if (vc_typed_stream_open(&job->typed, &cli->source, &cli->run, err) < 0)
+		return -1;
+	if (vc_model_plan(&job->plan, &job->typed, &job->model, false, err) < 0)
+		return -1;
+	if (vc_predictor_open(&job->predictor, &job->model, &cli->run, err) < 0)
 		return -1;
 	return stream(cli, job);
 }

@@ -16,9 +16,9 @@ static int score(struct vc_cli *cli, struct vc_candidates *candidates,
 		return vc_fail(err, VC_EUSAGE, "DATA and CANDIDATES cannot both be standard input");
 	cli->source.file_count = 1;
 	if (vc_candidates_read_models(candidates, operands.items + 1, operands.count - 1,
-	                              "give the data first, then the candidates", err))
+	                              "give the data first, then the candidates", err) < 0)
 		return -1;
-	if (vc_score_candidates(candidates, &cli->source, scoring, &cli->run, err))
+	if (vc_score_candidates(candidates, &cli->source, scoring, &cli->run, err) < 0)
 		return -1;
 	return vc_cli_write_table(cli, scoring->confusion ? scoring->confusion : candidates);
 }

@@ -71,9 +71,9 @@ colours() {
 	svm-dual --kernel linear train.tsv >raw.tsv
 	table 'id v / 1 NA / 2 4 / 3 0' >new.tsv
 	model-apply --scores scaled.tsv new.tsv 2>errors | cut -f 3- >out
-	[ "$(sed -n 2p out)" = "$(sed -n 3p out)" ]
+	awk 'NR == 2 { row = $0 } NR == 3 { same = $0 == row } END { exit !same }' out
 	model-apply --scores raw.tsv new.tsv 2>>errors | cut -f 3- >out
-	[ "$(sed -n 2p out)" = "$(sed -n 4p out)" ]
+	awk 'NR == 2 { row = $0 } NR == 4 { same = $0 == row } END { exit !same }' out
 	[ "$(grep -c "warning: new.tsv:2: column 'v': a number is missing" errors)" -eq 2 ]
 }
 
@@ -103,7 +103,8 @@ colours() {
 	svm-dual in.tsv >votes.tsv
 	svm-dual --probability in.tsv >odds.tsv
 	tree-grow --cart -k 6 in.tsv >tree.tsv
-	[ "$(predictions votes.tsv in.tsv)" = "$(predictions odds.tsv in.tsv)" ]
+	model-apply votes.tsv in.tsv >voted
+	model-apply odds.tsv in.tsv | cmp - voted
 	for model in votes odds tree; do
 		model-apply --scores "$model.tsv" in.tsv | awk -v model="$model" '
 			NR == 1 { split($0, name); next }

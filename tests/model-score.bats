@@ -86,7 +86,7 @@ stump() {
 	model-score test.tsv model.tsv | bound --method binomial | model-score other.tsv >out.tsv
 	model-score other.tsv model.tsv | cmp - out.tsv
 	[ "$(field test_auc out.tsv)" = NA ]
-	[ "$(bound -q model.tsv | model-score test.tsv | field bound)" = "$(bound -q model.tsv | field bound)" ]
+	holds "$(bound -q model.tsv | model-score test.tsv | field bound)" == "$(bound -q model.tsv | field bound)"
 }
 
 @test "labels that the model never saw are errors, and the warning names the cause" {

@@ -6,7 +6,7 @@
 int vc_model_plan(struct vc_plan *plan, struct vc_typed_stream *typed, const struct vc_model *model,
                   bool copy, struct vc_err *err)
 {
-	const unsigned flags = model->form == VC_TREE ? VC_PLAN_PARTIAL : VC_PLAN_COMPLETE;
+	const unsigned flags = vc_model_takes_missing(model) ? VC_PLAN_PARTIAL : VC_PLAN_COMPLETE;
 	const uint32_t label = vc_dict_find(typed->lookup.names, vc_span_of(model->target.name));
 
 	/* The label must not stand in for an input whose name differs from it in case. */
@@ -20,22 +20,21 @@ int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor 
                      const struct vc_plan *plan, const struct vc_typed_batch *chunk,
                      struct vc_err *err)
 {
-	/* A few raw columns can yield very many derived ones, so they are made a slice at a time.
-	 */
+	/* A few raw columns can yield very many derived ones: make them a slice at a time. */
 	const size_t slice = vc_max_size(((size_t)1 << 20) / (plan->count + 1), 16);
 	const struct vc_batch *batch = &chunk->batch;
 	int result = 0;
 
-	for (size_t first = 0; first < batch->n && !result; first += slice) {
+	for (size_t first = 0; first < batch->n && result == 0; first += slice) {
 		const size_t n = vc_min_size(slice, batch->n - first);
 		struct vc_arena arena = {0};
 		const struct vc_column *x;
 		size_t culprit = n;
 
 		result = vc_plan_columns(&x, plan, chunk, first, n, &arena, err);
-		if (!result)
+		if (result == 0)
 			result = vc_predictor_run(predictor, out, at + first, x, n, &culprit, err);
-		if (result && err->code == VC_EDATA && culprit < n)
+		if (result < 0 && err->code == VC_EDATA && culprit < n)
 			vc_err_prefix(err, "%s:%zu: ", batch->file, batch->lines[first + culprit]);
 		vc_arena_free(&arena);
 	}
@@ -49,11 +48,11 @@ int vc_model_load_file(struct vc_model *model, const char *file, struct vc_err *
 	                                       "give the model first, then the data", err);
 
 	*model = (struct vc_model){0};
-	if (!result && candidates.n != 1)
+	if (result == 0 && candidates.n != 1)
 		result = vc_fail(err, VC_EDATA,
 		                 "%s: there are %zu models; choose one with srm-select",
 		                 candidates.rows[0].file, candidates.n);
-	if (!result)
+	if (result == 0)
 		result = vc_model_load(model, &candidates, 0, err);
 	vc_candidates_free(&candidates);
 	return result;

@@ -1,11 +1,10 @@
 /* The envelope of a model cell: its version, its checksum, and the file that may hold it. */
+#include "model/cell.h"
 #include "base/number.h"
 #include "model/pack.h"
 #include <errno.h>
 #include <string.h>
 
-const char *const vc_cell_forms[] = {"tree", "linear", "expansion", NULL};
-const char *const vc_cell_rules[] = {"vote", "largest", "value", NULL};
 const char *const vc_cell_types[] = {"number", "date", "text", "sparse", NULL};
 
 /* A bijection of `sum` and of `word`, so a change within one word always shows. */
@@ -99,7 +98,7 @@ int vc_cell_unseal(struct vc_span *sections, struct vc_span cell, struct vc_err 
 	char digits[VC_CHECKSUM_DIGITS];
 
 	*sections = cell;
-	if (check_version(sections, err))
+	if (check_version(sections, err) < 0)
 		return -1;
 	if (sections->length >= tail &&
 	    memcmp(cell.text + cell.length - tail, VC_CELL_END, mark) == 0) {
@@ -176,18 +175,18 @@ static int load_file(struct vc_model *model, struct vc_span encoded, struct vc_e
 	                     ? vc_buf_check(&path, err)
 	                     : vc_fail(err, VC_EDATA, "the path of the model file has a stray %%");
 
-	if (!result) {
+	if (result == 0) {
 		const char *name = vc_buf_string(&path);
 
 		result = read_model_file(&text, name, err);
 		const struct vc_span cell = {vc_buf_string(&text), text.length};
 
-		if (result || vc_model_decode(model, cell, err) ||
-		    check_file_name(name, cell, err)) {
+		if (result == 0)
+			result = vc_model_decode(model, cell, err);
+		if (result == 0)
+			result = check_file_name(name, cell, err);
+		if (result < 0)
 			vc_err_prefix(err, "model file %.300s: ", name);
-			vc_model_free(model);
-			result = -1;
-		}
 	}
 	vc_buf_free(&path);
 	vc_buf_free(&text);
@@ -208,8 +207,5 @@ int vc_model_load(struct vc_model *model, const struct vc_candidates *candidates
 		result = load_file(model, (struct vc_span){cell.text + 1, cell.length - 1}, err);
 	else
 		result = vc_model_decode(model, cell, err);
-	if (result && candidates->rows[row].file)
-		vc_err_prefix(err, "%s:%zu: ", candidates->rows[row].file,
-		              candidates->rows[row].line);
-	return result;
+	return result < 0 ? vc_candidates_blame(candidates, row, err) : 0;
 }

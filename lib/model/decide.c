@@ -138,8 +138,9 @@ static double log_odds(const struct vc_machine *machine, double f, size_t classe
 	return f > 0 ? fmax(z, faint) : fmin(z, faint);
 }
 
-/* Pairwise coupling in closed form. If the odds of j against i are p_j / p_i, then 1 / p_i is 1
- * plus their sum over j; as the machines are not quite consistent, the result is normalised. */
+/* Pairwise coupling in closed form (Price, Knerr, Personnaz and Dreyfus 1995). If the odds of j
+ * against i are p_j / p_i, then 1 / p_i is 1 plus their sum over j; as the machines are not quite
+ * consistent, the result is normalised. */
 static void couple(double *p, const struct vc_model *model, size_t classes, const double *f,
                    uint32_t winner)
 {

@@ -5,9 +5,6 @@
 
 enum { VC_ROUTE_ROWS = 16384 };
 
-/* The scores of a leaf: the share of each class in its mass. */
-void vc_leaf_shares(double *scores, const struct vc_tree *tree, uint32_t leaf, size_t classes);
-
 /* Give the prediction of `leaf` to the `count` rows of `out` numbered at + rows[i]. */
 void vc_decide_leaf(struct vc_predictions *out, size_t at, const uint16_t *rows, size_t count,
                     const struct vc_tree *tree, uint32_t leaf);

@@ -1,17 +1,18 @@
 #include "model/form.h"
 #include <stdlib.h>
 
-static const struct vc_form_ops forms[] = {
-        [VC_TREE] = {"a tree", VC_PARTS_TREE, true},
-        [VC_LINEAR] = {"a linear model", VC_PARTS_WEIGHTS, false},
-        [VC_EXPANSION] = {"a kernel model", VC_PARTS_KERNEL, false},
+const struct vc_form_ops *const vc_forms[] = {
+        [VC_TREE] = &vc_tree_form,
+        [VC_LINEAR] = &vc_linear_form,
+        [VC_EXPANSION] = &vc_expansion_form,
+        NULL,
 };
 
 void vc_model_start(struct vc_model *model, enum vc_form form, const struct vc_data *data)
 {
 	*model = (struct vc_model){
 	        .form = form,
-	        .ops = &forms[form],
+	        .ops = vc_forms[form],
 	        .inputs = data->x,
 	        .input_count = data->d,
 	        .target = data->target,

@@ -3,31 +3,8 @@
 #ifndef VC_MODEL_MODEL_H
 #define VC_MODEL_MODEL_H
 #include "data/data.h"
+#include "model/tree.h"
 #include "numeric/kernel.h"
-
-/* Node 0 is the root, and children come after their parent. An ordered input goes left if it is
- * <= cut; a text input goes left if its level is listed, so unseen levels go right. */
-struct vc_node {
-	uint32_t left, right; /* both 0 in a leaf */
-	uint32_t input;
-	uint32_t first_level, level_count; /* a rising run of vc_tree.levels */
-	bool missing_left;
-	double cut;
-	/* Leaves only. */
-	uint32_t label;
-	uint32_t rows; /* training rows that end here */
-	double value;  /* the prediction in regression */
-	double loss;   /* the errors among `rows`, or their sum of squared residuals */
-};
-
-struct vc_tree {
-	struct vc_node *nodes;
-	size_t count;
-	uint32_t *levels;
-	/* count x classes, read for leaves only: the weight of each class among the rows that chose
-	 * the label, which has the most. Scores are its shares. NULL in regression. */
-	double *mass;
-};
 
 /* A support vector of one machine. */
 struct vc_term {

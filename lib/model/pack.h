@@ -2,14 +2,13 @@
  * which is frozen: every stored model must stay readable. */
 #ifndef VC_MODEL_PACK_H
 #define VC_MODEL_PACK_H
-#include "model/cell.h"
+#include "model/model.h"
 
 #define VC_CELL_MAGIC "vckit"
 #define VC_CELL_END ":end="
 enum { VC_CELL_VERSION = 1, VC_CHECKSUM_DIGITS = 16, VC_RECENT_REALS = 1024 };
 
-/* The words of the cell, by enum vc_form, vc_rule and vc_type. Each list ends with NULL. */
-extern const char *const vc_cell_forms[], *const vc_cell_rules[], *const vc_cell_types[];
+extern const char *const vc_cell_types[]; /* the tag of an input, by enum vc_type; then NULL */
 
 /* Append VC_CELL_END and the checksum of the text from `start`. */
 void vc_cell_seal(struct vc_buf *out, size_t start);

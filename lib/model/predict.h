@@ -36,7 +36,4 @@ void vc_predictor_close(struct vc_predictor *predictor);
 /* Fill row i of `out` from f, the value of each machine, as vc_predict does. */
 int vc_decide(struct vc_predictions *out, size_t i, const struct vc_model *model, const double *f,
               struct vc_err *err);
-
-/* The leaf that row i of `x` ends in. */
-uint32_t vc_tree_leaf(const struct vc_tree *tree, const struct vc_column *x, size_t i);
 #endif

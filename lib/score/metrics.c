@@ -1,7 +1,6 @@
 #include "score/metrics.h"
 #include "base/rng.h"
 #include "base/sort.h"
-#include "model/decide.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,15 +25,15 @@ double vc_total_loss(const struct vc_predictions *predictions, const struct vc_d
 
 /* Rows of one score. A tree has few scores, so gathering rows first leaves little to sort. Two
  * groups may still have the same score. */
-struct groups {
+struct score_groups {
 	double *scores;
-	struct tally {
+	struct score_tally {
 		uint32_t rows, positives;
 	} * tallies;
 	size_t count, positives;
 };
 
-static void gather(struct groups *groups, const struct vc_predictions *predictions,
+static void gather(struct score_groups *groups, const struct vc_predictions *predictions,
                    const uint32_t *labels, uint32_t positive)
 {
 	enum { RECENT_BITS = 12 };
@@ -52,7 +51,7 @@ static void gather(struct groups *groups, const struct vc_predictions *predictio
 		if (count == 0 || groups->scores[*group] != score) {
 			*group = (uint32_t)count;
 			groups->scores[count] = score;
-			groups->tallies[count++] = (struct tally){0};
+			groups->tallies[count++] = (struct score_tally){0};
 		}
 		groups->tallies[*group].rows++;
 		groups->tallies[*group].positives += hit;
@@ -63,7 +62,7 @@ static void gather(struct groups *groups, const struct vc_predictions *predictio
 }
 
 /* Walk down from the best score. Within a tie the gain curve is a straight line. */
-static void trace(struct vc_ranking *out, const struct groups *groups, const uint32_t *order,
+static void trace(struct vc_ranking *out, const struct score_groups *groups, const uint32_t *order,
                   size_t n)
 {
 	const double all = (double)groups->positives;
@@ -93,25 +92,26 @@ static void trace(struct vc_ranking *out, const struct groups *groups, const uin
 	out->auc = wins / (all * ((double)n - all));
 }
 
-static bool open_groups(struct groups *groups, size_t most)
+static bool open_groups(struct score_groups *groups, size_t most)
 {
-	*groups = (struct groups){.scores = vc_alloc(most, sizeof *groups->scores),
-	                          .tallies = vc_alloc(most, sizeof *groups->tallies)};
+	*groups = (struct score_groups){.scores = vc_alloc(most, sizeof *groups->scores),
+	                                .tallies = vc_alloc(most, sizeof *groups->tallies)};
 	return groups->scores && groups->tallies;
 }
 
 /* Rank the n rows of `groups`, and free them. */
-static int rank_groups(struct vc_ranking *out, struct groups *groups, size_t n, struct vc_err *err)
+static int rank_groups(struct vc_ranking *out, struct score_groups *groups, size_t n,
+                       struct vc_err *err)
 {
 	uint32_t *order = NULL;
 	int result = groups->scores && groups->tallies ? 0 : vc_fail_memory(err);
 
 	*out = (struct vc_ranking){.auc = NAN};
-	if (!result && groups->positives > 0 && groups->positives < n) {
+	if (result == 0 && groups->positives > 0 && groups->positives < n) {
 		result = VC_NEW(order, groups->count)
 		                 ? vc_sort_order(order, groups->scores, groups->count, err)
 		                 : vc_fail_memory(err);
-		if (!result)
+		if (result == 0)
 			trace(out, groups, order, n);
 	}
 	free(order);
@@ -123,7 +123,7 @@ static int rank_groups(struct vc_ranking *out, struct groups *groups, size_t n, 
 int vc_rank_quality(struct vc_ranking *out, const struct vc_predictions *predictions,
                     const uint32_t *labels, uint32_t positive, struct vc_err *err)
 {
-	struct groups groups;
+	struct score_groups groups;
 
 	if (open_groups(&groups, predictions->n))
 		gather(&groups, predictions, labels, positive);
@@ -133,7 +133,7 @@ int vc_rank_quality(struct vc_ranking *out, const struct vc_predictions *predict
 int vc_rank_leaves(struct vc_ranking *out, const struct vc_tree *tree, uint32_t positive,
                    struct vc_err *err)
 {
-	struct groups groups;
+	struct score_groups groups;
 	const bool opened = open_groups(&groups, tree->count);
 	size_t n = 0;
 
@@ -148,7 +148,7 @@ int vc_rank_leaves(struct vc_ranking *out, const struct vc_tree *tree, uint32_t 
 
 		vc_leaf_shares(shares, tree, i, 2);
 		groups.scores[groups.count] = shares[positive];
-		groups.tallies[groups.count++] = (struct tally){leaf->rows, hits};
+		groups.tallies[groups.count++] = (struct score_tally){leaf->rows, hits};
 		groups.positives += hits;
 		n += leaf->rows;
 	}

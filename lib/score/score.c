@@ -1,5 +1,6 @@
 #include "score/score.h"
 #include "base/number.h"
+#include "candidates/fields.h"
 #include "csv/writer.h"
 #include "model/cell.h"
 #include "score/metrics.h"
@@ -8,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum figure {
+enum test_figure {
 	TEST_N,
 	TEST_ERRORS,
 	TEST_AUC,
@@ -30,7 +31,7 @@ struct scorer {
 	struct vc_candidates *candidates;
 	const struct vc_scoring *scoring;
 	struct vc_test_set test_set;
-	struct vc_bound_model *entrants;
+	struct vc_bound_model *bound;
 	/* Of the row in hand. A figure that does not apply is NaN. */
 	struct vc_model model;
 	struct vc_outcome outcome;
@@ -96,7 +97,7 @@ static void average_classes(struct scorer *scorer, const struct class_tally *tal
 static int measure_labels(struct scorer *scorer)
 {
 	const struct vc_outcome *outcome = &scorer->outcome;
-	const size_t count = outcome->predictions.classes + outcome->strangers.count;
+	const size_t count = outcome->predictions.classes + outcome->unseen.count;
 	struct class_tally *tallies;
 
 	if (!VC_NEW(tallies, count))
@@ -121,7 +122,7 @@ static int measure_ranking(struct scorer *scorer)
 	struct vc_ranking ranking;
 
 	if (vc_rank_quality(&ranking, &outcome->predictions, outcome->labels, scorer->positive,
-	                    scorer->err))
+	                    scorer->err) < 0)
 		return -1;
 	scorer->figures[TEST_AUC] = ranking.auc;
 	scorer->figures[KI] = 2 * ranking.auc - 1;
@@ -130,7 +131,7 @@ static int measure_ranking(struct scorer *scorer)
 	/* The stored curve is that of the class that was positive in training. */
 	if (scorer->positive != model->target.positive &&
 	    vc_rank_quality(&ranking, &outcome->predictions, outcome->labels,
-	                    model->target.positive, scorer->err))
+	                    model->target.positive, scorer->err) < 0)
 		return -1;
 	scorer->figures[KR] = vc_gain_robustness(&ranking, model->gain);
 	return 0;
@@ -146,24 +147,24 @@ static int set_field(struct scorer *scorer, size_t row, const char *name, double
 
 static int write_figures(struct scorer *scorer, size_t row)
 {
-	static const char *const of_old_test[] = {"penalty", "bound", "method",
-	                                          "status",  "delta", "shares"};
 	const double *figures = scorer->figures;
 	char table[17];
 	size_t column;
 
 	if (vc_field_is(scorer->candidates, row, "method", "binomial"))
-		for (size_t i = 0; i < VC_COUNT(of_old_test); i++)
-			if (set_field(scorer, row, of_old_test[i], NAN))
+		for (const struct vc_field_info *field = vc_fields; field->name; field++)
+			if (field->subject == VC_OF_BOUND &&
+			    set_field(scorer, row, field->name, NAN) < 0)
 				return -1;
-	if (vc_candidates_column(scorer->candidates, &column, "test_risk", scorer->err) ||
-	    vc_candidates_set_number(scorer->candidates, row, column,
+	if (vc_candidates_column(scorer->candidates, &column, "test_risk", scorer->err) < 0)
+		return -1;
+	if (vc_candidates_set_number(scorer->candidates, row, column,
 	                             scorer->outcome.y ? figures[MSE]
 	                                               : figures[TEST_ERRORS] / figures[TEST_N],
-	                             scorer->err))
+	                             scorer->err) < 0)
 		return -1;
 	for (size_t f = 0; f < FIGURES; f++)
-		if (set_field(scorer, row, keys[f], figures[f]))
+		if (set_field(scorer, row, keys[f], figures[f]) < 0)
 			return -1;
 	snprintf(table, sizeof table, "%016" PRIx64, scorer->test_set.digest);
 	return vc_candidates_set_field(scorer->candidates, row, "test_table", vc_span_of(table),
@@ -176,8 +177,9 @@ static int put_count(struct scorer *scorer, size_t count)
 	struct vc_candidates *matrix = scorer->scoring->confusion;
 	size_t column;
 
-	if (vc_buf_check(&scorer->text, scorer->err) ||
-	    vc_candidates_column(matrix, &column, scorer->text.text, scorer->err))
+	if (vc_buf_check(&scorer->text, scorer->err) < 0)
+		return -1;
+	if (vc_candidates_column(matrix, &column, scorer->text.text, scorer->err) < 0)
 		return -1;
 	vc_buf_clear(&scorer->text);
 	return vc_candidates_set_number(matrix, matrix->n - 1, column, (double)count, scorer->err);
@@ -192,21 +194,24 @@ static int put_matrix_row(struct scorer *scorer, size_t row, struct vc_span actu
 	size_t column;
 
 	vc_buf_text(text, scorer->candidates->n > 1 ? "row" : "");
-	if (vc_candidates_add_row(matrix, scorer->err) ||
-	    (text->length && put_count(scorer, row + 1)))
+	if (vc_candidates_add_row(matrix, scorer->err) < 0)
+		return -1;
+	if (text->length && put_count(scorer, row + 1) < 0)
 		return -1;
 	vc_write_cell(text, actual);
-	if (vc_buf_check(text, scorer->err) ||
-	    vc_candidates_column(matrix, &column, "actual", scorer->err) ||
-	    vc_candidates_set(matrix, matrix->n - 1, column, vc_span_of(vc_buf_string(text)),
-	                      scorer->err))
+	if (vc_buf_check(text, scorer->err) < 0)
+		return -1;
+	if (vc_candidates_column(matrix, &column, "actual", scorer->err) < 0)
+		return -1;
+	if (vc_candidates_set(matrix, matrix->n - 1, column, vc_span_of(vc_buf_string(text)),
+	                      scorer->err) < 0)
 		return -1;
 	vc_buf_clear(text);
 	for (size_t c = 0; c < classes->count; c++) {
 		vc_buf_text(text, "predicted(");
 		vc_write_cell(text, classes->items[c]);
 		vc_buf_char(text, ')');
-		if (put_count(scorer, counts[c]))
+		if (put_count(scorer, counts[c]) < 0)
 			return -1;
 	}
 	return 0;
@@ -216,7 +221,7 @@ static int add_matrix(struct scorer *scorer, size_t row)
 {
 	const struct vc_outcome *outcome = &scorer->outcome;
 	const size_t classes = outcome->predictions.classes,
-	             labels = classes + outcome->strangers.count;
+	             labels = classes + outcome->unseen.count;
 	size_t *counts;
 
 	if (!classes)
@@ -228,12 +233,12 @@ static int add_matrix(struct scorer *scorer, size_t row)
 		               VC_CONFUSION_MAX);
 	int result = VC_NEW(counts, labels * classes) ? 0 : vc_fail_memory(scorer->err);
 
-	for (size_t i = 0; i < outcome->predictions.n && !result; i++)
+	for (size_t i = 0; i < outcome->predictions.n && result == 0; i++)
 		counts[outcome->labels[i] * classes + outcome->predictions.labels[i]]++;
-	for (size_t c = 0; c < labels && !result; c++)
+	for (size_t c = 0; c < labels && result == 0; c++)
 		result = put_matrix_row(scorer, row,
 		                        c < classes ? scorer->model.target.classes->items[c]
-		                                    : outcome->strangers.items[c - classes],
+		                                    : outcome->unseen.items[c - classes],
 		                        counts + c * classes);
 	free(counts);
 	return result;
@@ -250,24 +255,27 @@ static int choose_positive(struct scorer *scorer, size_t row)
 	scorer->positive = target->classes ? vc_class_find(target, vc_span_of(positive)) : VC_NONE;
 	if (scorer->positive != VC_NONE)
 		return 0;
-	vc_err_set(scorer->err, VC_EDATA, "--positive: '%.80s' is not a class of the model",
-	           positive);
+	vc_err_set(scorer->err, VC_EDATA,
+	           "'%.80s' is not a class of the model; give --positive one that is", positive);
 	return vc_candidates_blame(scorer->candidates, row, scorer->err);
 }
 
 static int score_row(struct scorer *scorer, size_t row)
 {
 	vc_outcome_free(&scorer->outcome);
-	if (choose_positive(scorer, row) ||
-	    vc_test_set_run(&scorer->outcome, &scorer->test_set, &scorer->entrants[row],
-	                    &scorer->model, scorer->positive != VC_NONE, scorer->err))
+	if (choose_positive(scorer, row) < 0)
+		return -1;
+	if (vc_test_set_run(&scorer->outcome, &scorer->test_set, &scorer->bound[row],
+	                    &scorer->model, scorer->positive != VC_NONE, scorer->err) < 0)
 		return -1;
 	for (size_t f = 0; f < FIGURES; f++)
 		scorer->figures[f] = NAN;
 	scorer->figures[TEST_N] = (double)scorer->test_set.n;
 	if (scorer->outcome.y)
 		measure_values(scorer->figures, &scorer->outcome);
-	else if (measure_labels(scorer) || (scorer->positive != VC_NONE && measure_ranking(scorer)))
+	else if (measure_labels(scorer) < 0)
+		return -1;
+	if (scorer->positive != VC_NONE && measure_ranking(scorer) < 0)
 		return -1;
 	return scorer->scoring->confusion ? add_matrix(scorer, row) : write_figures(scorer, row);
 }
@@ -284,20 +292,24 @@ static int score_rows(struct scorer *scorer, const struct vc_source *source,
 {
 	const size_t n = scorer->candidates->n;
 
-	if (!VC_NEW(scorer->entrants, n))
+	if (!VC_NEW(scorer->bound, n))
 		return vc_fail_memory(scorer->err);
-	if (vc_test_set_open(&scorer->test_set, source, run, scorer->err))
+	if (vc_test_set_open(&scorer->test_set, source, run, scorer->err) < 0)
 		return -1;
-	for (size_t row = 0; row < n; row++)
-		if (load(scorer, row) ||
-		    vc_test_set_enter(&scorer->test_set, &scorer->entrants[row], &scorer->model,
-		                      n > 1, scorer->err))
+	for (size_t row = 0; row < n; row++) {
+		if (load(scorer, row) < 0)
 			return -1;
-	if (vc_test_set_read(&scorer->test_set, scorer->err))
+		if (vc_test_set_bind(&scorer->test_set, &scorer->bound[row], &scorer->model, n > 1,
+		                     scorer->err) < 0)
+			return -1;
+	}
+	if (vc_test_set_read(&scorer->test_set, scorer->err) < 0)
 		return -1;
 	for (size_t row = 0; row < n; row++) {
 		vc_progress(run, "scoring", (double)row / (double)n);
-		if ((n > 1 && load(scorer, row)) || score_row(scorer, row))
+		if (n > 1 && load(scorer, row) < 0)
+			return -1;
+		if (score_row(scorer, row) < 0)
 			return -1;
 	}
 	vc_typed_stream_report(&scorer->test_set.typed);
@@ -317,6 +329,6 @@ int vc_score_candidates(struct vc_candidates *candidates, const struct vc_source
 	vc_outcome_free(&scorer.outcome);
 	vc_model_free(&scorer.model);
 	vc_buf_free(&scorer.text);
-	free(scorer.entrants);
+	free(scorer.bound);
 	return result;
 }

@@ -12,23 +12,24 @@ int vc_test_set_open(struct vc_test_set *test_set, const struct vc_source *sourc
 	return vc_typed_stream_open(&test_set->typed, source, run, err);
 }
 
-int vc_test_set_enter(struct vc_test_set *test_set, struct vc_bound_model *entrant,
-                      const struct vc_model *model, bool copy, struct vc_err *err)
+int vc_test_set_bind(struct vc_test_set *test_set, struct vc_bound_model *bound,
+                     const struct vc_model *model, bool copy, struct vc_err *err)
 {
 	struct vc_typed_stream *typed = &test_set->typed;
 	const bool classify = model->target.classes != NULL;
 	const struct vc_column like = {.type = classify ? VC_TEXT : VC_NUMBER};
 	uint32_t column;
 
-	if (vc_model_plan(&entrant->plan, typed, model, copy, err) ||
-	    vc_typed_stream_label(typed, &column, model->target.name, err))
+	if (vc_model_plan(&bound->plan, typed, model, copy, err) < 0)
+		return -1;
+	if (vc_typed_stream_label(typed, &column, model->target.name, err) < 0)
 		return -1;
 	if (column == VC_NONE)
 		return vc_fail(err, VC_EDATA,
 		               "%s: the label column '%.80s' is absent; name it with -y, or use "
 		               "model-apply on rows without labels",
 		               vc_typed_stream_file(typed), model->target.name);
-	return vc_typed_stream_slot(typed, &entrant->label, column,
+	return vc_typed_stream_slot(typed, &bound->label, column,
 	                            classify ? VC_REQUEST_SPELLED : VC_REQUEST_TYPED, &like, false,
 	                            err);
 }
@@ -54,7 +55,7 @@ int vc_test_set_read(struct vc_test_set *test_set, struct vc_err *err)
 			return vc_fail_memory(err);
 		struct vc_typed_batch *chunk = &test_set->chunks[test_set->count];
 
-		if (vc_typed_stream_next(&test_set->typed, chunk, &test_set->arena, err))
+		if (vc_typed_stream_next(&test_set->typed, chunk, &test_set->arena, err) < 0)
 			return -1;
 		if (chunk->batch.n == 0)
 			break;
@@ -102,13 +103,13 @@ static int find_class(uint32_t *class, struct vc_outcome *out, struct vc_test_se
 {
 	if ((*class = vc_class_find(target, label)) != VC_NONE)
 		return 0;
-	if (find_ignoring_case(class, target->classes, label, err))
+	if (find_ignoring_case(class, target->classes, label, err) < 0)
 		return -1;
 	if (*class == VC_NONE) {
-		const uint32_t stranger = vc_dict_add(&out->strangers, label);
+		const uint32_t number = vc_dict_add(&out->unseen, label);
 
-		*class = (uint32_t)target->classes->count + stranger;
-		return stranger == VC_NONE ? vc_fail_memory(err) : 0;
+		*class = (uint32_t)target->classes->count + number;
+		return number == VC_NONE ? vc_fail_memory(err) : 0;
 	}
 	if (!test_set->noted)
 		vc_tell(test_set->typed.run, VC_NOTE,
@@ -119,8 +120,8 @@ static int find_class(uint32_t *class, struct vc_outcome *out, struct vc_test_se
 }
 
 /* A mark after every label, as in the published census test file, is the usual cause. */
-static void explain_stranger(struct vc_buf *cause, const struct vc_dict *classes,
-                             struct vc_span label)
+static void explain_unseen(struct vc_buf *cause, const struct vc_dict *classes,
+                           struct vc_span label)
 {
 	for (size_t c = 0; c < classes->count; c++) {
 		const struct vc_span class = classes->items[c];
@@ -144,8 +145,8 @@ static void explain_stranger(struct vc_buf *cause, const struct vc_dict *classes
 	vc_buf_text(cause, classes->count > 4 ? ", ..." : "");
 }
 
-static int warn_of_strangers(struct vc_test_set *test_set, const struct vc_outcome *outcome,
-                             const struct vc_dict *classes, struct vc_err *err)
+static int warn_of_unseen(struct vc_test_set *test_set, const struct vc_outcome *outcome,
+                          const struct vc_dict *classes, struct vc_err *err)
 {
 	const struct vc_typed_batch *chunk = test_set->chunks;
 	struct vc_buf cause = {0};
@@ -154,15 +155,14 @@ static int warn_of_strangers(struct vc_test_set *test_set, const struct vc_outco
 	for (size_t i = 0; i < test_set->n; i++)
 		if (outcome->labels[i] >= classes->count && count++ == 0)
 			first = i;
-	const struct vc_span label =
-	        outcome->strangers.items[outcome->labels[first] - classes->count];
+	const struct vc_span label = outcome->unseen.items[outcome->labels[first] - classes->count];
 
 	for (; first >= chunk->batch.n; chunk++)
 		first -= chunk->batch.n;
-	explain_stranger(&cause, classes, label);
+	explain_unseen(&cause, classes, label);
 	const int result = vc_buf_check(&cause, err);
 
-	if (!result)
+	if (result == 0)
 		vc_tell(test_set->typed.run, VC_WARNING,
 		        "%s:%zu: the model never saw the label '%.*s' (%zu of %zu rows have such "
 		        "labels, and count as errors); %s",
@@ -206,18 +206,18 @@ static int read_classes(struct vc_outcome *out, struct vc_test_set *test_set, ui
 	                     ? 0
 	                     : vc_fail_memory(err);
 
-	for (size_t s = 0; s < spellings->count && !result; s++)
+	for (size_t s = 0; s < spellings->count && result == 0; s++)
 		result = find_class(&classes[s], out, test_set, target, spellings->items[s], err);
-	if (!result)
+	if (result == 0)
 		result = copy_labels(out, test_set, slot, classes, err);
-	if (!result && out->strangers.count && !test_set->warned)
-		result = warn_of_strangers(test_set, out, target->classes, err);
+	if (result == 0 && out->unseen.count && !test_set->warned)
+		result = warn_of_unseen(test_set, out, target->classes, err);
 	free(classes);
 	return result;
 }
 
 int vc_test_set_run(struct vc_outcome *out, struct vc_test_set *test_set,
-                    const struct vc_bound_model *entrant, const struct vc_model *model, bool scores,
+                    const struct vc_bound_model *bound, const struct vc_model *model, bool scores,
                     struct vc_err *err)
 {
 	const struct vc_target *target = &model->target;
@@ -225,18 +225,20 @@ int vc_test_set_run(struct vc_outcome *out, struct vc_test_set *test_set,
 
 	if (!target->classes && !VC_NEW(out->y, test_set->n))
 		return vc_fail_memory(err);
-	bool failed = (target->classes ? read_classes(out, test_set, entrant->label, target, err)
-	                               : copy_labels(out, test_set, entrant->label, NULL, err)) ||
-	              vc_predictions_open(&out->predictions, test_set->n, vc_class_count(target),
-	                                  scores, err) ||
-	              vc_predictor_open(&predictor, model, test_set->typed.run, err);
+	int result = target->classes ? read_classes(out, test_set, bound->label, target, err)
+	                             : copy_labels(out, test_set, bound->label, NULL, err);
 
-	for (size_t c = 0, at = 0; c < test_set->count && !failed;
+	if (result == 0)
+		result = vc_predictions_open(&out->predictions, test_set->n, vc_class_count(target),
+		                             scores, err);
+	if (result == 0)
+		result = vc_predictor_open(&predictor, model, test_set->typed.run, err);
+	for (size_t c = 0, at = 0; result == 0 && c < test_set->count;
 	     at += test_set->chunks[c++].batch.n)
-		failed = vc_predict_chunk(&out->predictions, at, predictor, &entrant->plan,
+		result = vc_predict_chunk(&out->predictions, at, predictor, &bound->plan,
 		                          &test_set->chunks[c], err);
 	vc_predictor_close(predictor);
-	return failed ? -1 : 0;
+	return result;
 }
 
 void vc_outcome_free(struct vc_outcome *outcome)
@@ -244,7 +246,7 @@ void vc_outcome_free(struct vc_outcome *outcome)
 	vc_predictions_free(&outcome->predictions);
 	free(outcome->y);
 	free(outcome->labels);
-	vc_dict_free(&outcome->strangers);
+	vc_dict_free(&outcome->unseen);
 	*outcome = (struct vc_outcome){0};
 }
 

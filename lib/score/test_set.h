@@ -24,26 +24,23 @@ struct vc_test_set {
 struct vc_outcome {
 	struct vc_predictions predictions;
 	double *y;        /* regression */
-	uint32_t *labels; /* a class of the model; from the count of classes on, a stranger */
-	struct vc_dict strangers; /* labels that the model never saw */
+	uint32_t *labels; /* a class of the model; from the count of classes on, an unseen label */
+	struct vc_dict unseen; /* labels that the model never saw */
 };
 
-/* Open the trial, enter every model, read the table, and then run each. Close it even on failure.
- */
+/* Open the set, bind every model, read the table, and then run each model. */
 int vc_test_set_open(struct vc_test_set *test_set, const struct vc_source *source,
                      const struct vc_run *run, struct vc_err *err);
 
-/* The label is the column that -y names, or else the model's target. `copy` is as in vc_model_plan.
- */
-int vc_test_set_enter(struct vc_test_set *test_set, struct vc_bound_model *entrant,
-                      const struct vc_model *model, bool copy, struct vc_err *err);
+/* The label is the column that -y names, or else the model's target. `copy`: see vc_model_plan. */
+int vc_test_set_bind(struct vc_test_set *test_set, struct vc_bound_model *bound,
+                     const struct vc_model *model, bool copy, struct vc_err *err);
 
 /* A table without rows, and a missing label, are errors. */
 int vc_test_set_read(struct vc_test_set *test_set, struct vc_err *err);
 
-/* Free the outcome even if this fails. */
 int vc_test_set_run(struct vc_outcome *out, struct vc_test_set *test_set,
-                    const struct vc_bound_model *entrant, const struct vc_model *model, bool scores,
+                    const struct vc_bound_model *bound, const struct vc_model *model, bool scores,
                     struct vc_err *err);
 
 void vc_outcome_free(struct vc_outcome *outcome);

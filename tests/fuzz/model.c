@@ -1,5 +1,6 @@
 /* Any text as a model cell, as it is and with a right checksum added. What decodes must predict
  * without a NaN, and must encode to a cell that decodes again. */
+#include "model/cell.h"
 #include "model/pack.h"
 #include "model/predict.h"
 #include <math.h>
@@ -35,7 +36,7 @@ static void predict(const struct vc_model *model)
 		return;
 	for (size_t j = 0; j < model->input_count; j++) {
 		x[j] = model->inputs[j];
-		fill_cells(&x[j], model->form == VC_TREE);
+		fill_cells(&x[j], vc_model_takes_missing(model));
 	}
 	if (vc_predict(&out, model, x, ROWS, true, &alone, &err) == 0) {
 		for (size_t i = 0; i < ROWS; i++) {

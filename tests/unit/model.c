@@ -1,4 +1,5 @@
 /* The predictor against plain formulas, and the model cell against the model it came from. */
+#include "model/cell.h"
 #include "model/pack.h"
 #include "sample_model.h"
 #include "score/metrics.h"
@@ -77,7 +78,7 @@ static void trees_send_rows_where_their_tests_say(void)
 static double plain_value(const struct vc_model *model, const struct vc_machine *machine,
                           const struct vc_rows *rows, size_t i)
 {
-	double sum = model->form == VC_LINEAR ? vc_rows_dot(rows, i, machine->w) : 0;
+	double sum = vc_model_has_weights(model) ? vc_rows_dot(rows, i, machine->w) : 0;
 
 	for (size_t t = 0; t < machine->term_count; t++)
 		sum += machine->terms[t].coef * vc_kernel_value(&model->kernel, rows, i,
@@ -113,7 +114,7 @@ static void machines_have_the_values_of_their_formulas(void)
 			                    &rows, at / model->machine_count);
 
 			CHECK_NEAR(values[at], wanted,
-			           model->form == VC_LINEAR ? 0 : 1e-9 * (1 + fabs(wanted)));
+			           vc_model_has_weights(model) ? 0 : 1e-9 * (1 + fabs(wanted)));
 		}
 		vc_rows_free(&rows);
 		vc_predictions_free(&got);
@@ -170,7 +171,7 @@ static void the_predicted_class_has_the_highest_score(void)
 				      (may_tie && scores[c] == top));
 				total += scores[c];
 			}
-			if (sample.model.calibrated || sample.model.form == VC_TREE)
+			if (sample.model.calibrated || vc_model_tree(&sample.model))
 				CHECK_NEAR(total, 1, 1e-12);
 		}
 		vc_predictions_free(&got);

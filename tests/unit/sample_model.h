@@ -143,7 +143,7 @@ static inline void sample_machine(struct sample *sample, uint32_t positive, uint
 		machine->terms[t] = (struct vc_term){
 		        sample_below(sample, model->vectors.n), sample_below(sample, 100000),
 		        sample_real(sample), fabs(sample_real(sample))};
-	if (model->form != VC_LINEAR)
+	if (!vc_model_has_weights(model))
 		return;
 	REQUIRE(VC_TAKE(&model->arena, machine->w, features));
 	for (size_t j = 0; j < features; j++)
@@ -155,7 +155,7 @@ static inline void sample_functions(struct sample *sample, size_t classes)
 	struct vc_model *model = &sample->model;
 	struct vc_err err;
 
-	if (model->form == VC_EXPANSION) {
+	if (vc_model_kernel(model)) {
 		model->kernel = (struct vc_kernel){(enum vc_kernel_kind)sample_below(sample, 4),
 		                                   0.05, 0.5, 2};
 		REQUIRE(vc_rows_gather(&model->vectors, sample->x, sample->data.d, 0,

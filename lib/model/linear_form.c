@@ -1,0 +1,93 @@
+/* The form of linear machines: each is bias + w.x. */
+#include "model/machines.h"
+
+/* A key without weight adds nothing to any sum, so it is left out. */
+static struct vc_stored_features choose_features(struct vc_encoder *encoder)
+{
+	const struct vc_model *model = encoder->model;
+	struct vc_stored_features features = {
+	        .count = vc_feature_count(model->inputs, model->input_count)};
+
+	for (size_t j = 0; j < model->input_count; j++)
+		features.dense += model->inputs[j].type != VC_SPARSE;
+	const size_t sparse = features.count - features.dense;
+
+	if (!sparse || !VC_TAKE(&encoder->arena, features.gathered, features.count) ||
+	    !VC_TAKE(&encoder->arena, features.kept, sparse))
+		return features;
+	for (size_t m = 0; m < model->machine_count; m++)
+		for (size_t j = 0; j < sparse; j++)
+			features.kept[j] |= model->machines[m].w[features.dense + j] != 0;
+	return features;
+}
+
+static void put_linear(struct vc_encoder *encoder)
+{
+	const struct vc_model *model = encoder->model;
+	const struct vc_stored_features features = choose_features(encoder);
+	const bool *kept = features.kept;
+
+	for (size_t j = 0; j < model->input_count; j++) {
+		vc_encode_input(encoder, &model->inputs[j], kept);
+		if (kept && model->inputs[j].type == VC_SPARSE)
+			kept += model->inputs[j].levels->count;
+	}
+	vc_encode_machines(encoder, &features);
+	if (model->spread) {
+		vc_encode_tag(encoder, "+spread");
+		vc_encode_features(encoder, &features, model->spread);
+		vc_pack_finish(&encoder->packer);
+	}
+}
+
+static int read_linear(struct vc_decoder *decoder, struct vc_err *err)
+{
+	struct vc_model *model = decoder->model;
+
+	if (vc_decode_machines(decoder, err) < 0)
+		return -1;
+	if (!vc_decode_has(decoder, "+spread"))
+		return 0;
+	if (VC_TAKE(&model->arena, model->spread, decoder->features))
+		vc_unpack_reals(vc_decode_open(decoder, "+spread"), model->spread,
+		                decoder->features);
+	return vc_decode_close(decoder, "+spread", err);
+}
+
+static int open_linear(struct vc_prepared_model *prepared, struct vc_err *err)
+{
+	(void)err;
+	prepared->block_rows = vc_machine_block_rows(prepared->model, 8);
+	prepared->scratch_bytes = prepared->model->machine_count * sizeof(double);
+	return 0;
+}
+
+static int predict_linear(const struct vc_prepared_model *prepared, struct vc_row_block *block,
+                          struct vc_err *err)
+{
+	const struct vc_model *model = prepared->model;
+	double *f = block->scratch;
+	struct vc_rows rows = {0};
+	int result =
+	        vc_rows_gather(&rows, block->x, model->input_count, block->first, block->n, err);
+
+	for (size_t i = 0; result == 0 && i < block->n; i++) {
+		for (size_t m = 0; m < model->machine_count; m++)
+			f[m] = model->machines[m].bias +
+			       vc_rows_dot(&rows, i, model->machines[m].w);
+		result = vc_decide_in_block(block, i, model, f, err);
+	}
+	vc_rows_free(&rows);
+	return result;
+}
+
+const struct vc_form_ops vc_linear_form = {
+        .name = "linear",
+        .noun = "a linear model",
+        .parts = VC_PARTS_WEIGHTS,
+        .tags = (const char *const[]){VC_MACHINE_TAGS, "+spread", NULL},
+        .encode = put_linear,
+        .decode = read_linear,
+        .open = open_linear,
+        .predict = predict_linear,
+};
