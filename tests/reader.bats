@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The one reader of data tables, as vckit-data(5) describes it.
+# How files are cut into rows and cells, as vckit-data(5) describes it.
 # shellcheck disable=SC2154 # bats sets stderr
 load helpers
 
@@ -21,16 +21,6 @@ same_model() {
 	tree-grow -q --cart -k max "${@:2}" < <(cat "$1") | cmp - clean.model || return
 	data-convert -q "$1" | tree-grow -q --cart -k max "${@:2}" | cmp - clean.model || return
 	model-apply -q clean.model "$@" | field predicted | cmp - <(model-apply clean.model clean.tsv | field predicted)
-}
-
-# rewrite PROGRAM: clean.tsv with the awk PROGRAM applied to each row of data.
-rewrite() {
-	awk -F '\t' -v OFS='\t' "NR > 1 { $1 } 1" clean.tsv
-}
-
-# values CELL...: the numbers that one column of these cells is read as.
-values() {
-	printf '%s\t1\n' x "$@" | sed '1s/1$/y/' | data-convert --to libsvm | sed 's/^1 1://' | paste -sd ' '
 }
 
 @test "every separator gives the same model" {
@@ -88,27 +78,6 @@ values() {
 	same_model r.txt
 	[ "$(data-convert -q pandas.csv | sed -n 4p | cut -f 1)" = 2 ]
 	refuses 1 'row index' tree-grow -q -x 1 pandas.csv
-}
-
-@test "spellings of numbers, dates and missing cells give the same model" {
-	clean
-	# shellcheck disable=SC2016 # awk programs
-	for change in 'sub(/\./, ",", $2)' 'sub(/^-/, "−", $1)' '$2 = "$" $2' '$2 = $2 * 100 "%"' \
-		'if ($2 > 1000) sub(/^./, "&,", $2)' 'sub(/\./, ",", $2); if (length($2) > 6) sub(/^./, "&.", $2); $2 = $2 " €"' \
-		'split("N/A #N/A null None .", w, " "); if ($1 == "NA") $1 = w[NR % 5 + 1]' \
-		'split($4, d, "-"); $4 = d[3] "." d[2] "." d[1]' 'split($4, d, "-"); $4 = d[2] + 0 "/" d[3] + 0 "/24"' \
-		'$4 = $4 "T01:00:00+01:00"'; do
-		rewrite "$change" >form
-		run -1 cmp -s form clean.tsv
-		same_model form
-	done
-	# shellcheck disable=SC2016
-	rewrite 'if ($1 == "NA") $1 = NR % 2 ? "-999.0" : "none given"' >form
-	# The model also remembers -999.
-	tree-grow --cart -k max --na '-999,none given' form | sed 's/:habits=%3Ana%3D-999//g; s/:end=.*//' |
-		cmp - <(sed 's/:end=.*//' clean.model)
-	model-apply clean.model form --na '-999,none given' | field predicted |
-		cmp - <(model-apply clean.model clean.tsv | field predicted)
 }
 
 @test "files with their columns in different orders are one table" {
@@ -171,116 +140,6 @@ values() {
 	[ "${lines[-1]}" = '#vckit-error' ]
 }
 
-@test "a stray word is an error, unless its column is text or left out" {
-	for line in 2 500 100000; do
-		awk -v at="$line" 'BEGIN { print "x\tu\ty"; for (i = 2; i <= 100000; i++) print (i == at ? "4o" : i % 9) "\t1\t" i % 2 }' >in.tsv
-		refuses 1 "in.tsv:$line: column 'x': \"4o\" is not a number*--text" erm-stump in.tsv
-	done
-	[ "$(erm-stump -q --text x in.tsv | field d)" = 2 ]
-	[ "$(erm-stump -q --ignore x in.tsv | field d)" = 1 ]
-	[ "$(erm-stump -q --na 4o in.tsv | field d)" = 2 ]
-}
-
-@test "codes that are mostly numbers are text, with a warning" {
-	run -0 --separate-stderr erm-stump <<<"$(table 'doors y / 2 a / 4 b / more a / 2 a / 4 b / more a / 2 a / more a')"
-	[[ $stderr == *"warning: stdin: column 'doors' mixes numbers"* ]]
-	[ "$(field errors <<<"$output")" = 0 ]
-}
-
-@test "an infinity or a missing label is an error with its line" {
-	for cell in inf -Infinity 1e999; do
-		refuses 1 "stdin:3: column 'x': \"$cell\" is not a finite" tree-grow <<<"$(table "x y / 1 a / $cell b")"
-	done
-	for cell in '' NA N/A; do
-		refuses 1 "stdin:3: column 'y': the label is missing" tree-grow <<<$'x,y\n1,0\n2,'"$cell"
-		refuses 1 "stdin:3: column 'y': the label is missing" tree-grow --regress <<<$'x,y\n1,0\n2,'"$cell"
-	done
-	refuses 1 'stdin:3: *missing*in 2 of 4 rows' tree-grow <<<$'x,y\n1,0\n2,\n3,N/A\n4,1'
-	refuses 1 "stdin:2: column 'y': \"a\" is not a number" tree-grow --regress <<<$'x,y\n1,a\n2,b'
-}
-
-@test "the column settles its decimal mark, and 1,234 alone is refused" {
-	[ "$(values 1,234 2,5)" = '1.234 2.5' ]
-	[ "$(values 1,234 1,234,567)" = '1234 1234567' ]
-	[ "$(values 1.234 1.234,5)" = '1234 1234.5' ]
-	[ "$(values 1.234 2.345)" = '1.234 2.345' ]
-	table 'x y / 1,234 1 / 5,678 2' >in.tsv
-	refuses 1 'in.tsv:2: *ambiguous*--decimal' tree-grow in.tsv
-	[ "$(data-convert --to libsvm --decimal comma in.tsv | head -n 1)" = '1 1:1.234' ]
-	[ "$(data-convert --to libsvm --decimal point in.tsv | head -n 1)" = '1 1:1234' ]
-	refuses 1 'stdin:4: *decimal comma' tree-grow <<<"$(table 'x y / 1.5 a / 2.5 b / 3,5 a')"
-}
-
-@test "a decimal mark that is taken from the rest of the file draws a warning" {
-	run -0 --separate-stderr data-convert --to libsvm <<<$'a;b;y\n1.234;2,5;1'
-	[ "$output" = '1 1:1234 2:2.5' ]
-	[[ $stderr == *"warning: stdin: column 'a'"*'--decimal point'* ]]
-}
-
-@test "day and month that could be swapped need --dates" {
-	table 'day y / 01/02/1970 1 / 03/04/1970 2' >in.tsv
-	refuses 1 "in.tsv:2: column 'day': *swapped; use --dates" tree-grow in.tsv
-	[ "$(data-convert --to libsvm --dates dmy in.tsv | head -n 1)" = "1 1:$((31 * 86400))" ]
-	[ "$(data-convert --to libsvm --dates mdy in.tsv | head -n 1)" = '1 1:86400' ]
-	[ "$(values 01/02/1970 01/13/1970)" = "86400 $((12 * 86400))" ]
-}
-
-@test "levels that differ in letter case draw a warning, and --merge-case joins them" {
-	table 'city y / Köln a / KÖLN b / Köln a / Oslo b' >in.tsv
-	run -0 --separate-stderr erm-stump in.tsv
-	[[ $stderr == *'"Köln" and "KÖLN" differ only in letter case; --merge-case'* ]]
-	[ "$(field errors <<<"$output")" = 0 ]
-	[ "$(erm-stump --merge-case in.tsv | field errors)" = 1 ]
-	[ "$(table 'x y / 1 Yes / 2 yes / 3 Yes / 4 no' | erm-stump --merge-case | field errors)" = 0 ]
-}
-
-@test "at prediction, case is forgiven with a note and unseen levels are counted" {
-	table 'city y / Oslo a / Paris b' | tree-grow --cart -k max >model
-	run -0 --separate-stderr model-apply model <<<"$(table 'id City / 1 OSLO / 2 paris / 3 Rome / 4 Bern / 5 Rome')"
-	[ "$(field predicted <<<"$output" | head -n 2 | paste -sd ' ')" = 'a b' ]
-	[[ $stderr == *"column 'City' is taken for 'city'"* ]]
-	[[ $stderr == *'warning: 3 cells have an unseen level, such as "Rome" at stdin:4'* ]]
-	[[ $stderr == *'note: 2 cells have a level that matches only'* ]]
-}
-
-@test "identifiers and empty columns are left out unless -x names them" {
-	awk 'BEGIN { print "id,none,x,y"; for (i = 0; i < 40; i++) print "u" i ",," i "," i % 2 }' >in.csv
-	run -0 --separate-stderr erm-stump in.csv
-	[ "$(field d <<<"$output")" = 1 ]
-	[[ $stderr == *"'id' is text that is nearly all distinct"*"'none' has no value"* ]]
-	[ "$(erm-stump -x id,none in.csv | field d)" = 2 ]
-	[ "$(table 'x y / NA a / NA b' | erm-stump | field errors)" = 1 ]
-}
-
-@test "a label that looks continuous names --regress, and --text overrules" {
-	awk 'BEGIN { print "x,y"; for (i = 0; i < 30; i++) print i "," i * 1.5 }' >in.csv
-	refuses 1 'looks continuous*--regress' tree-grow in.csv
-	[ "$(erm-stump --text y in.csv | field errors)" = 28 ]
-}
-
-@test "classes that differ only in a final dot draw a warning" {
-	table 'x y / 1 low / 2 high / 3 low. / 4 etc.' >in.tsv
-	run -0 --separate-stderr erm-stump in.tsv
-	[[ $stderr == *'"low" and "low." differ only in a final dot'* ]]
-	[ -z "$(erm-stump --text y in.tsv 2>&1 >/dev/null)" ]
-	[ -z "$(sed 4d in.tsv | erm-stump 2>&1 >/dev/null)" ]
-}
-
-@test "columns are chosen by name, position or range" {
-	table 'a b c,d 1 y / 1 2 3 4 5' >in.tsv
-	[ "$(data-convert --to libsvm -y 2 -x 'c%2Cd,1' in.tsv)" = '2 1:3 2:4' ]
-	[ "$(data-convert --to libsvm --ignore 2..4 in.tsv)" = '5 1:1' ]
-	refuses 1 "-y: no column 'z'" tree-grow -q -y z in.tsv
-	refuses 1 '-x: no column 9' tree-grow -q -x 9 in.tsv
-	refuses 2 "'y' is the label" tree-grow -q -x y in.tsv
-	refuses 2 '--delimiter' tree-grow --delimiter ab in.tsv
-}
-
-@test "a broken sparse cell is refused with its place" {
-	refuses 1 "stdin:3: column 'x\[\]': \"2\" is not a key" data-convert --to libsvm <<<"$(table 'x[] y / 1:1 1 / 1:1,2 2')"
-	refuses 1 'stdin:2: *"3" occurs twice' data-convert --to libsvm <<<"$(table 'x[] y / 3:1,4:1,3:2 1')"
-}
-
 @test "other formats are named, with the way to convert them" {
 	table 'x y / 1 a' | gzip >in.gz
 	refuses 1 'gzip -dc' tree-grow in.gz
@@ -337,33 +196,6 @@ values() {
 	[ "$(printf 'a,y\n(3 rows),b\n3 rows,c\n' | data-convert | wc -l)" -eq 3 ]
 }
 
-@test "separate accents and no-break spaces make no new level" {
-	clean
-	sed $'1~2s/ö/o\xcc\x88/' clean.tsv >form
-	same_model form
-	printf 'a,y\nNew\xc2\xa0York,Vie\xcc\xa3\xcc\x82t\n\xe3\x81\x8b\xe3\x82\x99,' >in.csv
-	printf '\xe1\x84\x92\xe1\x85\xa1\xe1\x86\xab\n\xcc\x81q\xcc\x81,\xd0\xb8\xcc\x86\n' >>in.csv
-	[ "$(data-convert in.csv)" = $'a\ty\nNew York\tViệt\nが\t한\n\xcc\x81q\xcc\x81\tй' ]
-}
-
-@test "a number in --na is missing in any spelling" {
-	printf 'a;y\n1,5;p\n-999,0;q\n2,5;p\n' | feature-code --na -999 >coded
-	[ "$(cut -f 2 coded | paste -sd ' ')" = 'miss(a:na=-999) 0 1 0' ]
-}
-
-@test "a filter that copies 1.234 from among semicolons warns, as a fitter does" {
-	run -0 --separate-stderr data-split --train 1 <<<$'a;y\n1.234;p\n2.345;q'
-	[[ $stderr == *"warning: stdin: column 'a'"*'--decimal comma'* ]]
-}
-
-@test "a label like 250.000 keeps its value through the feature filters" {
-	printf 'a;price\n1,5;250.000\n2,5;980\n' >in.csv
-	feature-code -q in.csv >coded
-	[ "$(field price coded | paste -sd ' ')" = '250000 980' ]
-	feature-code -q --like coded in.csv | cmp - coded
-	feature-map -q --degree 1 in.csv | field price | cmp - <(field price coded)
-}
-
 @test "totals and footnotes under the table give the same model" {
 	clean
 	tr '\t' , <clean.tsv >clean.csv
@@ -401,72 +233,4 @@ values() {
 	data-split -q --train 1 in.csv | data-convert -q | data-convert -q --to libsvm | sort | cmp - wanted
 	data-convert -q in.csv | data-convert -q --to csv | cmp - in.csv
 	refuses 1 'ambiguous' tree-grow <<<$'"pay"\t"y"\n"1,200"\t"a"\n"950"\t"b"'
-}
-
-@test "accounting zeros, quarters and invisible marks are read as values" {
-	# shellcheck disable=SC2016 # money
-	[ "$(values ' $-   ' '$ 1.50' '- €')" = '1 1.5 1' ] # a zero leaves only the label
-	[ "$(values 2024Q3 '2024 Q4' Q1-2025)" = \
-		"$(values 2024-07-01 2024-10-01 2025-01-01)" ]
-	[ "$(values $'\xe2\x80\x8e12' $'\xe2\x80\xaa3\xe2\x80\xac' $'4\xe2\x80\x8b')" = '12 3 4' ]
-	for cell in 2024Q5 Q1 2024Q12 Mar-24; do
-		refuses 1 "\"$cell\" is not a date" tree-grow <<<$'x,y\n2024Q1,a\n2024Q2,b\n'"$cell,a"
-	done
-}
-
-@test "a colon may join the day to the time, as in SAS and web logs" {
-	[ "$(values 01JAN2024:10:00:00 01JAN24:10:00:00.5 01JAN15:10:00 '01/Jan/2024:11:00:00 +0100')" = \
-		'1704103200 1704103200.5 1420106400 1704103200' ]
-	for cell in 01JAN2024:25:00:00 JAN2024:10:00:00 01JAN2024:10 :10:00 1:10:00:00; do
-		refuses 1 "\"$cell\" is not a date" tree-grow <<<$'x,y\n2024-01-01,a\n2024-01-02,b\n'"$cell,a"
-	done
-}
-
-@test "mixed currencies, and per cent beside plain numbers, draw one warning" {
-	table 'x y / 5€ a / 7€ b' | tree-grow --cart -k max >model
-	for program in erm-stump 'model-apply model'; do
-		# shellcheck disable=SC2086 # a program and its argument
-		run -0 --separate-stderr $program <<<$'x,y\n5 €,a\n-£7,b'
-		[[ $stderr == *"warning: stdin: column 'x' mixes € and £"* && $stderr != *$'\n'* ]]
-	done
-	run -0 --separate-stderr erm-stump <<<$'x,y\n5%,a\n7,b'
-	[[ $stderr == *"warning: stdin: column 'x' has cells with % and without"* ]]
-	run -0 --separate-stderr erm-stump <<<$'u,v,y\n5%,EUR 3,a\n0.07,4 €,b\n0,5,b'
-	[ -z "$stderr" ]
-}
-
-@test "an index that was saved twice is left out, and a numeric identifier draws a note" {
-	sorted() { awk -v names="$1" 'BEGIN { print names ",x,y"; for (i = 0; i < 30; i++) print i "," i "," i % 2 "," (i < 15) }'; }
-	for names in ',Unnamed: 0' 'Unnamed: 0.1,Unnamed: 0' '"","X"' ',...1'; do
-		run -0 --separate-stderr erm-stump < <(sorted "$names")
-		[[ $(field errors <<<"$output") = 14 && $stderr == *'is an old row index'* ]]
-	done
-	[ "$(sorted ,X | erm-stump -q -x X | field errors)" = 0 ]
-	run -0 --separate-stderr erm-stump < <(sorted 'paid,Order ID')
-	[[ $stderr == *"note: stdin: column 'Order ID' looks like an identifier"* && $stderr != *paid* ]]
-}
-
-@test "text that looks like quantities, and a label that looks like none, draw a warning" {
-	column() { awk -v form="$1" 'BEGIN { print "v,u,y"; for (i = 0; i < 60; i++) printf form ",1,%d\n", 10 + i % 30, i % 2 }'; }
-	for form in '%d kg' '%d days 03:00:00' '%d:30:00 EST' "'%d" 'Mar-%d'; do
-		run -0 --separate-stderr erm-stump < <(column "$form")
-		[[ $stderr == *"warning: stdin: column 'v': cells like"*10*'has no order'* ]]
-		[ -z "$(column "$form" | erm-stump --text v 2>&1 >/dev/null)" ]
-	done
-	run -0 --separate-stderr erm-stump <<<$'v,y\nJan-24,1\nFeb-24,2'
-	[[ $stderr == *'write the year in full'* ]]
-	for form in 'SKU %d' '555-%d1'; do
-		[ -z "$(column "$form" | erm-stump 2>&1 >/dev/null)" ]
-	done
-	run -0 --separate-stderr erm-stump -y v < <(column 'note %d')
-	[[ $stderr == *"'v' is the label, and has 30 classes in 60 rows"* ]]
-}
-
-@test "one message names every stray word, and a name that was nearly right" {
-	{ echo x,y && seq -f %g,a 40 && printf '%s,b\n' '#DIV/0!' - '#REF!' -; } >in.csv
-	refuses 1 '"#DIV/0!" is not a number*4 cells do not fit, among them "-", "#REF!"' tree-grow in.csv
-	printf 'Start date,Churned\n1,a\n2,b\n' >in.csv
-	refuses 1 "no column 'churn'; is it 'Churned'" tree-grow -y churn in.csv
-	erm-stump in.csv >model
-	refuses 1 "'Start date' is absent; if it is 'Start.date'" model-apply model <<<$'Start.date\n1'
 }
