@@ -47,10 +47,10 @@ static int copy_table(struct job *job)
 {
 	struct vc_cli *cli = job->cli;
 	struct vc_copier copier;
-	int found = vc_copier_open(&copier, &cli->source, &cli->run, &cli->err) ? -1 : 1;
+	int found = vc_copier_open(&copier, &cli->source, &cli->run, &cli->err) < 0 ? -1 : 1;
 
 	for (bool header = true; found > 0; header = false)
-		found = copy_row(job, &copier, header) ? -1 : vc_copier_next(&copier, &cli->err);
+		found = copy_row(job, &copier, header) < 0 ? -1 : vc_copier_next(&copier, &cli->err);
 	vc_copier_close(&copier);
 	return found;
 }
@@ -60,11 +60,10 @@ static int import_libsvm(struct job *job)
 	struct vc_cli *cli = job->cli;
 	struct vc_libsvm table;
 	int found =
-	        vc_libsvm_open(&table, &cli->source, job->sparse, &cli->run, &cli->err) ? -1 : 1;
+	        vc_libsvm_open(&table, &cli->source, job->sparse, &cli->run, &cli->err) < 0 ? -1 : 1;
 
 	for (bool header = true; found > 0; header = false)
-		found = write_row(job, table.cells, table.width, header)
-		                ? -1
+		found = write_row(job, table.cells, table.width, header) < 0 ? -1
 		                : vc_libsvm_next(&table, &cli->err);
 	vc_libsvm_close(&table);
 	return found;
@@ -76,7 +75,7 @@ static int export_libsvm(struct job *job)
 	struct vc_libsvm_export export;
 	int status = vc_libsvm_prepare(&export, &cli->source, &cli->run, &cli->err);
 
-	for (size_t row = 0; !status && row < export.data.n; row++) {
+	for (size_t row = 0; status == 0 && row < export.data.n; row++) {
 		vc_libsvm_write_row(&job->text, &export, row);
 		status = flush_if_full(job);
 	}
@@ -125,8 +124,10 @@ int main(int argc, char **argv)
 	};
 
 	vc_cli_start(&cli, &program, argc, argv);
-	const bool failed = convert(&job) || vc_cli_write(&cli, &job.text);
+	int status = convert(&job);
 
+if (status == 0)
+status = vc_cli_write(&cli, &job.text);
 	vc_buf_free(&job.text);
-	return vc_cli_finish(&cli, failed ? -1 : 0);
+	return vc_cli_finish(&cli, status);
 }

@@ -19,7 +19,7 @@ clean() {
 same_model() {
 	tree-grow -q --cart -k max "$@" | cmp - clean.model || return
 	tree-grow -q --cart -k max "${@:2}" < <(cat "$1") | cmp - clean.model || return
-	data-convert -q "$1" | tree-grow -q --cart -k max "${@:2}" | cmp - clean.model || return
+	data-convert -q "$@" | tree-grow -q --cart -k max | cmp - clean.model || return
 	model-apply -q clean.model "$@" | field predicted | cmp - <(model-apply clean.model clean.tsv | field predicted)
 }
 
@@ -49,12 +49,27 @@ same_model() {
 	tr '\n' '\r' <clean.tsv >cr
 	printf '%s' "$(cat clean.tsv)" >unended
 	{ printf '\xef\xbb\xbf' && cat clean.tsv; } >marked
-	for encoding in UTF-16 UTF-16LE UTF-16BE WINDOWS-1252; do
-		iconv -f UTF-8 -t "$encoding" crlf >"in.$encoding"
-	done
-	for form in crlf cr unended marked in.*; do
+	for form in crlf cr unended marked; do
 		same_model "$form"
 	done
+	for encoding in UTF-16 UTF-16LE UTF-16BE UTF-32 WINDOWS-1252; do
+		iconv -f UTF-8 -t "$encoding" crlf >form
+		same_model form --encoding "$encoding"
+		refuses 1 'form:*--encoding' tree-grow form
+	done
+}
+
+@test "text that is not UTF-8 is refused with its line, and --encoding reads it" {
+	need iconv
+	printf 'c,n\nOslo,1\n\xcc\xee\xf1\xea\xe2\xe0,2\n' >in.csv
+	refuses 1 'in.csv:3: the text is not UTF-8; *--encoding' data-convert in.csv
+	[ "$(data-convert --encoding CP1251 in.csv)" = "$(table 'c n / Oslo 1 / Москва 2')" ]
+	refuses 1 'in.csv:3: the text is not valid ASCII' data-convert --encoding ASCII in.csv
+	refuses 2 '--encoding: "runic" is unknown' data-convert --encoding runic in.csv
+	{ printf 'n\tc\n' && seq -f $'%g\t東京' 20000; } >long.tsv
+	iconv -f UTF-8 -t SHIFT_JIS long.tsv | data-convert --encoding SHIFT_JIS | cmp - long.tsv
+	refuses 1 ':20002: the text is not UTF-8' tree-grow <(cat long.tsv && printf '1\t\xe9\n')
+	printf '1 1:2\n' | iconv -t UTF-16 | data-convert --from libsvm --encoding UTF-16 | cmp - <(table 'x[1] label / 2 1')
 }
 
 @test "titles, comments, empty rows and repeated headers give the same model" {

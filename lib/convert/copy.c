@@ -17,13 +17,13 @@ int vc_copier_open(struct vc_copier *copier, const struct vc_source *source,
 	size_t label;
 
 	*copier = (struct vc_copier){0};
-	if (vc_reader_open(&copier->reader, source, run, err))
+	if (vc_reader_open(&copier->reader, source, run, err) < 0)
 		return -1;
 	const struct vc_dict *names = vc_reader_names(copier->reader);
 
 	if (!VC_NEW(copier->columns, names->count) || !VC_NEW(copier->cells, names->count))
 		return vc_fail_memory(err);
-	if (vc_reader_roles(copier->reader, &label, copier->columns, &copier->width, err))
+	if (vc_reader_roles(copier->reader, &label, copier->columns, &copier->width, err) < 0)
 		return -1;
 	if (!names->items[0].length)
 		insert_column(copier, 0, 0);
@@ -49,7 +49,7 @@ int vc_copier_next(struct vc_copier *copier, struct vc_err *err)
 
 	if (copier->next == batch->n) {
 		copier->next = 0;
-		if (vc_reader_next(copier->reader, batch, err))
+		if (vc_reader_next(copier->reader, batch, err) < 0)
 			return -1;
 		copier->file = batch->file;
 		if (!batch->n)

@@ -16,7 +16,6 @@ struct vc_copier {
 	size_t *columns;
 };
 
-/* Close the copier even on failure. */
 int vc_copier_open(struct vc_copier *copier, const struct vc_source *source,
                    const struct vc_run *run, struct vc_err *err);
 

@@ -16,7 +16,6 @@ struct vc_libsvm {
 	struct vc_buf text;
 };
 
-/* Close it even on failure. */
 int vc_libsvm_open(struct vc_libsvm *table, const struct vc_source *source, bool sparse,
                    const struct vc_run *run, struct vc_err *err);
 
@@ -39,7 +38,7 @@ struct vc_libsvm_export {
 };
 
 /* Read and check the table. Text and missing cells are errors; text labels are numbered from 0 in
- * the order of the classes, with a note. Free `export->data` even on failure. */
+ * the order of the classes, with a note. */
 int vc_libsvm_prepare(struct vc_libsvm_export *export, const struct vc_source *source,
                       const struct vc_run *run, struct vc_err *err);
 

@@ -1,6 +1,8 @@
 #include "base/number.h"
 #include "convert/libsvm.h"
-#include "csv/layout.h"
+#include "csv/cells.h"
+#include "csv/input.h"
+#include "csv/lines.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,12 +10,12 @@
 #define DENSE_CELLS_MAX 1e9
 #define DENSE_SHARE_MIN 0.01
 
-struct pair {
+struct libsvm_pair {
 	size_t index;
 	struct vc_span value;
 };
 
-struct totals {
+struct libsvm_totals {
 	size_t rows, pairs;
 	bool has_queries;
 };
@@ -38,7 +40,7 @@ static bool next_word(struct vc_span *word, struct vc_span *line)
 	return word->length > 0;
 }
 
-static bool split_pair(struct pair *pair, struct vc_span word)
+static bool split_pair(struct libsvm_pair *pair, struct vc_span word)
 {
 	const char *colon = memchr(word.text, ':', word.length);
 	const size_t length = colon ? (size_t)(colon - word.text) : 0;
@@ -57,11 +59,11 @@ static struct vc_span take_line(const struct vc_input *input, size_t *offset)
 	return (struct vc_span){start, length};
 }
 
-static int check_line(struct vc_libsvm *table, struct totals *totals, struct vc_span line,
+static int check_line(struct vc_libsvm *table, struct libsvm_totals *totals, struct vc_span line,
                       struct vc_err *err)
 {
 	struct vc_span word;
-	struct pair pair;
+	struct libsvm_pair pair;
 	double value;
 
 	if (!next_word(&word, &line))
@@ -93,7 +95,7 @@ static int check_line(struct vc_libsvm *table, struct totals *totals, struct vc_
 	return 0;
 }
 
-static int check_file(struct vc_libsvm *table, struct totals *totals, const struct vc_input *input,
+static int check_file(struct vc_libsvm *table, struct libsvm_totals *totals, const struct vc_input *input,
                       struct vc_err *err)
 {
 	const size_t rows_before = totals->rows;
@@ -103,9 +105,9 @@ static int check_file(struct vc_libsvm *table, struct totals *totals, const stru
 
 		if (line.length > VC_LINE_MAX)
 			return vc_fail_long_line(err, input->name, number);
-		if (vc_check_error_line(line, input->name, number, err))
+		if (vc_check_error_line(line, input->name, number, err) < 0)
 			return -1;
-		if (check_line(table, totals, line, err)) {
+		if (check_line(table, totals, line, err) < 0) {
 			vc_err_prefix(err, "%s:%zu: ", input->name, number);
 			return -1;
 		}
@@ -124,7 +126,7 @@ static int name_columns(struct vc_libsvm *table, struct vc_err *err)
 	for (size_t index = table->least; !table->sparse && index <= table->greatest; index++)
 		vc_buf_printf(&table->text, "x[%zu] ", index);
 	vc_buf_text(&table->text, "label");
-	if (vc_buf_check(&table->text, err))
+	if (vc_buf_check(&table->text, err) < 0)
 		return -1;
 	struct vc_span names = {table->text.text, table->text.length};
 
@@ -136,7 +138,7 @@ static int name_columns(struct vc_libsvm *table, struct vc_err *err)
 int vc_libsvm_open(struct vc_libsvm *table, const struct vc_source *source, bool sparse,
                    const struct vc_run *run, struct vc_err *err)
 {
-	struct totals totals = {0};
+	struct libsvm_totals totals = {0};
 
 	*table = (struct vc_libsvm){.sparse = sparse, .least = 1, .greatest = 1};
 	if (!VC_NEW(table->inputs, vc_source_count(source)))
@@ -144,8 +146,11 @@ int vc_libsvm_open(struct vc_libsvm *table, const struct vc_source *source, bool
 	for (size_t i = 0; i < vc_source_count(source); i++) {
 		struct vc_input *input = &table->inputs[table->input_count++];
 
-		if (vc_input_open(input, source, i, err) || vc_input_finish(input, err) ||
-		    check_file(table, &totals, input, err))
+		if (vc_input_open(input, source, i, err) < 0)
+return -1;
+if (vc_input_finish(input, err) < 0)
+return -1;
+if (check_file(table, &totals, input, err) < 0)
 			return -1;
 	}
 	table->width = sparse ? 2 : table->greatest - table->least + 2;
@@ -165,7 +170,7 @@ int vc_libsvm_open(struct vc_libsvm *table, const struct vc_source *source, bool
 static int fill_row(struct vc_libsvm *table, struct vc_span line, struct vc_err *err)
 {
 	struct vc_span word;
-	struct pair pair;
+	struct libsvm_pair pair;
 
 	vc_buf_clear(&table->text);
 	for (size_t j = 0; j + 1 < table->width; j++)
@@ -186,7 +191,7 @@ static int fill_row(struct vc_libsvm *table, struct vc_span line, struct vc_err 
 	}
 	if (table->text.length)
 		table->cells[0] = (struct vc_span){table->text.text, table->text.length};
-	return vc_buf_check(&table->text, err) ? -1 : 1;
+	return vc_buf_check(&table->text, err) < 0 ? -1 : 1;
 }
 
 int vc_libsvm_next(struct vc_libsvm *table, struct vc_err *err)

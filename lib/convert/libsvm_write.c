@@ -90,7 +90,7 @@ static int number_classes(struct vc_libsvm_export *export, const struct vc_run *
 	}
 	const int status = vc_buf_check(&list, err);
 
-	if (!status)
+	if (status == 0)
 		vc_tell(run, VC_NOTE, "the %zu classes are numbered: %s%s", classes->count,
 		        vc_buf_string(&list),
 		        classes->count > MOST_NAMED ? ", and so on in byte order" : "");
@@ -130,7 +130,9 @@ int vc_libsvm_prepare(struct vc_libsvm_export *export, const struct vc_source *s
 {
 	struct vc_data *data = &export->data;
 
-	if (vc_data_read(data, source, VC_AS_WRITTEN, run, err) || check_inputs(data, err))
+	if (vc_data_read(data, source, VC_AS_WRITTEN, run, err) < 0)
+return -1;
+if (check_inputs(data, err) < 0)
 		return -1;
 	if (!VC_TAKE(&data->arena, export->indices, vc_feature_count(data->x, data->d)) ||
 	    !VC_TAKE(&data->arena, export->labels, data->target.classes->count))

@@ -6,7 +6,7 @@
 enum quoting { BARE, DOUBLED, BACKSLASHED, BROKEN, UNCLOSED };
 
 /* Where a cell's bytes are, and the separator or line end after them. */
-struct extent {
+struct cell_extent {
 	const char *first, *last, *stop;
 	enum quoting quoting;
 };
@@ -30,13 +30,13 @@ static bool ends_cell(char byte, char separator)
 
 const char *vc_line_after(const char *text, const char *end)
 {
-	const char *typed = memchr(text, '\n', (size_t)(end - text));
+	const char *feed = memchr(text, '\n', (size_t)(end - text));
 
-	return typed ? typed + 1 : end;
+	return feed ? feed + 1 : end;
 }
 
 /* Whether the quote at `quote` has only padding between it and the end of the cell. */
-static bool closes(struct extent *extent, const char *quote, const char *end, char separator)
+static bool closes(struct cell_extent *extent, const char *quote, const char *end, char separator)
 {
 	const char *after = skip_padding(quote + 1, end, separator);
 
@@ -50,7 +50,7 @@ static bool closes(struct extent *extent, const char *quote, const char *end, ch
 }
 
 /* A quote inside quotes is doubled; failing that it follows a backslash, as R writes it. */
-static enum quoting find_closing(struct extent *extent, const char *end, char separator)
+static enum quoting find_closing(struct cell_extent *extent, const char *end, char separator)
 {
 	const char *quote = extent->first;
 
@@ -68,9 +68,9 @@ static enum quoting find_closing(struct extent *extent, const char *end, char se
 	return quote ? BROKEN : UNCLOSED;
 }
 
-static struct extent find_cell(const char *at, const char *end, char separator)
+static struct cell_extent find_cell(const char *at, const char *end, char separator)
 {
-	struct extent extent = {0};
+	struct cell_extent extent = {0};
 
 	at = skip_padding(at, end, separator);
 	if (at < end && *at == '"') {
@@ -101,7 +101,7 @@ const char *vc_whole_rows(const char *text, const char *end, char separator)
 		if (!quote)
 			return text;
 		do {
-			const struct extent extent = find_cell(at, end, separator);
+			const struct cell_extent extent = find_cell(at, end, separator);
 
 			if (extent.quoting == UNCLOSED || extent.stop == end)
 				return text;
@@ -129,32 +129,6 @@ struct vc_span vc_trim(struct vc_span text)
 	}
 }
 
-static bool is_utf8(struct vc_span text)
-{
-	while (text.length) {
-		uint32_t character;
-		const size_t step =
-		        (unsigned char)*text.text < 0x80 ? 1 : vc_utf8_decode(&character, text);
-
-		if (!step)
-			return false;
-		text.text += step;
-		text.length -= step;
-	}
-	return true;
-}
-
-static uint32_t from_windows(unsigned char byte)
-{
-	static const uint16_t extra[32] = {0x20ac, 0x81,   0x201a, 0x192,  0x201e, 0x2026, 0x2020,
-	                                   0x2021, 0x2c6,  0x2030, 0x160,  0x2039, 0x152,  0x8d,
-	                                   0x17d,  0x8f,   0x90,   0x2018, 0x2019, 0x201c, 0x201d,
-	                                   0x2022, 0x2013, 0x2014, 0x2dc,  0x2122, 0x161,  0x203a,
-	                                   0x153,  0x9d,   0x17e,  0x178};
-
-	return byte >= 0x80 && byte < 0xa0 ? extra[byte - 0x80] : byte;
-}
-
 /* Backslashes pair up only before t, n or r; elsewhere they stand for themselves. */
 static const char *copy_backslashes(char **out, const char *at, const char *end)
 {
@@ -172,7 +146,7 @@ static const char *copy_backslashes(char **out, const char *at, const char *end)
 	return after;
 }
 
-static size_t decode(char *start, struct extent extent, bool escapes, bool windows)
+static size_t decode(char *start, struct cell_extent extent, bool escapes)
 {
 	char *out = start;
 
@@ -185,8 +159,6 @@ static size_t decode(char *start, struct extent extent, bool escapes, bool windo
 			at += 2;
 		} else if (*at == '\\' && escapes && extent.quoting != BACKSLASHED) {
 			at = copy_backslashes(&out, at, extent.last);
-		} else if (windows) {
-			out += vc_utf8_put(out, from_windows((unsigned char)*at++));
 		} else {
 			*out++ = *at++;
 		}
@@ -194,30 +166,28 @@ static size_t decode(char *start, struct extent extent, bool escapes, bool windo
 	return (size_t)(out - start);
 }
 
-static int clean_cell(struct vc_span *cell, struct vc_cursor *cursor, struct extent extent,
+static int clean_cell(struct vc_span *cell, struct vc_cursor *cursor, struct cell_extent extent,
                       struct vc_err *err)
 {
 	const bool escapes = cursor->separator == '\t';
 	bool coded = false, high = false;
 
 	*cell = (struct vc_span){extent.first, (size_t)(extent.last - extent.first)};
-	for (const char *at = extent.first; at < extent.last; at++) {
-		if (!*at)
-			return vc_fail(err, VC_EDATA,
-			               "%s:%zu: a NUL byte; the file is damaged or not text",
-			               cursor->file, cursor->line);
-		cursor->line += *at == '\n';
-		coded |= *at == '\r' || (*at == '"' && cursor->quoted) || (*at == '\\' && escapes);
-		high |= (unsigned char)*at >= 0x80;
-	}
-	const bool windows = high && !is_utf8(*cell);
+	const size_t line = cursor->line;
 
-	if (coded || windows || (high && vc_may_compose(*cell))) {
+for (const char *at = extent.first; at < extent.last; at++) {
+cursor->line += *at == '\n';
+coded |= *at == '\r' || (*at == '"' && cursor->quoted) || (*at == '\\' && escapes);
+		high |= (signed char)*at <= 0; /* or NUL */
+	}
+	if (high && vc_check_text(*cell, cursor->file, line, err) < 0)
+return -1;
+if (coded || (high && vc_may_compose(*cell))) {
 		char *copy;
 
-		if (!VC_TAKE(cursor->arena, copy, cell->length * (windows ? 3 : 1)))
+		if (!VC_TAKE(cursor->arena, copy, cell->length ))
 			return vc_fail_memory(err);
-		const size_t length = decode(copy, extent, escapes, windows);
+		const size_t length = decode(copy, extent, escapes);
 
 		*cell = (struct vc_span){copy, high ? vc_compose(copy, length) : length};
 	}
@@ -234,7 +204,7 @@ static void step_over(struct vc_cursor *cursor, const char *stop)
 
 static int split_any(struct vc_span *cell, struct vc_cursor *cursor, struct vc_err *err)
 {
-	struct extent extent = find_cell(cursor->at, cursor->end, cursor->separator);
+	struct cell_extent extent = find_cell(cursor->at, cursor->end, cursor->separator);
 
 	/* Tab-separated text is often written with no thought of quotes. */
 	if ((extent.quoting == BROKEN || extent.quoting == UNCLOSED) && cursor->separator != '\t')
@@ -244,7 +214,7 @@ static int split_any(struct vc_span *cell, struct vc_cursor *cursor, struct vc_e
 		        "any quote inside",
 		        cursor->file, cursor->line);
 	cursor->quoted = extent.quoting == DOUBLED || extent.quoting == BACKSLASHED;
-	if (clean_cell(cell, cursor, extent, err))
+	if (clean_cell(cell, cursor, extent, err) < 0)
 		return -1;
 	if (cursor->separator == ' ') {
 		const char *next = skip_padding(extent.stop, cursor->end, ' ');

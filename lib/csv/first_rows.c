@@ -1,7 +1,7 @@
 #include "csv/first_rows.h"
 #include "base/number.h"
 #include "csv/cells.h"
-#include "csv/layout.h"
+#include "csv/lines.h"
 #include "parse/spelling.h"
 #include <stdlib.h>
 #include <string.h>
@@ -14,25 +14,25 @@ static int find_extent(size_t *extent, struct vc_input *input, struct vc_err *er
 	size_t at = 0, line = 1, lines = 0;
 
 	for (;;) {
-		const char *typed = memchr(input->text + at, '\n', input->length - at);
-		const size_t after = typed ? (size_t)(typed - input->text) + 1 : input->length;
+		const char *feed = memchr(input->text + at, '\n', input->length - at);
+		const size_t after = feed ? (size_t)(feed - input->text) + 1 : input->length;
 
 		if (after - at > VC_LINE_MAX)
 			return vc_fail_long_line(err, input->name, line);
-		if ((after > VC_SAMPLE_SIZE || (!typed && !input->ended)) &&
+		if ((after > VC_SAMPLE_SIZE || (!feed && !input->ended)) &&
 		    (lines >= FEWEST_LINES || at > VC_LINE_MAX))
 			break;
-		if (!typed && !input->ended) {
+		if (!feed && !input->ended) {
 			const size_t more = vc_min_size(2 * input->length, at + VC_LINE_MAX + 1);
 
-			if (vc_input_fill(input, more, err))
+			if (vc_input_fill(input, more, err) < 0)
 				return -1;
 			continue;
 		}
 		lines += after - at > 2;
 		line++;
 		at = after;
-		if (!typed)
+		if (!feed)
 			break;
 	}
 	*extent = at;
@@ -55,7 +55,7 @@ static int add_row(struct vc_sample *sample, struct vc_cursor *cursor, const cha
 			return vc_fail_memory(err);
 		struct vc_span *cell = &sample->cells[row.first + row.count++];
 
-		if (vc_split_cell(cell, cursor, err))
+		if (vc_split_cell(cell, cursor, err) < 0)
 			return -1;
 		row.quoted += cursor->quoted;
 		row.opens_quoted |= row.count == 1 && cursor->quoted;
@@ -116,7 +116,7 @@ static int cut(struct vc_sample *sample, struct vc_cursor cursor, const char *te
 	cursor.separator = separator;
 	cursor.arena = &sample->arena;
 	while (cursor.at < cursor.end && sample->n < MOST_ROWS) {
-		if (!add_row(sample, &cursor, text, err))
+		if (add_row(sample, &cursor, text, err) == 0)
 			continue;
 		if (err->code == VC_ESYSTEM || !sample->n)
 			return -1;
@@ -179,33 +179,6 @@ static bool is_better(const struct vc_sample *rival, const struct vc_sample *bes
 	if (best->agreeing)
 		return numeric_bytes(rival) > numeric_bytes(best);
 	return (most && from_first_row) || numeric_bytes(rival) > numeric_bytes(best);
-}
-
-static int choose_separator(struct vc_sample *best, struct vc_cursor cursor, const char *text,
-                            struct vc_err *err)
-{
-	if (cut(best, cursor, text, '\t', err))
-		return -1;
-	if (best->agreeing == best->n)
-		return 0;
-	for (const char *next = ";|, "; *next; next++) {
-		struct vc_sample rival;
-
-		if (!memchr(cursor.at, *next, (size_t)(cursor.end - cursor.at)))
-			continue;
-		const int status = cut(&rival, cursor, text, *next, err);
-
-		if (!status && is_better(&rival, best)) {
-			vc_sample_free(best);
-			*best = rival;
-			continue;
-		}
-		vc_sample_free(&rival);
-		if (status &&
-		    (err->code == VC_ESYSTEM || (err->code == VC_ELIMIT && !best->agreeing)))
-			return -1;
-	}
-	return 0;
 }
 
 static bool can_separate(char byte)
@@ -296,6 +269,35 @@ static int refuse_other_formats(struct vc_cursor cursor, struct vc_err *err)
 	               cursor.file);
 }
 
+static int choose_separator(struct vc_sample *best, struct vc_cursor cursor, const char *text,
+                            struct vc_err *err)
+{
+if (refuse_other_formats(cursor, err) < 0)
+return -1;
+	if (cut(best, cursor, text, '\t', err) < 0)
+		return -1;
+	if (best->agreeing == best->n)
+		return 0;
+	for (const char *next = ";|, "; *next; next++) {
+		struct vc_sample rival;
+
+		if (!memchr(cursor.at, *next, (size_t)(cursor.end - cursor.at)))
+			continue;
+		const int status = cut(&rival, cursor, text, *next, err);
+
+		if (status == 0 && is_better(&rival, best)) {
+			vc_sample_free(best);
+			*best = rival;
+			continue;
+		}
+		vc_sample_free(&rival);
+		if (status < 0 &&
+		    (err->code == VC_ESYSTEM || (err->code == VC_ELIMIT && !best->agreeing)))
+			return -1;
+	}
+	return 0;
+}
+
 /* A separator at the end of each line adds no column. */
 static void trim_width(struct vc_sample *sample)
 {
@@ -313,24 +315,26 @@ int vc_sample_take(struct vc_sample *sample, struct vc_input *input, const struc
 	size_t extent = 0;
 
 	*sample = (struct vc_sample){0};
-	if (find_extent(&extent, input, err))
+	if (find_extent(&extent, input, err) < 0)
 		return -1;
 	struct vc_cursor cursor = {
 	        .at = input->text, .end = input->text + extent, .file = input->name, .line = 1};
 	char separator = take_declaration(&cursor);
 
-	if (source->delimiter && named_separator(&separator, source->delimiter, err))
+	if (source->delimiter && named_separator(&separator, source->delimiter, err) < 0)
 		return -1;
-	if (separator ? cut(sample, cursor, input->text, separator, err)
-	              : refuse_other_formats(cursor, err) ||
-	                        choose_separator(sample, cursor, input->text, err))
-		return -1;
-	if (!sample->n)
+	if (vc_check_text((struct vc_span){input->text, extent}, input->name, 1, err) < 0)
+return -1;
+const int status = separator ? cut(sample, cursor, input->text, separator, err) : choose_separator(sample, cursor, input->text, err);
+
+if (status < 0)
+return -1;
+if (!sample->n)
 		return vc_fail(err, VC_EDATA, "%s: the input is empty", input->name);
 	for (const struct vc_sample_row *row = sample->rows; row < sample->rows + sample->n; row++)
 		if (vc_check_error_line(
 		            (struct vc_span){input->text + row->start, row->end - row->start},
-		            input->name, row->line, err))
+		            input->name, row->line, err) < 0)
 			return -1;
 	trim_width(sample);
 	return 0;

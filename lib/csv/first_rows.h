@@ -26,7 +26,7 @@ struct vc_sample {
 	struct vc_arena arena;
 };
 
-/* There is at least one row. Cells borrow the input's text. Free the sample even on failure. */
+/* There is at least one row. Cells borrow the input's text. */
 int vc_sample_take(struct vc_sample *sample, struct vc_input *input, const struct vc_source *source,
                    struct vc_err *err);
 

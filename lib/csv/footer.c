@@ -1,13 +1,13 @@
 #include "csv/footer.h"
-#include "parse/spelling.h"
+#include "csv/lines.h"
 #include <string.h>
 
 enum { MOST_LINES = 20 }; /* of a footer, besides empty ones */
 
 /* A line that is only likely to be no data belongs to the footer if an empty row sets it off. */
-enum verdict { DATA, LIKELY_NOTE, LIKELY_TOTALS, NO_DATA };
+enum line_kind { DATA, LIKELY_NOTE, LIKELY_TOTALS, NO_DATA };
 
-struct shape {
+struct line_shape {
 	size_t count, filled, numbers;
 	struct vc_span opening; /* the first cell that is filled */
 	bool displaced;         /* it is a word in a column of numbers or dates, or in no column */
@@ -20,25 +20,12 @@ struct footer {
 	bool totals_kept;
 };
 
-bool vc_is_totals_word(struct vc_span cell)
-{
-	static const char *const words[] = {"total",  "totals", "grand total",    "subtotal",
-	                                    "sum",    "summe",  "gesamtergebnis", "gesamt",
-	                                    "totaal", "totale", "total general"};
-
-	cell.length -= cell.length && cell.text[cell.length - 1] == ':';
-	for (size_t i = 0; i < VC_COUNT(words); i++)
-		if (vc_is_word(cell, words[i]))
-			return true;
-	return false;
-}
-
 static bool holds_text(const struct vc_layout *layout, size_t field)
 {
 	return field < layout->fields && layout->holds_text[field];
 }
 
-static void add_cell(struct shape *shape, struct vc_span cell, const struct vc_layout *layout)
+static void add_cell(struct line_shape *shape, struct vc_span cell, const struct vc_layout *layout)
 {
 	const struct vc_names no_markers = {0};
 	struct vc_tally ignored = {0};
@@ -54,7 +41,7 @@ static void add_cell(struct shape *shape, struct vc_span cell, const struct vc_l
 	}
 }
 
-static enum verdict judge_shape(const struct shape *shape, const struct vc_layout *layout)
+static enum line_kind judge_shape(const struct line_shape *shape, const struct vc_layout *layout)
 {
 	const struct vc_span opening = shape->opening;
 
@@ -85,7 +72,7 @@ static bool is_whole_row(struct vc_span line)
 }
 
 /* A line with a fault counts as data, so that the fault is reported in its place. */
-static int judge_line(enum verdict *verdict, struct vc_span line, const struct vc_layout *layout,
+static int judge_line(enum line_kind *verdict, struct vc_span line, const struct vc_layout *layout,
                       struct vc_err *err)
 {
 	struct vc_arena arena = {0};
@@ -94,14 +81,14 @@ static int judge_line(enum verdict *verdict, struct vc_span line, const struct v
 	                           .separator = layout->separator,
 	                           .file = "",
 	                           .arena = &arena};
-	struct shape shape = {0};
+	struct line_shape shape = {0};
 	struct vc_err fault;
 	bool sound = !vc_is_remark(line);
 
 	while (sound && !cursor.row_ended) {
 		struct vc_span cell;
 
-		sound = !vc_split_cell(&cell, &cursor, &fault);
+		sound = vc_split_cell(&cell, &cursor, &fault) == 0;
 		if (sound)
 			add_cell(&shape, cell, layout);
 		sound &= !shape.filled || shape.opening.length;
@@ -135,7 +122,7 @@ static int find_footer(struct footer *footer, struct vc_span rows, const struct 
 	for (const char *at = end; at > rows.text;) {
 		const struct vc_span line = line_before(at, rows.text);
 		const bool adjoins = at == top;
-		enum verdict verdict;
+		enum line_kind verdict;
 
 		at = line.text;
 		if (vc_is_empty_row(at, end, layout->separator) || vc_is_trimming(at, end)) {
@@ -144,7 +131,7 @@ static int find_footer(struct footer *footer, struct vc_span rows, const struct 
 			footer->totals_kept = false;
 			continue;
 		}
-		if (judge_line(&verdict, line, layout, err))
+		if (judge_line(&verdict, line, layout, err) < 0)
 			return -1;
 		if (verdict == DATA || ++lines > MOST_LINES)
 			break;
@@ -162,7 +149,7 @@ int vc_cut_footer(struct vc_span *rows, const struct vc_layout *layout, const ch
 	const char *const end = rows->text + rows->length;
 	struct footer footer;
 
-	if (find_footer(&footer, *rows, layout, err))
+	if (find_footer(&footer, *rows, layout, err) < 0)
 		return -1;
 	if (footer.totals_kept)
 		vc_tell(run, VC_WARNING,
@@ -187,7 +174,7 @@ int vc_hold_footer(struct vc_span *rows, const struct vc_layout *layout, struct 
 {
 	struct footer footer;
 
-	if (find_footer(&footer, *rows, layout, err))
+	if (find_footer(&footer, *rows, layout, err) < 0)
 		return -1;
 	rows->length = (size_t)(footer.doubtful - rows->text);
 	return 0;

@@ -3,9 +3,6 @@
 #define VC_CSV_FOOTER_H
 #include "csv/layout.h"
 
-/* Total, Grand total and the like. */
-bool vc_is_totals_word(struct vc_span cell);
-
 /* Shorten `rows`, which are whole and end their file, by their footer, with a note. A row of totals
  * that could also be data is kept, with a warning. */
 int vc_cut_footer(struct vc_span *rows, const struct vc_layout *layout, const char *file,

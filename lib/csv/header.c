@@ -9,18 +9,18 @@ enum {
 	MANY_ROWS = 20   /* enough for the levels of a column to recur */
 };
 
-struct search {
+struct header_search {
 	const struct vc_sample *sample;
 	const struct vc_names *na;
 	bool *ordered; /* for each field: most of its cells are numbers or dates */
 };
 
 /* What one row has in the fields that are ordered. */
-struct looks {
+struct row_kinds {
 	size_t values, words;
 };
 
-static enum vc_kind kind_of(const struct search *search, size_t row, size_t field)
+static enum vc_kind kind_of(const struct header_search *search, size_t row, size_t field)
 {
 	struct vc_tally ignored = {0};
 
@@ -33,7 +33,7 @@ static bool fits(const struct vc_sample *sample, size_t row)
 }
 
 /* Judged from the last rows, which are the farthest from any title. */
-static void find_ordered(struct search *search)
+static void find_ordered(struct header_search *search)
 {
 	const struct vc_sample *sample = search->sample;
 	const size_t first = sample->n > BODY_ROWS ? sample->n - BODY_ROWS : 0;
@@ -53,9 +53,9 @@ static void find_ordered(struct search *search)
 	}
 }
 
-static struct looks look_at(const struct search *search, size_t row)
+static struct row_kinds look_at(const struct header_search *search, size_t row)
 {
-	struct looks looks = {0};
+	struct row_kinds looks = {0};
 
 	for (size_t field = 0; field < search->sample->width; field++) {
 		const enum vc_kind kind =
@@ -98,7 +98,7 @@ static bool is_quoted_header(const struct vc_sample *sample, size_t row)
 }
 
 /* Whether the words of `row` are new to their columns, and in some column that is remarkable. */
-static bool has_new_words(bool *remarkable, const struct search *search, const bool *copies,
+static bool has_new_words(bool *remarkable, const struct header_search *search, const bool *copies,
                           size_t row)
 {
 	const struct vc_sample *sample = search->sample;
@@ -115,7 +115,7 @@ static bool has_new_words(bool *remarkable, const struct search *search, const b
 }
 
 /* Names such as 0, 1, 2 or 1990, 2000, 2010: rising numbers, with some further sign of a header. */
-static bool has_numbers_for_names(const struct search *search, const bool *copies, size_t row)
+static bool has_numbers_for_names(const struct header_search *search, const bool *copies, size_t row)
 {
 	const struct vc_sample *sample = search->sample;
 	size_t count = 0, whole;
@@ -147,11 +147,11 @@ static bool has_numbers_for_names(const struct search *search, const bool *copie
 }
 
 /* Decide whether heading->row holds names. */
-static int judge(struct vc_heading *heading, const struct search *search, struct vc_err *err)
+static int judge(struct vc_heading *heading, const struct header_search *search, struct vc_err *err)
 {
 	const struct vc_sample *sample = search->sample;
 	const size_t row = heading->row, count = sample->rows[row].count;
-	const struct looks looks = look_at(search, row);
+	const struct row_kinds looks = look_at(search, row);
 	size_t recurring = 0, numbers = 0;
 	bool *copies;
 
@@ -184,7 +184,7 @@ static int judge(struct vc_heading *heading, const struct search *search, struct
 }
 
 /* Whether a table could start at `row`. A title that a spreadsheet has padded fills few cells. */
-static bool could_start(const struct search *search, size_t row)
+static bool could_start(const struct header_search *search, size_t row)
 {
 	const struct vc_sample *sample = search->sample;
 	const struct vc_sample_row *at = &sample->rows[row];
@@ -198,7 +198,7 @@ static bool could_start(const struct search *search, size_t row)
 
 /* Titles can be as wide as the table. The real header is then a row of words that is fuller than
  * they are, or set off from them by an empty line. */
-static size_t pass_titles(const struct search *search, size_t start)
+static size_t pass_titles(const struct header_search *search, size_t start)
 {
 	const struct vc_sample *sample = search->sample;
 	const size_t limit = vc_min_size(sample->n, start + TITLE_ROWS);
@@ -211,7 +211,7 @@ static size_t pass_titles(const struct search *search, size_t start)
 
 		if (!could_start(search, row))
 			continue;
-		const struct looks looks = look_at(search, row);
+		const struct row_kinds looks = look_at(search, row);
 		const bool set_off = here->line > here[-1].next_line,
 		           fuller = here->filled > filled;
 		const bool wordy = looks.words && !values_above && !same_row(sample, start, row);
@@ -230,7 +230,7 @@ static size_t pass_titles(const struct search *search, size_t start)
 	return start;
 }
 
-static size_t find_start(const struct search *search)
+static size_t find_start(const struct header_search *search)
 {
 	const struct vc_sample *sample = search->sample;
 	size_t start = 0;
@@ -274,7 +274,7 @@ int vc_could_be_index(bool *index, const struct vc_sample *sample, size_t row, s
 
 /* Data follows a line that does not fit it. That line may be a header after all: behind a comment
  * mark, without a name for the index, or over ragged rows, which must not pass for a title. */
-static int look_above(struct vc_heading *heading, const struct search *search, struct vc_err *err)
+static int look_above(struct vc_heading *heading, const struct header_search *search, struct vc_err *err)
 {
 	const struct vc_sample *sample = search->sample;
 	size_t row = heading->row - 1;
@@ -283,7 +283,7 @@ static int look_above(struct vc_heading *heading, const struct search *search, s
 
 	if (above->remark) {
 		const size_t mark = sample->separator == ' ';
-		const struct looks looks = look_at(search, row);
+		const struct row_kinds looks = look_at(search, row);
 
 		if (adjacent && above->count == sample->width + mark &&
 		    above->filled == above->count && !looks.values)
@@ -293,7 +293,7 @@ static int look_above(struct vc_heading *heading, const struct search *search, s
 	if (above->count + 1 == sample->width &&
 	    (sample->n - heading->row >= 2 || vc_sample_is_r_row(sample)) && above->count > 1 &&
 	    sample->agreeing == sample->n - heading->row) {
-		if (vc_could_be_index(&heading->shifted, sample, heading->row, err))
+		if (vc_could_be_index(&heading->shifted, sample, heading->row, err) < 0)
 			return -1;
 		if (heading->shifted && !look_at(search, row).values) {
 			*heading = (struct vc_heading){.row = row, .named = true, .shifted = true};
@@ -310,7 +310,7 @@ static int look_above(struct vc_heading *heading, const struct search *search, s
 	return 0;
 }
 
-static int search_heading(struct vc_heading *heading, struct search *search,
+static int search_heading(struct vc_heading *heading, struct header_search *search,
                           const struct vc_source *source, struct vc_err *err)
 {
 	const struct vc_sample *sample = search->sample;
@@ -319,13 +319,13 @@ static int search_heading(struct vc_heading *heading, struct search *search,
 	*heading = (struct vc_heading){.row = find_start(search)};
 	if (source->no_header)
 		return 0;
-	if (judge(heading, search, err))
+	if (judge(heading, search, err) < 0)
 		return -1;
 	const bool numbered = vc_span_is(vc_sample_cell(sample, heading->row, 0), "1");
 
 	if (heading->row > 0 &&
 	    (!heading->named || heading->unsure || numbered || vc_sample_is_r_row(sample)) &&
-	    look_above(heading, search, err))
+	    look_above(heading, search, err) < 0)
 		return -1;
 	if (source->header) {
 		heading->recurs |= !heading->named;
@@ -338,7 +338,7 @@ static int search_heading(struct vc_heading *heading, struct search *search,
 int vc_find_heading(struct vc_heading *heading, const struct vc_sample *sample,
                     const struct vc_source *source, struct vc_err *err)
 {
-	struct search search = {.sample = sample, .na = &source->na};
+	struct header_search search = {.sample = sample, .na = &source->na};
 
 	if (source->header && source->no_header)
 		return vc_fail(err, VC_EUSAGE, "--header and --no-header contradict each other");

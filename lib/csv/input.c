@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIECE = 4096 };
+
 
 static const struct {
 	const char *magic, *advice;
@@ -87,46 +87,38 @@ size_t vc_utf8_put(char *out, uint32_t character)
 	return length;
 }
 
-static bool put_unit(struct vc_input *input, uint32_t unit)
+/* Append the raw bytes in UTF-8, but for a last character that is not yet whole. */
+static int convert_raw(struct vc_input *input, struct vc_err *err)
 {
-	const bool low = (unit & 0xfc00) == 0xdc00;
+	size_t room = 16 * sizeof input->raw; /* in TSCII a byte can be four characters */
 
-	if (low != (input->held_surrogate != 0))
-		return false;
-	if ((unit & 0xfc00) == 0xd800) {
-		input->held_surrogate = unit;
-		return true;
-	}
-	if (low)
-		unit = 0x10000 + ((input->held_surrogate & 0x3ff) << 10) + (unit & 0x3ff);
-	input->held_surrogate = 0;
-	input->length += vc_utf8_put(input->text + input->length, unit);
-	return true;
+	if (!VC_RESERVE(input->text, input->capacity, input->length + room))
+		return vc_fail_memory(err);
+	char *from = input->raw, *to = input->text + input->length;
+	const bool invalid =
+	        iconv(input->converter, &from, &input->raw_length, &to, &room) == (size_t)-1 &&
+	        (errno != EINVAL || input->ended);
+
+	if (input->ended)
+		iconv(input->converter, NULL, NULL, &to, &room);
+	memmove(input->raw, from, input->raw_length);
+	for (; input->text + input->length < to; input->length++)
+		input->converted_lines += input->text[input->length] == '\n';
+	if (invalid)
+		return vc_fail(err, VC_EDATA, "%s:%zu: the text is not valid %.40s; check --encoding",
+		               input->name, input->converted_lines + 1, input->encoding);
+	return 0;
 }
 
-static int add_raw(struct vc_input *input, struct vc_span raw, struct vc_err *err)
+static int read_converted(struct vc_input *input, struct vc_err *err)
 {
-	bool sound = true;
+	size_t got;
 
-	if (!VC_RESERVE(input->text, input->capacity, input->length + 2 * raw.length + 4))
-		return vc_fail_memory(err);
-	if (input->encoding == VC_BYTES) {
-		memcpy(input->text + input->length, raw.text, raw.length);
-		input->length += raw.length;
-		return 0;
-	}
-	for (size_t i = 0; sound && i < raw.length; i++) {
-		const uint32_t byte = (unsigned char)raw.text[i], held = (uint32_t)input->held_byte;
-
-		if (input->held_byte >= 0)
-			sound = put_unit(input, input->encoding == VC_UTF16_BIG ? held << 8 | byte
-			                                                        : byte << 8 | held);
-		input->held_byte = input->held_byte < 0 ? (int)byte : -1;
-	}
-	if (!sound || (input->ended && (input->held_byte >= 0 || input->held_surrogate)))
-		return vc_fail(err, VC_EDATA, "%s: broken UTF-16; save the file again, as UTF-8",
-		               input->name);
-	return 0;
+	if (read_raw(input, input->raw + input->raw_length, sizeof input->raw - input->raw_length,
+	             &got, err) < 0)
+		return -1;
+	input->raw_length += got;
+	return convert_raw(input, err);
 }
 
 /* Lines end in CR alone if most of the first line ends do. */
@@ -165,18 +157,16 @@ int vc_input_fill(struct vc_input *input, size_t length, struct vc_err *err)
 	const size_t from = input->length;
 
 	while (input->length < length && !input->ended) {
-		char raw[PIECE];
 		size_t got;
 
-		if (input->encoding != VC_BYTES) {
-			if (read_raw(input, raw, sizeof raw, &got, err) ||
-			    add_raw(input, (struct vc_span){raw, got}, err))
+		if (input->converts) {
+			if (read_converted(input, err) < 0)
 				return -1;
 			continue;
 		}
-		if (!VC_RESERVE(input->text, input->capacity, length))
+if (!VC_RESERVE(input->text, input->capacity, length))
 			return vc_fail_memory(err);
-		if (read_raw(input, input->text + input->length, length - input->length, &got, err))
+		if (read_raw(input, input->text + input->length, length - input->length, &got, err) < 0)
 			return -1;
 		input->length += got;
 	}
@@ -184,35 +174,10 @@ int vc_input_fill(struct vc_input *input, size_t length, struct vc_err *err)
 	return 0;
 }
 
-/* Sets the encoding and steps over a byte-order mark. Without one, UTF-16 shows in its zeros. */
-static void find_encoding(struct vc_input *input, struct vc_span *head)
+static int open_bytes(struct vc_input *input, const struct vc_source *source, size_t index,
+                      struct vc_err *err)
 {
-	size_t zeros[2] = {0}, mark = 0;
-
-	for (size_t i = 0; i < head->length; i++)
-		zeros[i % 2] += !head->text[i];
-	if (begins(*head, "\xff\xfe") || begins(*head, "\xfe\xff")) {
-		input->encoding = begins(*head, "\xff") ? VC_UTF16_LITTLE : VC_UTF16_BIG;
-		mark = 2;
-	} else if (begins(*head, "\xef\xbb\xbf")) {
-		mark = 3;
-	} else if (4 * (zeros[0] + zeros[1]) > head->length) {
-		if (zeros[1] > 8 * zeros[0])
-			input->encoding = VC_UTF16_LITTLE;
-		else if (zeros[0] > 8 * zeros[1])
-			input->encoding = VC_UTF16_BIG;
-	}
-	head->text += mark;
-	head->length -= mark;
-}
-
-int vc_input_open(struct vc_input *input, const struct vc_source *source, size_t index,
-                  struct vc_err *err)
-{
-	char raw[PIECE];
-	struct vc_span head = {raw, 0};
-
-	*input = (struct vc_input){.name = "stdin", .descriptor = STDIN_FILENO, .held_byte = -1};
+	*input = (struct vc_input){.name = "stdin", .descriptor = STDIN_FILENO};
 	if (source->memory) {
 		input->name = source->memory_name ? source->memory_name : "memory";
 		input->in_memory = true;
@@ -224,21 +189,59 @@ int vc_input_open(struct vc_input *input, const struct vc_source *source, size_t
 			return vc_fail(err, VC_ESYSTEM, "%s: %s", input->name, strerror(errno));
 		input->owns_descriptor = true;
 	}
-	if (read_raw(input, raw, sizeof raw, &head.length, err))
+	if (!source->encoding)
+		return 0;
+	input->encoding = source->encoding;
+	input->converter = iconv_open("UTF-8", source->encoding);
+	input->converts = (intptr_t)input->converter != -1;
+	if (input->converts)
+		return 0;
+	if (errno != EINVAL)
+		return vc_fail_memory(err);
+	return vc_fail(err, VC_EUSAGE, "--encoding: \"%.40s\" is unknown; iconv -l lists the names",
+	               source->encoding);
+}
+
+int vc_input_open(struct vc_input *input, const struct vc_source *source, size_t index,
+                  struct vc_err *err)
+{
+	if (open_bytes(input, source, index, err) < 0)
 		return -1;
+	if (vc_input_fill(input, VC_SAMPLE_SIZE, err) < 0)
+		return -1;
+	const struct vc_span head = {input->text, vc_min_size(input->length, VC_INPUT_PIECE)};
 	const char *advice = foreign_advice(head);
 
 	if (advice)
 		return vc_fail(err, VC_EDATA, "%s: this %s", input->name, advice);
-	find_encoding(input, &head);
-	if (add_raw(input, head, err))
-		return -1;
-	if (memchr(input->text, '\0', input->length))
-		return vc_fail(
-		        err, VC_EDATA,
-		        "%s: NUL bytes: this is binary data or UTF-32; save it as UTF-8 text",
-		        input->name);
-	return vc_input_fill(input, VC_SAMPLE_SIZE, err);
+	if (memchr(head.text, '\0', head.length))
+		return vc_fail(err, VC_EDATA,
+		               "%s:1: NUL bytes, so this is not UTF-8 text; for Excel's Unicode Text "
+		               "use --encoding UTF-16",
+		               input->name);
+	if (begins(head, "\xef\xbb\xbf"))
+		vc_input_drop(input, 3);
+	return 0;
+}
+
+int vc_check_text(struct vc_span text, const char *file, size_t line, struct vc_err *err)
+{
+	for (size_t step; text.length; text.text += step, text.length -= step) {
+		uint32_t character = (unsigned char)*text.text;
+
+		step = character < 0x80 ? 1 : vc_utf8_decode(&character, text);
+		if (!step)
+			return vc_fail(err, VC_EDATA,
+			               "%s:%zu: the text is not UTF-8; name its encoding, as in "
+			               "--encoding WINDOWS-1252",
+			               file, line);
+		if (!character)
+			return vc_fail(err, VC_EDATA,
+			               "%s:%zu: a NUL byte; the file is damaged or not text", file,
+			               line);
+		line += character == '\n';
+	}
+	return 0;
 }
 
 int vc_fail_long_line(struct vc_err *err, const char *file, size_t line)
@@ -253,7 +256,7 @@ int vc_input_extend(struct vc_input *input, size_t line, struct vc_err *err)
 {
 	if (input->length > VC_LINE_MAX)
 		return vc_fail_long_line(err, input->name, line);
-	return vc_input_fill(input, vc_min_size(2 * input->length + PIECE, VC_LINE_MAX + 1), err);
+	return vc_input_fill(input, vc_min_size(2 * input->length + VC_INPUT_PIECE, VC_LINE_MAX + 1), err);
 }
 
 void vc_input_drop(struct vc_input *input, size_t length)
@@ -267,7 +270,7 @@ static void try_mapping(struct vc_input *input)
 {
 	struct stat status;
 
-	if (input->in_memory || input->encoding != VC_BYTES || input->line_ends != VC_ENDS_LF ||
+	if (input->in_memory || input->converts || input->line_ends != VC_ENDS_LF ||
 	    fstat(input->descriptor, &status) || !S_ISREG(status.st_mode))
 		return;
 	const off_t offset = lseek(input->descriptor, 0, SEEK_CUR);
@@ -309,7 +312,7 @@ int vc_input_finish(struct vc_input *input, struct vc_err *err)
 		if (input->length > VC_LINE_MAX && input->length > vc_memory_limit() / 3)
 			return vc_fail(err, VC_ELIMIT, "%s: the table does not fit in memory",
 			               input->name);
-		if (vc_input_fill(input, 2 * input->length + PIECE, err))
+		if (vc_input_fill(input, 2 * input->length + VC_INPUT_PIECE, err) < 0)
 			return -1;
 	}
 	release_file(input);
@@ -319,8 +322,9 @@ int vc_input_finish(struct vc_input *input, struct vc_err *err)
 void vc_input_close(struct vc_input *input)
 {
 	release_file(input);
-	if (input->mapping)
-		munmap(input->mapping, input->mapping_size);
+	if (input->converts)
+iconv_close(input->converter);
+if (input->mapping) munmap(input->mapping, input->mapping_size);
 	else
 		free(input->text);
 	*input = (struct vc_input){0};

@@ -1,9 +1,10 @@
-/* The bytes of one file, with UTF-16 turned into UTF-8 and a line feed at the end of each line. */
+/* The text of one file, in UTF-8 and with a line feed at the end of each line. */
 #ifndef VC_CSV_INPUT_H
 #define VC_CSV_INPUT_H
-#include "data/reader.h"
+#include "csv/source.h"
+#include <iconv.h>
 
-enum vc_encoding { VC_BYTES, VC_UTF16_LITTLE, VC_UTF16_BIG };
+enum { VC_INPUT_PIECE = 4096 };
 enum vc_line_ends { VC_ENDS_UNKNOWN, VC_ENDS_LF, VC_ENDS_CR };
 
 /* Users read the first four members. `text` moves when the input is filled. */
@@ -19,18 +20,16 @@ struct vc_input {
 	struct vc_span memory;
 	void *mapping;
 	size_t mapping_size;
-	enum vc_encoding encoding;
+	
 	enum vc_line_ends line_ends;
-	int held_byte;           /* half of a UTF-16 unit, or -1 */
-	uint32_t held_surrogate; /* half of a pair of units, or 0 */
+	bool converts;
+	iconv_t converter;
+	const char *encoding;
+	char raw[VC_INPUT_PIECE]; /* bytes that are read but not yet converted */
+	size_t raw_length, converted_lines;
 };
 
-static inline size_t vc_source_count(const struct vc_source *source)
-{
-	return source->memory || !source->file_count ? 1 : source->file_count;
-}
-
-/* Open file `index` of `source`, and refuse formats that are not text. Close it even on failure. */
+/* Open file `index` of `source`, and refuse formats that are not text. */
 int vc_input_open(struct vc_input *input, const struct vc_source *source, size_t index,
                   struct vc_err *err);
 
@@ -47,6 +46,9 @@ void vc_input_drop(struct vc_input *input, size_t length);
 int vc_input_finish(struct vc_input *input, struct vc_err *err);
 
 int vc_fail_long_line(struct vc_err *err, const char *file, size_t line);
+
+/* Fail if `text`, which begins on `line`, holds a NUL or is not well-formed UTF-8. */
+int vc_check_text(struct vc_span text, const char *file, size_t line, struct vc_err *err);
 
 /* Write `character` as UTF-8 and return its length, at most 4. */
 size_t vc_utf8_put(char *out, uint32_t character);

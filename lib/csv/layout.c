@@ -1,11 +1,11 @@
 #include "csv/layout.h"
-#include "csv/footer.h"
+#include "csv/lines.h"
 #include "csv/header.h"
 #include "data/roles.h"
 #include <stdlib.h>
 #include <string.h>
 
-struct draft {
+struct layout_draft {
 	struct vc_layout *layout;
 	const struct vc_sample *sample;
 	struct vc_heading heading;
@@ -15,13 +15,13 @@ struct draft {
 	const struct vc_run *run;
 };
 
-static bool marked_header(const struct draft *draft)
+static bool marked_header(const struct layout_draft *draft)
 {
 	return draft->heading.named && draft->sample->rows[draft->heading.row].remark;
 }
 
 /* The header's cell over `field`, without the comment mark that NumPy puts before the first. */
-static struct vc_span written_name(const struct draft *draft, size_t field)
+static struct vc_span written_name(const struct layout_draft *draft, size_t field)
 {
 	const bool marked = marked_header(draft), spaced = draft->sample->separator == ' ';
 
@@ -36,7 +36,7 @@ static struct vc_span written_name(const struct draft *draft, size_t field)
 	return name;
 }
 
-static bool is_blank_field(const struct draft *draft, size_t field)
+static bool is_blank_field(const struct layout_draft *draft, size_t field)
 {
 	if (written_name(draft, field).length)
 		return false;
@@ -47,7 +47,7 @@ static bool is_blank_field(const struct draft *draft, size_t field)
 }
 
 /* The dashes that databases and Markdown draw under a header. */
-static bool is_rule(const struct draft *draft, size_t row)
+static bool is_rule(const struct layout_draft *draft, size_t row)
 {
 	const struct vc_sample_row *at = &draft->sample->rows[row];
 	size_t run = 0, longest = 0;
@@ -63,7 +63,7 @@ static bool is_rule(const struct draft *draft, size_t row)
 	return longest >= 3;
 }
 
-static int find_body(struct draft *draft, struct vc_err *err)
+static int find_body(struct layout_draft *draft, struct vc_err *err)
 {
 	struct vc_layout *layout = draft->layout;
 	const struct vc_sample *sample = draft->sample;
@@ -85,16 +85,13 @@ static int find_body(struct draft *draft, struct vc_err *err)
 	layout->body_line = sample->rows[draft->first_data - 1].next_line;
 	if (draft->heading.recurs || top->next_line > top->line + 1)
 		return 0;
-	const char *text = draft->input->text + top->start;
-	size_t length = top->end - top->start;
+	const struct vc_span line = vc_without_line_end((struct vc_span){draft->input->text + top->start, top->end - top->start});
 
-	while (length && (text[length - 1] == '\n' || text[length - 1] == '\r'))
-		length--;
-	layout->header = (struct vc_span){vc_arena_text(&layout->arena, text, length), length};
-	return layout->header.text ? 0 : vc_fail_memory(err);
+layout->header = (struct vc_span){vc_arena_text(&layout->arena, line.text, line.length), line.length};
+return layout->header.text ? 0 : vc_fail_memory(err);
 }
 
-static int find_fields(struct draft *draft, struct vc_err *err)
+static int find_fields(struct layout_draft *draft, struct vc_err *err)
 {
 	struct vc_layout *layout = draft->layout;
 	const struct vc_sample *sample = draft->sample;
@@ -124,8 +121,8 @@ static int find_fields(struct draft *draft, struct vc_err *err)
 }
 
 /* An empty name becomes x and its position, and a repeated one gets .2, .3 and so on. `written`
- * holds the header's own names, which are never given to another column. */
-static int add_name(struct draft *draft, const struct vc_dict *written, size_t *repeats,
+ * holds the header's own names, which are never given to another column. False if memory ran out. */
+static bool add_name(struct layout_draft *draft, const struct vc_dict *written, size_t *repeats,
                     struct vc_span name, struct vc_buf *made)
 {
 	struct vc_dict *names = &draft->layout->names;
@@ -145,14 +142,13 @@ static int add_name(struct draft *draft, const struct vc_dict *written, size_t *
 		if ((*repeat)++ || name.length)
 			vc_buf_printf(made, ".%zu%s", *repeat + (name.length > 0),
 			              sparse ? "[]" : "");
-		if (made->failed)
-			return -1;
+		if (made->failed) return false;
 		next = (struct vc_span){made->text, made->length};
 	}
-	return vc_dict_add(names, next) == VC_NONE ? -1 : 0;
+	return vc_dict_add(names, next) != VC_NONE;
 }
 
-static int find_names(struct draft *draft, struct vc_err *err)
+static int find_names(struct layout_draft *draft, struct vc_err *err)
 {
 	struct vc_layout *layout = draft->layout;
 	struct vc_dict written = {0};
@@ -169,7 +165,7 @@ static int find_names(struct draft *draft, struct vc_err *err)
 
 		if (layout->column_of[field] == VC_BLANK_FIELD)
 			continue;
-		sound = !add_name(draft, &written, repeats, name, &made);
+		sound = add_name(draft, &written, repeats, name, &made);
 		if (sound && vc_span_compare(name, layout->names.items[layout->names.count - 1]) &&
 		    !renamed++)
 			example = layout->names.count - 1;
@@ -186,7 +182,7 @@ static int find_names(struct draft *draft, struct vc_err *err)
 }
 
 /* A spreadsheet quotes a comma among tabs only where it would separate CSV with commas. */
-static char find_dialect(const struct draft *draft)
+static char find_dialect(const struct layout_draft *draft)
 {
 	const struct vc_sample *sample = draft->sample;
 
@@ -197,7 +193,7 @@ static char find_dialect(const struct draft *draft)
 	return sample->separator;
 }
 
-static int find_forms(struct draft *draft, struct vc_err *err)
+static int find_forms(struct layout_draft *draft, struct vc_err *err)
 {
 	struct vc_layout *layout = draft->layout;
 	const struct vc_sample *sample = draft->sample;
@@ -234,7 +230,7 @@ static int find_forms(struct draft *draft, struct vc_err *err)
 	return 0;
 }
 
-static bool totals_recur(const struct draft *draft)
+static bool totals_recur(const struct layout_draft *draft)
 {
 	const struct vc_sample *sample = draft->sample;
 	size_t count = 0;
@@ -250,7 +246,7 @@ static bool totals_recur(const struct draft *draft)
 }
 
 /* Whatever was decided that could lose a row or shift a column is said. */
-static void tell_decisions(const struct draft *draft, const struct vc_layout *first)
+static void tell_decisions(const struct layout_draft *draft, const struct vc_layout *first)
 {
 	const struct vc_sample *sample = draft->sample;
 	const char *file = draft->input->name;
@@ -284,7 +280,7 @@ static void tell_decisions(const struct draft *draft, const struct vc_layout *fi
 }
 
 /* The column of `first` that column `j` of `layout` is. */
-static int match_column(uint32_t *match, const struct draft *draft, const struct vc_layout *first,
+static int match_column(uint32_t *match, const struct layout_draft *draft, const struct vc_layout *first,
                         size_t j, struct vc_err *err)
 {
 	const struct vc_layout *layout = draft->layout;
@@ -298,7 +294,7 @@ static int match_column(uint32_t *match, const struct draft *draft, const struct
 		*match = (uint32_t)(j + first->names.count - layout->names.count);
 		return 0;
 	}
-	if (vc_find_name(match, &first->names, name, draft->run, err))
+	if (vc_find_name(match, &first->names, name, draft->run, err) < 0)
 		return -1;
 	if (*match != VC_NONE)
 		return 0;
@@ -308,7 +304,7 @@ static int match_column(uint32_t *match, const struct draft *draft, const struct
 	        draft->input->name, VC_QUOTE(name));
 }
 
-static int align(struct draft *draft, const struct vc_layout *first, struct vc_err *err)
+static int align(struct layout_draft *draft, const struct vc_layout *first, struct vc_err *err)
 {
 	struct vc_layout *layout = draft->layout;
 	const size_t width = first->names.count, count = layout->names.count;
@@ -326,7 +322,7 @@ static int align(struct draft *draft, const struct vc_layout *first, struct vc_e
 
 		if (own == VC_BLANK_FIELD)
 			continue;
-		if (match_column(&match, draft, first, own, err))
+		if (match_column(&match, draft, first, own, err) < 0)
 			return -1;
 		layout->column_of[field] = match;
 		if (match == VC_SKIPPED_FIELD)
@@ -348,28 +344,42 @@ static int align(struct draft *draft, const struct vc_layout *first, struct vc_e
 	return 0;
 }
 
+static int find_layout(struct layout_draft *draft, const struct vc_layout *first, struct vc_err *err)
+{
+if (vc_find_heading(&draft->heading, draft->sample, draft->source, err) < 0)
+return -1;
+if (find_body(draft, err) < 0)
+return -1;
+if (find_fields(draft, err) < 0)
+return -1;
+if (find_names(draft, err) < 0)
+return -1;
+if (find_forms(draft, err) < 0)
+return -1;
+if (first && align(draft, first, err) < 0)
+return -1;
+draft->layout->totals_recur = totals_recur(draft);
+tell_decisions(draft, first);
+return 0;
+}
+
 int vc_layout_open(struct vc_layout *layout, struct vc_input *input, const struct vc_layout *first,
                    const struct vc_source *source, size_t index, const struct vc_run *run,
                    struct vc_err *err)
 {
 	struct vc_sample sample = {0};
-	struct draft draft = {
+	struct layout_draft draft = {
 	        .layout = layout, .sample = &sample, .input = input, .source = source, .run = run};
 
 	*layout = (struct vc_layout){0};
-	const bool failed = vc_input_open(input, source, index, err) ||
-	                    vc_sample_take(&sample, input, source, err) ||
-	                    vc_find_heading(&draft.heading, &sample, source, err) ||
-	                    find_body(&draft, err) || find_fields(&draft, err) ||
-	                    find_names(&draft, err) || find_forms(&draft, err) ||
-	                    (first && align(&draft, first, err));
+if (vc_input_open(input, source, index, err) < 0)
+return -1;
+int status = vc_sample_take(&sample, input, source, err);
 
-	if (!failed) {
-		layout->totals_recur = totals_recur(&draft);
-		tell_decisions(&draft, first);
-	}
+if (status == 0)
+status = find_layout(&draft, first, err);
 	vc_sample_free(&sample);
-	return failed ? -1 : 0;
+	return status;
 }
 
 void vc_layout_free(struct vc_layout *layout)

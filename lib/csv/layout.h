@@ -27,7 +27,7 @@ struct vc_layout {
 };
 
 /* Open file `index` of `source` and find its layout. If `first` is not NULL, columns are numbered
- * as in that layout, and must be the same ones. Close and free both even on failure. */
+ * as in that layout, and must be the same ones. */
 int vc_layout_open(struct vc_layout *layout, struct vc_input *input, const struct vc_layout *first,
                    const struct vc_source *source, size_t index, const struct vc_run *run,
                    struct vc_err *err);
@@ -41,15 +41,4 @@ int vc_seek_row(struct vc_cursor *cursor, const struct vc_layout *layout, struct
 int vc_take_field(struct vc_span *cell, struct vc_cursor *cursor, const struct vc_layout *layout,
                   size_t field, size_t line, struct vc_err *err);
 
-/* Nothing but separators, spaces, empty quotes and the end-of-file byte of DOS. */
-bool vc_is_empty_row(const char *at, const char *end, char separator);
-
-/* Whether the line at `at` is a database's border, +---+, or its count, such as (3 rows). */
-bool vc_is_trimming(const char *at, const char *end);
-
-/* Whether `text` begins with a # that stands alone or is doubled. */
-bool vc_is_remark(struct vc_span text);
-
-/* Fail if `line` is the one that ends the output of a filter that failed. */
-int vc_check_error_line(struct vc_span line, const char *file, size_t number, struct vc_err *err);
 #endif

@@ -1,6 +1,6 @@
 #include "csv/writer.h"
 #include "base/number.h"
-#include "csv/layout.h"
+#include "csv/cells.h"
 #include "parse/column_format.h"
 #include "parse/date.h"
 #include "parse/spelling.h"
@@ -173,7 +173,7 @@ void vc_write_date(struct vc_buf *out, double seconds)
 
 int vc_write_flush(FILE *stream, struct vc_buf *text, struct vc_err *err)
 {
-	if (vc_buf_check(text, err))
+	if (vc_buf_check(text, err) < 0)
 		return -1;
 	if (text->length && fwrite(text->text, 1, text->length, stream) != text->length)
 		return vc_fail(err, VC_ESYSTEM, "cannot write the output: %s", strerror(errno));

@@ -1,11 +1,8 @@
 /* Writing tab-separated text. */
 #ifndef VC_CSV_WRITER_H
 #define VC_CSV_WRITER_H
-#include "data/column.h"
+#include "csv/lines.h"
 #include <stdio.h>
-
-/* The last line of a filter that failed after it had written rows. Every reader refuses it. */
-#define VC_ERROR_LINE "#vckit-error"
 
 /* One cell, escaped so that the reader gives the same text back. */
 void vc_write_cell(struct vc_buf *out, struct vc_span cell);

@@ -33,7 +33,7 @@ static void check_cells(const struct vc_source *source, const struct vc_run *run
 	struct vc_batch batch;
 	struct vc_err err;
 
-	if (vc_reader_open(&reader, source, run, &err))
+	if (vc_reader_open(&reader, source, run, &err) < 0)
 		return;
 	while (!vc_reader_next(reader, &batch, &err) && batch.n)
 		for (size_t i = 0; i < batch.n * batch.width; i++)
@@ -76,7 +76,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	struct vc_err err;
 
 	check_cells(&source, &run);
-	if (vc_data_read(&data, &source, (enum vc_labels)(size % 3), &run, &err))
+	if (vc_data_read(&data, &source, (enum vc_labels)(size % 3), &run, &err) < 0)
 		return 0;
 	check_values(&data);
 	if (compare_stream(&data, &source) == DIFFER)

@@ -1,0 +1,159 @@
+#include "csv/row_stream.h"
+#include "csv/footer.h"
+#include "csv/lines.h"
+#include <stdlib.h>
+
+/* A batch is this many bytes of text, or a few rows if they are very wide. */
+enum { BATCH_SIZE = 256 << 10, BATCH_ROWS = 8 };
+
+static int open_file(struct vc_row_stream *stream, size_t index, struct vc_err *err)
+{
+	stream->file_index = index;
+	stream->layout = index ? &stream->later : &stream->first;
+	vc_input_close(&stream->input);
+	vc_layout_free(stream->layout);
+	if (vc_layout_open(stream->layout, &stream->input, index ? &stream->first : NULL,
+	                   stream->source, index, stream->run, err) < 0)
+		return -1;
+	stream->used = stream->layout->body;
+	stream->line = stream->layout->body_line;
+	return 0;
+}
+
+int vc_row_stream_open(struct vc_row_stream *stream, const struct vc_source *source,
+                       const struct vc_run *run, struct vc_err *err)
+{
+	*stream = (struct vc_row_stream){.source = source, .run = run};
+	if (open_file(stream, 0, err) < 0)
+		return -1;
+	stream->first_name = stream->input.name;
+	return 0;
+}
+
+/* Read on until the text begins with whole rows, or the file has ended. */
+static int fetch_rows(struct vc_row_stream *stream, struct vc_span *rows, struct vc_err *err)
+{
+	struct vc_input *input = &stream->input;
+	const size_t wide = vc_min_size(BATCH_ROWS * stream->layout->row_size, VC_LINE_MAX);
+
+	vc_input_drop(input, stream->used);
+	stream->used = 0;
+	if (vc_input_fill(input, vc_max_size(BATCH_SIZE, wide), err) < 0)
+		return -1;
+	while (!input->ended) {
+		const char *end = vc_whole_rows(input->text, input->text + input->length,
+		                                stream->layout->separator);
+
+		*rows = (struct vc_span){input->text, (size_t)(end - input->text)};
+		if (vc_hold_footer(rows, stream->layout, err) < 0)
+			return -1;
+		stream->used = rows->length;
+		if (stream->used)
+			return 0;
+		if (vc_input_extend(input, stream->line, err) < 0)
+			return -1;
+	}
+	stream->used = input->length;
+	*rows = (struct vc_span){input->text, input->length};
+	return vc_cut_footer(rows, stream->layout, input->name, stream->run, err);
+}
+
+static int add_row(struct vc_row_stream *stream, struct vc_cursor *cursor, struct vc_err *err)
+{
+	const struct vc_layout *layout = stream->layout;
+	const size_t row = stream->batch.n, width = stream->batch.width;
+
+	if (!VC_RESERVE(stream->cells, stream->cell_capacity, (row + 1) * width) ||
+	    !VC_RESERVE(stream->lines, stream->line_capacity, row + 1))
+		return vc_fail_memory(err);
+	struct vc_span *cells = stream->cells + row * width, unused;
+
+	stream->lines[row] = cursor->line;
+	cells[0] = (struct vc_span){"", 0}; /* this file may lack the first one's row index */
+	for (size_t field = 0; field < layout->fields; field++) {
+		const size_t column = layout->column_of[field];
+
+		if (vc_take_field(column < width ? &cells[column] : &unused, cursor, layout, field,
+		                  stream->lines[row], err) < 0)
+			return -1;
+	}
+	stream->batch.n++;
+	return 0;
+}
+
+/* A spreadsheet's padding looks the same, but that comes last. */
+static void note_empty(struct vc_row_stream *stream, const char *at, size_t line,
+                        const struct vc_cursor *cursor)
+{
+	for (; !stream->empty_file && at < cursor->at; at = vc_line_after(at, cursor->end), line++)
+		if (vc_is_empty_row(at, cursor->end, cursor->separator) &&
+		    (stream->layout->fields == 1 || (*at == cursor->separator && *at != ' ') ||
+		     *at == '"'))
+			{ stream->empty_file = cursor->file; stream->empty_line = line; }
+	stream->empty_inside |= stream->empty_file && cursor->at < cursor->end;
+}
+
+static int split_rows(struct vc_row_stream *stream, struct vc_span rows, struct vc_err *err)
+{
+	struct vc_cursor cursor = {.at = rows.text,
+	                           .end = rows.text + rows.length,
+	                           .separator = stream->layout->separator,
+	                           .file = stream->input.name,
+	                           .line = stream->line,
+	                           .arena = &stream->arena};
+
+	while (cursor.at < cursor.end) {
+		const char *start = cursor.at;
+		const size_t line = cursor.line;
+
+		if (vc_seek_row(&cursor, stream->layout, err) < 0)
+			return -1;
+		note_empty(stream, start, line, &cursor);
+		if (cursor.at < cursor.end && add_row(stream, &cursor, err) < 0)
+			return -1;
+	}
+	stream->line = cursor.line;
+	return 0;
+}
+
+int vc_row_stream_next(struct vc_row_stream *stream, struct vc_err *err)
+{
+	vc_arena_free(&stream->arena);
+	stream->batch = (struct vc_batch){.width = stream->first.names.count};
+	while (!stream->batch.n) {
+		if (stream->input.ended && stream->used == stream->input.length) {
+			if (stream->file_index + 1 == vc_source_count(stream->source))
+				break;
+			if (open_file(stream, stream->file_index + 1, err) < 0)
+				return -1;
+		}
+		struct vc_span rows;
+
+		if (fetch_rows(stream, &rows, err) < 0)
+return -1;
+if (split_rows(stream, rows, err) < 0)
+			return -1;
+	}
+	stream->batch.cells = stream->cells;
+	stream->batch.lines = stream->lines;
+	stream->batch.file = stream->input.name;
+	return 0;
+}
+
+void vc_row_stream_report(const struct vc_row_stream *stream)
+{
+	if (stream->empty_inside)
+		vc_tell(stream->run, VC_NOTE,
+		        "%s:%zu: rows with no cell filled are skipped; write NA in one to keep it",
+		        stream->empty_file, stream->empty_line);
+}
+
+void vc_row_stream_close(struct vc_row_stream *stream)
+{
+	vc_input_close(&stream->input);
+	vc_layout_free(&stream->first);
+	vc_layout_free(&stream->later);
+	vc_arena_free(&stream->arena);
+	free(stream->cells);
+	free(stream->lines);
+}
