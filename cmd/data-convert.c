@@ -50,7 +50,8 @@ static int copy_table(struct job *job)
 	int found = vc_copier_open(&copier, &cli->source, &cli->run, &cli->err) < 0 ? -1 : 1;
 
 	for (bool header = true; found > 0; header = false)
-		found = copy_row(job, &copier, header) < 0 ? -1 : vc_copier_next(&copier, &cli->err);
+		found = copy_row(job, &copier, header) < 0 ? -1
+		                                           : vc_copier_next(&copier, &cli->err);
 	vc_copier_close(&copier);
 	return found;
 }
@@ -59,11 +60,12 @@ static int import_libsvm(struct job *job)
 {
 	struct vc_cli *cli = job->cli;
 	struct vc_libsvm table;
-	int found =
-	        vc_libsvm_open(&table, &cli->source, job->sparse, &cli->run, &cli->err) < 0 ? -1 : 1;
+	int found = vc_libsvm_open(&table, &cli->source, job->sparse, &cli->run, &cli->err) < 0 ? -1
+	                                                                                        : 1;
 
 	for (bool header = true; found > 0; header = false)
-		found = write_row(job, table.cells, table.width, header) < 0 ? -1
+		found = write_row(job, table.cells, table.width, header) < 0
+		                ? -1
 		                : vc_libsvm_next(&table, &cli->err);
 	vc_libsvm_close(&table);
 	return found;
@@ -126,8 +128,8 @@ int main(int argc, char **argv)
 	vc_cli_start(&cli, &program, argc, argv);
 	int status = convert(&job);
 
-if (status == 0)
-status = vc_cli_write(&cli, &job.text);
+	if (status == 0)
+		status = vc_cli_write(&cli, &job.text);
 	vc_buf_free(&job.text);
 	return vc_cli_finish(&cli, status);
 }

@@ -95,8 +95,8 @@ static int check_line(struct vc_libsvm *table, struct libsvm_totals *totals, str
 	return 0;
 }
 
-static int check_file(struct vc_libsvm *table, struct libsvm_totals *totals, const struct vc_input *input,
-                      struct vc_err *err)
+static int check_file(struct vc_libsvm *table, struct libsvm_totals *totals,
+                      const struct vc_input *input, struct vc_err *err)
 {
 	const size_t rows_before = totals->rows;
 
@@ -147,10 +147,10 @@ int vc_libsvm_open(struct vc_libsvm *table, const struct vc_source *source, bool
 		struct vc_input *input = &table->inputs[table->input_count++];
 
 		if (vc_input_open(input, source, i, err) < 0)
-return -1;
-if (vc_input_finish(input, err) < 0)
-return -1;
-if (check_file(table, &totals, input, err) < 0)
+			return -1;
+		if (vc_input_finish(input, err) < 0)
+			return -1;
+		if (check_file(table, &totals, input, err) < 0)
 			return -1;
 	}
 	table->width = sparse ? 2 : table->greatest - table->least + 2;

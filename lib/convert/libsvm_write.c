@@ -107,8 +107,8 @@ static int number_labels(struct vc_libsvm_export *export, const struct vc_source
 
 	for (size_t c = 0; c < classes->count; c++)
 		vc_tally_add(&tally, classes->items[c], 1, &source->na);
-	const struct vc_column_format form =
-	        vc_column_format_of(&tally, source, VC_DECIMAL_AUTO, '\t');
+	const struct vc_column_format form = vc_tally_format(
+	        &tally, (enum vc_decimal)source->decimal, VC_DATES_AUTO, VC_DECIMAL_AUTO, '\t');
 	const bool numeric = tally.numbers && !tally.words && !tally.dates;
 
 	for (size_t row = 0; row < data->n; row++) {
@@ -131,8 +131,8 @@ int vc_libsvm_prepare(struct vc_libsvm_export *export, const struct vc_source *s
 	struct vc_data *data = &export->data;
 
 	if (vc_data_read(data, source, VC_AS_WRITTEN, run, err) < 0)
-return -1;
-if (check_inputs(data, err) < 0)
+		return -1;
+	if (check_inputs(data, err) < 0)
 		return -1;
 	if (!VC_TAKE(&data->arena, export->indices, vc_feature_count(data->x, data->d)) ||
 	    !VC_TAKE(&data->arena, export->labels, data->target.classes->count))

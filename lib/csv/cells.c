@@ -1,6 +1,7 @@
 #include "csv/cells.h"
 #include "csv/input.h"
 #include "parse/compose.h"
+#include "parse/spelling.h"
 #include <string.h>
 
 enum quoting { BARE, DOUBLED, BACKSLASHED, BROKEN, UNCLOSED };
@@ -111,24 +112,6 @@ const char *vc_whole_rows(const char *text, const char *end, char separator)
 	}
 }
 
-struct vc_span vc_trim(struct vc_span text)
-{
-	const char *first = text.text, *last = first + text.length;
-
-	for (;;) {
-		if (first < last && *first == ' ')
-			first++;
-		else if (first < last && last[-1] == ' ')
-			last--;
-		else if (last - first >= 2 && !memcmp(first, "\xc2\xa0", 2))
-			first += 2;
-		else if (last - first >= 2 && !memcmp(last - 2, "\xc2\xa0", 2))
-			last -= 2;
-		else
-			return (struct vc_span){first, (size_t)(last - first)};
-	}
-}
-
 /* Backslashes pair up only before t, n or r; elsewhere they stand for themselves. */
 static const char *copy_backslashes(char **out, const char *at, const char *end)
 {
@@ -175,23 +158,23 @@ static int clean_cell(struct vc_span *cell, struct vc_cursor *cursor, struct cel
 	*cell = (struct vc_span){extent.first, (size_t)(extent.last - extent.first)};
 	const size_t line = cursor->line;
 
-for (const char *at = extent.first; at < extent.last; at++) {
-cursor->line += *at == '\n';
-coded |= *at == '\r' || (*at == '"' && cursor->quoted) || (*at == '\\' && escapes);
+	for (const char *at = extent.first; at < extent.last; at++) {
+		cursor->line += *at == '\n';
+		coded |= *at == '\r' || (*at == '"' && cursor->quoted) || (*at == '\\' && escapes);
 		high |= (signed char)*at <= 0; /* or NUL */
 	}
 	if (high && vc_check_text(*cell, cursor->file, line, err) < 0)
-return -1;
-if (coded || (high && vc_may_compose(*cell))) {
+		return -1;
+	if (coded || (high && vc_may_compose(*cell))) {
 		char *copy;
 
-		if (!VC_TAKE(cursor->arena, copy, cell->length ))
+		if (!VC_TAKE(cursor->arena, copy, cell->length))
 			return vc_fail_memory(err);
 		const size_t length = decode(copy, extent, escapes);
 
 		*cell = (struct vc_span){copy, high ? vc_compose(copy, length) : length};
 	}
-	*cell = vc_trim(*cell);
+	*cell = vc_span_trim(*cell);
 	return 0;
 }
 

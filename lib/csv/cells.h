@@ -23,9 +23,6 @@ const char *vc_whole_rows(const char *text, const char *end, char separator);
 /* Just after the next line feed, or `end`. */
 const char *vc_line_after(const char *text, const char *end);
 
-/* `text` without the spaces around it, the no-break space among them. */
-struct vc_span vc_trim(struct vc_span text);
-
 /* After an odd run of backslashes in tab-separated text, the byte that `letter` stands for; or 0.
  */
 static inline char vc_escaped_byte(char letter)

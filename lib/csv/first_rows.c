@@ -272,8 +272,8 @@ static int refuse_other_formats(struct vc_cursor cursor, struct vc_err *err)
 static int choose_separator(struct vc_sample *best, struct vc_cursor cursor, const char *text,
                             struct vc_err *err)
 {
-if (refuse_other_formats(cursor, err) < 0)
-return -1;
+	if (refuse_other_formats(cursor, err) < 0)
+		return -1;
 	if (cut(best, cursor, text, '\t', err) < 0)
 		return -1;
 	if (best->agreeing == best->n)
@@ -324,12 +324,13 @@ int vc_sample_take(struct vc_sample *sample, struct vc_input *input, const struc
 	if (source->delimiter && named_separator(&separator, source->delimiter, err) < 0)
 		return -1;
 	if (vc_check_text((struct vc_span){input->text, extent}, input->name, 1, err) < 0)
-return -1;
-const int status = separator ? cut(sample, cursor, input->text, separator, err) : choose_separator(sample, cursor, input->text, err);
+		return -1;
+	const int status = separator ? cut(sample, cursor, input->text, separator, err)
+	                             : choose_separator(sample, cursor, input->text, err);
 
-if (status < 0)
-return -1;
-if (!sample->n)
+	if (status < 0)
+		return -1;
+	if (!sample->n)
 		return vc_fail(err, VC_EDATA, "%s: the input is empty", input->name);
 	for (const struct vc_sample_row *row = sample->rows; row < sample->rows + sample->n; row++)
 		if (vc_check_error_line(

@@ -1,4 +1,5 @@
 #include "csv/header.h"
+#include "base/dict.h"
 #include "base/number.h"
 #include "parse/column_format.h"
 #include <stdlib.h>
@@ -115,7 +116,8 @@ static bool has_new_words(bool *remarkable, const struct header_search *search, 
 }
 
 /* Names such as 0, 1, 2 or 1990, 2000, 2010: rising numbers, with some further sign of a header. */
-static bool has_numbers_for_names(const struct header_search *search, const bool *copies, size_t row)
+static bool has_numbers_for_names(const struct header_search *search, const bool *copies,
+                                  size_t row)
 {
 	const struct vc_sample *sample = search->sample;
 	size_t count = 0, whole;
@@ -274,7 +276,8 @@ int vc_could_be_index(bool *index, const struct vc_sample *sample, size_t row, s
 
 /* Data follows a line that does not fit it. That line may be a header after all: behind a comment
  * mark, without a name for the index, or over ragged rows, which must not pass for a title. */
-static int look_above(struct vc_heading *heading, const struct header_search *search, struct vc_err *err)
+static int look_above(struct vc_heading *heading, const struct header_search *search,
+                      struct vc_err *err)
 {
 	const struct vc_sample *sample = search->sample;
 	size_t row = heading->row - 1;

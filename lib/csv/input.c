@@ -8,8 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-
-
 static const struct {
 	const char *magic, *advice;
 } foreign[] = {
@@ -75,18 +73,6 @@ static int read_raw(struct vc_input *input, char *out, size_t size, size_t *got,
 	return 0;
 }
 
-size_t vc_utf8_put(char *out, uint32_t character)
-{
-	static const unsigned char lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
-	const size_t length =
-	        1U + (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-
-	for (size_t i = length - 1; i > 0; i--, character >>= 6)
-		out[i] = (char)(0x80 | (character & 0x3f));
-	out[0] = (char)(lead[length] | character);
-	return length;
-}
-
 /* Append the raw bytes in UTF-8, but for a last character that is not yet whole. */
 static int convert_raw(struct vc_input *input, struct vc_err *err)
 {
@@ -105,8 +91,9 @@ static int convert_raw(struct vc_input *input, struct vc_err *err)
 	for (; input->text + input->length < to; input->length++)
 		input->converted_lines += input->text[input->length] == '\n';
 	if (invalid)
-		return vc_fail(err, VC_EDATA, "%s:%zu: the text is not valid %.40s; check --encoding",
-		               input->name, input->converted_lines + 1, input->encoding);
+		return vc_fail(err, VC_EDATA,
+		               "%s:%zu: the text is not valid %.40s; check --encoding", input->name,
+		               input->converted_lines + 1, input->encoding);
 	return 0;
 }
 
@@ -164,9 +151,10 @@ int vc_input_fill(struct vc_input *input, size_t length, struct vc_err *err)
 				return -1;
 			continue;
 		}
-if (!VC_RESERVE(input->text, input->capacity, length))
+		if (!VC_RESERVE(input->text, input->capacity, length))
 			return vc_fail_memory(err);
-		if (read_raw(input, input->text + input->length, length - input->length, &got, err) < 0)
+		if (read_raw(input, input->text + input->length, length - input->length, &got,
+		             err) < 0)
 			return -1;
 		input->length += got;
 	}
@@ -215,10 +203,11 @@ int vc_input_open(struct vc_input *input, const struct vc_source *source, size_t
 	if (advice)
 		return vc_fail(err, VC_EDATA, "%s: this %s", input->name, advice);
 	if (memchr(head.text, '\0', head.length))
-		return vc_fail(err, VC_EDATA,
-		               "%s:1: NUL bytes, so this is not UTF-8 text; for Excel's Unicode Text "
-		               "use --encoding UTF-16",
-		               input->name);
+		return vc_fail(
+		        err, VC_EDATA,
+		        "%s:1: NUL bytes, so this is not UTF-8 text; for Excel's Unicode Text "
+		        "use --encoding UTF-16",
+		        input->name);
 	if (begins(head, "\xef\xbb\xbf"))
 		vc_input_drop(input, 3);
 	return 0;
@@ -256,7 +245,8 @@ int vc_input_extend(struct vc_input *input, size_t line, struct vc_err *err)
 {
 	if (input->length > VC_LINE_MAX)
 		return vc_fail_long_line(err, input->name, line);
-	return vc_input_fill(input, vc_min_size(2 * input->length + VC_INPUT_PIECE, VC_LINE_MAX + 1), err);
+	return vc_input_fill(input,
+	                     vc_min_size(2 * input->length + VC_INPUT_PIECE, VC_LINE_MAX + 1), err);
 }
 
 void vc_input_drop(struct vc_input *input, size_t length)
@@ -323,8 +313,9 @@ void vc_input_close(struct vc_input *input)
 {
 	release_file(input);
 	if (input->converts)
-iconv_close(input->converter);
-if (input->mapping) munmap(input->mapping, input->mapping_size);
+		iconv_close(input->converter);
+	if (input->mapping)
+		munmap(input->mapping, input->mapping_size);
 	else
 		free(input->text);
 	*input = (struct vc_input){0};

@@ -1,6 +1,7 @@
 /* The text of one file, in UTF-8 and with a line feed at the end of each line. */
 #ifndef VC_CSV_INPUT_H
 #define VC_CSV_INPUT_H
+#include "base/run.h"
 #include "csv/source.h"
 #include <iconv.h>
 
@@ -20,7 +21,7 @@ struct vc_input {
 	struct vc_span memory;
 	void *mapping;
 	size_t mapping_size;
-	
+
 	enum vc_line_ends line_ends;
 	bool converts;
 	iconv_t converter;
@@ -49,9 +50,6 @@ int vc_fail_long_line(struct vc_err *err, const char *file, size_t line);
 
 /* Fail if `text`, which begins on `line`, holds a NUL or is not well-formed UTF-8. */
 int vc_check_text(struct vc_span text, const char *file, size_t line, struct vc_err *err);
-
-/* Write `character` as UTF-8 and return its length, at most 4. */
-size_t vc_utf8_put(char *out, uint32_t character);
 
 void vc_input_close(struct vc_input *input);
 #endif

@@ -1,7 +1,7 @@
 #include "csv/layout.h"
-#include "csv/lines.h"
 #include "csv/header.h"
-#include "data/roles.h"
+#include "csv/lines.h"
+#include "parse/names.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +32,7 @@ static struct vc_span written_name(const struct layout_draft *draft, size_t fiel
 
 	if (marked && !spaced && !field && name.length > 2 && name.text[1] == ' ' &&
 	    (name.length < 5 || memcmp(name.text, "# of ", 5) != 0))
-		name = vc_trim((struct vc_span){name.text + 1, name.length - 1});
+		name = vc_span_trim((struct vc_span){name.text + 1, name.length - 1});
 	return name;
 }
 
@@ -85,10 +85,12 @@ static int find_body(struct layout_draft *draft, struct vc_err *err)
 	layout->body_line = sample->rows[draft->first_data - 1].next_line;
 	if (draft->heading.recurs || top->next_line > top->line + 1)
 		return 0;
-	const struct vc_span line = vc_without_line_end((struct vc_span){draft->input->text + top->start, top->end - top->start});
+	const struct vc_span line = vc_without_line_end(
+	        (struct vc_span){draft->input->text + top->start, top->end - top->start});
 
-layout->header = (struct vc_span){vc_arena_text(&layout->arena, line.text, line.length), line.length};
-return layout->header.text ? 0 : vc_fail_memory(err);
+	layout->header = (struct vc_span){vc_arena_text(&layout->arena, line.text, line.length),
+	                                  line.length};
+	return layout->header.text ? 0 : vc_fail_memory(err);
 }
 
 static int find_fields(struct layout_draft *draft, struct vc_err *err)
@@ -121,9 +123,10 @@ static int find_fields(struct layout_draft *draft, struct vc_err *err)
 }
 
 /* An empty name becomes x and its position, and a repeated one gets .2, .3 and so on. `written`
- * holds the header's own names, which are never given to another column. False if memory ran out. */
+ * holds the header's own names, which are never given to another column. False if memory ran out.
+ */
 static bool add_name(struct layout_draft *draft, const struct vc_dict *written, size_t *repeats,
-                    struct vc_span name, struct vc_buf *made)
+                     struct vc_span name, struct vc_buf *made)
 {
 	struct vc_dict *names = &draft->layout->names;
 	const bool sparse = vc_is_sparse_name(name);
@@ -142,7 +145,8 @@ static bool add_name(struct layout_draft *draft, const struct vc_dict *written, 
 		if ((*repeat)++ || name.length)
 			vc_buf_printf(made, ".%zu%s", *repeat + (name.length > 0),
 			              sparse ? "[]" : "");
-		if (made->failed) return false;
+		if (made->failed)
+			return false;
 		next = (struct vc_span){made->text, made->length};
 	}
 	return vc_dict_add(names, next) != VC_NONE;
@@ -221,8 +225,9 @@ static int find_forms(struct layout_draft *draft, struct vc_err *err)
 	                                                                 : (enum vc_decimal)marks;
 	layout->dialect = find_dialect(draft);
 	for (size_t j = 0; j < width; j++)
-		layout->forms[j] = vc_column_format_of(&tallies[j], draft->source, layout->decimal,
-		                                       layout->dialect);
+		layout->forms[j] = vc_tally_format(
+		        &tallies[j], (enum vc_decimal)draft->source->decimal,
+		        (enum vc_date_order)draft->source->dates, layout->decimal, layout->dialect);
 	for (size_t field = 0; field < layout->fields; field++)
 		layout->holds_text[field] = layout->column_of[field] != VC_BLANK_FIELD &&
 		                            layout->forms[layout->column_of[field]].type == VC_TEXT;
@@ -280,8 +285,8 @@ static void tell_decisions(const struct layout_draft *draft, const struct vc_lay
 }
 
 /* The column of `first` that column `j` of `layout` is. */
-static int match_column(uint32_t *match, const struct layout_draft *draft, const struct vc_layout *first,
-                        size_t j, struct vc_err *err)
+static int match_column(uint32_t *match, const struct layout_draft *draft,
+                        const struct vc_layout *first, size_t j, struct vc_err *err)
 {
 	const struct vc_layout *layout = draft->layout;
 	const struct vc_span name = layout->names.items[j];
@@ -344,23 +349,24 @@ static int align(struct layout_draft *draft, const struct vc_layout *first, stru
 	return 0;
 }
 
-static int find_layout(struct layout_draft *draft, const struct vc_layout *first, struct vc_err *err)
+static int find_layout(struct layout_draft *draft, const struct vc_layout *first,
+                       struct vc_err *err)
 {
-if (vc_find_heading(&draft->heading, draft->sample, draft->source, err) < 0)
-return -1;
-if (find_body(draft, err) < 0)
-return -1;
-if (find_fields(draft, err) < 0)
-return -1;
-if (find_names(draft, err) < 0)
-return -1;
-if (find_forms(draft, err) < 0)
-return -1;
-if (first && align(draft, first, err) < 0)
-return -1;
-draft->layout->totals_recur = totals_recur(draft);
-tell_decisions(draft, first);
-return 0;
+	if (vc_find_heading(&draft->heading, draft->sample, draft->source, err) < 0)
+		return -1;
+	if (find_body(draft, err) < 0)
+		return -1;
+	if (find_fields(draft, err) < 0)
+		return -1;
+	if (find_names(draft, err) < 0)
+		return -1;
+	if (find_forms(draft, err) < 0)
+		return -1;
+	if (first && align(draft, first, err) < 0)
+		return -1;
+	draft->layout->totals_recur = totals_recur(draft);
+	tell_decisions(draft, first);
+	return 0;
 }
 
 int vc_layout_open(struct vc_layout *layout, struct vc_input *input, const struct vc_layout *first,
@@ -372,12 +378,12 @@ int vc_layout_open(struct vc_layout *layout, struct vc_input *input, const struc
 	        .layout = layout, .sample = &sample, .input = input, .source = source, .run = run};
 
 	*layout = (struct vc_layout){0};
-if (vc_input_open(input, source, index, err) < 0)
-return -1;
-int status = vc_sample_take(&sample, input, source, err);
+	if (vc_input_open(input, source, index, err) < 0)
+		return -1;
+	int status = vc_sample_take(&sample, input, source, err);
 
-if (status == 0)
-status = find_layout(&draft, first, err);
+	if (status == 0)
+		status = find_layout(&draft, first, err);
 	vc_sample_free(&sample);
 	return status;
 }

@@ -1,6 +1,7 @@
 /* How one file holds its table: separator, header, and the column that each field belongs to. */
 #ifndef VC_CSV_LAYOUT_H
 #define VC_CSV_LAYOUT_H
+#include "base/dict.h"
 #include "csv/cells.h"
 #include "csv/input.h"
 #include "parse/column_format.h"

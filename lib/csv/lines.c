@@ -13,7 +13,8 @@ struct vc_span vc_without_line_end(struct vc_span line)
 
 int vc_check_error_line(struct vc_span line, const char *file, size_t number, struct vc_err *err)
 {
-	if (!line.length || *line.text != '#' || !vc_span_is(vc_without_line_end(line), VC_ERROR_LINE))
+	if (!line.length || *line.text != '#' ||
+	    !vc_span_is(vc_without_line_end(line), VC_ERROR_LINE))
 		return 0;
 	return vc_fail(err, VC_EDATA,
 	               "%s:%zu: the program that wrote this input failed; see its message", file,

@@ -83,13 +83,15 @@ static int add_row(struct vc_row_stream *stream, struct vc_cursor *cursor, struc
 
 /* A spreadsheet's padding looks the same, but that comes last. */
 static void note_empty(struct vc_row_stream *stream, const char *at, size_t line,
-                        const struct vc_cursor *cursor)
+                       const struct vc_cursor *cursor)
 {
 	for (; !stream->empty_file && at < cursor->at; at = vc_line_after(at, cursor->end), line++)
 		if (vc_is_empty_row(at, cursor->end, cursor->separator) &&
 		    (stream->layout->fields == 1 || (*at == cursor->separator && *at != ' ') ||
-		     *at == '"'))
-			{ stream->empty_file = cursor->file; stream->empty_line = line; }
+		     *at == '"')) {
+			stream->empty_file = cursor->file;
+			stream->empty_line = line;
+		}
 	stream->empty_inside |= stream->empty_file && cursor->at < cursor->end;
 }
 
@@ -130,8 +132,8 @@ int vc_row_stream_next(struct vc_row_stream *stream, struct vc_err *err)
 		struct vc_span rows;
 
 		if (fetch_rows(stream, &rows, err) < 0)
-return -1;
-if (split_rows(stream, rows, err) < 0)
+			return -1;
+		if (split_rows(stream, rows, err) < 0)
 			return -1;
 	}
 	stream->batch.cells = stream->cells;

@@ -1,15 +1,8 @@
 /* The rows of one or more files as text, a batch at a time. */
 #ifndef VC_CSV_ROW_STREAM_H
 #define VC_CSV_ROW_STREAM_H
+#include "csv/batch.h"
 #include "csv/layout.h"
-
-/* Cells are unquoted, unescaped, trimmed and in UTF-8. They last until the next batch. */
-struct vc_batch {
-	size_t n, width;
-	const struct vc_span *cells; /* row i, column j at i * width + j */
-	const size_t *lines;
-	const char *file;
-};
 
 /* Users read the first four members. An open stream must not be moved. */
 struct vc_row_stream {

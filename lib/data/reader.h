@@ -1,35 +1,10 @@
 /* The one reader of data tables: whole, or as a stream of batches. */
 #ifndef VC_DATA_READER_H
 #define VC_DATA_READER_H
-#include "base/list.h"
 #include "base/run.h"
+#include "csv/batch.h"
+#include "csv/source.h"
 #include "data/data.h"
-
-enum {
-	VC_SAMPLE_SIZE = 64 << 10, /* bytes from which a file's layout is found */
-	VC_LINE_MAX = 64 << 20,    /* bytes in one row */
-	VC_COLUMNS_MAX = 2000000
-};
-
-/* Where a table comes from and how to read it. {0} is standard input, with all left to detection.
- */
-struct vc_source {
-	const char *const *files; /* "-" is standard input */
-	size_t file_count;
-	const char *memory; /* if not NULL, these `memory_size` bytes are the only file */
-	size_t memory_size;
-	const char *memory_name;                  /* for messages; NULL gives "memory" */
-	const char *label;                        /* -y */
-	struct vc_names inputs, ignore, text, na; /* -x, --ignore, --text, --na */
-	const char *delimiter;                    /* --delimiter */
-	bool header, no_header, merge_case;
-	int dates;              /* --dates: enum vc_date_order */
-	int decimal;            /* --decimal: enum vc_decimal */
-	const char *other_task; /* for messages: how to ask for classes in regression, and the
-	                           reverse */
-	bool keep_text,
-	        keep_sparse_text; /* fill data.cells for all inputs, or for the sparse ones */
-};
 
 static inline struct vc_column_format vc_column_format_of(const struct vc_tally *tally,
                                                           const struct vc_source *source,
@@ -47,14 +22,6 @@ enum vc_labels { VC_CLASSIFY, VC_REGRESS, VC_AS_WRITTEN };
  * that quotes `other_task`. On failure `data` is left empty. */
 int vc_data_read(struct vc_data *data, const struct vc_source *source, enum vc_labels labels,
                  const struct vc_run *run, struct vc_err *err);
-
-/* Rows as text, unquoted, unescaped, trimmed and in UTF-8. Valid until the next batch. */
-struct vc_batch {
-	size_t n, width;
-	const struct vc_span *cells; /* row i, column j at i * width + j */
-	const size_t *lines;
-	const char *file;
-};
 
 struct vc_reader;
 
