@@ -26,6 +26,45 @@ void vc_progress(const struct vc_run *run, const char *what, double fraction)
 		run->listener->progress(run->listener, what, fraction);
 }
 
+void vc_progress_advice(const struct vc_run *run, const char *advice)
+{
+	if (run->listener && run->listener->advise)
+		run->listener->advise(run->listener, advice);
+}
+
+static void relay_tell(struct vc_listener *self, enum vc_tone tone, const char *text)
+{
+	vc_tell(((const struct vc_run_part *)self)->whole, tone, "%s", text);
+}
+
+static void relay_progress(struct vc_listener *self, const char *what, double fraction)
+{
+	const struct vc_run_part *const part = (const struct vc_run_part *)self;
+	const double done = fraction < 0 ? 0 : fraction > 1 ? 1 : fraction;
+
+	vc_progress(part->whole, part->what ? part->what : what,
+	            part->from + done * (part->to - part->from));
+}
+
+static void relay_advice(struct vc_listener *self, const char *advice)
+{
+	vc_progress_advice(((const struct vc_run_part *)self)->whole, advice);
+}
+
+const struct vc_run *vc_run_part(struct vc_run_part *part, const struct vc_run *whole,
+                                 const char *what, double from, double to, bool quiet)
+{
+	*part = (struct vc_run_part){
+	        .listener = {quiet ? NULL : relay_tell, relay_progress, relay_advice},
+	        .run = {whole->pool, &part->listener},
+	        .whole = whole,
+	        .what = what,
+	        .from = from,
+	        .to = to,
+	};
+	return &part->run;
+}
+
 double vc_seconds(void)
 {
 	struct timespec now = {0};

@@ -6,10 +6,11 @@
 
 enum vc_tone { VC_NOTE, VC_WARNING };
 
-/* Both callbacks may be called from any thread. */
+/* A callback may be NULL, and may be called from any thread. */
 struct vc_listener {
 	void (*tell)(struct vc_listener *self, enum vc_tone tone, const char *text);
 	void (*progress)(struct vc_listener *self, const char *what, double fraction);
+	void (*advise)(struct vc_listener *self, const char *advice);
 };
 
 /* {0} is one thread and silence. */
@@ -22,6 +23,22 @@ void vc_tell(const struct vc_run *run, enum vc_tone tone, const char *format, ..
 
 /* Costs one reading of the clock at most. `fraction` is in [0, 1], or negative if unknown. */
 void vc_progress(const struct vc_run *run, const char *what, double fraction);
+
+/* Name a faster way, for the note that is given if the job proves long. `advice` is a literal. */
+void vc_progress_advice(const struct vc_run *run, const char *advice);
+
+/* A run for one part of a job, whose progress from 0 to 1 is the whole's from `from` to `to`. */
+struct vc_run_part {
+	struct vc_listener listener;
+	struct vc_run run;
+	const struct vc_run *whole;
+	const char *what; /* in place of the part's own words, unless it is NULL */
+	double from, to;
+};
+
+/* Start `part`, and give its run. A quiet part drops its notes and warnings. */
+const struct vc_run *vc_run_part(struct vc_run_part *part, const struct vc_run *whole,
+                                 const char *what, double from, double to, bool quiet);
 
 double vc_seconds(void);      /* a monotonic clock */
 size_t vc_memory_limit(void); /* bytes that this process can hope to use */

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "cli/help.h"
+#include "cli/settings.h"
 #include "cli/terminal_view.h"
 #include "csv/writer.h"
 #include "parse/spelling.h"
@@ -50,13 +51,16 @@ static int parse(struct vc_cli *cli, const struct vc_program *program, struct co
 	                          : fixed ? "the label, by name or number (the model's own)"
 	                                  : "the label, by name or number (the last column)";
 	const struct vc_option data[] = {
-	        VC_STRING("y", "COL", &source->label, label),
+	        VC_STRING("y", "COL", &source->label, label, .means = VC_SETTING_COLUMN),
 	        VC_NAMES("x", &source->inputs,
-	                 fixed ? idle : "use only these columns as inputs (all others)"),
-	        VC_NAMES("ignore", &source->ignore, fixed ? idle : "leave these columns out"),
+	                 fixed ? idle : "use only these columns as inputs (all others)",
+	                 .means = VC_SETTING_INPUTS),
+	        VC_NAMES("ignore", &source->ignore, fixed ? idle : "leave these columns out",
+	                 .means = VC_SETTING_INPUTS),
 	        VC_NAMES("text", &source->text,
 	                 fixed ? "no effect here: the model knows their types"
-	                       : "read these columns as text"),
+	                       : "read these columns as text",
+	                 .means = VC_SETTING_COLUMNS),
 	        VC_NAMES("na", &source->na, "more words that mean a missing cell"),
 	        VC_STRING("delimiter", "C", &source->delimiter,
 	                  "the separator of cells (detected)"),
@@ -72,17 +76,17 @@ static int parse(struct vc_cli *cli, const struct vc_program *program, struct co
 	};
 	const struct vc_option threads[] = {
 	        VC_SIZE("j", "THREADS", &common->threads, "threads to use (the cores available)",
-	                VC_FROM(1, VC_THREADS_MAX)),
+	                VC_FROM(1, VC_THREADS_MAX), .free = true),
 	        {0},
 	};
 	const struct vc_option every[] = {
 	        VC_STRING("o", "FILE", &cli->output_name,
-	                  "write to FILE, replacing it only on success"),
-	        VC_FLAG("q", &common->quiet, "no notes, warnings or progress"),
-	        VC_FLAG("h", &common->help, "show this help", .alias = "help"),
-	        VC_FLAG("version", &common->version, "show the version"),
+	                  "write to FILE, replacing it only on success", .free = true),
+	        VC_FLAG("q", &common->quiet, "no notes, warnings or progress", .free = true),
+	        VC_FLAG("h", &common->help, "show this help", .alias = "help", .free = true),
+	        VC_FLAG("version", &common->version, "show the version", .free = true),
 	        VC_CHOICE("completion", "SHELL", &common->shell, shells,
-	                  "write the completion script for bash or zsh"),
+	                  "write the completion script for bash or zsh", .free = true),
 	        {0},
 	};
 	const struct vc_option *const offered[] = {
@@ -94,11 +98,17 @@ static int parse(struct vc_cli *cli, const struct vc_program *program, struct co
 	        every,
 	};
 	const struct vc_option *tables[VC_COUNT(offered) + 1] = {0};
+	const struct vc_option_value *defaults = NULL;
 
 	for (size_t i = 0, count = 0; i < VC_COUNT(offered); i++)
 		if (offered[i])
 			tables[count++] = offered[i];
+	if (vc_copy_defaults(&defaults, tables, &cli->arena, &cli->err) < 0)
+		return -1;
 	if (vc_parse_options(&cli->operands, tables, argc, argv, &cli->arena, &cli->err) < 0)
+		return -1;
+	cli->stage.program = program->name;
+	if (vc_collect_settings(&cli->stage, defaults, tables, &cli->arena, &cli->err) < 0)
 		return -1;
 	if (common->help || common->version || common->shell != NO_SHELL)
 		describe(cli, program, common, tables,

@@ -13,7 +13,10 @@ enum {
 	VC_THREADED = 1 << 1,   /* -j */
 	/* Options that are taken, so that one list suits a whole pipeline, but have no effect. */
 	VC_INPUTS_FIXED = 1 << 2, /* -x, --ignore and --text */
-	VC_NO_LABEL = 1 << 3      /* -y */
+	VC_NO_LABEL = 1 << 3,     /* -y */
+	/* -o may name a file that is read only where the output is of the same kind. */
+	VC_IN_PLACE = 1 << 4,
+	VC_IN_PLACE_BUT_FIRST = 1 << 5 /* any operand but the first */
 };
 
 struct vc_program {
@@ -30,6 +33,7 @@ struct vc_program {
 struct vc_cli {
 	struct vc_names operands;
 	struct vc_source source; /* the data options; its files start as the operands */
+	struct vc_stage stage;   /* the options that a guarantee pays for */
 	struct vc_run run;
 	struct vc_err err;
 	struct vc_arena arena; /* freed at the end */

@@ -2,6 +2,7 @@
 #ifndef VC_CLI_OPTION_H
 #define VC_CLI_OPTION_H
 #include "base/list.h"
+#include "theory/pipeline.h"
 #include <math.h>
 
 enum vc_option_kind {
@@ -46,6 +47,10 @@ struct vc_option {
 	const char *const *choices; /* ends with NULL; for a string they only feed completion */
 	const char *alias;          /* a second name */
 	bool *given;                /* set if the option is given */
+	/* It cannot change a model, so the code over pipelines does not pay for it. */
+	bool free;
+	/* What a string or names stand for, if that is cheaper to pay for than their spelling. */
+	enum vc_setting_kind means;
 };
 
 /* The last arguments are the help, then a range for numbers, then any other member by name:

@@ -11,15 +11,28 @@
 
 static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU};
 
-/* The project's one mutable global: the file to remove if a signal ends the program. */
-static _Atomic(const char *) unfinished;
+/* The files to remove if a signal ends the program. */
+static _Atomic(const char *) unfinished[VC_STAGED_MAX];
+
+/* Put `to` in the place of `from` among them. */
+static void replace_unfinished(const char *from, const char *to)
+{
+	for (size_t i = 0; i < VC_STAGED_MAX; i++) {
+		if (unfinished[i] == from) {
+			unfinished[i] = to;
+			return;
+		}
+	}
+}
 
 static void remove_and_end(int number)
 {
-	const char *const path = unfinished;
+	for (size_t i = 0; i < VC_STAGED_MAX; i++) {
+		const char *const path = unfinished[i];
 
-	if (path)
-		unlink(path);
+		if (path)
+			unlink(path);
+	}
 	signal(number, SIG_DFL);
 	raise(number);
 }
@@ -112,7 +125,7 @@ static int open_temporary(struct vc_staged *file, const struct stat *old)
 	int error = descriptor < 0 ? errno : 0;
 
 	if (descriptor >= 0)
-		unfinished = file->temporary = path;
+		replace_unfinished(NULL, file->temporary = path);
 	else
 		free(path);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -160,8 +173,7 @@ int vc_staged_commit(struct vc_staged *file, struct vc_err *err)
 	if (fclose(file->stream) != 0 || damaged ||
 	    (file->temporary && rename(file->temporary, file->target) != 0))
 		result = cannot_write(file->name, errno, err);
-	else
-		unfinished = NULL;
+	file->committed = result == 0;
 	file->stream = NULL;
 	vc_staged_discard(file);
 	return result;
@@ -171,10 +183,10 @@ void vc_staged_discard(struct vc_staged *file)
 {
 	if (file->stream)
 		fclose(file->stream);
-	if (file->temporary && unfinished) {
+	if (file->temporary && !file->committed)
 		unlink(file->temporary);
-		unfinished = NULL;
-	}
+	if (file->temporary)
+		replace_unfinished(file->temporary, NULL);
 	free(file->temporary);
 	free(file->target);
 	*file = (struct vc_staged){0};

@@ -5,12 +5,14 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Starts as {0}. Only one may be open at a time. */
+enum { VC_STAGED_MAX = 2 }; /* files that may be open at once */
+
 struct vc_staged {
 	FILE *stream;
 	const char *name; /* as the user gave it */
 	char *target;     /* what the temporary file will replace; NULL for a device or a pipe */
 	char *temporary;
+	bool committed;
 };
 
 /* Fail now if `name` plainly cannot be written, so that no long work is done in vain. */

@@ -1,6 +1,7 @@
 #include "data/hold.h"
 #include "base/mem.h"
 #include "base/number.h"
+#include "theory/pipeline.h"
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -94,7 +95,7 @@ void vc_hold_write(struct vc_buf *out, const struct vc_hold *hold, const struct 
 	vc_buf_number(out, hold->share);
 	vc_buf_printf(out, ",seed=%zu,n=%zu,m=%zu,table=%016" PRIx64 ",bits=", hold->seed, hold->n,
 	              hold->held, hold->table);
-	vc_buf_number(out, ceil(hold->bits * 100) / 100);
+	vc_buf_number(out, vc_round_bits(hold->bits));
 	if (!hold->edited && !out->failed)
 		write_check(check, (struct vc_span){out->text + start, out->length - start}, others,
 		            count);

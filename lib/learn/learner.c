@@ -1,4 +1,5 @@
 #include "learn/learner.h"
+#include "base/rng.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -48,6 +49,19 @@ void vc_put_word(struct vc_buf *list, const char *key, const char *word)
 {
 	vc_buf_key(list, key);
 	vc_percent_encode(list, vc_span_of(word));
+}
+
+void vc_fit_chose(struct vc_fit *fit, const char *option, double value, double usual)
+{
+	if (fit->choice_count < VC_FIT_CHOICES_MAX)
+		fit->choices[fit->choice_count++] =
+		        (struct vc_list_choice){option, value, value == usual};
+}
+
+void vc_fit_variant(struct vc_fit *fit, size_t index, size_t count)
+{
+	fit->variant_bits += index < count ? vc_code_index(count) : INFINITY;
+	fit->variant_digest = vc_mix(fit->variant_digest + index + 1);
 }
 
 void vc_fit_doubt(struct vc_fit *fit, unsigned kinds, enum vc_doubt why)

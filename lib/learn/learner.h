@@ -5,6 +5,9 @@
 #include "candidates/evidence.h"
 #include "feature/provenance.h"
 #include "model/predict.h"
+#include "theory/pipeline.h"
+
+enum { VC_FIT_CHOICES_MAX = 8 };
 
 /* One fitted model, which becomes one row of the candidate table. */
 struct vc_fit {
@@ -15,11 +18,16 @@ struct vc_fit {
 	/* The learner's own notes of what to refit in a fold; never written. */
 	unsigned variant;
 	double setting;
+	/* What tells it from the other rows of its run; see vc_fit_chose and vc_fit_variant. */
+	struct vc_list_choice choices[VC_FIT_CHOICES_MAX];
+	size_t choice_count;
+	double variant_bits;
+	uint64_t variant_digest;
 	struct vc_model model;
-	/* Optional short cuts, with scores if there are two classes. `trained` has exactly the
-	 * labels that vc_predict gives on the training rows. `held_out` has each row's prediction
-	 * by the model fitted without its fold. Where they are left empty, the caller works them
-	 * out. */
+	/* Optional short cuts, with scores if there are two classes; `held_out` also has them if
+	 * they are probabilities. `trained` has exactly the labels that vc_predict gives on the
+	 * training rows. `held_out` has each row's prediction by the model fitted without its fold.
+	 * Where they are left empty, the caller works them out. */
 	struct vc_predictions trained, held_out;
 };
 
@@ -30,7 +38,8 @@ struct vc_fits {
 
 /* Classification data has rows of at least two classes, though in a fold not of every class. */
 struct vc_task {
-	const struct vc_data *data;
+	const struct vc_data *data;      /* without the held rows, and those of weight 0 */
+	const struct vc_held_rows *held; /* NULL if none are held; only vc_held_loss reads them */
 	struct vc_survey survey;
 	const double *class_weights; /* one for each class, or NULL for all 1 */
 	uint64_t seed;
@@ -44,11 +53,17 @@ struct vc_task {
 };
 
 /* Inputs that a learner can take besides numbers and dates. Others are refused before it runs. */
-enum { VC_TAKES_TEXT = 1 << 0, VC_TAKES_MISSING = 1 << 1, VC_TAKES_SPARSE = 1 << 2 };
+enum {
+	VC_TAKES_TEXT = 1 << 0,
+	VC_TAKES_MISSING = 1 << 1,
+	VC_TAKES_SPARSE = 1 << 2,
+	VC_TAKES_WEIGHTS = 1 << 3
+};
 
 struct vc_learner {
 	unsigned takes;
 	bool regress;
+	bool runs_folds;          /* it fills `held_out`, so its progress covers the folds too */
 	const char *class_weight; /* `balanced`, LABEL=W,... or NULL */
 	/* Refuse clashing settings with VC_EUSAGE, and fill in defaults, before any data is read.
 	 * May be NULL. */
@@ -68,6 +83,21 @@ void vc_fits_free(struct vc_fits *fits);
 /* Add `key=value` to params or evidence. A NaN is left out. A word is percent-encoded. */
 void vc_put_number(struct vc_buf *list, const char *key, double value);
 void vc_put_word(struct vc_buf *list, const char *key, const char *word);
+
+/* Say that the row took `value` from the list `option`, whose default is `usual`, or NaN if it has
+ * none. The row then pays for that value alone, so its model must not depend on the rest of the
+ * list. A list of which nothing is said is paid for whole. */
+void vc_fit_chose(struct vc_fit *fit, const char *option, double value, double usual);
+
+/* Say that the row is number `index` of the `count` that its choices could give. Rows of a run that
+ * nothing tells apart share their weight equally, which is valid only if their number depends on
+ * neither the held rows nor the rest of a list. */
+void vc_fit_variant(struct vc_fit *fit, size_t index, size_t count);
+
+/* A model's mean loss on the held rows: log loss if it has probabilities, else its risk. It may
+ * stop a ladder, since every rung is paid for. It must never steer a model. */
+int vc_held_loss(double *loss, const struct vc_task *task, const struct vc_model *model,
+                 struct vc_err *err);
 
 /* Mark those `kinds` of evidence as unproven, for the reason `why`. */
 void vc_fit_doubt(struct vc_fit *fit, unsigned kinds, enum vc_doubt why);

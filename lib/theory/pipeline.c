@@ -1,4 +1,5 @@
 #include "theory/pipeline.h"
+#include "base/rng.h"
 #include "theory/prior.h"
 #include <math.h>
 #include <string.h>
@@ -72,7 +73,7 @@ double vc_code_whole(size_t value)
 
 double vc_code_index(size_t count)
 {
-	return log2((double)vc_max_size(count, 1));
+	return count > 0 ? log2((double)count) : INFINITY;
 }
 
 /* A geometric weight on all exponents, which falls by `ratio` at each step away from 0. */
@@ -135,8 +136,8 @@ double vc_code_subset(size_t used, size_t all)
 	return bits;
 }
 
-const struct vc_list_choice *vc_find_choice(const struct vc_list_choice *choices, size_t count,
-                                            const char *option)
+static const struct vc_list_choice *find_choice(const struct vc_list_choice *choices, size_t count,
+                                                const char *option)
 {
 	for (size_t i = 0; i < count; i++)
 		if (strcmp(choices[i].option, option) == 0)
@@ -162,10 +163,23 @@ static double columns_bits(struct vc_names names, size_t columns)
 	return vc_code_whole(names.count - 1) + 2 * (double)names.count * vc_code_index(columns);
 }
 
+static double words_bits(struct vc_names names)
+{
+	double bits = names.count > 0 ? vc_code_whole(names.count - 1) : 0;
+
+	for (size_t i = 0; i < names.count; i++)
+		bits += vc_code_text(names.items[i]);
+	return bits;
+}
+
 static double value_bits(const struct vc_setting *setting, const struct vc_stage_table *table,
                          const struct vc_list_choice *choice)
 {
 	switch (setting->kind) {
+	case VC_SETTING_NUMBER:
+		return vc_code_number(setting->value);
+	case VC_SETTING_CHOICE:
+		return vc_code_index(setting->choices);
 	case VC_SETTING_LIST:
 		return list_bits(setting->list, choice);
 	case VC_SETTING_INPUTS:
@@ -177,7 +191,7 @@ static double value_bits(const struct vc_setting *setting, const struct vc_stage
 	case VC_SETTING_CLASS:
 		return vc_code_index(table->classes);
 	default:
-		return setting->bits;
+		return words_bits(setting->names);
 	}
 }
 
@@ -187,10 +201,10 @@ double vc_stage_bits(const struct vc_stage *stage, const struct vc_stage_table *
 	double bits = vc_code_program(stage->program);
 	size_t count = 0;
 
-	for (const struct vc_setting *setting = stage->settings;
-	     setting && setting < stage->settings + stage->count; setting++) {
+	for (size_t i = 0; i < stage->count; i++) {
+		const struct vc_setting *const setting = &stage->settings[i];
 		const struct vc_list_choice *const choice =
-		        vc_find_choice(choices, choice_count, setting->option);
+		        find_choice(choices, choice_count, setting->option);
 
 		if (choice && choice->usual)
 			continue;
@@ -199,6 +213,43 @@ double vc_stage_bits(const struct vc_stage *stage, const struct vc_stage_table *
 		count++;
 	}
 	return bits + vc_code_option_count(count);
+}
+
+static uint64_t digest_number(uint64_t state, double value)
+{
+	uint64_t bits = 0;
+
+	memcpy(&bits, &value, sizeof bits);
+	return vc_mix(state + bits);
+}
+
+static uint64_t digest_setting(const struct vc_setting *setting,
+                               const struct vc_list_choice *choice)
+{
+	uint64_t digest = digest_number(vc_digest(0, vc_span_of(setting->option)), setting->value);
+
+	if (choice)
+		return digest_number(digest, choice->value);
+	for (size_t i = 0; i < setting->list.count; i++)
+		digest = digest_number(digest, setting->list.items[i]);
+	for (size_t i = 0; i < setting->names.count; i++)
+		digest = vc_mix(vc_digest(digest, vc_span_of(setting->names.items[i])));
+	return digest;
+}
+
+uint64_t vc_stage_digest(const struct vc_stage *stage, const struct vc_list_choice *choices,
+                         size_t choice_count)
+{
+	uint64_t digest = vc_digest(0, vc_span_of(stage->program));
+
+	for (size_t i = 0; i < stage->count; i++) {
+		const struct vc_list_choice *const choice =
+		        find_choice(choices, choice_count, stage->settings[i].option);
+
+		if (!choice || !choice->usual)
+			digest += digest_setting(&stage->settings[i], choice);
+	}
+	return digest;
 }
 
 double vc_round_bits(double bits)

@@ -25,19 +25,22 @@ enum { VC_CODED_OPTIONS_MAX = 64 };
 double vc_code_option_count(size_t count);
 
 enum vc_setting_kind {
-	VC_SETTING_PRICED,  /* `bits` is the cost of its value */
+	VC_SETTING_WORDS, /* any `names`; none for a flag */
+	VC_SETTING_NUMBER,
+	VC_SETTING_CHOICE,  /* `value`, from 0, among `choices` */
 	VC_SETTING_LIST,    /* `list`, of which each row may have taken one value */
-	VC_SETTING_INPUTS,  /* it chose the input columns */
-	VC_SETTING_COLUMN,  /* one column of the table */
-	VC_SETTING_COLUMNS, /* `names`, each a column or a range of them */
-	VC_SETTING_CLASS    /* one class */
+	VC_SETTING_INPUTS,  /* `names` chose the input columns */
+	VC_SETTING_COLUMN,  /* `names` is one column of the table */
+	VC_SETTING_COLUMNS, /* `names` are columns, or ranges of them */
+	VC_SETTING_CLASS    /* `names` is one class */
 };
 
 /* An option that is paid for, and that was given another value than its default. */
 struct vc_setting {
 	const char *option;
 	enum vc_setting_kind kind;
-	double bits;
+	double value;
+	size_t choices;
 	struct vc_numbers list;
 	struct vc_names names;
 };
@@ -67,13 +70,17 @@ struct vc_list_choice {
 double vc_stage_bits(const struct vc_stage *stage, const struct vc_stage_table *table,
                      const struct vc_list_choice *choices, size_t choice_count);
 
-/* The value that `choices` give the list `option`, or NULL. */
-const struct vc_list_choice *vc_find_choice(const struct vc_list_choice *choices, size_t count,
-                                            const char *option);
+/* Equal for two rows only if their stages have the same settings and choices. */
+uint64_t vc_stage_digest(const struct vc_stage *stage, const struct vc_list_choice *choices,
+                         size_t choice_count);
 
 /* Bits as they are written: rounded up to a hundredth. */
 double vc_round_bits(double bits);
 
 /* The share of delta that held errors have: slots 12 to 14 of 16. */
 #define VC_HELD_SHARE (3.0 / 16)
+
+/* On a test table, a pipeline that has no held rows is its fitter alone. The weight that the code
+ * has for feature-code is then free, and goes to the pipelines that begin with data-hold. */
+enum { VC_HOLD_BITS_ON_TESTS = 2 };
 #endif
