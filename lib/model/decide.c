@@ -1,5 +1,5 @@
 /* From a leaf, or from the values of the machines, to a class and its scores. */
-#include "model/decide.h"
+#include "model/predict.h"
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -29,34 +29,6 @@ void vc_leaf_shares(double *scores, const struct vc_tree *tree, uint32_t leaf, s
 	for (size_t c = 0; c < classes; c++)
 		scores[c] = weighed ? mass[c] / total : 1 / (double)classes;
 	break_tie(scores, classes, tree->nodes[leaf].label);
-}
-
-void vc_decide_leaf(struct vc_predictions *out, size_t at, const uint16_t *rows, size_t count,
-                    const struct vc_tree *tree, uint32_t leaf)
-{
-	const size_t classes = out->classes;
-	const uint32_t label = tree->nodes[leaf].label;
-
-	if (!out->labels) {
-		for (size_t i = 0; i < count; i++)
-			out->values[at + rows[i]] = tree->nodes[leaf].value + 0.0;
-		return;
-	}
-	for (size_t i = 0; i < count; i++)
-		out->labels[at + rows[i]] = label;
-	if (!out->scores)
-		return;
-	double *shares = out->scores + (at + rows[0]) * classes;
-
-	vc_leaf_shares(shares, tree, leaf, classes);
-	for (size_t i = 1; i < count; i++) {
-		double *scores = out->scores + (at + rows[i]) * classes;
-
-		if (classes == 2) /* a fixed size is copied without a call */
-			memcpy(scores, shares, 2 * sizeof *scores);
-		else
-			memcpy(scores, shares, classes * sizeof *scores);
-	}
 }
 
 static uint32_t count_votes(uint16_t *votes, const struct vc_model *model, size_t classes,

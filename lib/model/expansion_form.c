@@ -225,8 +225,8 @@ static int predict_expansion(const struct vc_prepared_model *prepared, struct vc
 {
 	const struct vc_model *model = prepared->model;
 	struct vc_rows rows = {0};
-	int result =
-	        vc_rows_gather(&rows, block->x, model->input_count, block->first, block->n, err);
+	int result = vc_rows_gather(&rows, block->x, model->input_count, block->first, block->out.n,
+	                            err);
 
 	if (result == 0)
 		result = model->machine_count == 1

@@ -2,8 +2,53 @@
  * enum vc_form, and an entry in vc_forms. */
 #ifndef VC_MODEL_FORM_H
 #define VC_MODEL_FORM_H
-#include "model/codec.h"
+#include "model/pack.h"
 #include "model/predict.h"
+
+/* Failures stay in `out`, `arena` and `packer`, and are tested once, at the end. */
+struct vc_encoder {
+	const struct vc_model *model;
+	struct vc_buf *out;
+	struct vc_arena arena;
+	struct vc_packer packer;
+};
+
+/* Begin a section. One of packed numbers ends with vc_pack_finish. */
+void vc_encode_tag(struct vc_encoder *encoder, const char *tag);
+
+/* A section of one word. */
+void vc_encode_word(struct vc_encoder *encoder, const char *tag, const char *word);
+
+/* The next input, with those of its levels or keys that are `kept`, or all if that is NULL. */
+void vc_encode_input(struct vc_encoder *encoder, const struct vc_column *input, const bool *kept);
+
+enum { VC_SECTIONS_MAX = 24 };
+
+/* A right checksum shows no good intent, so a form checks every index that it reads: whatever is
+ * decoded must be safe to predict with and to show. */
+struct vc_decoder {
+	struct vc_model *model;
+	size_t classes, features, dense;
+	struct vc_section {
+		const char *tag;
+		struct vc_span payload;
+	} sections[VC_SECTIONS_MAX];
+	size_t section_count;
+	struct vc_buf name;
+	struct vc_unpacker in;
+};
+
+bool vc_decode_has(struct vc_decoder *decoder, const char *tag);
+
+/* The index in `words` of the word that begins a section, which keeps what follows its slash. */
+int vc_decode_word(struct vc_decoder *decoder, const char *tag, const char *const *words,
+                   struct vc_err *err);
+
+/* Start on a section of packed numbers; an absent one is empty. */
+struct vc_unpacker *vc_decode_open(struct vc_decoder *decoder, const char *tag);
+
+/* Fails if the section was broken or is not used up, or if the model's arena failed. */
+int vc_decode_close(struct vc_decoder *decoder, const char *tag, struct vc_err *err);
 
 /* Which members of vc_model a form fills, and so what can describe, explain and export it. */
 enum vc_model_parts { VC_PARTS_TREE, VC_PARTS_WEIGHTS, VC_PARTS_KERNEL };
@@ -16,12 +61,11 @@ struct vc_prepared_model {
 	void *state;          /* the form's own, read by all threads */
 };
 
-/* Rows first..first+n-1 of `x`, to be predicted into the rows of `out` from at + first. */
+/* The out.n rows of `x` from `first` on, to be predicted into the rows of `out` from 0. */
 struct vc_row_block {
 	const struct vc_column *x;
-	size_t first, n;
-	struct vc_predictions *out;
-	size_t at;
+	size_t first;
+	struct vc_predictions out;
 	void *scratch;  /* aligned for any type; it holds what this thread's last block left */
 	size_t culprit; /* to be set to the row of `x` on which the model's value overflows */
 };

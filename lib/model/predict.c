@@ -60,10 +60,17 @@ void vc_predictor_close(struct vc_predictor *predictor)
 int vc_decide_in_block(struct vc_row_block *block, size_t i, const struct vc_model *model,
                        const double *f, struct vc_err *err)
 {
-	if (vc_decide(block->out, block->at + block->first + i, model, f, err) == 0)
+	if (vc_decide(&block->out, i, model, f, err) == 0)
 		return 0;
 	block->culprit = block->first + i;
 	return -1;
+}
+
+static struct vc_predictions slice(const struct vc_predictions *all, size_t first, size_t n)
+{
+	return (struct vc_predictions){n, all->classes, all->labels ? all->labels + first : NULL,
+	                               all->values ? all->values + first : NULL,
+	                               all->scores ? all->scores + first * all->classes : NULL};
 }
 
 static int predict_block(void *context, size_t index, size_t worker, struct vc_err *err)
@@ -79,7 +86,8 @@ static int predict_block(void *context, size_t index, size_t worker, struct vc_e
 		return vc_fail_memory(err);
 	block.scratch = thread->scratch;
 	block.first = index * prepared->block_rows;
-	block.n = vc_min_size(prepared->block_rows, block.n - block.first);
+	block.out = slice(&block.out, block.first,
+	                  vc_min_size(prepared->block_rows, block.out.n - block.first));
 	if (prepared->model->ops->predict(prepared, &block, err) == 0)
 		return 0;
 	thread->culprit = vc_min_size(thread->culprit, block.culprit);
@@ -91,7 +99,7 @@ int vc_predictor_run(struct vc_predictor *predictor, struct vc_predictions *out,
 {
 	const size_t rows = predictor->prepared.block_rows, workers = vc_workers(predictor->run);
 
-	predictor->rows = (struct vc_row_block){.x = x, .n = n, .out = out, .at = at, .culprit = n};
+	predictor->rows = (struct vc_row_block){.x = x, .out = slice(out, at, n), .culprit = n};
 	for (size_t w = 0; w < workers; w++)
 		predictor->threads[w].culprit = n;
 	const int result =
