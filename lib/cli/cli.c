@@ -62,6 +62,8 @@ static int parse(struct vc_cli *cli, const struct vc_program *program, struct co
 	                       : "read these columns as text",
 	                 .means = VC_SETTING_COLUMNS),
 	        VC_NAMES("na", &source->na, "more words that mean a missing cell"),
+	        VC_STRING("encoding", "NAME", &source->encoding,
+	                  "the input's encoding, as iconv -l names it (UTF-8)"),
 	        VC_STRING("delimiter", "C", &source->delimiter,
 	                  "the separator of cells (detected)"),
 	        VC_FLAG("header", &source->header, "the first row names the columns (detected)"),
