@@ -87,7 +87,8 @@ sparse() {
 
 @test "a row does not depend on the other lambdas" {
 	data-draw wave -n 200 >data.tsv
-	[ "$(ridge-fit --kernel rbf --lambda 1..40 data.tsv | sed -n 38p)" = "$(ridge-fit --kernel rbf --lambda 37 data.tsv | sed 1d)" ]
+	ridge-fit --kernel rbf --lambda 37 data.tsv >alone.tsv
+	ridge-fit --kernel rbf --lambda 1..40 data.tsv | sed -n '1p;38p' | cmp - alone.tsv
 }
 
 @test "a sparse vector gives the model of its dense columns" {

@@ -270,11 +270,13 @@ matches_reference() {
 
 @test "folds and calibration leave the machine as it was" {
 	blobs 200 3 >data.tsv
-	[ "$(svm-dual data.tsv | field model)" = "$(svm-dual --folds 4 data.tsv | field model)" ]
-	[ "$(svm-dual --probability data.tsv | field model)" = \
-		"$(svm-dual --probability --folds 4 data.tsv | field model)" ]
-	[ "$(svm-dual --folds 4 data.tsv | field cv_risk)" = \
-		"$(svm-dual --probability --folds 4 data.tsv | field cv_risk)" ]
+	svm-dual data.tsv >plain
+	svm-dual --folds 4 data.tsv >folds
+	svm-dual --probability data.tsv >calibrated
+	svm-dual --probability --folds 4 data.tsv >both
+	cmp <(field model plain) <(field model folds)
+	cmp <(field model calibrated) <(field model both)
+	holds "$(field cv_risk folds)" == "$(field cv_risk both)"
 }
 
 @test "held-out votes are those of refits, also where a fold lacks a class" {
@@ -409,7 +411,7 @@ matches_reference() {
 			near "$(field $key sparse.fit)" "$(field $key dense.fit)" 1e-5
 		done
 	done
-	[ "$(field loo sparse.fit)" = "$(field loo dense.fit)" ]
+	holds "$(field loo sparse.fit)" == "$(field loo dense.fit)"
 	errors_match sparse.fit sparse.tsv
 	# Beside a dense column, and one that the solver makes sparse.
 	awk -v OFS='\t' '{ print NR == 1 ? "t[]" : "t:" $1, $2, NR == 1 ? "flag" : 0, $3 }' dense.tsv >mixed.tsv

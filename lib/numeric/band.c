@@ -1,4 +1,5 @@
-/* Householder reflections a panel at a time, so that nearly all the work is matrix products. */
+/* Householder reflections a panel at a time, in the compact form of Schreiber and Van Loan (1989),
+ * so that nearly all the work is matrix products. */
 #include "numeric/band.h"
 #include "numeric/cholesky.h"
 #include "numeric/matrix.h"
@@ -48,7 +49,7 @@ static void factor_panel(const struct vc_band *band, size_t panel)
 	const size_t m = band->m, first = (panel + 1) * B, length = m - first;
 	double *const rows = band->a + panel * B * m + first, *const below = band->a + first * m +
 	                                                                     panel * B;
-	double *const mixer = band->mixers + panel * SQUARE, overlaps[B];
+	double *const t_factor = band->t_factors + panel * SQUARE, overlaps[B];
 
 	for (size_t j = 0; j < B; j++) {
 		double *const v = rows + j * m;
@@ -66,14 +67,14 @@ static void factor_panel(const struct vc_band *band, size_t panel)
 				vc_vector_add(other, -tau * overlaps[i], v + j, length - j);
 		}
 		for (size_t i = 0; i < j; i++)
-			mixer[i * B + j] =
-			        -tau * vc_vector_dot(mixer + i * B + i, overlaps + i, j - i);
-		mixer[j * B + j] = tau;
+			t_factor[i * B + j] =
+			        -tau * vc_vector_dot(t_factor + i * B + i, overlaps + i, j - i);
+		t_factor[j * B + j] = tau;
 	}
 }
 
 /* The rest of A becomes A - V W' - W V', where X = A V T and W = X - V T' V' X / 2. */
-struct update {
+struct band_update {
 	double *rest;
 	size_t stride, length;
 	double *scaled; /* V T */
@@ -83,7 +84,7 @@ struct update {
 
 static int multiply_stripe(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct update *const u = context;
+	const struct band_update *const u = context;
 	const size_t first = index * STRIPE, rows = vc_min_size(STRIPE, u->length - first);
 
 	(void)worker, (void)err;
@@ -95,7 +96,7 @@ static int multiply_stripe(void *context, size_t index, size_t worker, struct vc
 
 static int update_stripe(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct update *const u = context;
+	const struct band_update *const u = context;
 	const size_t first = index * STRIPE, rows = vc_min_size(STRIPE, u->length - first),
 	             both = (size_t)2 * B;
 
@@ -106,7 +107,7 @@ static int update_stripe(void *context, size_t index, size_t worker, struct vc_e
 	return 0;
 }
 
-static int update_rest(struct update *u, const struct vc_band *band, size_t panel,
+static int update_rest(struct band_update *u, const struct vc_band *band, size_t panel,
                        const struct vc_run *run, struct vc_err *err)
 {
 	const struct vc_view v = vc_view_transposed(reflectors(band, panel));
@@ -118,7 +119,7 @@ static int update_rest(struct update *u, const struct vc_band *band, size_t pane
 	u->length = length;
 	zero(u->scaled, length * B);
 	zero(u->left, length * both);
-	vc_matrix_add_product(u->scaled, B, 1, v, square(band->mixers + panel * SQUARE));
+	vc_matrix_add_product(u->scaled, B, 1, v, square(band->t_factors + panel * SQUARE));
 	if (vc_parallel(run, stripes, multiply_stripe, u, err) < 0)
 		return -1;
 	vc_matrix_add_product(inner, B, 1, vc_view_transposed(vc_view_of(u->scaled, length, B, B)),
@@ -137,13 +138,13 @@ static int update_rest(struct update *u, const struct vc_band *band, size_t pane
 int vc_band_reduce(struct vc_band *band, double *a, size_t m, struct vc_arena *arena,
                    const struct vc_run *run, struct vc_err *err)
 {
-	struct update update = {.stride = m};
+	struct band_update update = {.stride = m};
 
 	band->m = m;
 	band->a = a;
 	band->panels = m > (size_t)2 * B ? (m - 1) / B - 1 : 0;
 	if (!VC_TAKE(arena, band->diagonal, m) ||
-	    !VC_TAKE(arena, band->mixers, band->panels * SQUARE) ||
+	    !VC_TAKE(arena, band->t_factors, band->panels * SQUARE) ||
 	    !VC_TAKE(arena, update.scaled, m * B) || !VC_TAKE(arena, update.left, m * 2 * B) ||
 	    !VC_TAKE(arena, update.right, m * 2 * B))
 		return vc_fail_memory(err);
@@ -165,13 +166,14 @@ void vc_band_rotate(double *z, size_t width, const struct vc_band *band, bool ba
 	for (size_t step = 0; step < band->panels; step++) {
 		const size_t panel = back ? band->panels - 1 - step : step;
 		const struct vc_view v = reflectors(band, panel),
-		                     mixer = square(band->mixers + panel * SQUARE);
+		                     t_factor = square(band->t_factors + panel * SQUARE);
 		double *const rest = z + (panel + 1) * B * width;
 
 		zero(scratch, width * 2 * B);
 		vc_matrix_add_product(scratch, width, 1, v,
 		                      vc_view_of(rest, v.columns, width, width));
-		vc_matrix_add_product(mixed, width, 1, back ? mixer : vc_view_transposed(mixer),
+		vc_matrix_add_product(mixed, width, 1,
+		                      back ? t_factor : vc_view_transposed(t_factor),
 		                      vc_view_of(scratch, B, width, width));
 		vc_matrix_add_product(rest, width, -1, vc_view_transposed(v),
 		                      vc_view_of(mixed, B, width, width));

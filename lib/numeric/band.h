@@ -11,8 +11,8 @@ enum { VC_BAND = 64 };
 struct vc_band {
 	size_t m;
 	double *a; /* m x m: B on and below the diagonal blocks; Q's reflectors to the right */
-	double *diagonal; /* of A */
-	double *mixers;   /* for each panel, T in its part I - V T V' of Q */
+	double *diagonal;  /* of A */
+	double *t_factors; /* for each panel, T in its part I - V T V' of Q */
 	size_t panels;
 };
 

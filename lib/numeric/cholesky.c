@@ -8,13 +8,13 @@
 
 enum { PANEL = 32, TASK_ROWS = 192 };
 
-struct panel {
+struct cholesky_panel {
 	double *a;
 	size_t n, first, width;
 };
 
 /* Subtract from the panel's part of `count` rows what the finished columns explain. */
-static void update_rows(const struct panel *panel, size_t row, size_t count)
+static void update_rows(const struct cholesky_panel *panel, size_t row, size_t count)
 {
 	double *a = panel->a;
 	const size_t n = panel->n, first = panel->first;
@@ -26,7 +26,8 @@ static void update_rows(const struct panel *panel, size_t row, size_t count)
 }
 
 /* The entries of `count` rows in one of the panel's columns, whose own row is finished. */
-static void solve_column(const struct panel *panel, size_t column, size_t row, size_t count)
+static void solve_column(const struct cholesky_panel *panel, size_t column, size_t row,
+                         size_t count)
 {
 	const double *pivot_row = panel->a + (panel->first + column) * panel->n + panel->first;
 	const double inverse = 1 / pivot_row[column];
@@ -39,7 +40,7 @@ static void solve_column(const struct panel *panel, size_t column, size_t row, s
 }
 
 /* Returns how many of the panel's pivots are sound. */
-static size_t factor_corner(const struct panel *panel, double least)
+static size_t factor_corner(const struct cholesky_panel *panel, double least)
 {
 	double limit[PANEL];
 
@@ -60,7 +61,7 @@ static size_t factor_corner(const struct panel *panel, double least)
 
 static int factor_below(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct panel *panel = context;
+	const struct cholesky_panel *panel = context;
 	const size_t row = panel->first + panel->width + index * TASK_ROWS;
 	const size_t end = vc_min_size(row + TASK_ROWS, panel->n);
 
@@ -76,7 +77,7 @@ static int factor_below(void *context, size_t index, size_t worker, struct vc_er
 int vc_cholesky(double *a, size_t n, double least, size_t *factored, const struct vc_run *run,
                 struct vc_err *err)
 {
-	struct panel panel = {.n = n};
+	struct cholesky_panel panel = {.n = n};
 
 	panel.a = a;
 	for (*factored = 0; *factored < n;) {
@@ -86,7 +87,7 @@ int vc_cholesky(double *a, size_t n, double least, size_t *factored, const struc
 		if (*factored < panel.first + panel.width)
 			break;
 		if (vc_parallel(run, (n - *factored + TASK_ROWS - 1) / TASK_ROWS, factor_below,
-		                &panel, err))
+		                &panel, err) < 0)
 			return -1;
 	}
 	return 0;

@@ -10,7 +10,7 @@ struct vc_expansion {
 	const struct vc_simd_ops *ops;
 	const double *weights;
 	struct vc_feature_plan plan;
-	struct vc_points points;
+	struct vc_kernel_points points;
 	struct vc_sources sources;
 	uint32_t *counting; /* 0, 1, 2... */
 	struct vc_postings *indexes;
@@ -24,7 +24,7 @@ static int lay_out(struct vc_expansion *expansion, const struct vc_kernel *kerne
 	struct vc_arena *arena = &expansion->arena;
 	const size_t n = vectors->n, chunks = vectors->sparse ? (n + CHUNK - 1) / CHUNK : 0;
 
-	if (vc_points_open(&expansion->points, &expansion->plan, kernel, vectors, arena, err))
+	if (vc_points_open(&expansion->points, &expansion->plan, kernel, vectors, arena, err) < 0)
 		return -1;
 	expansion->sources = vc_sources_take(&expansion->points, n, arena);
 	VC_TAKE(arena, expansion->counting, n);
@@ -39,7 +39,7 @@ static int lay_out(struct vc_expansion *expansion, const struct vc_kernel *kerne
 	for (size_t c = 0; c < chunks; c++)
 		if (vc_postings_build(&expansion->indexes[c], &expansion->points,
 		                      expansion->counting + c * CHUNK,
-		                      vc_min_size(CHUNK, n - c * CHUNK), err))
+		                      vc_min_size(CHUNK, n - c * CHUNK), err) < 0)
 			return -1;
 	return 0;
 }
@@ -60,7 +60,8 @@ int vc_expansion_open(struct vc_expansion **expansion, const struct vc_kernel *k
 
 /* The sums of one panel of points, from `first` on. */
 static void sum_panel(double *out, const struct vc_expansion *expansion,
-                      const struct vc_points *points, size_t first, double *panel, double *seeds)
+                      const struct vc_kernel_points *points, size_t first, double *panel,
+                      double *seeds)
 {
 	const size_t n = expansion->points.common.n;
 	const size_t columns = vc_min_size(expansion->ops->width, points->common.n - first);
@@ -71,17 +72,18 @@ static void sum_panel(double *out, const struct vc_expansion *expansion,
 		which[c] = (uint32_t)(first + c);
 	expansion->ops->pack_panel(panel, points, which, columns);
 	for (size_t j = 0; j < n; j += CHUNK) {
-		const struct vc_meeting meeting = {&expansion->sources,
-		                                   expansion->counting + j,
-		                                   vc_min_size(CHUNK, n - j),
-		                                   panel,
-		                                   seeds,
-		                                   VC_SEED_STRIDE};
+		const struct vc_kernel_block block = {&expansion->sources,
+		                                      expansion->counting + j,
+		                                      vc_min_size(CHUNK, n - j),
+		                                      panel,
+		                                      seeds,
+		                                      VC_SEED_STRIDE};
 
 		for (size_t c = 0; seeds && c < columns; c++)
-			vc_postings_meet(seeds + c, VC_SEED_STRIDE, &expansion->indexes[j / CHUNK],
-			                 &points->rare, first + c);
-		expansion->ops->sums(sums, expansion->weights + j, &meeting);
+			vc_postings_compare(seeds + c, VC_SEED_STRIDE,
+			                    &expansion->indexes[j / CHUNK], &points->rare,
+			                    first + c);
+		expansion->ops->sums(sums, expansion->weights + j, &block);
 	}
 	memcpy(out + first, sums, columns * sizeof *out);
 }
@@ -90,11 +92,11 @@ static int sum_rows(double *out, const struct vc_expansion *expansion, const str
                     struct vc_arena *arena, struct vc_err *err)
 {
 	const size_t width = expansion->ops->width;
-	struct vc_points points;
+	struct vc_kernel_points points;
 	double *panel, *seeds = NULL;
 
 	if (vc_points_like(&points, &expansion->plan, &expansion->points.kernel, rows, 0, rows->n,
-	                   arena, err))
+	                   arena, err) < 0)
 		return -1;
 	VC_TAKE(arena, panel, width * vc_panel_cells(&points));
 	if (expansion->index_count && (points.rare.sparse || expansion->points.rare.sparse))

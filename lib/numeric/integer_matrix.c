@@ -87,7 +87,7 @@ int vc_integer_rank(struct vc_exact *exact, size_t *rank, uint32_t *basis,
 	*rank = modular_rank(basis, residues, matrix);
 	if (*rank == vc_min_size(matrix->rows, matrix->columns))
 		return vc_exact_check(exact, err);
-	if (vc_echelon_open(exact, &echelon, matrix->rows, matrix->columns, err))
+	if (vc_echelon_open(exact, &echelon, matrix->rows, matrix->columns, err) < 0)
 		return -1;
 	for (size_t i = 0; i < matrix->rows; i++) {
 		if (exact->steps > step_limit)
@@ -150,7 +150,8 @@ int vc_integer_regions(struct vc_exact *exact, uint64_t *count,
 	if (!VC_TAKE(&exact->arena, levels, rank + 1))
 		return vc_fail_memory(err);
 	for (size_t depth = 0; depth <= rank; depth++)
-		if (vc_integer_matrix_open(exact, &levels[depth], matrix->rows, rank - depth, err))
+		if (vc_integer_matrix_open(exact, &levels[depth], matrix->rows, rank - depth, err) <
+		    0)
 			return -1;
 	for (size_t i = 0; i < matrix->rows; i++)
 		for (size_t j = 0; j < rank; j++)

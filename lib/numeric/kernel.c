@@ -11,7 +11,7 @@ double vc_kernel_value(const struct vc_kernel *kernel, const struct vc_rows *a, 
                        const struct vc_rows *b, size_t j)
 {
 	const bool distance = kernel->kind == VC_KERNEL_RBF;
-	double sum = vc_sparse_meet(distance, a, i, b, j);
+	double sum = vc_sparse_compare(distance, a, i, b, j);
 
 	for (size_t k = 0; k < a->dense; k++) {
 		const double u = a->x[i * a->dense + k], v = b->x[j * b->dense + k];
@@ -35,7 +35,7 @@ enum { GROUP = 48 }; /* rows that meet each panel together */
 struct vc_basis {
 	const struct vc_simd_ops *ops;
 	struct vc_feature_plan plan;
-	struct vc_points points;
+	struct vc_kernel_points points;
 	struct vc_postings index;
 	uint32_t *counting; /* 0, 1, 2... for the vectors or a group, whichever is longer */
 	double *panels;
@@ -47,7 +47,7 @@ static int lay_out(struct vc_basis *basis, const struct vc_kernel *kernel,
 {
 	const size_t n = vectors->n, width = basis->ops->width;
 
-	if (vc_points_open(&basis->points, &basis->plan, kernel, vectors, &basis->arena, err))
+	if (vc_points_open(&basis->points, &basis->plan, kernel, vectors, &basis->arena, err) < 0)
 		return -1;
 	const size_t cells = vc_panel_cells(&basis->points);
 
@@ -78,46 +78,47 @@ int vc_basis_open(struct vc_basis **basis, const struct vc_kernel *kernel,
 }
 
 /* The last panel may be wider than what is left of `out`, so it goes through a copy. */
-static void meet_last_panel(double *out, size_t stride, size_t columns,
-                            const struct vc_basis *basis, struct vc_meeting meeting)
+static void compute_last_panel(double *out, size_t stride, size_t columns,
+                               const struct vc_basis *basis, struct vc_kernel_block block)
 {
 	double copy[GROUP][VC_WIDTH_MAX / 2] = {0};
 
-	for (size_t r = 0; meeting.seeds && r < meeting.count; r++)
+	for (size_t r = 0; block.seeds && r < block.count; r++)
 		memcpy(copy[r], out + r * stride, columns * sizeof *out);
-	meeting.seeds = meeting.seeds ? copy[0] : NULL;
-	meeting.seed_stride = VC_COUNT(copy[0]);
-	basis->ops->values(copy, VC_COUNT(copy[0]), &meeting);
-	for (size_t r = 0; r < meeting.count; r++)
+	block.seeds = block.seeds ? copy[0] : NULL;
+	block.seed_stride = VC_COUNT(copy[0]);
+	basis->ops->values(copy, VC_COUNT(copy[0]), &block);
+	for (size_t r = 0; r < block.count; r++)
 		memcpy(out + r * stride, copy[r], columns * sizeof *out);
 }
 
-static void meet_group(double *out, const struct vc_basis *basis, const struct vc_sources *sources,
-                       size_t first, size_t count)
+static void compute_group(double *out, const struct vc_basis *basis,
+                          const struct vc_sources *sources, size_t first, size_t count)
 {
 	const size_t n = basis->points.common.n, width = basis->ops->width;
 	const bool seeded =
 	        basis->index.count && (basis->points.rare.sparse || sources->points->rare.sparse);
-	struct vc_meeting meeting = {sources, basis->counting, count, .seed_stride = n};
+	struct vc_kernel_block block = {sources, basis->counting, count, .seed_stride = n};
 
 	for (size_t r = 0; r < count; r++) {
 		basis->ops->pack_source(sources, r, first + r);
 		if (seeded)
-			vc_postings_meet(out + r * n, 1, &basis->index, &sources->points->rare,
-			                 first + r);
+			vc_postings_compare(out + r * n, 1, &basis->index, &sources->points->rare,
+			                    first + r);
 	}
 	for (size_t j = 0; j < n; j += width) {
-		meeting.panel = basis->panels + j * vc_panel_cells(&basis->points);
-		meeting.seeds = seeded ? out + j : NULL;
+		block.panel = basis->panels + j * vc_panel_cells(&basis->points);
+		block.seeds = seeded ? out + j : NULL;
 		if (j + width <= n)
-			basis->ops->values(out + j, n, &meeting);
+			basis->ops->values(out + j, n, &block);
 		else
-			meet_last_panel(out + j, n, n - j, basis, meeting);
+			compute_last_panel(out + j, n, n - j, basis, block);
 	}
 }
 
-static int meet_points(double *out, const struct vc_basis *basis, const struct vc_points *points,
-                       struct vc_arena *arena, struct vc_err *err)
+static int compute_values(double *out, const struct vc_basis *basis,
+                          const struct vc_kernel_points *points, struct vc_arena *arena,
+                          struct vc_err *err)
 {
 	const size_t count = points->common.n, group = vc_min_size(count, GROUP);
 	const struct vc_sources sources = vc_sources_take(points, group, arena);
@@ -125,8 +126,8 @@ static int meet_points(double *out, const struct vc_basis *basis, const struct v
 	if (arena->failed)
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < count; i += GROUP)
-		meet_group(out + i * basis->points.common.n, basis, &sources, i,
-		           vc_min_size(GROUP, count - i));
+		compute_group(out + i * basis->points.common.n, basis, &sources, i,
+		              vc_min_size(GROUP, count - i));
 	return 0;
 }
 
@@ -134,16 +135,17 @@ int vc_basis_values(double *out, const struct vc_basis *basis, const struct vc_r
                     size_t first, size_t count, struct vc_err *err)
 {
 	struct vc_arena arena = {0};
-	struct vc_points points;
+	struct vc_kernel_points points;
 
 	if (!count || !basis->points.common.n)
 		return 0;
-	const bool failed = vc_points_like(&points, &basis->plan, &basis->points.kernel, rows,
-	                                   first, count, &arena, err) ||
-	                    meet_points(out, basis, &points, &arena, err);
+	int status = vc_points_like(&points, &basis->plan, &basis->points.kernel, rows, first,
+	                            count, &arena, err);
 
+	if (status == 0)
+		status = compute_values(out, basis, &points, &arena, err);
 	vc_arena_free(&arena);
-	return failed ? -1 : 0;
+	return status;
 }
 
 void vc_basis_close(struct vc_basis *basis)

@@ -4,23 +4,24 @@
 #include <stdlib.h>
 
 /* Of one key's cells, measured from its value in row 0. */
-struct sums {
+struct key_sums {
 	double origin, count, sum, squares;
 };
 
-bool vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view *cells)
+int vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view *cells,
+                      struct vc_err *err)
 {
 	const double n = (double)cells->n;
-	struct sums *sums;
+	struct key_sums *sums;
 
 	if (cells->key_count == 0)
-		return true;
+		return 0;
 	if (!VC_NEW(sums, cells->key_count))
-		return false;
+		return vc_fail_memory(err);
 	for (size_t p = cells->starts[0]; p < cells->starts[1]; p++)
 		sums[cells->keys[p]].origin = cells->values[p];
 	for (size_t p = cells->starts[0]; p < cells->starts[cells->n]; p++) {
-		struct sums *own = &sums[cells->keys[p]];
+		struct key_sums *own = &sums[cells->keys[p]];
 		const double apart = cells->values[p] - own->origin;
 
 		own->count++;
@@ -28,7 +29,7 @@ bool vc_sparse_moments(double *means, double *spread, const struct vc_sparse_vie
 		own->squares += apart * apart;
 	}
 	for (size_t key = 0; key < cells->key_count; key++) {
-		const struct sums own = sums[key];
+		const struct key_sums own = sums[key];
 		const double absent = (n - own.count) * own.origin, shift = (own.sum - absent) / n;
 		const double variance = (own.squares + absent * own.origin) / n - shift * shift;
 
@@ -37,5 +38,5 @@ bool vc_sparse_moments(double *means, double *spread, const struct vc_sparse_vie
 			means[key] = own.origin + shift;
 	}
 	free(sums);
-	return true;
+	return 0;
 }

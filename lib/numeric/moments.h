@@ -1,8 +1,7 @@
 /* The mean and the standard deviation of sparse features. */
 #ifndef VC_NUMERIC_MOMENTS_H
 #define VC_NUMERIC_MOMENTS_H
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/err.h"
 #include <stdint.h>
 
 /* A view of n > 0 rows over `key_count` keys, laid out as the sparse part of struct vc_rows. */
@@ -14,6 +13,7 @@ struct vc_sparse_view {
 };
 
 /* For each key, with an absent one counted as 0. An offset costs no digits.
- * `means` may be NULL. Returns false if memory ran out. */
-bool vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view *cells);
+ * `means` may be NULL. */
+int vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view *cells,
+                      struct vc_err *err);
 #endif

@@ -20,20 +20,21 @@ static void keep_shared(struct vc_offsets *offsets, const struct vc_rows *rows, 
 	offsets->count = kept;
 }
 
-bool vc_offsets_find(struct vc_offsets *offsets, const struct vc_rows *rows, struct vc_arena *arena)
+int vc_offsets_find(struct vc_offsets *offsets, const struct vc_rows *rows, struct vc_arena *arena,
+                    struct vc_err *err)
 {
 	*offsets = (struct vc_offsets){0};
 	if (!rows->starts)
-		return true;
+		return 0;
 	if (!VC_TAKE(arena, offsets->items, rows->starts[1]))
-		return false;
+		return vc_fail_memory(err);
 	for (size_t p = 0; p < rows->starts[1]; p++)
 		if (fabs(rows->values[p]) > 1)
 			offsets->items[offsets->count++] =
 			        (struct vc_offset){rows->keys[p], rows->values[p]};
 	for (size_t i = 1; i < rows->n && offsets->count > 0; i++)
 		keep_shared(offsets, rows, i);
-	return true;
+	return 0;
 }
 
 void vc_offsets_subtract(struct vc_rows *rows, const struct vc_offsets *offsets)

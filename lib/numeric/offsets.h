@@ -17,9 +17,9 @@ struct vc_offsets {
 };
 
 /* The cells of row 0, above 1 in size, whose key is within a factor of 2 of that value in every
- * row, so that subtracting it is exact. Returns false if `arena` ran out of memory. */
-bool vc_offsets_find(struct vc_offsets *offsets, const struct vc_rows *rows,
-                     struct vc_arena *arena);
+ * row, so that subtracting it is exact.  */
+int vc_offsets_find(struct vc_offsets *offsets, const struct vc_rows *rows, struct vc_arena *arena,
+                    struct vc_err *err);
 
 /* `offsets` must have been found in these rows. */
 void vc_offsets_subtract(struct vc_rows *rows, const struct vc_offsets *offsets);

@@ -22,8 +22,8 @@ static void find_usual(double *usual, uint32_t *votes, const struct vc_rows *row
 	}
 }
 
-static int plan_columns(struct vc_feature_plan *plan, const struct vc_kernel *kernel,
-                        const struct vc_rows *rows, struct vc_arena *arena)
+static void plan_columns(struct vc_feature_plan *plan, const struct vc_kernel *kernel,
+                         const struct vc_rows *rows, struct vc_arena *arena)
 {
 	const size_t step = (rows->n / SAMPLE_ROWS) | 1, sampled = (rows->n + step - 1) / step;
 	double *usual = vc_arena_take(arena, rows->dense, sizeof *usual);
@@ -32,7 +32,7 @@ static int plan_columns(struct vc_feature_plan *plan, const struct vc_kernel *ke
 	VC_TAKE(arena, plan->columns, rows->dense);
 	VC_TAKE(arena, plan->usual, rows->dense);
 	if (arena->failed)
-		return -1;
+		return;
 	if (kernel->kind == VC_KERNEL_RBF)
 		find_usual(usual, counts, rows, step);
 	memset(counts, 0, rows->dense * sizeof *counts);
@@ -48,27 +48,25 @@ static int plan_columns(struct vc_feature_plan *plan, const struct vc_kernel *ke
 		plan->usual[plan->full + plan->thin] = usual[k];
 		plan->columns[plan->full + plan->thin++] = k;
 	}
-	return 0;
 }
 
-static int plan_keys(struct vc_feature_plan *plan, const struct vc_rows *rows,
-                     struct vc_arena *arena)
+static void plan_keys(struct vc_feature_plan *plan, const struct vc_rows *rows,
+                      struct vc_arena *arena)
 {
 	if (!rows->sparse || !rows->n)
-		return 0;
+		return;
 	const size_t cells = rows->starts[rows->n], least = rows->n / THIN_KEY + 2;
 	uint32_t *counts = vc_arena_take(arena, rows->sparse, sizeof *counts);
 
 	VC_TAKE(arena, plan->keys, cells / least);
 	if (arena->failed)
-		return -1;
+		return;
 	for (size_t p = 0; p < cells; p++)
 		counts[rows->keys[p]]++;
 	for (uint32_t key = 0; key < rows->sparse; key++)
 		if (counts[key] >= least)
 			plan->keys[plan->key_count++] = key;
 	plan->thin += plan->key_count;
-	return 0;
 }
 
 /* The first of the plan's keys from `low` on that is not below `key`. */
@@ -94,8 +92,8 @@ static void append_if(bool wanted, const struct vc_rows *rows, size_t *end, size
 	*end += wanted;
 }
 
-static void arrange_row(struct vc_points *points, size_t i, const struct vc_feature_plan *plan,
-                        const struct vc_rows *rows, size_t row)
+static void arrange_row(struct vc_kernel_points *points, size_t i,
+                        const struct vc_feature_plan *plan, const struct vc_rows *rows, size_t row)
 {
 	const struct vc_rows *common = &points->common, *rare = &points->rare;
 	const size_t thin_columns = plan->thin - plan->key_count;
@@ -145,14 +143,14 @@ static void take_lists(struct vc_rows *rows, size_t cells, struct vc_arena *aren
 	VC_TAKE(arena, rows->values, cells + 1);
 }
 
-int vc_points_like(struct vc_points *points, const struct vc_feature_plan *plan,
+int vc_points_like(struct vc_kernel_points *points, const struct vc_feature_plan *plan,
                    const struct vc_kernel *kernel, const struct vc_rows *rows, size_t first,
                    size_t count, struct vc_arena *arena, struct vc_err *err)
 {
 	const size_t sparse_cells =
 	        rows->sparse && count ? rows->starts[first + count] - rows->starts[first] : 0;
 
-	*points = (struct vc_points){
+	*points = (struct vc_kernel_points){
 	        .kernel = *kernel,
 	        .common = {.n = count, .dense = plan->full, .sparse = plan->thin},
 	        .rare = {.n = count, .sparse = rows->sparse}};
@@ -172,7 +170,7 @@ int vc_points_like(struct vc_points *points, const struct vc_feature_plan *plan,
 	return 0;
 }
 
-static bool thin_features_cancel(const struct vc_points *points)
+static bool thin_features_cancel(const struct vc_kernel_points *points)
 {
 	if (points->kernel.kind != VC_KERNEL_RBF)
 		return false;
@@ -182,14 +180,16 @@ static bool thin_features_cancel(const struct vc_points *points)
 	return false;
 }
 
-int vc_points_open(struct vc_points *points, struct vc_feature_plan *plan,
+int vc_points_open(struct vc_kernel_points *points, struct vc_feature_plan *plan,
                    const struct vc_kernel *kernel, const struct vc_rows *rows,
                    struct vc_arena *arena, struct vc_err *err)
 {
 	*plan = (struct vc_feature_plan){0};
-	if (plan_columns(plan, kernel, rows, arena) || plan_keys(plan, rows, arena))
+	plan_columns(plan, kernel, rows, arena);
+	plan_keys(plan, rows, arena);
+	if (arena->failed)
 		return vc_fail_memory(err);
-	if (vc_points_like(points, plan, kernel, rows, 0, rows->n, arena, err))
+	if (vc_points_like(points, plan, kernel, rows, 0, rows->n, arena, err) < 0)
 		return -1;
 	if (!thin_features_cancel(points))
 		return 0;
@@ -197,7 +197,7 @@ int vc_points_open(struct vc_points *points, struct vc_feature_plan *plan,
 	return vc_points_like(points, plan, kernel, rows, 0, rows->n, arena, err);
 }
 
-int vc_points_centre(struct vc_points *points, struct vc_arena *arena, struct vc_err *err)
+int vc_points_centre(struct vc_kernel_points *points, struct vc_arena *arena, struct vc_err *err)
 {
 	const size_t n = points->common.n, full = points->common.dense;
 	const double *x = points->common.x;

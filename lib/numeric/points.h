@@ -17,7 +17,7 @@ struct vc_feature_plan {
 };
 
 /* All memory comes from an arena, or is borrowed from the rows. */
-struct vc_points {
+struct vc_kernel_points {
 	struct vc_kernel kernel;
 	struct vc_rows
 	        common; /* the full features as its dense part, the thin as its sparse part */
@@ -32,17 +32,17 @@ struct vc_points {
 };
 
 /* Plan for `rows`, and arrange them by that plan. */
-int vc_points_open(struct vc_points *points, struct vc_feature_plan *plan,
+int vc_points_open(struct vc_kernel_points *points, struct vc_feature_plan *plan,
                    const struct vc_kernel *kernel, const struct vc_rows *rows,
                    struct vc_arena *arena, struct vc_err *err);
 
 /* Arrange `count` rows, from `first` on, by a plan that was made for others. */
-int vc_points_like(struct vc_points *points, const struct vc_feature_plan *plan,
+int vc_points_like(struct vc_kernel_points *points, const struct vc_feature_plan *plan,
                    const struct vc_kernel *kernel, const struct vc_rows *rows, size_t first,
                    size_t count, struct vc_arena *arena, struct vc_err *err);
 
 /* Fill in the members for single precision. The kernel is rbf. */
-int vc_points_centre(struct vc_points *points, struct vc_arena *arena, struct vc_err *err);
+int vc_points_centre(struct vc_kernel_points *points, struct vc_arena *arena, struct vc_err *err);
 
 /* Where gamma times a squared length passes this, |u|^2 + |v|^2 - 2 u.v cancels too much. */
 #define VC_NORM_LIMIT 1024.0

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-double vc_sparse_meet(bool distance, const struct vc_rows *a, size_t i, const struct vc_rows *b,
-                      size_t j)
+double vc_sparse_compare(bool distance, const struct vc_rows *a, size_t i, const struct vc_rows *b,
+                         size_t j)
 {
 	size_t p = a->starts ? a->starts[i] : 0, q = b->starts ? b->starts[j] : 0;
 	const size_t p_end = a->starts ? a->starts[i + 1] : 0;
@@ -68,7 +68,7 @@ static void fill_lists(struct vc_postings *index, size_t slots)
 	}
 }
 
-int vc_postings_build(struct vc_postings *index, const struct vc_points *points,
+int vc_postings_build(struct vc_postings *index, const struct vc_kernel_points *points,
                       const uint32_t *which, size_t count, struct vc_err *err)
 {
 	const struct vc_rows *rare = &points->rare;
@@ -104,13 +104,13 @@ static void mend_distances(double *out, size_t stride, const struct vc_postings 
 		const double size = gamma * (norm + index->norms[r]);
 
 		if (size > 2 * VC_NORM_LIMIT && !(gamma * out[r * stride] > 750 + 1e-6 * size))
-			out[r * stride] = vc_sparse_meet(true, &index->points->rare,
-			                                 index->which[r], rare, i);
+			out[r * stride] = vc_sparse_compare(true, &index->points->rare,
+			                                    index->which[r], rare, i);
 	}
 }
 
-void vc_postings_meet(double *out, size_t stride, const struct vc_postings *index,
-                      const struct vc_rows *rare, size_t i)
+void vc_postings_compare(double *out, size_t stride, const struct vc_postings *index,
+                         const struct vc_rows *rare, size_t i)
 {
 	const struct vc_kernel *kernel = &index->points->kernel;
 	const bool distance = kernel->kind == VC_KERNEL_RBF;

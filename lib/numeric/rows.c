@@ -1,5 +1,6 @@
 #include "numeric/rows.h"
 #include "base/mem.h"
+#include "base/rng.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,6 +52,75 @@ double vc_rows_dot(const struct vc_rows *rows, size_t i, const double *w)
 		for (size_t p = rows->starts[i]; p < rows->starts[i + 1]; p++)
 			sum += rows->values[p] * w[rows->dense + rows->keys[p]];
 	return sum;
+}
+
+static uint64_t hash_cell(size_t feature, double value)
+{
+	uint64_t bits;
+
+	memcpy(&bits, &value, sizeof bits);
+	bits = (bits ^ bits >> 32 ^ feature << 12) * 0x9e3779b97f4a7c15U;
+	return value == 0 ? 0 : bits ^ bits >> 29;
+}
+
+static uint64_t hash_row(const struct vc_rows *rows, size_t i)
+{
+	uint64_t hash = 0;
+
+	for (size_t j = 0; j < rows->dense; j++)
+		hash += hash_cell(j, rows->x[i * rows->dense + j]);
+	if (rows->starts)
+		for (size_t p = rows->starts[i]; p < rows->starts[i + 1]; p++)
+			hash += hash_cell(rows->dense + rows->keys[p], rows->values[p]);
+	return hash;
+}
+
+static size_t skip_zeros(const struct vc_rows *rows, size_t p, size_t end)
+{
+	while (p < end && rows->values[p] == 0)
+		p++;
+	return p;
+}
+
+static bool equal_rows(const struct vc_rows *rows, size_t a, size_t b)
+{
+	for (size_t j = 0; j < rows->dense; j++)
+		if (rows->x[a * rows->dense + j] != rows->x[b * rows->dense + j])
+			return false;
+	if (!rows->starts)
+		return true;
+	const size_t p_end = rows->starts[a + 1], q_end = rows->starts[b + 1];
+
+	for (size_t p = rows->starts[a], q = rows->starts[b];; p++, q++) {
+		p = skip_zeros(rows, p, p_end);
+		q = skip_zeros(rows, q, q_end);
+		if (p == p_end || q == q_end)
+			return p == p_end && q == q_end;
+		if (rows->keys[p] != rows->keys[q] || rows->values[p] != rows->values[q])
+			return false;
+	}
+}
+
+int vc_rows_find_twins(uint32_t *twin, const struct vc_rows *rows, struct vc_err *err)
+{
+	size_t slots = 2;
+	uint32_t *table; /* 1 + a row, or 0 */
+
+	while (slots < 3 * rows->n)
+		slots *= 2;
+	if (!VC_NEW(table, slots))
+		return vc_fail_memory(err);
+	for (uint32_t i = 0; i < rows->n; i++) {
+		size_t slot = vc_mix(hash_row(rows, i)) & (slots - 1);
+
+		while (table[slot] && !equal_rows(rows, table[slot] - 1, i))
+			slot = (slot + 1) & (slots - 1);
+		if (!table[slot])
+			table[slot] = i + 1;
+		twin[i] = table[slot] - 1;
+	}
+	free(table);
+	return 0;
 }
 
 void vc_rows_free(struct vc_rows *rows)

@@ -22,5 +22,8 @@ int vc_rows_pick(struct vc_rows *out, const struct vc_rows *rows, const uint32_t
 /* The product of row i with `w`, which has dense + sparse entries, summed in feature order. */
 double vc_rows_dot(const struct vc_rows *rows, size_t i, const double *w);
 
+/* twin[i] = the first row that is equal to row i. Linear time. */
+int vc_rows_find_twins(uint32_t *twin, const struct vc_rows *rows, struct vc_err *err);
+
 void vc_rows_free(struct vc_rows *rows);
 #endif

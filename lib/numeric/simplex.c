@@ -13,7 +13,7 @@ int vc_simplex_open(struct vc_simplex *simplex, struct vc_exact *exact, size_t w
 	    !VC_TAKE(&exact->arena, simplex->basis, width + 1) ||
 	    !VC_TAKE(&exact->arena, simplex->conflict, width + 1))
 		return vc_fail_memory(err);
-	if (vc_integer_matrix_open(exact, &simplex->inverse, width + 2, width + 1, err))
+	if (vc_integer_matrix_open(exact, &simplex->inverse, width + 2, width + 1, err) < 0)
 		return -1;
 	simplex->v = vc_integer_row(&simplex->inverse, width + 1);
 	return 0;

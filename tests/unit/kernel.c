@@ -169,7 +169,7 @@ static void compare_tiles(const struct vc_simd_ops *ops, const struct vc_rows *r
 {
 	enum { COUNT = 29 };
 	struct vc_feature_plan plan;
-	struct vc_points points;
+	struct vc_kernel_points points;
 	uint32_t which[VC_WIDTH_MAX];
 	double sums[VC_WIDTH_MAX] = {0}, stored[VC_WIDTH_MAX] = {0};
 	void *kept[COUNT];
@@ -190,10 +190,10 @@ static void compare_tiles(const struct vc_simd_ops *ops, const struct vc_rows *r
 		kept[r] = values + r * ops->width * ops->cell_size;
 	}
 	ops->pack_panel(panel, &points, which, ops->width);
-	const struct vc_meeting meeting = {&sources, which, COUNT, panel, NULL, 0};
+	const struct vc_kernel_block block = {&sources, which, COUNT, panel, NULL, 0};
 
-	ops->values(values, ops->width, &meeting);
-	ops->sums(sums, weights, &meeting);
+	ops->values(values, ops->width, &block);
+	ops->sums(sums, weights, &block);
 	ops->stored_sums(stored, weights, kept, 0, COUNT);
 	for (size_t c = 0; c < ops->width; c++) {
 		double sum = 0;

@@ -1,6 +1,6 @@
 /* The kernel solver against the optimality conditions, checked by the plain formulas. */
+#include "learn/svm/kernel/kernel_solver.h"
 #include "check.h"
-#include "learn/svm/solver.h"
 #include "numeric/simd/level.h"
 #include "sample_rows.h"
 #include <string.h>

@@ -3,6 +3,8 @@
 #include "base/rng.h"
 #include "check.h"
 #include "learn/svm/calibrate.h"
+#include "learn/svm/kernel/kernel_solver.h"
+#include "learn/svm/linear/linear_solver.h"
 #include "learn/svm/xi_alpha.h"
 
 enum { N = 120, D = 3 };
@@ -141,9 +143,9 @@ static void calibration_recovers_a_known_curve(void)
 	enum { COUNT = 20000 };
 	const struct vc_svm_curve curves[] = {{2, 0}, {6, 0}, {-2, 0}, {3, -2}};
 	struct vc_rng rng = vc_rng_seed(3, "test");
-	struct vc_svm_outing *outings;
+	struct vc_svm_probe *probes;
 
-	REQUIRE(VC_NEW(outings, COUNT));
+	REQUIRE(VC_NEW(probes, COUNT));
 	for (size_t c = 0; c < VC_COUNT(curves); c++) {
 		const struct vc_svm_curve curve = curves[c];
 
@@ -151,15 +153,15 @@ static void calibration_recovers_a_known_curve(void)
 			const double f = vc_rng_normal(&rng);
 			const double p = 1 / (1 + exp(-curve.slope * f - curve.shift));
 
-			outings[i] = (struct vc_svm_outing){f, 1, vc_rng_uniform(&rng) < p};
+			probes[i] = (struct vc_svm_probe){f, 1, vc_rng_uniform(&rng) < p};
 		}
-		const struct vc_svm_curve found = vc_svm_calibrate(outings, COUNT);
+		const struct vc_svm_curve found = vc_svm_calibrate(probes, COUNT);
 
 		CHECK(found.slope > 0);
 		CHECK_NEAR(found.slope, fmax(curve.slope, 0), 0.05 * fabs(curve.slope));
 		CHECK_NEAR(found.shift, curve.shift, 0.1); /* about four standard errors */
 	}
-	free(outings);
+	free(probes);
 }
 
 int main(void)

@@ -2,7 +2,7 @@
  * its optimum. */
 #include "base/rng.h"
 #include "check.h"
-#include "learn/svm/solver.h"
+#include "learn/svm/linear/linear_solver.h"
 
 enum column_kind { NORMAL, SMALL_INTEGER, RARE, WILD_SCALE, OFFSET, COPY, COLUMN_KINDS };
 

@@ -1,5 +1,5 @@
-/* Conjugate gradients, for sparse tables too large to factor. A step takes time in proportion to
- * the non-zero cells; sparse features are centred only in effect. */
+/* Conjugate gradients (Hestenes and Stiefel 1952), for sparse tables too large to factor. A step
+ * takes time in proportion to the non-zero cells; sparse features are centred only in effect. */
 #include "learn/ridge/problem.h"
 #include "numeric/vector.h"
 #include <math.h>
@@ -8,20 +8,20 @@
 enum { STEPS_MAX = 10000 };
 static const double TOLERANCE = 1e-8; /* of the residual, against the right-hand side */
 
-struct outcome {
+struct ridge_outcome {
 	bool converged;
 	double norm2;
 };
 
-struct job {
+struct ridge_job {
 	const struct vc_ridge_problem *problem;
 	struct vc_rows rows;
 	bool dual;
-	struct outcome *outcomes; /* for each lambda and target */
+	struct ridge_outcome *outcomes; /* for each lambda and target */
 };
 
-struct iteration {
-	const struct job *job;
+struct ridge_iteration {
+	const struct ridge_job *job;
 	double lambda;
 	size_t m;
 	double *x, *residual, *direction, *image, *scale;
@@ -46,7 +46,7 @@ static void multiply_rows(double *out, const struct vc_rows *rows, const double 
 }
 
 /* image = (A + lambda I) direction. On a centred vector, X' needs no centring of its own. */
-static void apply(const struct iteration *it)
+static void apply(const struct ridge_iteration *it)
 {
 	const struct vc_rows *const rows = &it->job->rows;
 
@@ -60,7 +60,7 @@ static void apply(const struct iteration *it)
 	vc_vector_add(it->image, it->lambda, it->direction, it->m);
 }
 
-static double scaled_square(const struct iteration *it)
+static double scaled_square(const struct ridge_iteration *it)
 {
 	double sum = 0;
 
@@ -69,7 +69,7 @@ static double scaled_square(const struct iteration *it)
 	return sum;
 }
 
-static bool converge(const struct iteration *it)
+static bool converge(const struct ridge_iteration *it)
 {
 	double square = scaled_square(it), last = INFINITY;
 	const double start = square, goal = start * TOLERANCE * TOLERANCE;
@@ -93,9 +93,10 @@ static bool converge(const struct iteration *it)
 	return square <= goal;
 }
 
-static struct outcome solve(const struct iteration *it, struct vc_machine *machine, size_t target)
+static struct ridge_outcome solve(const struct ridge_iteration *it, struct vc_machine *machine,
+                                  size_t target)
 {
-	const struct job *const job = it->job;
+	const struct ridge_job *const job = it->job;
 	const struct vc_ridge_problem *const problem = job->problem;
 	double *const y = job->dual ? it->residual : it->other;
 
@@ -115,18 +116,18 @@ static struct outcome solve(const struct iteration *it, struct vc_machine *machi
 	else
 		memcpy(machine->w, it->x, it->m * sizeof *it->x);
 	vc_ridge_set_bias(machine, target, problem);
-	return (struct outcome){converged,
-	                        vc_vector_dot(machine->w, machine->w, problem->features)};
+	return (struct ridge_outcome){converged,
+	                              vc_vector_dot(machine->w, machine->w, problem->features)};
 }
 
 static int solve_one(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct job *const job = context;
+	const struct ridge_job *const job = context;
 	const struct vc_ridge_problem *const problem = job->problem;
 	const size_t setting = index / problem->targets, target = index % problem->targets;
-	struct iteration it = {.job = job,
-	                       .lambda = problem->lambdas[setting],
-	                       .m = job->dual ? problem->n : problem->features};
+	struct ridge_iteration it = {.job = job,
+	                             .lambda = problem->lambdas[setting],
+	                             .m = job->dual ? problem->n : problem->features};
 	struct vc_arena arena = {0};
 	const bool ready = VC_TAKE(&arena, it.x, it.m) && VC_TAKE(&arena, it.residual, it.m) &&
 	                   VC_TAKE(&arena, it.direction, it.m) && VC_TAKE(&arena, it.image, it.m) &&
@@ -143,13 +144,13 @@ static int solve_one(void *context, size_t index, size_t worker, struct vc_err *
 	return isfinite(job->outcomes[index].norm2) ? 0 : vc_ridge_overflow(problem, err);
 }
 
-static void put_outcomes(const struct job *job)
+static void put_outcomes(const struct ridge_job *job)
 {
 	const struct vc_ridge_problem *const problem = job->problem;
 	bool all = true;
 
 	for (size_t s = 0; s < problem->count; s++) {
-		struct outcome sum = {.converged = true};
+		struct ridge_outcome sum = {.converged = true};
 
 		for (size_t t = 0; t < problem->targets; t++) {
 			sum.converged &= job->outcomes[s * problem->targets + t].converged;
@@ -168,8 +169,8 @@ int vc_ridge_iterate(const struct vc_ridge_problem *problem, struct vc_err *err)
 {
 	const size_t count = problem->count * problem->targets;
 	/* Only the primal is scaled feature by feature, which dense columns may need. */
-	struct job job = {.problem = problem,
-	                  .dual = problem->n < problem->features && problem->dense == 0};
+	struct ridge_job job = {.problem = problem,
+	                        .dual = problem->n < problem->features && problem->dense == 0};
 	struct vc_arena arena = {0};
 	int result = VC_TAKE(&arena, job.outcomes, count)
 	                     ? vc_ridge_centred_rows(&job.rows, problem, err)

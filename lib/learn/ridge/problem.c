@@ -25,14 +25,14 @@ static void find_moments(double *mean, double *spread, const double *values, siz
 	                    0));
 }
 
-struct survey {
+struct ridge_survey {
 	struct vc_ridge_problem *problem;
 	size_t *offsets; /* each column's first feature */
 };
 
 static int survey_column(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct survey *const survey = context;
+	const struct ridge_survey *const survey = context;
 	const struct vc_ridge_problem *const problem = survey->problem;
 	const struct vc_column *const column = &problem->task->data->x[index];
 	const size_t at = survey->offsets[index];
@@ -45,9 +45,7 @@ static int survey_column(void *context, size_t index, size_t worker, struct vc_e
 	const struct vc_sparse_view cells = {problem->n, column->levels->count, column->starts,
 	                                     column->codes, column->values};
 
-	return vc_sparse_moments(problem->means + at, problem->spread + at, &cells)
-	               ? 0
-	               : vc_fail_memory(err);
+	return vc_sparse_moments(problem->means + at, problem->spread + at, &cells, err);
 }
 
 int vc_ridge_describe(struct vc_ridge_problem *problem, const struct vc_task *task,
@@ -56,7 +54,7 @@ int vc_ridge_describe(struct vc_ridge_problem *problem, const struct vc_task *ta
 	const struct vc_data *const data = task->data;
 	const size_t classes = vc_class_count(&data->target);
 	struct vc_arena *const arena = &problem->arena;
-	struct survey survey = {.problem = problem};
+	struct ridge_survey survey = {.problem = problem};
 	double spread = 0;
 
 	*problem = (struct vc_ridge_problem){.task = task,
@@ -100,12 +98,12 @@ int vc_ridge_centred_rows(struct vc_rows *rows, const struct vc_ridge_problem *p
 		return -1;
 	for (size_t i = 0; rows->dense > 0 && i < rows->n; i++)
 		vc_vector_add(rows->x + i * rows->dense, -1, problem->means, rows->dense);
-	const bool found = vc_offsets_find(&offsets, rows, &arena);
+	const int result = vc_offsets_find(&offsets, rows, &arena, err);
 
-	if (found)
+	if (result == 0)
 		vc_offsets_subtract(rows, &offsets);
 	vc_arena_free(&arena);
-	return found ? 0 : vc_fail_memory(err);
+	return result;
 }
 
 void vc_ridge_combine(double *w, const struct vc_rows *rows, const double *a, size_t stride)

@@ -21,7 +21,7 @@ struct vc_ridge_problem {
 	struct vc_arena arena;
 };
 
-/* Fill in all that precedes `kernel`. The caller frees the arena, also after a failure. */
+/* Fill in all that precedes `kernel`.  */
 int vc_ridge_describe(struct vc_ridge_problem *problem, const struct vc_task *task,
                       struct vc_err *err);
 

@@ -1,4 +1,5 @@
-/* Settings, the choice of a method, and the models that it fills in. */
+/* Ridge regression (Hoerl and Kennard 1970): settings, the choice of a method, and the models that
+ * it fills in. */
 #include "learn/ridge/ridge.h"
 #include "learn/kernel_class.h"
 #include "learn/ridge/problem.h"
@@ -77,7 +78,7 @@ static int start_model(struct vc_model *model, const struct vc_ridge_problem *pr
                        struct vc_err *err)
 {
 	const struct vc_data *const data = problem->task->data;
-	const bool linear = model->form == VC_LINEAR;
+	const bool linear = problem->kernel.kind == VC_KERNEL_LINEAR;
 
 	model->kernel = problem->kernel;
 	model->rule = !data->labels ? VC_VALUE : problem->targets == 1 ? VC_VOTE : VC_LARGEST;
@@ -110,10 +111,11 @@ static int fit_kernel(struct vc_ridge_problem *problem, enum method method, stru
 	        problem->kernel.kind == VC_KERNEL_LINEAR ? VC_LINEAR : VC_EXPANSION;
 
 	for (size_t s = 0; s < problem->count; s++) {
-		struct vc_fit *const fit =
-		        vc_fits_add(fits, "ridge", form, problem->task->data, err);
+		struct vc_fit *fit;
 
-		if (!fit || start_model(&fit->model, problem, err) < 0)
+		if (vc_fits_append(&fit, fits, "ridge", form, problem->task->data, err) < 0)
+			return -1;
+		if (start_model(&fit->model, problem, err) < 0)
 			return -1;
 		vc_put_number(&fit->params, "lambda", problem->lambdas[s]);
 		vc_put_kernel(&fit->params, &problem->kernel);

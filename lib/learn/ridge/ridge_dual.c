@@ -1,6 +1,7 @@
-/* The dual form: (K + lambda I) a = y, with K centred in its rows and columns, and y centred.
- * Centring makes K singular along the vector of ones. No solution has a part along it, so that
- * eigenvalue is lifted to a typical size, and its share is taken out of the inverse again. */
+/* The dual form (Saunders, Gammerman and Vovk 1998): (K + lambda I) a = y, with K centred in its
+ * rows and columns, and y centred. Centring makes K singular along the vector of ones. No solution
+ * has a part along it, so that eigenvalue is lifted to a typical size, and its share is taken out
+ * of the inverse again. */
 #include "learn/ridge/problem.h"
 #include "numeric/matrix.h"
 #include "numeric/vector.h"
@@ -8,7 +9,7 @@
 
 enum { STRIPE = 48 };
 
-struct dual {
+struct ridge_dual {
 	struct vc_ridge_system system;
 	struct vc_rows rows; /* centred for the linear kernel */
 	struct vc_basis *basis;
@@ -30,8 +31,8 @@ static void leave_out(const struct vc_ridge_system *self, double *forms, double 
                       size_t count)
 {
 	const size_t targets = self->problem->targets;
-	const double lifted =
-	        1 / ((double)self->m * (((const struct dual *)self)->lift + solution->lambda));
+	const double lifted = 1 / ((double)self->m *
+	                           (((const struct ridge_dual *)self)->lift + solution->lambda));
 
 	(void)z;
 	for (size_t i = 0; i < count; i++) {
@@ -45,8 +46,8 @@ static void leave_out(const struct vc_ridge_system *self, double *forms, double 
 }
 
 /* |w|^2 = a'Ka = a'(y - lambda a). */
-static double store_expansion(struct vc_machine *machine, const struct dual *dual, size_t target,
-                              const struct vc_ridge_solution *solution)
+static double store_expansion(struct vc_machine *machine, const struct ridge_dual *dual,
+                              size_t target, const struct vc_ridge_solution *solution)
 {
 	const struct vc_ridge_problem *const problem = dual->system.problem;
 	double norm2 = 0;
@@ -76,7 +77,7 @@ static void balance(double *a, size_t n, size_t stride)
 static double store(const struct vc_ridge_system *self, struct vc_fit *fit,
                     const struct vc_ridge_solution *solution)
 {
-	const struct dual *const dual = (const struct dual *)self;
+	const struct ridge_dual *const dual = (const struct ridge_dual *)self;
 	const struct vc_ridge_problem *const problem = self->problem;
 	double norm2 = 0;
 
@@ -84,7 +85,7 @@ static double store(const struct vc_ridge_system *self, struct vc_fit *fit,
 		struct vc_machine *const machine = &fit->model.machines[t];
 
 		balance(solution->x + t, problem->n, problem->targets);
-		if (fit->model.form == VC_EXPANSION) {
+		if (problem->kernel.kind != VC_KERNEL_LINEAR) {
 			norm2 += store_expansion(machine, dual, t, solution);
 			continue;
 		}
@@ -97,7 +98,7 @@ static double store(const struct vc_ridge_system *self, struct vc_fit *fit,
 
 static int fill_stripe(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct dual *const dual = context;
+	const struct ridge_dual *const dual = context;
 	const struct vc_rows *const rows = &dual->rows;
 	const size_t n = rows->n, first = index * STRIPE, count = vc_min_size(STRIPE, n - first);
 	double *const stripe = dual->system.a + first * n;
@@ -121,7 +122,7 @@ static int fill_stripe(void *context, size_t index, size_t worker, struct vc_err
 	return 0;
 }
 
-static void centre(struct dual *dual)
+static void centre(struct ridge_dual *dual)
 {
 	const size_t n = dual->system.m;
 	double *const k = dual->system.a;
@@ -138,7 +139,7 @@ static void centre(struct dual *dual)
 			                (dual->row_means[i] + dual->row_means[j]);
 }
 
-static int form_and_solve(struct dual *dual, struct vc_arena *arena, struct vc_err *err)
+static int form_and_solve(struct ridge_dual *dual, struct vc_arena *arena, struct vc_err *err)
 {
 	struct vc_ridge_system *const system = &dual->system;
 	const struct vc_ridge_problem *const problem = system->problem;
@@ -166,11 +167,11 @@ static int form_and_solve(struct dual *dual, struct vc_arena *arena, struct vc_e
 
 int vc_ridge_dual(const struct vc_ridge_problem *problem, struct vc_err *err)
 {
-	struct dual dual = {.system = {.problem = problem,
-	                               .m = problem->n,
-	                               .load = load,
-	                               .leave_out = leave_out,
-	                               .store = store}};
+	struct ridge_dual dual = {.system = {.problem = problem,
+	                                     .m = problem->n,
+	                                     .load = load,
+	                                     .leave_out = leave_out,
+	                                     .store = store}};
 	struct vc_arena arena = {0};
 	const int result = form_and_solve(&dual, &arena, err);
 

@@ -12,7 +12,7 @@ enum { R = VC_RIDGE_BLOCK, STRIPE = 384, SLABS = 16 };
 /* A row whose leverage is nearer 1 than this cannot be predicted from the others. */
 static const double LEAST_SLACK = 1e-10;
 
-struct primal {
+struct ridge_primal {
 	struct vc_ridge_system system;
 	uint32_t *place; /* of each feature among the unknowns, which go from widest to narrowest */
 	size_t side;     /* of the products: the unknowns, then the targets */
@@ -21,8 +21,8 @@ struct primal {
 	double *blocks; /* one for each worker */
 };
 
-static void load_sparse(double *z, const struct primal *primal, const struct vc_column *column,
-                        size_t offset, size_t first, size_t count)
+static void load_sparse(double *z, const struct ridge_primal *primal,
+                        const struct vc_column *column, size_t offset, size_t first, size_t count)
 {
 	const uint32_t *const place = primal->place + offset;
 
@@ -36,7 +36,7 @@ static void load_sparse(double *z, const struct primal *primal, const struct vc_
 
 static void load(const struct vc_ridge_system *self, double *z, size_t first, size_t count)
 {
-	const struct primal *const primal = (const struct primal *)self;
+	const struct ridge_primal *const primal = (const struct ridge_primal *)self;
 	const struct vc_data *const data = self->problem->task->data;
 
 	for (size_t j = 0, dense = 0, sparse = self->problem->dense; j < data->d; j++) {
@@ -84,7 +84,7 @@ static void leave_out(const struct vc_ridge_system *self, double *forms, double 
 static double store(const struct vc_ridge_system *self, struct vc_fit *fit,
                     const struct vc_ridge_solution *solution)
 {
-	const uint32_t *const place = ((const struct primal *)self)->place;
+	const uint32_t *const place = ((const struct ridge_primal *)self)->place;
 	const size_t targets = self->problem->targets;
 
 	for (size_t t = 0; t < targets; t++) {
@@ -98,7 +98,7 @@ static double store(const struct vc_ridge_system *self, struct vc_fit *fit,
 /* One stripe of the lower triangle of the products, over one slab of rows. */
 static int multiply(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct primal *const primal = context;
+	const struct ridge_primal *const primal = context;
 	const struct vc_ridge_problem *const problem = primal->system.problem;
 	const size_t side = primal->side, slab = index % primal->slabs,
 	             top = index / primal->slabs * STRIPE;
@@ -122,7 +122,7 @@ static int multiply(void *context, size_t index, size_t worker, struct vc_err *e
 }
 
 /* Add up the slabs, and pack X'X into the front of the same memory. */
-static void collect(struct primal *primal)
+static void collect(struct ridge_primal *primal)
 {
 	struct vc_ridge_system *const system = &primal->system;
 	const size_t m = system->m, side = primal->side, targets = side - m;
@@ -140,7 +140,7 @@ static void collect(struct primal *primal)
 			a[j * m + i] = a[i * m + j];
 }
 
-static int order_unknowns(struct primal *primal, struct vc_arena *arena, struct vc_err *err)
+static int order_unknowns(struct ridge_primal *primal, struct vc_arena *arena, struct vc_err *err)
 {
 	const struct vc_ridge_problem *const problem = primal->system.problem;
 	const struct vc_data *const data = problem->task->data;
@@ -166,7 +166,7 @@ static int order_unknowns(struct primal *primal, struct vc_arena *arena, struct 
 	return 0;
 }
 
-static int form_and_solve(struct primal *primal, struct vc_arena *arena, struct vc_err *err)
+static int form_and_solve(struct ridge_primal *primal, struct vc_arena *arena, struct vc_err *err)
 {
 	const struct vc_ridge_problem *const problem = primal->system.problem;
 	const struct vc_run *const run = problem->task->run;
@@ -176,8 +176,9 @@ static int form_and_solve(struct primal *primal, struct vc_arena *arena, struct 
 	    !VC_TAKE(arena, primal->blocks, vc_workers(run) * side * R) ||
 	    !VC_TAKE(arena, primal->system.b, problem->features * problem->targets))
 		return vc_fail_memory(err);
-	if (order_unknowns(primal, arena, err) < 0 ||
-	    vc_parallel(run, primal->slabs * ((side + STRIPE - 1) / STRIPE), multiply, primal,
+	if (order_unknowns(primal, arena, err) < 0)
+		return -1;
+	if (vc_parallel(run, primal->slabs * ((side + STRIPE - 1) / STRIPE), multiply, primal,
 	                err) < 0)
 		return -1;
 	collect(primal);
@@ -187,7 +188,7 @@ static int form_and_solve(struct primal *primal, struct vc_arena *arena, struct 
 int vc_ridge_primal(const struct vc_ridge_problem *problem, struct vc_err *err)
 {
 	const size_t side = problem->features + problem->targets;
-	struct primal primal = {
+	struct ridge_primal primal = {
 	        .system = {.problem = problem,
 	                   .m = problem->features,
 	                   .load = load,

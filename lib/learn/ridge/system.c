@@ -1,4 +1,5 @@
-/* A whole list of lambdas, and the exact leave-one-out error of each, from one reduction. */
+/* A whole list of lambdas, and the exact leave-one-out error of each, from one reduction.
+ * A row's residual when it is left out is its residual over 1 less its leverage (Allen 1974). */
 #include "base/number.h"
 #include "learn/kernel_class.h"
 #include "learn/ridge/problem.h"
@@ -9,22 +10,22 @@
 /* Lambdas whose factors are held at once, and which share one pass over the rows. */
 enum { GROUP = 32, R = VC_RIDGE_BLOCK };
 
-struct tally {
+struct ridge_tally {
 	double dof, loss;
 };
 
-struct scratch {
+struct ridge_scratch {
 	double *z, *rotated, *u, *residuals, *spare;
 };
 
-struct pass {
+struct ridge_pass {
 	const struct vc_ridge_system *system;
 	struct vc_band band;
 	size_t blocks;
-	struct scratch *scratch; /* for each worker */
+	struct ridge_scratch *scratch; /* for each worker */
 	struct vc_ridge_solution solutions[GROUP];
 	size_t count;
-	struct tally *tallies; /* blocks x count */
+	struct ridge_tally *tallies; /* blocks x count */
 };
 
 static int singular(const struct vc_ridge_system *system, const struct vc_ridge_solution *solution,
@@ -51,12 +52,12 @@ static int singular(const struct vc_ridge_system *system, const struct vc_ridge_
 }
 
 /* system->b has been rotated already. */
-static int solve(struct vc_ridge_solution *solution, const struct pass *pass,
+static int solve(struct vc_ridge_solution *solution, const struct ridge_pass *pass,
                  struct vc_arena *arena, struct vc_err *err)
 {
 	const struct vc_ridge_system *const system = pass->system;
 	const size_t width = system->problem->targets;
-	const struct scratch *const scratch = pass->scratch;
+	const struct ridge_scratch *const scratch = pass->scratch;
 
 	if (!VC_TAKE(arena, solution->x, system->m * width))
 		return vc_fail_memory(err);
@@ -101,10 +102,10 @@ static void add_squares(double *restrict sums, const double *restrict u, size_t 
 
 static int leave_out_block(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct pass *const pass = context;
+	const struct ridge_pass *const pass = context;
 	const struct vc_ridge_system *const system = pass->system;
 	const struct vc_ridge_problem *const problem = system->problem;
-	const struct scratch *const scratch = &pass->scratch[worker];
+	const struct ridge_scratch *const scratch = &pass->scratch[worker];
 	const size_t first = index * R, count = vc_min_size(R, problem->n - first),
 	             bytes = system->m * count * sizeof(double);
 	double *const rotated = pass->band.panels > 0 ? scratch->rotated : scratch->z;
@@ -119,7 +120,7 @@ static int leave_out_block(void *context, size_t index, size_t worker, struct vc
 		vc_band_rotate(memcpy(rotated, scratch->z, bytes), count, &pass->band, false,
 		               scratch->spare);
 	for (size_t s = 0; s < pass->count; s++) {
-		struct tally tally = {0};
+		struct ridge_tally tally = {0};
 		double forms[R] = {0};
 
 		vc_band_forward(scratch->u, rotated, count, &pass->solutions[s].factor);
@@ -136,9 +137,9 @@ static int leave_out_block(void *context, size_t index, size_t worker, struct vc
 	return 0;
 }
 
-static void put_tallies(struct vc_fit *fit, const struct pass *pass, size_t s)
+static void put_tallies(struct vc_fit *fit, const struct ridge_pass *pass, size_t s)
 {
-	struct tally sum = {0};
+	struct ridge_tally sum = {0};
 
 	for (size_t block = 0; block < pass->blocks; block++) {
 		sum.dof += pass->tallies[block * pass->count + s].dof;
@@ -150,7 +151,8 @@ static void put_tallies(struct vc_fit *fit, const struct pass *pass, size_t s)
 	vc_put_number(&fit->evidence, "loo", sum.loss / (double)pass->system->problem->n);
 }
 
-static int solve_group(struct pass *pass, size_t first, struct vc_arena *arena, struct vc_err *err)
+static int solve_group(struct ridge_pass *pass, size_t first, struct vc_arena *arena,
+                       struct vc_err *err)
 {
 	const struct vc_ridge_system *const system = pass->system;
 	const struct vc_ridge_problem *const problem = system->problem;
@@ -179,7 +181,7 @@ static int solve_group(struct pass *pass, size_t first, struct vc_arena *arena, 
 	return 0;
 }
 
-static int prepare(struct pass *pass, struct vc_arena *arena, struct vc_err *err)
+static int prepare(struct ridge_pass *pass, struct vc_arena *arena, struct vc_err *err)
 {
 	const struct vc_ridge_system *const system = pass->system;
 	const struct vc_ridge_problem *const problem = system->problem;
@@ -210,7 +212,7 @@ static int prepare(struct pass *pass, struct vc_arena *arena, struct vc_err *err
 
 int vc_ridge_solve_system(const struct vc_ridge_system *system, struct vc_err *err)
 {
-	struct pass pass = {.system = system, .blocks = (system->problem->n + R - 1) / R};
+	struct ridge_pass pass = {.system = system, .blocks = (system->problem->n + R - 1) / R};
 	struct vc_arena arena = {0};
 	int result = prepare(&pass, &arena, err);
 

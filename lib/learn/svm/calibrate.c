@@ -1,3 +1,5 @@
+/* Platt's scaling (1999): a logistic curve through held-out values, fitted by Newton's method with
+ * a line search, as Lin, Lin and Weng (2007) advise. */
 #include "learn/svm/calibrate.h"
 #include <math.h>
 
@@ -6,8 +8,8 @@ enum { STEPS_MAX = 100 };
 /* A machine that ranks no better than chance gets this slope, in units of its typical |f|. */
 #define FLATTEST 1e-3
 
-struct sample {
-	const struct vc_svm_outing *outings;
+struct platt_sample {
+	const struct vc_svm_probe *probes;
 	size_t count;
 	double target[2];
 	double least_slope;
@@ -18,19 +20,19 @@ struct loss {
 	double value, by_slope, by_shift, slope_slope, slope_shift, shift_shift;
 };
 
-static struct loss loss_at(const struct sample *sample, struct vc_svm_curve curve)
+static struct loss loss_at(const struct platt_sample *sample, struct vc_svm_curve curve)
 {
 	struct loss loss = {0};
 
 	for (size_t i = 0; i < sample->count; i++) {
-		const struct vc_svm_outing *outing = &sample->outings[i];
-		const double f = outing->f, target = sample->target[outing->positive];
+		const struct vc_svm_probe *probe = &sample->probes[i];
+		const double f = probe->f, target = sample->target[probe->positive];
 		const double z = curve.slope * f + curve.shift, small = exp(-fabs(z));
 		const double p = (z > 0 ? 1 : small) / (1 + small);
-		const double miss = outing->weight * (p - target),
-		             bend = outing->weight * p * (1 - p);
+		const double miss = probe->weight * (p - target),
+		             bend = probe->weight * p * (1 - p);
 
-		loss.value += outing->weight * (log1p(small) + (z > 0 ? 1 - target : -target) * z);
+		loss.value += probe->weight * (log1p(small) + (z > 0 ? 1 - target : -target) * z);
 		loss.by_slope += miss * f;
 		loss.by_shift += miss;
 		loss.slope_slope += bend * f * f;
@@ -58,7 +60,7 @@ static struct vc_svm_curve newton_step(const struct loss *at, bool flattest)
 }
 
 /* Newton's method, with each step halved until it is allowed and lowers the loss. */
-static struct vc_svm_curve descend(const struct sample *sample)
+static struct vc_svm_curve descend(const struct platt_sample *sample)
 {
 	struct vc_svm_curve curve = {sample->least_slope, 0};
 	struct loss at = loss_at(sample, curve);
@@ -87,18 +89,18 @@ static struct vc_svm_curve descend(const struct sample *sample)
 	return curve;
 }
 
-struct vc_svm_curve vc_svm_calibrate(const struct vc_svm_outing *outings, size_t count)
+struct vc_svm_curve vc_svm_calibrate(const struct vc_svm_probe *probes, size_t count)
 {
 	double positives = 0, size = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		positives += outings[i].positive;
-		size += fabs(outings[i].f) / (double)count;
+		positives += probes[i].positive;
+		size += fabs(probes[i].f) / (double)count;
 	}
 	if (!(size > 1e-100))
 		return (struct vc_svm_curve){1, 0};
-	const struct sample sample = {
-	        outings,
+	const struct platt_sample sample = {
+	        probes,
 	        count,
 	        {1 / ((double)count - positives + 2), (positives + 1) / (positives + 2)},
 	        FLATTEST / size};

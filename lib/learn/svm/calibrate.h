@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-struct vc_svm_outing {
+struct vc_svm_probe {
 	double f;      /* of a machine that was fitted without this row */
 	double weight; /* of the row's class */
 	bool positive;
@@ -17,5 +17,5 @@ struct vc_svm_curve {
 
 /* The likeliest curve with a slope above 0. Targets are drawn in from 0 and 1 by the rule of
  * succession, which keeps the slope finite on separable data. */
-struct vc_svm_curve vc_svm_calibrate(const struct vc_svm_outing *outings, size_t count);
+struct vc_svm_curve vc_svm_calibrate(const struct vc_svm_probe *probes, size_t count);
 #endif

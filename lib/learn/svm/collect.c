@@ -30,7 +30,7 @@ int vc_svm_collector_open(struct vc_svm_collector *collector, const struct vc_sv
 	VC_TAKE(&collector->arena, collector->tallies, rows->n);
 	VC_TAKE(&collector->arena, collector->picked, rows->n);
 	VC_TAKE(&collector->arena, collector->votes, largest_fold * plan->classes);
-	VC_TAKE(&collector->arena, collector->outings, plan->calibration_fold ? rows->n : 0);
+	VC_TAKE(&collector->arena, collector->probes, plan->calibration_fold ? rows->n : 0);
 	return collector->arena.failed ? vc_fail_memory(err) : 0;
 }
 
@@ -39,7 +39,7 @@ static int decide_rows(struct vc_predictions *out, const struct vc_model *model,
                        const uint32_t *rows, const double *f, size_t count, struct vc_err *err)
 {
 	for (size_t i = 0; i < count; i++)
-		if (vc_decide(out, rows[i], model, &f[i], err))
+		if (vc_decide(out, rows[i], model, &f[i], err) < 0)
 			return -1;
 	return 0;
 }
@@ -59,7 +59,7 @@ static int start_model(struct vc_svm_collector *collector, struct vc_err *err)
 	if (!VC_TAKE(&model->arena, model->machines, plan->pair_count))
 		return vc_fail_memory(err);
 	model->machine_count = plan->pair_count;
-	if (classes > 0 && vc_predictions_open(&fit->trained, n, classes, classes == 2, err))
+	if (classes > 0 && vc_predictions_open(&fit->trained, n, classes, classes == 2, err) < 0)
 		return -1;
 	if (plan->task->fold_count == 0)
 		return 0;
@@ -146,7 +146,7 @@ static int take_final(struct vc_svm_collector *collector, const struct vc_svm_pr
 	struct vc_svm_summary *summary = &collector->summary;
 	struct vc_fit *fit = current_fit(collector);
 
-	if (keep_machine(collector, problem, solution, err))
+	if (keep_machine(collector, problem, solution, err) < 0)
 		return -1;
 	tally_rows(collector, problem, solution);
 	if (!problem->regress)
@@ -157,7 +157,7 @@ static int take_final(struct vc_svm_collector *collector, const struct vc_svm_pr
 	if (collector->plan->classes != 2)
 		return 0;
 	if (vc_svm_gibbs(&summary->posterior, problem, solution, collector->geometry,
-	                 collector->rows, err))
+	                 collector->rows, err) < 0)
 		return -1;
 	return decide_rows(&fit->trained, &fit->model, problem->rows, solution->f, problem->n, err);
 }
@@ -175,7 +175,7 @@ static int finish_model(struct vc_svm_collector *collector, struct vc_err *err)
 		if (collector->tallies[i].support)
 			collector->picked[summary->support++] = i;
 	}
-	if (model->form == VC_LINEAR) {
+	if (collector->geometry->kernel.kind == VC_KERNEL_LINEAR) {
 		model->spread =
 		        copy_into(model, collector->geometry->spread, rows->dense + rows->sparse);
 		return model->spread ? 0 : vc_fail_memory(err);
@@ -227,8 +227,8 @@ static int finish_trained(struct vc_svm_collector *collector, struct vc_err *err
 	return doubtful > 0 ? predict_rows(fit, plan->task, collector->picked, doubtful, err) : 0;
 }
 
-static void take_outings(struct vc_svm_collector *collector, const struct vc_svm_problem *problem,
-                         const struct vc_svm_solution *solution)
+static void take_probes(struct vc_svm_collector *collector, const struct vc_svm_problem *problem,
+                        const struct vc_svm_solution *solution)
 {
 	const struct vc_task *task = collector->plan->task;
 	const uint32_t positive = collector->plan->pairs[collector->job.pair].positive;
@@ -236,7 +236,7 @@ static void take_outings(struct vc_svm_collector *collector, const struct vc_svm
 	for (size_t i = 0; i < problem->probe_count; i++) {
 		const uint32_t label = task->data->labels[problem->probes[i]];
 
-		collector->outings[collector->outing_count++] = (struct vc_svm_outing){
+		collector->probes[collector->probe_count++] = (struct vc_svm_probe){
 		        .f = solution->probe_f[i],
 		        .weight = task->class_weights ? task->class_weights[label] : 1,
 		        .positive = label == positive};
@@ -248,12 +248,12 @@ static void finish_calibration(struct vc_svm_collector *collector)
 {
 	struct vc_model *model = &current_fit(collector)->model;
 	const struct vc_svm_curve curve =
-	        vc_svm_calibrate(collector->outings, collector->outing_count);
+	        vc_svm_calibrate(collector->probes, collector->probe_count);
 
 	model->machines[collector->job.pair].slope = curve.slope;
 	model->machines[collector->job.pair].shift = curve.shift;
 	model->calibrated = true;
-	collector->outing_count = 0;
+	collector->probe_count = 0;
 }
 
 /* The scores are those of the uncalibrated machine, which rank the rows alike. */
@@ -314,7 +314,9 @@ int vc_svm_collector_flush(struct vc_svm_collector *collector, struct vc_err *er
 		count_votes(collector);
 	if (collector->job.purpose != VC_SVM_FINAL)
 		return 0;
-	if (finish_model(collector, err) || finish_trained(collector, err))
+	if (finish_model(collector, err) < 0)
+		return -1;
+	if (finish_trained(collector, err) < 0)
 		return -1;
 	vc_svm_put_evidence(current_fit(collector), &collector->summary, collector->geometry,
 	                    collector->plan->task);
@@ -331,7 +333,7 @@ int vc_svm_collect(struct vc_svm_collector *collector, const struct vc_svm_job *
                    const struct vc_svm_problem *problem, const struct vc_svm_solution *solution,
                    struct vc_err *err)
 {
-	if (!same_run(job, &collector->job) && vc_svm_collector_flush(collector, err))
+	if (!same_run(job, &collector->job) && vc_svm_collector_flush(collector, err) < 0)
 		return -1;
 	collector->job = *job;
 	collector->running = true;
@@ -340,10 +342,10 @@ int vc_svm_collect(struct vc_svm_collector *collector, const struct vc_svm_job *
 	if (job->purpose == VC_SVM_FOLD)
 		return take_fold(collector, problem, solution, err);
 	if (job->purpose == VC_SVM_CALIBRATION) {
-		take_outings(collector, problem, solution);
+		take_probes(collector, problem, solution);
 		return 0;
 	}
-	if (job->pair == 0 && start_model(collector, err))
+	if (job->pair == 0 && start_model(collector, err) < 0)
 		return -1;
 	return take_final(collector, problem, solution, err);
 }

@@ -17,13 +17,12 @@ struct vc_svm_collector {
 	struct vc_svm_tally *tallies; /* for each row */
 	uint32_t *picked;             /* room for a list of rows */
 	uint16_t *votes;              /* rows of the fold x classes */
-	struct vc_svm_outing *outings;
-	size_t outing_count;
+	struct vc_svm_probe *probes;
+	size_t probe_count;
 	struct vc_arena arena;
 };
 
-/* Borrows everything; `geometry` must describe the kernel of each run until that run is closed. The
- * caller frees collector->arena, also after a failure. */
+/* Borrows everything; `geometry` must describe the kernel of each run until that run is closed.  */
 int vc_svm_collector_open(struct vc_svm_collector *collector, const struct vc_svm_plan *plan,
                           const struct vc_rows *rows, const struct vc_svm_geometry *geometry,
                           struct vc_fits *fits, struct vc_err *err);

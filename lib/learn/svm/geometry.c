@@ -4,14 +4,13 @@
 #include "numeric/postings.h"
 #include "numeric/vector.h"
 #include <math.h>
-#include <stdlib.h>
 
 /* The search for the least ball takes as many steps as the budget, in cells read, pays for. */
 enum { BALL_BUDGET = 1 << 19, BALL_STEPS_MIN = 2, BALL_STEPS_MAX = 200 };
 enum { BLOCK_CELLS = 1 << 17, LANES = 4 };
 
 /* One pass over the rows, each compared with the row `pivot`. */
-struct sweep {
+struct ball_sweep {
 	const struct vc_rows *rows;
 	struct vc_svm_geometry *geometry;
 	size_t block; /* rows in one task */
@@ -57,7 +56,7 @@ static double from_product(const struct vc_kernel *kernel, double product)
 /* Leaves |x|^2 in `self`. */
 static int square_block(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct sweep *sweep = context;
+	const struct ball_sweep *sweep = context;
 	const struct vc_rows *rows = sweep->rows;
 	const size_t end = vc_min_size((index + 1) * sweep->block, rows->n);
 
@@ -72,16 +71,16 @@ static int square_block(void *context, size_t index, size_t worker, struct vc_er
 }
 
 /* From the sparse parts' product, unless they are so alike that it would leave few digits. */
-static double sparse_distance(const struct sweep *sweep, size_t i, double product)
+static double sparse_distance(const struct ball_sweep *sweep, size_t i, double product)
 {
 	const double squares = sparse_square(sweep->rows, i) + sweep->scattered_square;
 
 	if (squares - 2 * product >= 1e-3 * squares)
 		return squares - 2 * product;
-	return vc_sparse_meet(true, sweep->rows, i, sweep->rows, sweep->pivot);
+	return vc_sparse_compare(true, sweep->rows, i, sweep->rows, sweep->pivot);
 }
 
-static double distance_to_pivot(const struct sweep *sweep, size_t i)
+static double distance_to_pivot(const struct ball_sweep *sweep, size_t i)
 {
 	const struct vc_rows *rows = sweep->rows;
 	const struct vc_kernel *kernel = &sweep->geometry->kernel;
@@ -102,7 +101,7 @@ static double distance_to_pivot(const struct sweep *sweep, size_t i)
 
 static int distance_block(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct sweep *sweep = context;
+	const struct ball_sweep *sweep = context;
 	const size_t end = vc_min_size((index + 1) * sweep->block, sweep->rows->n);
 
 	(void)worker, (void)err;
@@ -111,12 +110,12 @@ static int distance_block(void *context, size_t index, size_t worker, struct vc_
 	return 0;
 }
 
-static size_t block_count(const struct sweep *sweep)
+static size_t block_count(const struct ball_sweep *sweep)
 {
 	return (sweep->rows->n + sweep->block - 1) / sweep->block;
 }
 
-static void scatter_pivot(struct sweep *sweep, double factor)
+static void scatter_pivot(struct ball_sweep *sweep, double factor)
 {
 	const struct vc_rows *rows = sweep->rows;
 
@@ -125,7 +124,7 @@ static void scatter_pivot(struct sweep *sweep, double factor)
 			sweep->scattered[rows->keys[p]] = factor * rows->values[p];
 }
 
-static int measure_distances(struct sweep *sweep, const struct vc_run *run, struct vc_err *err)
+static int measure_distances(struct ball_sweep *sweep, const struct vc_run *run, struct vc_err *err)
 {
 	sweep->scattered_square = sparse_square(sweep->rows, sweep->pivot);
 	scatter_pivot(sweep, 1);
@@ -138,7 +137,8 @@ static int measure_distances(struct sweep *sweep, const struct vc_run *run, stru
 /* The centre is a mixture of rows, which starts as row 0 and moves towards the farthest row (the
  * method of Frank and Wolfe). The mixture's variance is a lower bound on the least radius squared,
  * and each step is the one that raises it most. */
-static int enclose(struct sweep *sweep, size_t steps, const struct vc_run *run, struct vc_err *err)
+static int enclose(struct ball_sweep *sweep, size_t steps, const struct vc_run *run,
+                   struct vc_err *err)
 {
 	struct vc_svm_geometry *geometry = sweep->geometry;
 	double *from_centre, variance = 0, share = 1, least = geometry->largest;
@@ -150,7 +150,7 @@ static int enclose(struct sweep *sweep, size_t steps, const struct vc_run *run, 
 	for (size_t step = 0; step <= steps; step++) {
 		const double moved = share * (1 - share) * from_centre[sweep->pivot];
 
-		if (measure_distances(sweep, run, err))
+		if (measure_distances(sweep, run, err) < 0)
 			return -1;
 		variance = (1 - share) * variance + moved;
 		for (size_t i = 0; i < sweep->rows->n; i++)
@@ -170,7 +170,7 @@ static int enclose(struct sweep *sweep, size_t steps, const struct vc_run *run, 
 	return 0;
 }
 
-static int measure_selves(struct sweep *sweep, const struct vc_run *run, struct vc_err *err)
+static int measure_selves(struct ball_sweep *sweep, const struct vc_run *run, struct vc_err *err)
 {
 	struct vc_svm_geometry *geometry = sweep->geometry;
 	struct vc_kernel upper = geometry->kernel;
@@ -178,7 +178,7 @@ static int measure_selves(struct sweep *sweep, const struct vc_run *run, struct 
 
 	if (!VC_TAKE(&geometry->arena, geometry->self, sweep->rows->n))
 		return vc_fail_memory(err);
-	if (vc_parallel(run, block_count(sweep), square_block, sweep, err))
+	if (vc_parallel(run, block_count(sweep), square_block, sweep, err) < 0)
 		return -1;
 	for (size_t i = 0; i < sweep->rows->n; i++) {
 		square = geometry->self[i] > square ? geometry->self[i] : square;
@@ -203,15 +203,15 @@ int vc_svm_measure(struct vc_svm_geometry *geometry, const struct vc_kernel *ker
 	const size_t row_cells =
 	        16 + rows->dense + (rows->starts ? rows->starts[rows->n] / rows->n : 0);
 	const size_t steps = vc_min_size(BALL_BUDGET / row_cells / rows->n, BALL_STEPS_MAX);
-	struct sweep sweep = {.rows = rows, .geometry = geometry};
+	struct ball_sweep sweep = {.rows = rows, .geometry = geometry};
 
 	sweep.block = BLOCK_CELLS / row_cells + 1;
 	*geometry = (struct vc_svm_geometry){.kernel = *kernel, .radius = NAN};
-	if (measure_selves(&sweep, run, err))
+	if (measure_selves(&sweep, run, err) < 0)
 		return -1;
 	if (kernel->kind == VC_KERNEL_LINEAR &&
-	    !(geometry->spread = vc_svm_spread(rows, &geometry->arena)))
-		return vc_fail_memory(err);
+	    vc_svm_spread(&geometry->spread, rows, &geometry->arena, err) < 0)
+		return -1;
 	if (!vc_kernel_is_definite(kernel))
 		return 0;
 	/* Sparse rows surround the origin, so two steps would hardly improve on it as the centre.
@@ -223,37 +223,26 @@ int vc_svm_measure(struct vc_svm_geometry *geometry, const struct vc_kernel *ker
 	return enclose(&sweep, vc_max_size(steps, BALL_STEPS_MIN), run, err);
 }
 
-struct moments {
-	double sum, squares;
-};
-
-static void add_moments(struct moments *moments, double value)
-{
-	moments->sum += value;
-	moments->squares += value * value;
-}
-
-double *vc_svm_spread(const struct vc_rows *rows, struct vc_arena *arena)
+int vc_svm_spread(double **spread, const struct vc_rows *rows, struct vc_arena *arena,
+                  struct vc_err *err)
 {
 	const struct vc_sparse_view cells = {rows->n, rows->sparse, rows->starts, rows->keys,
 	                                     rows->values};
 	const double n = (double)rows->n;
-	struct moments *moments;
-	double *spread;
+	double *squares = VC_TAKE(arena, *spread, rows->dense + rows->sparse), *sums;
 
-	if (!VC_TAKE(arena, spread, rows->dense + rows->sparse) ||
-	    !vc_sparse_moments(NULL, spread + rows->dense, &cells) || !VC_NEW(moments, rows->dense))
-		return NULL;
+	if (!squares || !VC_TAKE(arena, sums, rows->dense))
+		return vc_fail_memory(err);
 	/* Measured from row 0, so that an offset in a column costs no digits. */
-	for (size_t i = 0; i < rows->n; i++)
-		for (size_t j = 0; j < rows->dense; j++)
-			add_moments(&moments[j], rows->x[i * rows->dense + j] - rows->x[j]);
-	for (size_t j = 0; j < rows->dense; j++) {
-		const double mean = moments[j].sum / n,
-		             variance = moments[j].squares / n - mean * mean;
+	for (size_t i = 0; i < rows->n; i++) {
+		for (size_t j = 0; j < rows->dense; j++) {
+			const double apart = rows->x[i * rows->dense + j] - rows->x[j];
 
-		spread[j] = variance > 0 ? sqrt(variance) : 0;
+			sums[j] += apart;
+			squares[j] += apart * apart;
+		}
 	}
-	free(moments);
-	return spread;
+	for (size_t j = 0; j < rows->dense; j++)
+		(*spread)[j] = sqrt(fmax(squares[j] / n - sums[j] / n * (sums[j] / n), 0));
+	return vc_sparse_moments(NULL, *spread + rows->dense, &cells, err);
 }

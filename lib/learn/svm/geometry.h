@@ -15,11 +15,11 @@ struct vc_svm_geometry {
 	struct vc_arena arena;
 };
 
-/* Fails with VC_EDATA if the kernel overflows on these rows. The caller frees geometry->arena, also
- * after a failure. */
+/* Fails with VC_EDATA if the kernel overflows on these rows.  */
 int vc_svm_measure(struct vc_svm_geometry *geometry, const struct vc_kernel *kernel,
                    const struct vc_rows *rows, const struct vc_run *run, struct vc_err *err);
 
-/* Each feature's standard deviation, from `arena`; NULL if memory ran out. */
-double *vc_svm_spread(const struct vc_rows *rows, struct vc_arena *arena);
+/* Each feature's standard deviation, from `arena`. */
+int vc_svm_spread(double **spread, const struct vc_rows *rows, struct vc_arena *arena,
+                  struct vc_err *err);
 #endif

@@ -1,5 +1,6 @@
-/* The PAC-Bayes posterior of a two-class machine: a unit Gaussian round mu (w, b) / N, where N is
- * any upper bound on the length of (w, b). Its divergence is then at most mu^2 / 2. */
+/* The PAC-Bayes posterior of a two-class machine (Langford and Shawe-Taylor 2002): a unit Gaussian
+ * round mu (w, b) / N, where N is any upper bound on the length of (w, b). Its divergence is then
+ * at most mu^2 / 2. */
 #include "learn/svm/svm_evidence.h"
 #include "numeric/vector.h"
 #include <float.h>
@@ -15,7 +16,7 @@ enum { OCTAVES = 20, BINS_PER_OCTAVE = 8, BINS = 2 * OCTAVES * BINS_PER_OCTAVE }
 /* The D that the choice aims at. Any mu is valid, and the best hardly moves with D. */
 #define TYPICAL_D 1e-3
 
-struct bin {
+struct margin_bin {
 	double count, sum;
 };
 
@@ -87,11 +88,11 @@ static double invert_divergence(double q, double budget)
 static double choose_mu(const double *margins, size_t count)
 {
 	const double n = (double)count;
-	struct bin bins[BINS] = {{0}};
+	struct margin_bin bins[BINS] = {{0}};
 	double best = INFINITY, best_mu = 1;
 
 	for (size_t i = 0; i < count; i++) {
-		struct bin *bin = &bins[bin_of(margins[i])];
+		struct margin_bin *bin = &bins[bin_of(margins[i])];
 
 		bin->count++;
 		bin->sum += margins[i];

@@ -1,6 +1,5 @@
 #include "learn/svm/jobs.h"
 #include "base/rng.h"
-#include "learn/svm/svm.h"
 #include <stdlib.h>
 
 /* With no `keys`, every row is in group 0. */
@@ -74,11 +73,13 @@ int vc_svm_plan_open(struct vc_svm_plan *plan, const struct vc_task *task, bool 
 
 	*plan = (struct vc_svm_plan){.task = task,
 	                             .classes = vc_max_size(vc_class_count(&data->target), 1)};
-	if (group_rows(&plan->by_class, data->labels, plan->classes, data->n, &plan->arena, err) ||
-	    list_pairs(plan, err))
+	if (group_rows(&plan->by_class, data->labels, plan->classes, data->n, &plan->arena, err) <
+	    0)
 		return -1;
-	if (task->fold_count > 0 &&
-	    group_rows(&plan->by_fold, task->fold, task->fold_count, data->n, &plan->arena, err))
+	if (list_pairs(plan, err) < 0)
+		return -1;
+	if (task->fold_count > 0 && group_rows(&plan->by_fold, task->fold, task->fold_count,
+	                                       data->n, &plan->arena, err) < 0)
 		return -1;
 	return calibrate ? deal_calibration_folds(plan, err) : 0;
 }
@@ -170,7 +171,7 @@ int vc_svm_pose(struct vc_svm_problem *problem, const struct vc_svm_job *job,
 	if (!(problem->rows = VC_TAKE(arena, rows, problem->n)))
 		return vc_fail_memory(err);
 	merge_classes(rows, &plan->by_class, pair);
-	if (job->purpose != VC_SVM_FINAL && hold_out(problem, rows, job, plan, arena, err))
+	if (job->purpose != VC_SVM_FINAL && hold_out(problem, rows, job, plan, arena, err) < 0)
 		return -1;
 	if (!(problem->target = VC_TAKE(arena, target, problem->n)) ||
 	    !(problem->cost = VC_TAKE(arena, cost, problem->n)))

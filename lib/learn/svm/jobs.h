@@ -2,9 +2,9 @@
 #ifndef VC_LEARN_SVM_JOBS_H
 #define VC_LEARN_SVM_JOBS_H
 #include "learn/learner.h"
-#include "learn/svm/solver.h"
+#include "learn/svm/problem/svm_problem.h"
 
-enum { VC_SVM_CALIBRATION_FOLDS = 5 };
+enum { VC_SVM_CALIBRATION_FOLDS = 5, VC_SVM_CLASSES_MAX = 1000 };
 
 enum vc_svm_purpose {
 	VC_SVM_FINAL,       /* on all rows, for the model */
@@ -41,7 +41,7 @@ struct vc_svm_plan {
 	struct vc_arena arena;
 };
 
-/* Borrows `task`. The caller frees plan->arena, also after a failure. */
+/* Borrows `task`.  */
 int vc_svm_plan_open(struct vc_svm_plan *plan, const struct vc_task *task, bool calibrate,
                      struct vc_err *err);
 

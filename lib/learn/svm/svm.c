@@ -1,9 +1,13 @@
-/* For each kernel of the grid, the jobs of all its settings go to a solver in batches that are as
+/* Support vector machines (Cortes and Vapnik 1995), one for each pair of classes.
+ *
+ * For each kernel of the grid, the jobs of all its settings go to a solver in batches that are as
  * large as a fixed budget of memory allows, and their solutions go to the collector in order. */
 #include "learn/svm/svm.h"
 #include "base/number.h"
 #include "learn/kernel_class.h"
 #include "learn/svm/collect.h"
+#include "learn/svm/kernel/kernel_solver.h"
+#include "learn/svm/linear/linear_solver.h"
 #include "learn/svm/twins.h"
 #include "numeric/vector.h"
 #include <math.h>
@@ -17,7 +21,7 @@ enum { BATCH_BYTES = 192 << 20, BATCH_JOBS = 1 << 15 };
 
 static const double default_cost = 1, default_epsilon = 0.1, no_epsilon = 0;
 
-struct training {
+struct svm_training {
 	struct vc_listener listener; /* turns a solver's progress into that of the whole grid */
 	const struct vc_svm_params *params;
 	const struct vc_task *task;
@@ -34,7 +38,7 @@ struct training {
 };
 
 /* Every job has a problem in `posed`; those that need solving are repeated in `problems`. */
-struct batch {
+struct job_batch {
 	struct vc_svm_job *jobs;
 	struct vc_svm_problem *posed, *problems;
 	struct vc_svm_solution *solutions;
@@ -49,30 +53,30 @@ static struct vc_numbers list_or(struct vc_numbers list, const double *fallback)
 
 static void relay_tell(struct vc_listener *self, enum vc_tone tone, const char *text)
 {
-	vc_tell(((struct training *)self)->task->run, tone, "%s", text);
+	vc_tell(((struct svm_training *)self)->task->run, tone, "%s", text);
 }
 
 static void relay_progress(struct vc_listener *self, const char *what, double fraction)
 {
-	const struct training *training = (struct training *)self;
+	const struct svm_training *training = (struct svm_training *)self;
 
 	if (fraction >= 0 || training->share < 1)
 		fraction = fmin(training->done + training->share * fmax(fraction, 0), 1);
 	vc_progress(training->task->run, what, fraction);
 }
 
-static size_t settings_per_kernel(const struct training *training)
+static size_t settings_per_kernel(const struct svm_training *training)
 {
 	return training->costs.count * training->epsilons.count;
 }
 
-static size_t jobs_per_kernel(const struct training *training)
+static size_t jobs_per_kernel(const struct svm_training *training)
 {
 	return settings_per_kernel(training) * vc_svm_job_count(&training->plan);
 }
 
 /* The latest kernel's settings are the last of the fits. */
-static struct vc_svm_job job_at(const struct training *training, size_t index)
+static struct vc_svm_job job_at(const struct svm_training *training, size_t index)
 {
 	const size_t each = vc_svm_job_count(&training->plan), setting = index / each;
 	struct vc_svm_job job = {
@@ -84,16 +88,17 @@ static struct vc_svm_job job_at(const struct training *training, size_t index)
 	return job;
 }
 
-static int add_fits(struct training *training, const struct vc_kernel *kernel, struct vc_err *err)
+static int add_fits(struct svm_training *training, const struct vc_kernel *kernel,
+                    struct vc_err *err)
 {
 	const enum vc_form form = kernel->kind == VC_KERNEL_LINEAR ? VC_LINEAR : VC_EXPANSION;
 
 	for (size_t c = 0; c < training->costs.count; c++) {
 		for (size_t e = 0; e < training->epsilons.count; e++) {
-			struct vc_fit *fit =
-			        vc_fits_add(training->fits, "svm", form, training->task->data, err);
+			struct vc_fit *fit;
 
-			if (!fit)
+			if (vc_fits_append(&fit, training->fits, "svm", form, training->task->data,
+			                   err) < 0)
 				return -1;
 			vc_put_number(&fit->params, "C", training->costs.items[c]);
 			vc_put_kernel(&fit->params, kernel);
@@ -105,7 +110,7 @@ static int add_fits(struct training *training, const struct vc_kernel *kernel, s
 }
 
 /* What a problem and its solution hold. */
-static size_t bytes_of(const struct vc_svm_problem *problem, const struct training *training)
+static size_t bytes_of(const struct vc_svm_problem *problem, const struct svm_training *training)
 {
 	const bool linear = training->geometry.kernel.kind == VC_KERNEL_LINEAR;
 	const size_t weights = linear ? training->rows.dense + training->rows.sparse : 0;
@@ -113,7 +118,7 @@ static size_t bytes_of(const struct vc_svm_problem *problem, const struct traini
 	return 4096 + (5 * problem->n + problem->probe_count + weights) * sizeof(double);
 }
 
-static int fill_batch(struct batch *batch, const struct training *training, size_t first,
+static int fill_batch(struct job_batch *batch, const struct svm_training *training, size_t first,
                       struct vc_err *err)
 {
 	const size_t most = vc_min_size(jobs_per_kernel(training) - first, BATCH_JOBS);
@@ -129,7 +134,7 @@ static int fill_batch(struct batch *batch, const struct training *training, size
 		struct vc_svm_problem *problem = &batch->posed[batch->job_count];
 
 		*job = job_at(training, first + batch->job_count);
-		if (vc_svm_pose(problem, job, &training->plan, &batch->arena, err))
+		if (vc_svm_pose(problem, job, &training->plan, &batch->arena, err) < 0)
 			return -1;
 		bytes += bytes_of(problem, training);
 		if (problem->n > 0)
@@ -138,7 +143,7 @@ static int fill_batch(struct batch *batch, const struct training *training, size
 	return 0;
 }
 
-static int solve_batch(struct batch *batch, struct training *training, struct vc_err *err)
+static int solve_batch(struct job_batch *batch, struct svm_training *training, struct vc_err *err)
 {
 	const struct vc_run run = {training->task->run->pool, &training->listener};
 	const struct vc_svm_batch request = {
@@ -157,7 +162,7 @@ static int solve_batch(struct batch *batch, struct training *training, struct vc
 	return vc_svm_solve_kernel(batch->solutions, &request, &run, err);
 }
 
-static int refuse_inseparable(const struct training *training, const struct vc_svm_job *job,
+static int refuse_inseparable(const struct svm_training *training, const struct vc_svm_job *job,
                               struct vc_err *err)
 {
 	const struct vc_dict *classes = training->task->data->target.classes;
@@ -183,7 +188,7 @@ static int refuse_inseparable(const struct training *training, const struct vc_s
 	        VC_QUOTE(classes->items[pair.positive]));
 }
 
-static int review(struct training *training, const struct vc_svm_job *job,
+static int review(struct svm_training *training, const struct vc_svm_job *job,
                   const struct vc_svm_solution *solution, struct vc_err *err)
 {
 	if (solution->outcome == VC_SVM_INSEPARABLE)
@@ -204,7 +209,8 @@ static int review(struct training *training, const struct vc_svm_job *job,
 	return 0;
 }
 
-static int collect_batch(struct training *training, const struct batch *batch, struct vc_err *err)
+static int collect_batch(struct svm_training *training, const struct job_batch *batch,
+                         struct vc_err *err)
 {
 	size_t solved = 0;
 
@@ -212,20 +218,21 @@ static int collect_batch(struct training *training, const struct batch *batch, s
 		const struct vc_svm_solution *solution =
 		        batch->posed[i].n > 0 ? &batch->solutions[solved++] : NULL;
 
-		if ((solution && review(training, &batch->jobs[i], solution, err)) ||
-		    vc_svm_collect(&training->collector, &batch->jobs[i], &batch->posed[i],
-		                   solution, err))
+		if (solution && review(training, &batch->jobs[i], solution, err) < 0)
+			return -1;
+		if (vc_svm_collect(&training->collector, &batch->jobs[i], &batch->posed[i],
+		                   solution, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
 /* Runs the jobs from *next on, and moves it past them. */
-static int run_batch(struct training *training, size_t *next, struct vc_err *err)
+static int run_batch(struct svm_training *training, size_t *next, struct vc_err *err)
 {
 	const double all_jobs = (double)vc_kernel_grid_count(&training->params->kernels) *
 	                        (double)jobs_per_kernel(training);
-	struct batch batch = {0};
+	struct job_batch batch = {0};
 	int result = fill_batch(&batch, training, *next, err);
 
 	training->share = (double)batch.job_count / all_jobs;
@@ -241,18 +248,19 @@ static int run_batch(struct training *training, size_t *next, struct vc_err *err
 	return result;
 }
 
-static int fit_kernel(struct training *training, size_t index, struct vc_err *err)
+static int fit_kernel(struct svm_training *training, size_t index, struct vc_err *err)
 {
 	const struct vc_kernel kernel = vc_kernel_grid_at(
 	        &training->params->kernels, index, training->rows.dense + training->rows.sparse);
 
 	vc_arena_free(&training->geometry.arena);
 	if (vc_svm_measure(&training->geometry, &kernel, &training->rows, training->task->run,
-	                   err) ||
-	    add_fits(training, &kernel, err))
+	                   err) < 0)
+		return -1;
+	if (add_fits(training, &kernel, err) < 0)
 		return -1;
 	for (size_t next = 0; next < jobs_per_kernel(training);)
-		if (run_batch(training, &next, err))
+		if (run_batch(training, &next, err) < 0)
 			return -1;
 	return vc_svm_collector_flush(&training->collector, err);
 }
@@ -267,7 +275,7 @@ static int refuse_huge_labels(const struct vc_data *data, struct vc_err *err)
 	return 0;
 }
 
-static int refuse_hard_twins(const struct training *training, struct vc_err *err)
+static int refuse_hard_twins(const struct svm_training *training, struct vc_err *err)
 {
 	double epsilon = INFINITY;
 
@@ -297,7 +305,7 @@ static bool is_badly_scaled(const struct vc_rows *rows, const double *spread)
 
 /* The default gamma suits a mean variance of about 1. Far above that, rbf finds no two rows alike,
  * sigmoid saturates and a polynomial drowns. */
-static bool outgrows_default_gamma(const struct training *training, const double *spread)
+static bool outgrows_default_gamma(const struct svm_training *training, const double *spread)
 {
 	const struct vc_kernel_grid *kernels = &training->params->kernels;
 	const size_t features = training->rows.dense + training->rows.sparse;
@@ -306,7 +314,7 @@ static bool outgrows_default_gamma(const struct training *training, const double
 	       vc_vector_dot(spread, spread, features) > WIDE_SCALES * (double)features;
 }
 
-static void warn_of_stalls(const struct training *training, bool badly_scaled)
+static void warn_of_stalls(const struct svm_training *training, bool badly_scaled)
 {
 	char gap[VC_NUMBER_SIZE], others[64] = "";
 
@@ -323,12 +331,12 @@ static void warn_of_stalls(const struct training *training, bool badly_scaled)
 	                     : "try a smaller -C or a larger --tol");
 }
 
-static int advise(struct training *training, struct vc_err *err)
+static int advise(struct svm_training *training, struct vc_err *err)
 {
-	const double *spread = vc_svm_spread(&training->rows, &training->geometry.arena);
+	double *spread;
 
-	if (!spread)
-		return vc_fail_memory(err);
+	if (vc_svm_spread(&spread, &training->rows, &training->geometry.arena, err) < 0)
+		return -1;
 	const bool too_wide = outgrows_default_gamma(training, spread);
 
 	if (training->stalled > 0)
@@ -341,19 +349,24 @@ static int advise(struct training *training, struct vc_err *err)
 	return 0;
 }
 
-static int train(struct training *training, struct vc_err *err)
+static int train(struct svm_training *training, struct vc_err *err)
 {
 	const struct vc_data *data = training->task->data;
 
-	if (refuse_huge_labels(data, err) ||
-	    vc_svm_plan_open(&training->plan, training->task, training->params->probability, err) ||
-	    vc_rows_gather(&training->rows, data->x, data->d, 0, data->n, err) ||
-	    refuse_hard_twins(training, err) ||
-	    vc_svm_collector_open(&training->collector, &training->plan, &training->rows,
-	                          &training->geometry, training->fits, err))
+	if (refuse_huge_labels(data, err) < 0)
+		return -1;
+	if (vc_svm_plan_open(&training->plan, training->task, training->params->probability, err) <
+	    0)
+		return -1;
+	if (vc_rows_gather(&training->rows, data->x, data->d, 0, data->n, err) < 0)
+		return -1;
+	if (refuse_hard_twins(training, err) < 0)
+		return -1;
+	if (vc_svm_collector_open(&training->collector, &training->plan, &training->rows,
+	                          &training->geometry, training->fits, err) < 0)
 		return -1;
 	for (size_t k = 0; k < vc_kernel_grid_count(&training->params->kernels); k++)
-		if (fit_kernel(training, k, err))
+		if (fit_kernel(training, k, err) < 0)
 			return -1;
 	if (training->stalled == 0 && training->params->kernels.kind == VC_KERNEL_LINEAR)
 		return 0;
@@ -364,7 +377,7 @@ static int fit(const struct vc_learner *self, const struct vc_task *task, struct
                struct vc_err *err)
 {
 	const struct vc_svm_params *params = (const struct vc_svm_params *)self;
-	struct training training = {
+	struct svm_training training = {
 	        .listener = {relay_tell, relay_progress},
 	        .params = params,
 	        .task = task,

@@ -4,8 +4,6 @@
 #include "learn/kernel_grid.h"
 #include "learn/learner.h"
 
-enum { VC_SVM_CLASSES_MAX = 1000 };
-
 struct vc_svm_params {
 	struct vc_learner learner;
 	struct vc_kernel_grid kernels;

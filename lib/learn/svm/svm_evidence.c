@@ -15,7 +15,8 @@ static void put_rounded(struct vc_fit *fit, const char *key, double value, int d
 
 /* On huge values the rounding of a polynomial kernel can outweigh the margin. The saved model is
  * then no polynomial, and a solver may have fitted the rounding itself. */
-static bool is_blurred(const struct vc_svm_summary *summary, const struct vc_svm_geometry *geometry)
+static bool is_lost_in_rounding(const struct vc_svm_summary *summary,
+                                const struct vc_svm_geometry *geometry)
 {
 	return geometry->kernel.kind == VC_KERNEL_POLY && !summary->converged &&
 	       DBL_EPSILON * summary->mass * geometry->largest > 1e-3;
@@ -31,7 +32,7 @@ static void put_diagnostics(struct vc_fit *fit, const struct vc_svm_summary *sum
 	put_rounded(fit, "norm2", summary->norm2, DIAGNOSTIC_DIGITS, VC_NEAREST);
 	if (definite && data->labels)
 		put_rounded(fit, "margin", 1 / sqrt(summary->norm2), DIAGNOSTIC_DIGITS, VC_NEAREST);
-	if (!is_blurred(summary, geometry))
+	if (!is_lost_in_rounding(summary, geometry))
 		put_rounded(fit, "radius", geometry->radius, DIAGNOSTIC_DIGITS, VC_UP);
 	vc_put_word(&fit->evidence, "converged", summary->converged ? "yes" : "no");
 	if (!data->labels)
@@ -47,7 +48,7 @@ void vc_svm_put_evidence(struct vc_fit *fit, const struct vc_svm_summary *summar
 	const struct vc_kernel *kernel = &geometry->kernel;
 
 	put_diagnostics(fit, summary, geometry, data);
-	if (is_blurred(summary, geometry)) {
+	if (is_lost_in_rounding(summary, geometry)) {
 		fit->vc = INFINITY;
 		return;
 	}

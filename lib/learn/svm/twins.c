@@ -1,70 +1,20 @@
 #include "learn/svm/twins.h"
-#include "base/rng.h"
-#include <stdlib.h>
-#include <string.h>
+#include "base/mem.h"
 
 /* Of a set of equal rows, those with the least and the greatest label. */
-struct slot {
-	uint64_t hash;
+struct twin_range {
 	uint32_t low, high;
-	bool used;
 };
-
-static uint64_t hash_cell(size_t feature, double value)
-{
-	uint64_t bits;
-
-	memcpy(&bits, &value, sizeof bits);
-	return value == 0 ? 0 : vc_mix(bits + vc_mix(feature));
-}
-
-static uint64_t hash_row(const struct vc_rows *rows, size_t i)
-{
-	uint64_t hash = 0;
-
-	for (size_t j = 0; j < rows->dense; j++)
-		hash += hash_cell(j, rows->x[i * rows->dense + j]);
-	if (rows->starts)
-		for (size_t p = rows->starts[i]; p < rows->starts[i + 1]; p++)
-			hash += hash_cell(rows->dense + rows->keys[p], rows->values[p]);
-	return hash;
-}
-
-static size_t skip_zeros(const struct vc_rows *rows, size_t p, size_t end)
-{
-	while (p < end && rows->values[p] == 0)
-		p++;
-	return p;
-}
-
-static bool equal_rows(const struct vc_rows *rows, size_t a, size_t b)
-{
-	for (size_t j = 0; j < rows->dense; j++)
-		if (rows->x[a * rows->dense + j] != rows->x[b * rows->dense + j])
-			return false;
-	if (!rows->starts)
-		return true;
-	const size_t p_end = rows->starts[a + 1], q_end = rows->starts[b + 1];
-
-	for (size_t p = rows->starts[a], q = rows->starts[b];; p++, q++) {
-		p = skip_zeros(rows, p, p_end);
-		q = skip_zeros(rows, q, q_end);
-		if (p == p_end || q == q_end)
-			return p == p_end && q == q_end;
-		if (rows->keys[p] != rows->keys[q] || rows->values[p] != rows->values[q])
-			return false;
-	}
-}
 
 static double label_of(const struct vc_data *data, size_t row)
 {
 	return data->labels ? data->labels[row] : data->y[row];
 }
 
-static int refuse(const struct vc_data *data, const struct slot *slot, struct vc_err *err)
+static int refuse(const struct vc_data *data, const struct twin_range *range, struct vc_err *err)
 {
-	const size_t first = vc_min_size(slot->low, slot->high);
-	const size_t second = vc_max_size(slot->low, slot->high);
+	const size_t first = vc_min_size(range->low, range->high);
+	const size_t second = vc_max_size(range->low, range->high);
 	const char *file = vc_data_file(data, first), *other = vc_data_file(data, second);
 	const char *cause =
 	        data->labels ? "different labels" : "labels that differ by more than twice epsilon";
@@ -79,33 +29,34 @@ static int refuse(const struct vc_data *data, const struct slot *slot, struct vc
 	               file, data->lines[first], other, data->lines[second], cause);
 }
 
+static int compare_labels(struct twin_range *ranges, const uint32_t *twin,
+                          const struct vc_data *data, double epsilon, struct vc_err *err)
+{
+	for (uint32_t i = 0; i < data->n; i++) {
+		struct twin_range *range = &ranges[twin[i]];
+
+		if (twin[i] == i)
+			*range = (struct twin_range){i, i};
+		else if (label_of(data, i) < label_of(data, range->low))
+			range->low = i;
+		else if (label_of(data, i) > label_of(data, range->high))
+			range->high = i;
+		if (label_of(data, range->high) - label_of(data, range->low) > 2 * epsilon)
+			return refuse(data, range, err);
+	}
+	return 0;
+}
+
 int vc_svm_refuse_twins(const struct vc_rows *rows, const struct vc_data *data, double epsilon,
                         struct vc_err *err)
 {
-	const size_t size = 2 * rows->n + 1;
-	struct slot *slots;
-	int result = 0;
+	struct vc_arena arena = {0};
+	uint32_t *twin = vc_arena_take(&arena, rows->n, sizeof *twin);
+	struct twin_range *ranges = vc_arena_take(&arena, rows->n, sizeof *ranges);
+	int result = arena.failed ? vc_fail_memory(err) : vc_rows_find_twins(twin, rows, err);
 
-	if (!VC_NEW(slots, size))
-		return vc_fail_memory(err);
-	for (uint32_t i = 0; i < rows->n && result == 0; i++) {
-		const uint64_t hash = hash_row(rows, i);
-		size_t at = hash % size;
-
-		while (slots[at].used &&
-		       (slots[at].hash != hash || !equal_rows(rows, slots[at].low, i)))
-			at = (at + 1) % size;
-		struct slot *slot = &slots[at];
-
-		if (!slot->used)
-			*slot = (struct slot){hash, i, i, true};
-		else if (label_of(data, i) < label_of(data, slot->low))
-			slot->low = i;
-		else if (label_of(data, i) > label_of(data, slot->high))
-			slot->high = i;
-		if (label_of(data, slot->high) - label_of(data, slot->low) > 2 * epsilon)
-			result = refuse(data, slot, err);
-	}
-	free(slots);
+	if (result == 0)
+		result = compare_labels(ranges, twin, data, epsilon, err);
+	vc_arena_free(&arena);
 	return result;
 }

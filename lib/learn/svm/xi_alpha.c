@@ -1,4 +1,6 @@
-/* Leaving a row out lowers its margin by at most alpha diameter^2, provided that f does not move
+/* The xi-alpha estimate (Joachims 2000).
+ *
+ * Leaving a row out lowers its margin by at most alpha diameter^2, provided that f does not move
  * against it at every other row as well. If f did, each free multiplier would go to the limit that
  * makes up for the lost alpha, so that cannot happen while they have more room than is needed.
  * Without such room the intercept can jump, however small alpha is. */

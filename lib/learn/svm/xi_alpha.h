@@ -2,7 +2,7 @@
 #ifndef VC_LEARN_SVM_XI_ALPHA_H
 #define VC_LEARN_SVM_XI_ALPHA_H
 #include "learn/svm/geometry.h"
-#include "learn/svm/solver.h"
+#include "learn/svm/problem/svm_problem.h"
 
 /* The arrays are for the negative side, then the positive. */
 struct vc_xi_alpha {

@@ -10,7 +10,7 @@ static const struct vc_simd_ops *const tables[][2] = {
 #endif
 };
 
-struct vc_sources vc_sources_take(const struct vc_points *points, size_t count,
+struct vc_sources vc_sources_take(const struct vc_kernel_points *points, size_t count,
                                   struct vc_arena *arena)
 {
 	struct vc_sources sources = {.points = points};

@@ -20,7 +20,7 @@ enum {
 
 /* Each source takes vc_source_cells() cells and points->longest slots. */
 struct vc_sources {
-	const struct vc_points *points;
+	const struct vc_kernel_points *points;
 	void *cells;
 	uint32_t *slots, *lengths;
 };
@@ -28,7 +28,7 @@ struct vc_sources {
 /* The sources numbered in `which`, to be met with one panel. If the points have rare features,
  * seeds[r * seed_stride + c] is their part of the distance or product between the r-th of these
  * sources and point c of the panel; otherwise `seeds` is NULL. */
-struct vc_meeting {
+struct vc_kernel_block {
 	const struct vc_sources *sources;
 	const uint32_t *which;
 	size_t count;
@@ -37,8 +37,8 @@ struct vc_meeting {
 	size_t seed_stride;
 };
 
-/* The variables of a small quadratic programme, as cells. A variable's pull upwards is residual +
- * up and its pull downwards residual + down; an offset of -+VC_BLOCKED forbids that move. */
+/* The variables of a small quadratic programme, as cells. A variable's slope upwards is residual +
+ * up and its slope downwards residual + down; an offset of -+VC_BLOCKED forbids that move. */
 struct vc_block {
 	size_t size; /* a multiple of the width */
 	void *residual, *up, *down, *diagonal;
@@ -48,34 +48,34 @@ struct vc_block {
 
 /* Both are right to about one part in 4000. */
 struct vc_extremes {
-	size_t highest; /* the variable with the highest pull upwards */
-	double lowest;  /* the lowest pull downwards */
+	size_t highest; /* the variable with the highest slope upwards */
+	double lowest;  /* the lowest slope downwards */
 };
 
 struct vc_simd_ops {
 	size_t cell_size, width;
 
 	/* Fill a panel of vc_panel_cells() x width cells with up to `width` points. */
-	void (*pack_panel)(void *panel, const struct vc_points *points, const uint32_t *which,
-	                   size_t count);
+	void (*pack_panel)(void *panel, const struct vc_kernel_points *points,
+	                   const uint32_t *which, size_t count);
 	void (*pack_source)(const struct vc_sources *sources, size_t place, size_t point);
 
 	/* out[r * stride + c] = K(source r, point c), as cells, for each c below the width. `out`
 	 * need not be aligned, and may be the seeds. Single precision serves only the rbf kernel.
 	 */
-	void (*values)(void *out, size_t stride, const struct vc_meeting *meeting);
+	void (*values)(void *out, size_t stride, const struct vc_kernel_block *block);
 
 	/* sums[c] += the sum over r of weights[r] K(source r, point c). The weights are cells. */
-	void (*sums)(double *sums, const void *weights, const struct vc_meeting *meeting);
+	void (*sums)(double *sums, const void *weights, const struct vc_kernel_block *block);
 
 	/* The same, to the bit, from stored values: K(source r, point c) is rows[r][skip + c]. */
 	void (*stored_sums)(double *sums, const void *weights, void *const *rows, size_t skip,
 	                    size_t count);
 
 	/* The variable whose move down, against a move up of one with this kernel row, diagonal
-	 * entry and pull, gains most by a second-order estimate. */
+	 * entry and slope, gains most by a second-order estimate. */
 	size_t (*partner)(const struct vc_block *block, const void *row, double diagonal,
-	                  double pull);
+	                  double slope);
 
 	/* residual -= step x (rising - falling), which are kernel rows. */
 	struct vc_extremes (*step)(const struct vc_block *block, const void *rising,
@@ -87,7 +87,7 @@ struct vc_simd_ops {
 };
 
 /* Room for `count` sources in either precision. The caller tests arena->failed. */
-struct vc_sources vc_sources_take(const struct vc_points *points, size_t count,
+struct vc_sources vc_sources_take(const struct vc_kernel_points *points, size_t count,
                                   struct vc_arena *arena);
 
 /* The operations of vc_simd_level(). */
@@ -112,12 +112,12 @@ static inline void vc_simd_set(const struct vc_simd_ops *ops, void *cells, size_
 }
 
 /* A panel holds a norm and then each feature; a source, a norm and the features that it has. */
-static inline size_t vc_panel_cells(const struct vc_points *points)
+static inline size_t vc_panel_cells(const struct vc_kernel_points *points)
 {
 	return 1 + points->common.dense + points->common.sparse;
 }
 
-static inline size_t vc_source_cells(const struct vc_points *points)
+static inline size_t vc_source_cells(const struct vc_kernel_points *points)
 {
 	return 1 + points->common.dense + points->longest;
 }

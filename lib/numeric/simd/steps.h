@@ -30,7 +30,7 @@ INLINE size_t position_of_largest(vector a, vector b)
 	return bits & POSITION_MASK;
 }
 
-static size_t partner(const struct vc_block *block, const void *row, double diagonal, double pull)
+static size_t partner(const struct vc_block *block, const void *row, double diagonal, double slope)
 {
 	const cell *residual = block->residual, *down = block->down, *others = block->diagonal;
 	const vector flattest = splat(BY_PRECISION(1e-7F, 1e-15));
@@ -41,13 +41,13 @@ static size_t partner(const struct vc_block *block, const void *row, double diag
 		UNROLLED
 		for (size_t v = 0; v < 2; v++, positions += LANES) {
 			const size_t at = first + v * LANES;
-			const vector slope = larger(
-			        (cell)pull - (load(residual + at) + load(down + at)), splat(0));
+			const vector violation = larger(
+			        (cell)slope - (load(residual + at) + load(down + at)), splat(0));
 			const vector curvature =
 			        multiply_add(load((const cell *)row + at), splat(-2),
 			                     load(others + at) + (cell)diagonal);
 			const vector gain =
-			        rough_quotient(slope * slope, larger(curvature, flattest));
+			        rough_quotient(violation * violation, larger(curvature, flattest));
 
 			best[v] = larger(tagged(gain, positions), best[v]);
 		}

@@ -9,7 +9,7 @@
 _Static_assert(VC_SUM_RUN % TILE_ROWS == 0 && VC_WIDTH_MAX % WIDTH == 0, "tiles must fit");
 
 /* Write the full features of a point `stride` cells apart. Returns the norm that goes with them. */
-INLINE cell pack_full(cell *out, size_t stride, const struct vc_points *points, size_t point)
+INLINE cell pack_full(cell *out, size_t stride, const struct vc_kernel_points *points, size_t point)
 {
 	const size_t full = points->common.dense;
 	const cell *x = BY_PRECISION(points->scaled, points->common.x) + point * full;
@@ -19,7 +19,7 @@ INLINE cell pack_full(cell *out, size_t stride, const struct vc_points *points, 
 	return (cell)BY_PRECISION(-points->scaled_norms[point], points->thin_norms[point]);
 }
 
-static void pack_panel(void *panel, const struct vc_points *points, const uint32_t *which,
+static void pack_panel(void *panel, const struct vc_kernel_points *points, const uint32_t *which,
                        size_t count)
 {
 	const struct vc_rows *common = &points->common;
@@ -43,7 +43,7 @@ static void pack_panel(void *panel, const struct vc_points *points, const uint32
 /* The list of thin features is padded with zeros, so that a tile can run to its longest. */
 static void pack_source(const struct vc_sources *sources, size_t place, size_t point)
 {
-	const struct vc_points *points = sources->points;
+	const struct vc_kernel_points *points = sources->points;
 	const struct vc_rows *common = &points->common;
 	cell *cells = (cell *)sources->cells + place * vc_source_cells(points);
 	cell *thin = cells + 1 + common->dense;
@@ -66,9 +66,9 @@ static void pack_source(const struct vc_sources *sources, size_t place, size_t p
 typedef vector tile_row[TILE_VECTORS];
 
 INLINE void start_tile(tile_row *tile, size_t rows, const cell *const *source,
-                       const struct vc_meeting *meeting, size_t first, bool radial)
+                       const struct vc_kernel_block *block, size_t first, bool radial)
 {
-	const cell *norms = meeting->panel;
+	const cell *norms = block->panel;
 
 	UNROLLED
 	for (size_t r = 0; r < rows; r++) {
@@ -76,14 +76,14 @@ INLINE void start_tile(tile_row *tile, size_t rows, const cell *const *source,
 		for (size_t v = 0; v < TILE_VECTORS; v++)
 			tile[r][v] = radial ? load(norms + v * LANES) + source[r][0] : splat(0);
 	}
-	if (!meeting->seeds)
+	if (!block->seeds)
 		return;
-	const double scale = SINGLE ? meeting->sources->points->scale : 1;
+	const double scale = SINGLE ? block->sources->points->scale : 1;
 	const cell seed_factor = (cell)((SINGLE ? -scale : scale) * scale);
 
 	UNROLLED
 	for (size_t r = 0; r < rows; r++) {
-		const double *seeds = meeting->seeds + (first + r) * meeting->seed_stride;
+		const double *seeds = block->seeds + (first + r) * block->seed_stride;
 
 		UNROLLED
 		for (size_t v = 0; v < TILE_VECTORS; v++)
@@ -134,17 +134,17 @@ INLINE void add_run(tile_row *tile, size_t rows, const cell *const *source, cons
 }
 
 INLINE void add_thin(tile_row *tile, size_t rows, const cell *const *source,
-                     const struct vc_meeting *meeting, size_t first)
+                     const struct vc_kernel_block *block, size_t first)
 {
-	const struct vc_sources *sources = meeting->sources;
+	const struct vc_sources *sources = block->sources;
 	const size_t skip = 1 + sources->points->common.dense;
-	const cell *thin = (const cell *)meeting->panel + skip * WIDTH;
+	const cell *thin = (const cell *)block->panel + skip * WIDTH;
 	const uint32_t *slots[TILE_ROWS];
 	size_t length = 0;
 
 	UNROLLED
 	for (size_t r = 0; r < rows; r++) {
-		const size_t place = meeting->which[first + r];
+		const size_t place = block->which[first + r];
 
 		slots[r] = sources->slots + place * sources->points->longest;
 		length = vc_max_size(length, sources->lengths[place]);
@@ -182,34 +182,33 @@ INLINE vector finish(vector sum, const struct vc_kernel *kernel, bool radial)
 }
 
 /* The sums of sources first..first+rows-1. `rows` and `radial` are constants at each call. */
-INLINE void fill_tile(tile_row *tile, size_t rows, const struct vc_meeting *meeting, size_t first,
-                      bool radial)
+INLINE void fill_tile(tile_row *tile, size_t rows, const struct vc_kernel_block *block,
+                      size_t first, bool radial)
 {
-	const struct vc_points *points = meeting->sources->points;
+	const struct vc_kernel_points *points = block->sources->points;
 	const size_t full = points->common.dense;
 	const cell *source[TILE_ROWS];
 
 	UNROLLED
 	for (size_t r = 0; r < rows; r++)
-		source[r] = (const cell *)meeting->sources->cells +
-		            meeting->which[first + r] * vc_source_cells(points);
-	start_tile(tile, rows, source, meeting, first, radial);
-	add_full(tile, rows, source, meeting->panel, 0,
+		source[r] = (const cell *)block->sources->cells +
+		            block->which[first + r] * vc_source_cells(points);
+	start_tile(tile, rows, source, block, first, radial);
+	add_full(tile, rows, source, block->panel, 0,
 	         SINGLE ? vc_min_size(full, VC_FEATURE_RUN) : full, radial && !SINGLE);
 	for (size_t k = VC_FEATURE_RUN; SINGLE && k < full; k += VC_FEATURE_RUN)
-		add_run(tile, rows, source, meeting->panel, k,
-		        vc_min_size(full, k + VC_FEATURE_RUN));
+		add_run(tile, rows, source, block->panel, k, vc_min_size(full, k + VC_FEATURE_RUN));
 	if (points->longest)
-		add_thin(tile, rows, source, meeting, first);
+		add_thin(tile, rows, source, block, first);
 }
 
-INLINE void store_tile(cell *out, size_t stride, size_t rows, const struct vc_meeting *meeting,
+INLINE void store_tile(cell *out, size_t stride, size_t rows, const struct vc_kernel_block *block,
                        size_t first, bool radial)
 {
-	const struct vc_kernel kernel = meeting->sources->points->kernel;
+	const struct vc_kernel kernel = block->sources->points->kernel;
 	tile_row tile[TILE_ROWS];
 
-	fill_tile(tile, rows, meeting, first, radial);
+	fill_tile(tile, rows, block, first, radial);
 	UNROLLED
 	for (size_t r = 0; r < rows; r++) {
 		UNROLLED
@@ -219,36 +218,36 @@ INLINE void store_tile(cell *out, size_t stride, size_t rows, const struct vc_me
 	}
 }
 
-INLINE void store_tiles(cell *out, size_t stride, const struct vc_meeting *meeting, bool radial)
+INLINE void store_tiles(cell *out, size_t stride, const struct vc_kernel_block *block, bool radial)
 {
 	size_t first = 0;
 
-	for (; first + TILE_ROWS <= meeting->count; first += TILE_ROWS)
-		store_tile(out, stride, TILE_ROWS, meeting, first, radial);
-	for (; first < meeting->count; first++)
-		store_tile(out, stride, 1, meeting, first, radial);
+	for (; first + TILE_ROWS <= block->count; first += TILE_ROWS)
+		store_tile(out, stride, TILE_ROWS, block, first, radial);
+	for (; first < block->count; first++)
+		store_tile(out, stride, 1, block, first, radial);
 }
 
-INLINE bool is_radial(const struct vc_meeting *meeting)
+INLINE bool is_radial(const struct vc_kernel_block *block)
 {
-	return SINGLE || meeting->sources->points->kernel.kind == VC_KERNEL_RBF;
+	return SINGLE || block->sources->points->kernel.kind == VC_KERNEL_RBF;
 }
 
-static void values(void *out, size_t stride, const struct vc_meeting *meeting)
+static void values(void *out, size_t stride, const struct vc_kernel_block *block)
 {
-	if (is_radial(meeting))
-		store_tiles(out, stride, meeting, true);
+	if (is_radial(block))
+		store_tiles(out, stride, block, true);
 	else
-		store_tiles(out, stride, meeting, false);
+		store_tiles(out, stride, block, false);
 }
 
 INLINE void weigh_tile(tile_row run, const cell *weights, size_t rows,
-                       const struct vc_meeting *meeting, size_t first, bool radial)
+                       const struct vc_kernel_block *block, size_t first, bool radial)
 {
-	const struct vc_kernel *kernel = &meeting->sources->points->kernel;
+	const struct vc_kernel *kernel = &block->sources->points->kernel;
 	tile_row tile[TILE_ROWS];
 
-	fill_tile(tile, rows, meeting, first, radial);
+	fill_tile(tile, rows, block, first, radial);
 	UNROLLED
 	for (size_t r = 0; r < rows; r++) {
 		UNROLLED
@@ -266,26 +265,26 @@ INLINE void end_run(double *sums, const tile_row run)
 }
 
 INLINE void weigh_tiles(double *restrict sums, const cell *weights,
-                        const struct vc_meeting *meeting, bool radial)
+                        const struct vc_kernel_block *block, bool radial)
 {
-	for (size_t first = 0; first < meeting->count;) {
-		const size_t end = vc_min_size(first + VC_SUM_RUN, meeting->count);
+	for (size_t first = 0; first < block->count;) {
+		const size_t end = vc_min_size(first + VC_SUM_RUN, block->count);
 		tile_row run = {0};
 
 		for (; first + TILE_ROWS <= end; first += TILE_ROWS)
-			weigh_tile(run, weights, TILE_ROWS, meeting, first, radial);
+			weigh_tile(run, weights, TILE_ROWS, block, first, radial);
 		for (; first < end; first++)
-			weigh_tile(run, weights, 1, meeting, first, radial);
+			weigh_tile(run, weights, 1, block, first, radial);
 		end_run(sums, run);
 	}
 }
 
-static void weighted_sums(double *sums, const void *weights, const struct vc_meeting *meeting)
+static void weighted_sums(double *sums, const void *weights, const struct vc_kernel_block *block)
 {
-	if (is_radial(meeting))
-		weigh_tiles(sums, weights, meeting, true);
+	if (is_radial(block))
+		weigh_tiles(sums, weights, block, true);
 	else
-		weigh_tiles(sums, weights, meeting, false);
+		weigh_tiles(sums, weights, block, false);
 }
 
 static void stored_sums(double *sums, const void *weights, void *const *rows, size_t skip,

@@ -1,5 +1,4 @@
-/* From the solver's variables to a solution, with a bound on its rounding errors. */
-#include "learn/svm/kernel/smo.h"
+#include "learn/svm/kernel/smo_answer.h"
 #include <float.h>
 
 enum { BAND = 20 * VC_SUM_RUN };
@@ -34,13 +33,13 @@ static double bias_of(const struct vc_smo *smo)
  * higher orders while the exponent is out by under 0.05. */
 static double single_error(const struct vc_smo *smo)
 {
-	const struct vc_points *points = &smo->data->points;
+	const struct vc_kernel_points *points = &smo->data->points;
 	const size_t full = points->common.dense;
 	const size_t depth =
 	        vc_min_size(full, VC_FEATURE_RUN) + full / VC_FEATURE_RUN + points->longest;
 	const double unit = FLT_EPSILON / 2;
 	const double per_term = (double)(depth + (points->rare.sparse ? 8 : 4)) * unit;
-	double error = (VC_SUM_RUN + 3) * unit * 1.05 * smo->travel;
+	double error = (VC_SUM_RUN + 3) * unit * 1.05 * smo->path_length;
 
 	for (size_t v = 0; v < smo->count; v++) {
 		const struct vc_smo_variable *variable = &smo->variables[v];
@@ -70,7 +69,7 @@ static double double_error(const struct vc_smo *smo)
 		if (fabs(smo->variables[v].target) > level)
 			level = fabs(smo->variables[v].target);
 	return 2 * DBL_EPSILON *
-	       (smo->travel * smo->data->largest_size *
+	       (smo->path_length * smo->data->largest_size *
 	                (growth * (double)(smo->data->terms + 8) + additions) +
 	        level * additions);
 }
@@ -82,8 +81,9 @@ double vc_smo_error_bound(const struct vc_smo *smo)
 
 /* beta' K beta in double precision: each band of the support with itself, and twice with the rest
  * of it. Uses up the arrays that go by place. */
-static int exact_norm(double *norm2, struct vc_smo *smo, struct vc_err *err)
+static int exact_norm(double *norm2, struct vc_smo_gradient *gradient, struct vc_err *err)
 {
+	struct vc_smo *smo = gradient->smo;
 	double *sums = smo->residual;
 
 	smo->ops = smo->data->exact;
@@ -96,7 +96,7 @@ static int exact_norm(double *norm2, struct vc_smo *smo, struct vc_err *err)
 
 		for (size_t i = 0; i < rest; i++)
 			sums[i] = 0;
-		if (vc_smo_subtract(sums, smo->points + first, rest, band, smo, err))
+		if (vc_smo_subtract(sums, smo->points + first, rest, band, gradient, err) < 0)
 			return -1;
 		for (size_t i = 0; i < rest; i++)
 			*norm2 -= (i < band.count ? 1 : 2) * band.weights[i] * sums[i];
@@ -122,9 +122,10 @@ static void share_out(double *coef, struct vc_smo *smo, const struct vc_svm_prob
 	}
 }
 
-int vc_smo_answer(struct vc_svm_solution *solution, struct vc_smo *smo,
+int vc_smo_answer(struct vc_svm_solution *solution, struct vc_smo_gradient *gradient,
                   const struct vc_svm_problem *problem, struct vc_err *err)
 {
+	struct vc_smo *smo = gradient->smo;
 	double linear = 0, mass = 0;
 
 	VC_TAKE(&solution->arena, solution->coef, problem->n);
@@ -151,13 +152,13 @@ int vc_smo_answer(struct vc_svm_solution *solution, struct vc_smo *smo,
 	}
 	vc_smo_list_support(smo);
 	if (vc_smo_subtract(solution->probe_f, problem->probes, problem->probe_count, smo->terms,
-	                    smo, err))
+	                    gradient, err) < 0)
 		return -1;
 	for (size_t i = 0; i < problem->probe_count; i++)
 		solution->probe_f[i] = solution->bias - solution->probe_f[i];
 	/* Margin bounds rest on the norm of a fitted model; a fold's is only for show. */
 	if (smo->ops != smo->data->exact && !problem->probe_count &&
-	    exact_norm(&solution->norm2, smo, err))
+	    exact_norm(&solution->norm2, gradient, err) < 0)
 		return -1;
 	solution->norm2_error =
 	        mass * (smo->ops == smo->data->exact ? 2 * double_error(smo) : solution->f_error);

@@ -1,19 +1,32 @@
-/* The rounds of one problem: when to wake, when to change precision, and when to stop. */
-#include "learn/svm/kernel/smo.h"
+/* Decomposition (Osuna, Freund and Girosi 1997; Joachims 1999). Each round picks a working set,
+ * improves it by steps on pairs, and updates the active residuals for what moved. This file decides
+ * when to restore shrunk variables, when to go from single to double precision, and when to stop.
+ */
+#include "learn/svm/kernel/smo_solve.h"
+#include "learn/svm/kernel/smo_answer.h"
+#include "learn/svm/kernel/smo_set.h"
+#include "learn/svm/kernel/smo_shrink.h"
 #include <float.h>
+#include <stdlib.h>
 
-#define HARD_COST 1e6     /* from here on, costs are all but infinite */
 #define ROUND_CUT 0.25    /* a round takes its working set to this share of the gap */
-#define WAKING_CUT 0.02   /* sleepers are looked at again when the gap has fallen to this share */
+#define UNSHRINK_CUT 0.02 /* shrunk variables return when the gap falls to this share */
 #define SINGLE_SLACK 0.25 /* the share of the tolerance that single precision may be out by */
 #define USEFUL_ERROR 0.25 /* the widest f_error that a fitted model is left with */
 
 enum { AUDITED = 32, MOST_RESTARTS = 4 };
 
-struct course {
+struct vc_smo_solver {
+	struct vc_smo smo;
+	struct vc_smo_gradient gradient;
+	struct vc_smo_set set;
+	struct vc_smo_shrinking shrinking;
+	const atomic_size_t *solved;
+
+	/* Of the problem in hand. */
 	double tolerance;
 	double least_cost;
-	double first_gap, waking_gap;
+	double first_gap, unshrink_gap;
 	enum vc_svm_outcome outcome;
 };
 
@@ -22,7 +35,7 @@ static bool is_single(const struct vc_smo *smo)
 	return smo->ops != smo->data->exact;
 }
 
-static bool is_spent(const struct vc_smo *smo)
+static bool is_over_budget(const struct vc_smo *smo)
 {
 	const double n = (double)smo->count;
 
@@ -30,27 +43,30 @@ static bool is_spent(const struct vc_smo *smo)
 }
 
 /* Compute all residuals afresh, and go on in double precision. */
-static int turn_exact(struct vc_smo *smo, struct vc_err *err)
+static int go_double(struct vc_smo_solver *solver, struct vc_err *err)
 {
+	struct vc_smo *smo = &solver->smo;
+
 	smo->ops = smo->data->exact;
 	smo->active = smo->count;
-	smo->nap_count = smo->rounds = 0;
-	smo->set.ready = smo->field.packed = false;
-	smo->travel = 0;
+	solver->shrinking.count = smo->rounds = 0;
+	smo->layout++;
+	smo->path_length = 0;
 	for (size_t v = 0; v < smo->count; v++) {
 		const struct vc_smo_variable *variable = &smo->variables[v];
 
 		smo->residual[variable->place] = variable->target;
-		smo->travel += fabs(variable->beta) * smo->data->size[variable->point];
+		smo->path_length += fabs(variable->beta) * smo->data->size[variable->point];
 	}
-	vc_smo_cache_reset(smo);
+	vc_smo_cache_reset(&solver->gradient.cache);
 	vc_smo_list_support(smo);
-	return vc_smo_update(smo, 0, smo->count, err);
+	return vc_smo_update(&solver->gradient, 0, smo->count, err);
 }
 
 /* The largest error among a spread of residuals, found by computing them in double precision. */
-static int audit(double *error, struct vc_smo *smo, struct vc_err *err)
+static int audit(double *error, struct vc_smo_solver *solver, struct vc_err *err)
 {
+	struct vc_smo *smo = &solver->smo;
 	const size_t count = vc_min_size(AUDITED, smo->count);
 	uint32_t points[AUDITED];
 	double misses[AUDITED];
@@ -63,7 +79,8 @@ static int audit(double *error, struct vc_smo *smo, struct vc_err *err)
 	}
 	vc_smo_list_support(smo);
 	smo->ops = smo->data->exact;
-	const int status = vc_smo_subtract(misses, points, count, smo->terms, smo, err);
+	const int status =
+	        vc_smo_subtract(misses, points, count, smo->terms, &solver->gradient, err);
 
 	smo->ops = smo->data->single;
 	*error = 0;
@@ -75,7 +92,7 @@ static int audit(double *error, struct vc_smo *smo, struct vc_err *err)
 /* Multiply all of beta by the best factor that the costs allow. Steps on pairs only add to beta,
  * but with this it grows geometrically: to the size that a hard margin needs, or, if the classes'
  * hulls overlap, until |w|^2 is lost in its own rounding. Returns false in that case. */
-static bool stretch(struct vc_smo *smo)
+static bool scale_up(struct vc_smo *smo)
 {
 	double linear = 0, square = 0, mass = 0, most = INFINITY;
 
@@ -107,77 +124,84 @@ static bool stretch(struct vc_smo *smo)
 		smo->residual[place] =
 		        variable->target - factor * (variable->target - smo->residual[place]);
 	}
-	smo->travel *= factor;
+	smo->path_length *= factor;
 	smo->rounds += 4;
 	return true;
 }
 
 /* Sets *over, and the outcome, if no further round can help. */
-static int play_round(bool *over, struct vc_smo *smo, struct course *course, struct vc_err *err)
+static int run_round(bool *over, struct vc_smo_solver *solver, struct vc_err *err)
 {
+	struct vc_smo *smo = &solver->smo;
 	const double gap = smo->top - smo->bottom;
 	bool unbounded;
 
-	if (vc_smo_shrink(smo, err))
+	if (vc_smo_shrink(&solver->shrinking, err) < 0)
 		return -1;
-	vc_smo_cache_adapt(smo);
-	vc_smo_choose(smo);
-	if (vc_smo_improve(smo, fmax(ROUND_CUT * gap, 0.5 * course->tolerance), &unbounded, err) ||
-	    vc_smo_update(smo, 0, smo->active, err))
+	vc_smo_cache_adapt(&solver->gradient.cache);
+	vc_smo_choose(&solver->set);
+	if (vc_smo_improve(&solver->set, fmax(ROUND_CUT * gap, 0.5 * solver->tolerance), &unbounded,
+	                   err) < 0)
 		return -1;
-	if (!unbounded && course->least_cost >= HARD_COST)
-		unbounded = !stretch(smo);
-	*over = unbounded || smo->terms.count == 0 || is_spent(smo);
-	course->outcome = unbounded ? VC_SVM_INSEPARABLE : VC_SVM_LIMIT;
+	if (vc_smo_update(&solver->gradient, 0, smo->active, err) < 0)
+		return -1;
+	if (!unbounded && solver->least_cost >= VC_SMO_HARD_COST)
+		unbounded = !scale_up(smo);
+	*over = unbounded || smo->terms.count == 0 || is_over_budget(smo);
+	solver->outcome = unbounded ? VC_SVM_INSEPARABLE : VC_SVM_LIMIT;
 	return 0;
 }
 
-static void show_progress(const struct vc_smo *smo, const struct course *course)
+static void show_progress(const struct vc_smo_solver *solver)
 {
-	const double covered = log(course->first_gap / (smo->top - smo->bottom));
-	const double share = fmin(1, fmax(0, covered / log(course->first_gap / course->tolerance)));
+	const struct vc_smo *smo = &solver->smo;
+	const double covered = log(solver->first_gap / (smo->top - smo->bottom));
+	const double share = fmin(1, fmax(0, covered / log(solver->first_gap / solver->tolerance)));
 
 	vc_progress(&smo->run, "solving",
-	            ((double)*smo->solved + share) / (double)smo->data->batch->count);
+	            ((double)*solver->solved + share) / (double)smo->data->batch->count);
 }
 
-/* Play rounds until all the variables meet the tolerance, or no more can be done. */
-static int converge(struct vc_smo *smo, struct course *course, struct vc_err *err)
+/* Run rounds until all the variables meet the tolerance, or no more can be done. */
+static int converge(struct vc_smo_solver *solver, struct vc_err *err)
 {
+	struct vc_smo *smo = &solver->smo;
 	bool over = false;
 
 	for (;;) {
 		vc_smo_find_extremes(smo);
 		const double gap = smo->top - smo->bottom;
-		const double wanted = course->tolerance * (is_single(smo) ? 1 - SINGLE_SLACK : 1);
+		const double wanted = solver->tolerance * (is_single(smo) ? 1 - SINGLE_SLACK : 1);
 		int status;
 
 		if (smo->active == smo->count)
-			course->waking_gap = gap * WAKING_CUT;
-		if (smo->active < smo->count && (over || gap <= fmax(wanted, course->waking_gap))) {
-			status = vc_smo_wake(smo, err);
+			solver->unshrink_gap = gap * UNSHRINK_CUT;
+		if (smo->active < smo->count &&
+		    (over || gap <= fmax(wanted, solver->unshrink_gap))) {
+			status = vc_smo_unshrink(&solver->shrinking, err);
 		} else if (gap <= wanted) {
-			course->outcome = VC_SVM_CONVERGED;
+			solver->outcome = VC_SVM_CONVERGED;
 			return 0;
 		} else if (over) {
 			return 0;
 		} else if (is_single(smo) && FLT_EPSILON * sqrt(smo->squares) > gap) {
-			status = turn_exact(smo, err);
+			status = go_double(solver, err);
 		} else {
-			show_progress(smo, course);
-			status = play_round(&over, smo, course, err);
+			show_progress(solver);
+			status = run_round(&over, solver, err);
 		}
-		if (status)
+		if (status < 0)
 			return -1;
 	}
 }
 
 /* Whether the answer in hand can stand, for all the rounding in its residuals. */
-static int is_sound(bool *sound, struct vc_smo *smo, const struct vc_svm_problem *problem,
-                    const struct course *course, struct vc_err *err)
+static int is_sound(bool *sound, struct vc_smo_solver *solver, const struct vc_svm_problem *problem,
+                    struct vc_err *err)
 {
-	const double allowed = SINGLE_SLACK * course->tolerance;
-	const bool converged = course->outcome == VC_SVM_CONVERGED;
+	struct vc_smo *smo = &solver->smo;
+	const double allowed = SINGLE_SLACK * solver->tolerance;
+	const bool converged = solver->outcome == VC_SVM_CONVERGED;
 	double error = vc_smo_error_bound(smo);
 
 	*sound = !is_single(smo) && (!converged || smo->rounds == 0 || error <= allowed);
@@ -185,28 +209,32 @@ static int is_sound(bool *sound, struct vc_smo *smo, const struct vc_svm_problem
 		return 0;
 	if (error > USEFUL_ERROR && !problem->probe_count && !problem->regress)
 		return 0;
-	if (error > allowed && audit(&error, smo, err))
+	if (error > allowed && audit(&error, solver, err) < 0)
 		return -1;
 	*sound = error <= allowed;
 	return 0;
 }
 
 /* Converge, and start again from fresh residuals while rounding may have faked the result. */
-static int converge_soundly(struct vc_smo *smo, const struct vc_svm_problem *problem,
-                            struct course *course, struct vc_err *err)
+static int converge_soundly(struct vc_smo_solver *solver, const struct vc_svm_problem *problem,
+                            struct vc_err *err)
 {
+	struct vc_smo *smo = &solver->smo;
+
 	for (int restarts = 0;; restarts++) {
 		bool sound;
 
-		if (converge(smo, course, err) || is_sound(&sound, smo, problem, course, err))
+		if (converge(solver, err) < 0)
+			return -1;
+		if (is_sound(&sound, solver, problem, err) < 0)
 			return -1;
 		if (sound)
 			return 0;
-		if (turn_exact(smo, err))
+		if (go_double(solver, err) < 0)
 			return -1;
 		if (restarts == MOST_RESTARTS) {
 			vc_smo_find_extremes(smo);
-			course->outcome = smo->top - smo->bottom <= course->tolerance
+			solver->outcome = smo->top - smo->bottom <= solver->tolerance
 			                          ? VC_SVM_CONVERGED
 			                          : VC_SVM_LIMIT;
 			return 0;
@@ -214,49 +242,67 @@ static int converge_soundly(struct vc_smo *smo, const struct vc_svm_problem *pro
 	}
 }
 
-const struct vc_simd_ops *vc_smo_first_ops(const struct vc_smo_data *data,
-                                           const struct vc_svm_problem *problem)
+static void start_problem(struct vc_smo_solver *solver, const struct vc_svm_problem *problem)
 {
-	for (size_t i = 0; i < problem->n; i++)
-		if (!(problem->cost[i] > 1 / HARD_COST && problem->cost[i] < HARD_COST))
-			return data->exact;
-	return data->single ? data->single : data->exact;
-}
-
-static void set_course(struct course *course, struct vc_smo *smo,
-                       const struct vc_svm_problem *problem)
-{
+	struct vc_smo *smo = &solver->smo;
 	double least = INFINITY;
 
 	for (size_t i = 0; i < problem->n; i++)
 		least = problem->cost[i] < least ? problem->cost[i] : least;
+	solver->shrinking.count = solver->set.count = solver->gradient.cache.used = 0;
 	smo->ops = vc_smo_first_ops(smo->data, problem);
-	vc_smo_cache_reset(smo);
+	vc_smo_cache_reset(&solver->gradient.cache);
 	vc_smo_find_extremes(smo);
-	*course = (struct course){.tolerance = smo->data->batch->tolerance,
-	                          .least_cost = least,
-	                          .first_gap = smo->top - smo->bottom,
-	                          .outcome = VC_SVM_INSEPARABLE};
+	solver->least_cost = least;
+	solver->first_gap = smo->top - smo->bottom;
+	solver->outcome = VC_SVM_INSEPARABLE;
 }
 
-int vc_smo_solve(struct vc_svm_solution *solution, struct vc_smo *smo,
+int vc_smo_solve(struct vc_svm_solution *solution, struct vc_smo_solver *solver,
                  const struct vc_svm_problem *problem, struct vc_err *err)
 {
+	struct vc_smo *smo = &solver->smo;
 	const bool consistent = vc_smo_load(smo, problem);
-	struct course course;
 
-	set_course(&course, smo, problem);
-	if (consistent && converge_soundly(smo, problem, &course, err))
+	start_problem(solver, problem);
+	if (consistent && converge_soundly(solver, problem, err) < 0)
 		return -1;
 	/* No gap is known more closely than this, as with a polynomial of unscaled columns. */
-	const double noise = DBL_EPSILON * smo->travel * smo->data->largest_size;
+	const double noise = DBL_EPSILON * smo->path_length * smo->data->largest_size;
 
-	if (vc_smo_answer(solution, smo, problem, err))
+	if (vc_smo_answer(solution, &solver->gradient, problem, err) < 0)
 		return -1;
-	solution->outcome = course.outcome;
-	if (course.outcome == VC_SVM_CONVERGED && noise > course.tolerance) {
+	solution->outcome = solver->outcome;
+	if (solver->outcome == VC_SVM_CONVERGED && noise > solver->tolerance) {
 		solution->outcome = VC_SVM_LIMIT;
 		solution->gap = noise;
 	}
 	return 0;
+}
+
+int vc_smo_solver_open(struct vc_smo_solver **solver, const struct vc_smo_data *data,
+                       struct vc_smo_store *store, size_t rows, size_t cache_bytes,
+                       const atomic_size_t *solved, const struct vc_run *run, struct vc_err *err)
+{
+	struct vc_smo_solver *own = VC_NEW(*solver, 1);
+
+	if (!own)
+		return vc_fail_memory(err);
+	own->solved = solved;
+	own->tolerance = data->batch->tolerance;
+	vc_smo_open(&own->smo, data, rows, run);
+	vc_smo_gradient_open(&own->gradient, &own->smo, store, cache_bytes);
+	vc_smo_set_open(&own->set, &own->smo, &own->gradient.share);
+	vc_smo_shrinking_open(&own->shrinking, &own->gradient);
+	return own->smo.arena.failed ? vc_fail_memory(err) : 0;
+}
+
+void vc_smo_solver_close(struct vc_smo_solver *solver)
+{
+	if (!solver)
+		return;
+	vc_postings_free(&solver->set.index);
+	vc_postings_free(&solver->gradient.chunk.index);
+	vc_arena_free(&solver->smo.arena);
+	free(solver);
 }

@@ -1,19 +1,20 @@
-/* Dual coordinate descent with shrinking. The constraint sum beta = 0 is kept by an augmented
- * Lagrangian: the intercept is its multiplier plus `stiffness` times the sum, and the multiplier
- * catches up after each pass. Where that is slow, the point also coasts between passes in the
- * direction of the last one, with Nesterov's momentum, which starts again if the objective falls.
+/* Dual coordinate descent with shrinking (Hsieh, Chang, Lin, Keerthi and Sundararajan 2008). The
+ * constraint sum beta = 0 is kept by an augmented Lagrangian: the intercept is its multiplier plus
+ * `penalty` times the sum, and the multiplier catches up after each pass. Where that is slow, the
+ * point also moves on between passes in the direction of the last one, with Nesterov's momentum,
+ * which starts again if the objective falls.
  */
 #include "base/rng.h"
 #include "learn/svm/linear/dual.h"
 #include <string.h>
 
-/* The stiffness as a share of the mean |x|^2. More slows each step, and less the intercept. */
-#define STIFFNESS 0.05
+/* The penalty as a share of the mean |x|^2. More slows each step, and less the intercept. */
+#define PENALTY 0.05
 
 enum {
 	PLAIN_PASSES = 6,       /* before any momentum */
 	HALF_MOMENTUM = 8,      /* passes until half of a move is carried on */
-	WAKE_PASSES = 20,       /* no row is set aside for longer than so many full passes take */
+	SHRUNK_PASSES = 20,     /* no row is set aside for longer than so many full passes take */
 	CACHED_FEATURES = 32768 /* so many weights stay near the processor unasked */
 };
 
@@ -23,11 +24,11 @@ enum {
 #define PREFETCH(address) (void)(address)
 #endif
 
-struct descent {
+struct dual_descent {
 	struct vc_dual *dual;
-	uint32_t *order; /* the first `live` are visited */
-	size_t live;
-	double stiffness, sum;
+	uint32_t *order; /* the first `active` are visited */
+	size_t active;
+	double penalty, sum;
 	double cells;           /* read so far */
 	struct vc_bracket seen; /* in the last pass, widened to hold 0 */
 	struct vc_rng rng;
@@ -36,7 +37,7 @@ struct descent {
 	double *last_beta, *last_w, last_sum;
 };
 
-static void move(struct descent *descent, size_t i, double beta)
+static void move(struct dual_descent *descent, size_t i, double beta)
 {
 	struct vc_dual *dual = descent->dual;
 	const double change = beta - dual->beta[i];
@@ -44,17 +45,17 @@ static void move(struct descent *descent, size_t i, double beta)
 	dual->beta[i] = beta;
 	vc_row_add(dual->w, change, dual->x, dual->rows[i]);
 	descent->sum += change;
-	dual->w[dual->features] += descent->stiffness * change;
+	dual->w[dual->features] += descent->penalty * change;
 }
 
 /* Rows come in random order, so the processor cannot foresee them. Each stage asks for what the
  * next will need to find its own addresses: a row's place, then its cells, then their weights. */
-static inline void look_ahead(const struct descent *descent, size_t k)
+static inline void look_ahead(const struct dual_descent *descent, size_t k)
 {
 	const struct vc_dual *dual = descent->dual;
 	const struct vc_rows *x = dual->x;
 
-	if (!x->starts || k + 16 >= descent->live)
+	if (!x->starts || k + 16 >= descent->active)
 		return;
 	const size_t far = descent->order[k + 8];
 	const size_t near = dual->rows[descent->order[k + 4]];
@@ -79,15 +80,15 @@ static inline void look_ahead(const struct descent *descent, size_t k)
 
 /* A row that rests at a limit is set aside if it would stay there even at the worst violation last
  * seen. */
-static void pass(struct descent *descent)
+static void pass(struct dual_descent *descent)
 {
 	struct vc_dual *dual = descent->dual;
 	const struct vc_bracket before = descent->seen;
 	struct vc_bracket seen = {0, 0};
 	size_t kept = 0;
 
-	vc_rng_shuffle(&descent->rng, descent->order, descent->live);
-	for (size_t k = 0; k < descent->live; k++) {
+	vc_rng_shuffle(&descent->rng, descent->order, descent->active);
+	for (size_t k = 0; k < descent->active; k++) {
 		const uint32_t i = descent->order[k], row = dual->rows[i];
 
 		look_ahead(descent, k);
@@ -102,7 +103,7 @@ static void pass(struct descent *descent)
 		descent->order[kept++] = i;
 		if (own.floor <= 0 && own.ceiling >= 0)
 			continue;
-		const double step = 1 / (dual->squares[row] + descent->stiffness);
+		const double step = 1 / (dual->squares[row] + descent->penalty);
 		const double beta = dual->beta[i];
 
 		seen.floor = own.floor > seen.floor ? own.floor : seen.floor;
@@ -111,18 +112,18 @@ static void pass(struct descent *descent)
 		     vc_clamp(beta + step * (residual - dual->epsilon), 0, dual->high[i]) +
 		             vc_clamp(beta + step * (residual + dual->epsilon), dual->low[i], 0));
 	}
-	descent->live = kept;
+	descent->active = kept;
 	descent->seen = seen;
-	dual->w[dual->features] += descent->stiffness * descent->sum;
+	dual->w[dual->features] += descent->penalty * descent->sum;
 }
 
 /* The change of the Lagrangian from the end of the last pass to the end of this one. */
-static double rise(const struct descent *descent)
+static double rise(const struct dual_descent *descent)
 {
 	const struct vc_dual *dual = descent->dual;
 	double sum = -dual->w[dual->features] * (descent->sum - descent->last_sum);
 
-	for (size_t k = 0; k < descent->live; k++) {
+	for (size_t k = 0; k < descent->active; k++) {
 		const size_t i = descent->order[k];
 		const double beta = dual->beta[i], last = descent->last_beta[i];
 
@@ -133,7 +134,7 @@ static double rise(const struct descent *descent)
 	return sum;
 }
 
-static void start_momentum(struct descent *descent)
+static void start_momentum(struct dual_descent *descent)
 {
 	const struct vc_dual *dual = descent->dual;
 
@@ -145,7 +146,7 @@ static void start_momentum(struct descent *descent)
 
 /* Repeat `share` of the last move. Since w is linear in beta, only the rows that this would carry
  * past 0 or a limit have to be read. */
-static void coast(struct descent *descent, double share)
+static void extrapolate(struct dual_descent *descent, double share)
 {
 	struct vc_dual *dual = descent->dual;
 	const double push = share * (descent->sum - descent->last_sum);
@@ -158,8 +159,8 @@ static void coast(struct descent *descent, double share)
 	}
 	descent->last_sum = descent->sum;
 	descent->sum += push;
-	dual->w[dual->features] += descent->stiffness * push;
-	for (size_t k = 0; k < descent->live; k++) {
+	dual->w[dual->features] += descent->penalty * push;
+	for (size_t k = 0; k < descent->active; k++) {
 		const size_t i = descent->order[k];
 		const double beta = dual->beta[i];
 		const double far = beta + share * (beta - descent->last_beta[i]);
@@ -173,7 +174,7 @@ static void coast(struct descent *descent, double share)
 	}
 }
 
-static void accelerate(struct descent *descent)
+static void accelerate(struct dual_descent *descent)
 {
 	descent->cells += (double)descent->dual->features / 2;
 	if (descent->streak == 0 || rise(descent) < 0) {
@@ -182,7 +183,7 @@ static void accelerate(struct descent *descent)
 	}
 	const double streak = (double)descent->streak++;
 
-	coast(descent, streak / (streak + HALF_MOMENTUM));
+	extrapolate(descent, streak / (streak + HALF_MOMENTUM));
 }
 
 /* How far a free beta can go against the sum. */
@@ -196,7 +197,7 @@ static double room_of(const struct vc_dual *dual, size_t i, double sum)
 }
 
 /* Make sum beta = 0, by sharing it out among the free multipliers. False if they lack the room. */
-static bool balance(struct descent *descent)
+static bool balance(struct dual_descent *descent)
 {
 	struct vc_dual *dual = descent->dual;
 	const double intercept = dual->w[dual->features];
@@ -219,20 +220,20 @@ static bool balance(struct descent *descent)
 	return true;
 }
 
-static void wake_all(struct descent *descent)
+static void unshrink(struct dual_descent *descent)
 {
-	descent->live = descent->dual->n;
-	for (uint32_t i = 0; i < descent->live; i++)
+	descent->active = descent->dual->n;
+	for (uint32_t i = 0; i < descent->active; i++)
 		descent->order[i] = i;
 }
 
-static int check(struct descent *descent, struct vc_err *err)
+static int check(struct dual_descent *descent, struct vc_err *err)
 {
 	struct vc_dual *dual = descent->dual;
 
 	if (!balance(descent))
 		return 0;
-	if (vc_dual_refresh(dual, err))
+	if (vc_dual_refresh(dual, err) < 0)
 		return -1;
 	if (vc_dual_gap(dual) <= dual->tolerance)
 		dual->outcome = VC_SVM_CONVERGED;
@@ -241,15 +242,15 @@ static int check(struct descent *descent, struct vc_err *err)
 
 /* Rows that were set aside are looked at again each time the violations fall tenfold, and now
  * and then besides: one that is found late undoes much of the work. */
-static int descend(struct descent *descent, double budget, bool patient, struct vc_err *err)
+static int descend(struct dual_descent *descent, double budget, bool patient, struct vc_err *err)
 {
 	struct vc_dual *dual = descent->dual;
 	const double pass_cells = (double)vc_dual_cells(dual);
 	const double limit = vc_dual_work_limit(dual);
 	double aim = fmax(dual->target_size / 10, dual->tolerance);
-	double gap = INFINITY, halfway_gap = INFINITY, woken_at = 0;
+	double gap = INFINITY, halfway_gap = INFINITY, unshrunk_at = 0;
 
-	wake_all(descent);
+	unshrink(descent);
 	for (size_t passes = 1; dual->outcome == VC_SVM_LIMIT; passes++) {
 		if (descent->cells >= budget) {
 			if (!patient || gap > halfway_gap * 0.7 || budget >= limit)
@@ -264,24 +265,24 @@ static int descend(struct descent *descent, double budget, bool patient, struct 
 			halfway_gap = gap;
 		if (gap > aim && passes >= PLAIN_PASSES)
 			accelerate(descent);
-		if (gap > aim && descent->cells < woken_at + WAKE_PASSES * pass_cells)
+		if (gap > aim && descent->cells < unshrunk_at + SHRUNK_PASSES * pass_cells)
 			continue;
-		woken_at = descent->cells += pass_cells;
-		if (gap <= dual->tolerance && check(descent, err))
+		unshrunk_at = descent->cells += pass_cells;
+		if (gap <= dual->tolerance && check(descent, err) < 0)
 			return -1;
 		if (gap <= aim)
 			aim = fmax(gap / 10, dual->tolerance);
-		wake_all(descent);
+		unshrink(descent);
 	}
 	return 0;
 }
 
 int vc_dual_descend(struct vc_dual *dual, double budget, bool patient, struct vc_err *err)
 {
-	struct descent descent = {.dual = dual,
-	                          .stiffness = STIFFNESS * vc_dual_mean_square(dual),
-	                          .seen = {INFINITY, -INFINITY},
-	                          .rng = vc_rng_seed(1, "descent")};
+	struct dual_descent descent = {.dual = dual,
+	                               .penalty = PENALTY * vc_dual_mean_square(dual),
+	                               .seen = {INFINITY, -INFINITY},
+	                               .rng = vc_rng_seed(1, "descent")};
 	struct vc_arena arena = {0};
 
 	dual->outcome = VC_SVM_LIMIT;

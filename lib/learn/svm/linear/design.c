@@ -104,20 +104,20 @@ static int move_rows(struct vc_design *design, const struct vc_rows *rows, struc
 }
 
 /* A column that was made thin is absent from some row, so it has no offset. */
-static bool remove_offsets(struct vc_design *design)
+static int remove_offsets(struct vc_design *design, struct vc_err *err)
 {
 	struct vc_rows *rows = &design->rows;
 	const double *given = rows->values;
 
-	if (!vc_offsets_find(&design->offsets, rows, &design->arena))
-		return false;
+	if (vc_offsets_find(&design->offsets, rows, &design->arena, err) < 0)
+		return -1;
 	if (design->borrowed && rows->starts && design->offsets.count > 0) {
 		if (!VC_TAKE(&design->arena, rows->values, rows->starts[rows->n]))
-			return false;
+			return vc_fail_memory(err);
 		memcpy(rows->values, given, rows->starts[rows->n] * sizeof *given);
 	}
 	vc_offsets_subtract(rows, &design->offsets);
-	return true;
+	return 0;
 }
 
 int vc_design_open(struct vc_design *design, const struct vc_rows *rows, struct vc_err *err)
@@ -134,11 +134,11 @@ int vc_design_open(struct vc_design *design, const struct vc_rows *rows, struct 
 	if (rows->dense > 0) {
 		choose_shifts(design, rows);
 		design->borrowed = false;
-		if (move_rows(design, rows, err))
+		if (move_rows(design, rows, err) < 0)
 			return -1;
 	}
-	if (!remove_offsets(design))
-		return vc_fail_memory(err);
+	if (remove_offsets(design, err) < 0)
+		return -1;
 	for (size_t i = 0; i < out->n; i++) {
 		const size_t count = vc_row_cells(out, i) - out->dense;
 

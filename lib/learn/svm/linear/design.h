@@ -20,7 +20,6 @@ struct vc_design {
 	struct vc_arena arena;
 };
 
-/* The caller closes it, also after a failure. */
 int vc_design_open(struct vc_design *design, const struct vc_rows *rows, struct vc_err *err);
 void vc_design_close(struct vc_design *design);
 

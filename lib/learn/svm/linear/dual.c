@@ -96,24 +96,24 @@ int vc_dual_values(double *out, const struct vc_dual *dual, const uint32_t *rows
 
 int vc_dual_refresh(struct vc_dual *dual, struct vc_err *err)
 {
-	if (vc_dual_values(dual->residual, dual, dual->rows, dual->n, dual->w, err))
+	if (vc_dual_values(dual->residual, dual, dual->rows, dual->n, dual->w, err) < 0)
 		return -1;
 	for (size_t i = 0; i < dual->n; i++)
 		dual->residual[i] = dual->target[i] - dual->residual[i];
 	return 0;
 }
 
-static void add_term(double *pull, double *size, size_t j, double term)
+static void add_term(double *dual_w, double *size, size_t j, double term)
 {
-	pull[j] += term;
+	dual_w[j] += term;
 	size[j] += fabs(term);
 }
 
-void vc_dual_pull(double *pull, double *size, const struct vc_dual *dual)
+void vc_dual_weights(double *dual_w, double *size, const struct vc_dual *dual)
 {
 	const struct vc_rows *x = dual->x;
 
-	memset(pull, 0, (dual->features + 1) * sizeof *pull);
+	memset(dual_w, 0, (dual->features + 1) * sizeof *dual_w);
 	memset(size, 0, (dual->features + 1) * sizeof *size);
 	for (size_t i = 0; i < dual->n; i++) {
 		const double beta = dual->beta[i];
@@ -122,11 +122,11 @@ void vc_dual_pull(double *pull, double *size, const struct vc_dual *dual)
 		if (beta == 0)
 			continue;
 		for (size_t j = 0; j < x->dense; j++)
-			add_term(pull, size, j, beta * x->x[row * x->dense + j]);
+			add_term(dual_w, size, j, beta * x->x[row * x->dense + j]);
 		if (x->starts)
 			for (size_t p = x->starts[row]; p < x->starts[row + 1]; p++)
-				add_term(pull, size, x->dense + x->keys[p], beta * x->values[p]);
-		add_term(pull, size, dual->features, beta);
+				add_term(dual_w, size, x->dense + x->keys[p], beta * x->values[p]);
+		add_term(dual_w, size, dual->features, beta);
 	}
 }
 

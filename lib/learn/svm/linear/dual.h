@@ -4,7 +4,7 @@
 #ifndef VC_LEARN_SVM_LINEAR_DUAL_H
 #define VC_LEARN_SVM_LINEAR_DUAL_H
 #include "learn/svm/linear/design.h"
-#include "learn/svm/solver.h"
+#include "learn/svm/problem/svm_problem.h"
 #include <math.h>
 
 struct vc_dual {
@@ -71,9 +71,9 @@ int vc_dual_values(double *out, const struct vc_dual *dual, const uint32_t *rows
 /* Work the residuals out afresh from w. */
 int vc_dual_refresh(struct vc_dual *dual, struct vc_err *err);
 
-/* pull = sum beta (x, 1), and size = the same sum of magnitudes, which sets its rounding. */
-void vc_dual_pull(double *pull, double *size, const struct vc_dual *dual);
-#define VC_PULL_ROUNDING 1e-13 /* relative to `size` */
+/* dual_w = sum beta (x, 1), and size = the same sum of magnitudes, which sets its rounding. */
+void vc_dual_weights(double *dual_w, double *size, const struct vc_dual *dual);
+#define VC_DUAL_W_ROUNDING 1e-13 /* relative to `size` */
 
 /* The rows of a problem that are near to changing, as a problem that shares its w. The others keep
  * their beta, so the part's own need not sum to 0. */

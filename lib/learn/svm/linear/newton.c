@@ -1,8 +1,9 @@
-/* The proximal point method on the dual. Each round maximises the objective less
- * |beta - anchor|^2 / (2 sigma). In terms of (w, b) that is to minimise a smooth, piecewise
- * quadratic function, in which beta is anchor + sigma residual, clamped to its limits; Newton's
- * method does so in a few steps whatever the scales of the columns. Then the anchor moves to beta
- * and sigma grows. Clamping gives exact zeros, and only the free rows enter the Hessian. */
+/* The proximal point method on the dual (Rockafellar 1976), with semismooth Newton steps. Each
+ * round maximises the objective less |beta - anchor|^2 / (2 sigma). In terms of (w, b) that is to
+ * minimise a smooth, piecewise quadratic function, in which beta is anchor + sigma residual,
+ * clamped to its limits; Newton's method does so in a few steps whatever the scales of the columns.
+ * Then the anchor moves to beta and sigma grows. Clamping gives exact zeros, and only the free rows
+ * enter the Hessian. */
 #include "learn/svm/linear/hessian.h"
 #include <string.h>
 
@@ -26,7 +27,7 @@ struct newton {
 	double aim;               /* the gap that is sought */
 	double gain;              /* as vc_dual_gain, at the start of the round */
 	double *anchor, *first_w; /* the second is w at the start of the round */
-	double *pull, *size;      /* as from vc_dual_pull; `size` as of the start of the round */
+	double *dual_w, *size;    /* as from vc_dual_weights; `size` as of the start of the round */
 	double *smallest;         /* hard margin: each feature's least magnitude other than 0 */
 	double *step;             /* of w */
 	double *change;           /* of f along the step, for each row */
@@ -35,7 +36,7 @@ struct newton {
 	struct vc_arena arena;
 };
 
-struct round {
+struct newton_round {
 	size_t steps;
 	double gap;
 	bool stationary;
@@ -44,7 +45,7 @@ struct round {
 };
 
 /* The derivative along the step, and its own derivative. */
-struct slope {
+struct line_slope {
 	double value, rate;
 };
 
@@ -65,8 +66,8 @@ static void set_beta(struct newton *newton, size_t i, double beta)
 	if (change == 0)
 		return;
 	dual->beta[i] = beta;
-	vc_row_add(newton->pull, change, dual->x, dual->rows[i]);
-	newton->pull[dual->features] += change;
+	vc_row_add(newton->dual_w, change, dual->x, dual->rows[i]);
+	newton->dual_w[dual->features] += change;
 }
 
 static void list_free_rows(struct newton *newton)
@@ -95,7 +96,8 @@ static void list_movers(struct newton *newton, double length)
 }
 
 /* `start` is the slope at length 0, with the rate that |w|^2 / 2 alone gives it. */
-static struct slope slope_at(const struct newton *newton, struct slope start, double length)
+static struct line_slope slope_at(const struct newton *newton, struct line_slope start,
+                                  double length)
 {
 	const struct vc_dual *dual = newton->dual;
 	double sum = 0, squares = 0;
@@ -108,17 +110,17 @@ static struct slope slope_at(const struct newton *newton, struct slope start, do
 		sum += (dual->beta[i] - beta) * change;
 		squares += (double)vc_dual_is_free(dual, i, beta) * change * change;
 	}
-	return (struct slope){start.value + length * start.rate + sum,
-	                      start.rate + newton->sigma * squares};
+	return (struct line_slope){start.value + length * start.rate + sum,
+	                           start.rate + newton->sigma * squares};
 }
 
 /* A length just short of where the slope vanishes; past that point a small slope can hide a large
  * rise. Leaves all rows that move by then in the list. */
-static double search_line(struct newton *newton, struct slope start)
+static double search_line(struct newton *newton, struct line_slope start)
 {
 	const double least = start.value / 100, most = -start.value * 1e-8;
 	double low = 0, high = 1, length = 1;
-	struct slope slope;
+	struct line_slope slope;
 
 	for (int tries = 0;; tries++) {
 		list_movers(newton, high);
@@ -150,22 +152,23 @@ static int take_step(struct newton *newton, double *decrement, struct vc_err *er
 	double *step = newton->step;
 
 	for (size_t j = 0; j < last; j++)
-		step[j] = newton->pull[j] - dual->w[j];
-	step[last] = newton->pull[last];
+		step[j] = newton->dual_w[j] - dual->w[j];
+	step[last] = newton->dual_w[last];
 	list_free_rows(newton);
 	if (vc_hessian_solve(&newton->hessian, step, newton->list, newton->list_count,
-	                     newton->sigma, err) ||
-	    vc_dual_values(newton->change, dual, dual->rows, dual->n, step, err))
+	                     newton->sigma, err) < 0)
 		return -1;
-	*decrement = newton->pull[last] * step[last];
+	if (vc_dual_values(newton->change, dual, dual->rows, dual->n, step, err) < 0)
+		return -1;
+	*decrement = newton->dual_w[last] * step[last];
 	for (size_t j = 0; j < last; j++)
-		*decrement += (newton->pull[j] - dual->w[j]) * step[j];
+		*decrement += (newton->dual_w[j] - dual->w[j]) * step[j];
 	if (!(*decrement > 0 && *decrement < INFINITY)) {
 		*decrement = 0;
 		return 0;
 	}
-	const double length =
-	        search_line(newton, (struct slope){-*decrement, vc_vector_dot(step, step, last)});
+	const double length = search_line(
+	        newton, (struct line_slope){-*decrement, vc_vector_dot(step, step, last)});
 
 	vc_vector_add(dual->w, length, step, last + 1);
 	vc_vector_add(dual->residual, -length, newton->change, dual->n);
@@ -182,20 +185,20 @@ static bool is_stationary(const struct newton *newton)
 	double excess = 0;
 
 	for (size_t j = 0; j < dual->features; j++) {
-		const double apart = fabs(newton->pull[j] - dual->w[j]);
+		const double apart = fabs(newton->dual_w[j] - dual->w[j]);
 
-		if (apart > VC_PULL_ROUNDING * newton->size[j])
+		if (apart > VC_DUAL_W_ROUNDING * newton->size[j])
 			excess += apart * apart;
 	}
 	return (sqrt(excess) * newton->longest <= dual->tolerance / 10 ||
 	        excess <= 1e-12 * newton->gain) &&
-	       fabs(newton->pull[dual->features]) <= 1e-10 * newton->size[dual->features];
+	       fabs(newton->dual_w[dual->features]) <= 1e-10 * newton->size[dual->features];
 }
 
 /* The running sums carry the rounding of every beta that the round passed through. */
 static bool is_stationary_afresh(struct newton *newton)
 {
-	vc_dual_pull(newton->pull, newton->size, newton->whole);
+	vc_dual_weights(newton->dual_w, newton->size, newton->whole);
 	newton->gain = vc_dual_gain(newton->whole);
 	return is_stationary(newton);
 }
@@ -207,7 +210,7 @@ static bool hulls_meet(const struct newton *newton)
 	const double gain = vc_dual_gain(dual) / dual->target_size;
 
 	for (size_t j = 0; j <= dual->features; j++)
-		if (fabs(newton->pull[j]) >
+		if (fabs(newton->dual_w[j]) >
 		    TOUCHING * (newton->size[j] + gain * newton->smallest[j]))
 			return false;
 	return gain > 1e3 * TOUCHING * newton->size[dual->features];
@@ -227,7 +230,7 @@ static double distance_from_anchor(const struct newton *newton)
 
 /* The rows that were free stay so, mostly, when sigma grows; but only once w has followed. So take
  * the step that would be exact if they all did. */
-static int foresee(struct newton *newton, struct vc_err *err)
+static int predictor_step(struct newton *newton, struct vc_err *err)
 {
 	struct vc_dual *dual = newton->dual;
 	double *step = newton->step;
@@ -246,8 +249,9 @@ static int foresee(struct newton *newton, struct vc_err *err)
 	}
 	if (count == 0)
 		return 0;
-	if (vc_hessian_solve(&newton->hessian, step, newton->list, count, newton->sigma, err) ||
-	    vc_dual_values(newton->change, dual, dual->rows, dual->n, step, err))
+	if (vc_hessian_solve(&newton->hessian, step, newton->list, count, newton->sigma, err) < 0)
+		return -1;
+	if (vc_dual_values(newton->change, dual, dual->rows, dual->n, step, err) < 0)
 		return -1;
 	vc_vector_add(dual->w, 1, step, dual->features + 1);
 	vc_vector_add(dual->residual, -1, newton->change, dual->n);
@@ -261,25 +265,25 @@ static int start_round(struct newton *newton, double reach, bool warm, struct vc
 
 	memcpy(newton->anchor, dual->beta, dual->n * sizeof *dual->beta);
 	memcpy(newton->first_w, dual->w, (dual->features + 1) * sizeof *dual->w);
-	if (warm && foresee(newton, err))
+	if (warm && predictor_step(newton, err) < 0)
 		return -1;
 	for (size_t i = 0; i < dual->n; i++)
 		dual->beta[i] = beta_at(newton, i, dual->residual[i]);
 	vc_dual_write_back(newton->whole, &newton->part, dual);
-	vc_dual_pull(newton->pull, newton->size, newton->whole);
+	vc_dual_weights(newton->dual_w, newton->size, newton->whole);
 	newton->gain = vc_dual_gain(newton->whole);
 	return 0;
 }
 
 /* A round may end early, unless it looks like the last: then beta has to fit w. */
-static int run_round(struct newton *newton, struct round *round, struct vc_err *err)
+static int run_round(struct newton *newton, struct newton_round *round, struct vc_err *err)
 {
 	const struct vc_dual *dual = newton->dual;
 
 	while (!(round->stationary = is_stationary(newton))) {
 		double decrement;
 
-		if (take_step(newton, &decrement, err))
+		if (take_step(newton, &decrement, err) < 0)
 			return -1;
 		round->strained = ++round->steps == ROUND_STEPS_MAX || newton->hessian.strained;
 		if (decrement == 0 || round->strained)
@@ -294,28 +298,29 @@ static int run_round(struct newton *newton, struct round *round, struct vc_err *
 
 /* Judge a round on part of the rows by all of them. With a large C, w can run far where only the
  * absent rows would have held it; such a round is undone. */
-static int review_round(struct newton *newton, struct round *round, double gap_before,
+static int review_round(struct newton *newton, struct newton_round *round, double gap_before,
                         struct vc_err *err)
 {
 	struct vc_dual *whole = newton->whole, *dual = newton->dual;
 	const double own_gap = round->gap;
 
 	vc_dual_write_back(whole, &newton->part, dual);
-	if (vc_dual_refresh(whole, err))
+	if (vc_dual_refresh(whole, err) < 0)
 		return -1;
 	round->gap = vc_dual_gap(whole);
 	round->too_narrow = round->gap > 2 * fmax(own_gap, newton->aim);
 	if (round->gap <= 10 * gap_before + whole->tolerance)
 		return 0;
-	*round = (struct round){.steps = round->steps, .gap = gap_before, .too_narrow = true};
+	*round =
+	        (struct newton_round){.steps = round->steps, .gap = gap_before, .too_narrow = true};
 	memcpy(dual->beta, newton->anchor, dual->n * sizeof *dual->beta);
 	memcpy(dual->w, newton->first_w, (dual->features + 1) * sizeof *dual->w);
 	vc_dual_write_back(whole, &newton->part, dual);
-	vc_dual_pull(newton->pull, newton->size, whole);
+	vc_dual_weights(newton->dual_w, newton->size, whole);
 	return vc_dual_refresh(whole, err);
 }
 
-static double growth_after(const struct round *round)
+static double growth_after(const struct newton_round *round)
 {
 	if (round->strained)
 		return 0.25;
@@ -332,12 +337,14 @@ static int iterate(struct newton *newton, struct vc_err *err)
 	size_t spare_rounds = newton->hessian.sum ? SPARE_ROUNDS : 0;
 
 	for (size_t total = 0; total < STEPS_MAX && newton->hessian.work < work_limit;) {
-		struct round round = {0};
+		struct newton_round round = {0};
 
 		if (start_round(newton, caution * fmax(gap, whole->target_size / 100), total > 0,
-		                err) ||
-		    run_round(newton, &round, err) ||
-		    (newton->dual != whole && review_round(newton, &round, gap, err)))
+		                err) < 0)
+			return -1;
+		if (run_round(newton, &round, err) < 0)
+			return -1;
+		if (newton->dual != whole && review_round(newton, &round, gap, err) < 0)
 			return -1;
 		gap = fmax(round.gap, 0);
 		vc_progress(whole->run, "fitting", -1);
@@ -400,12 +407,13 @@ static int open_newton(struct newton *newton, struct vc_err *err)
 	VC_TAKE(&newton->arena, newton->change, dual->n);
 	VC_TAKE(&newton->arena, newton->list, dual->n + 1);
 	VC_TAKE(&newton->arena, newton->first_w, size);
-	VC_TAKE(&newton->arena, newton->pull, size);
+	VC_TAKE(&newton->arena, newton->dual_w, size);
 	VC_TAKE(&newton->arena, newton->size, size);
 	VC_TAKE(&newton->arena, newton->step, size);
 	VC_TAKE(&newton->arena, newton->smallest, dual->hard ? size : 0);
-	if (vc_dual_part_open(&newton->part, dual, &newton->arena, err) ||
-	    vc_hessian_open(&newton->hessian, dual, &newton->arena, err))
+	if (vc_dual_part_open(&newton->part, dual, &newton->arena, err) < 0)
+		return -1;
+	if (vc_hessian_open(&newton->hessian, dual, &newton->arena, err) < 0)
 		return -1;
 	if (dual->hard)
 		find_smallest(newton->smallest, dual);

@@ -65,7 +65,7 @@ static int factor_gram(double *factor, bool *done, const struct reduction *reduc
 		memcpy(factor, reduction->gram, n * n * sizeof *factor);
 		for (size_t i = 0; i < n; i++)
 			factor[i * n + i] += trace * (factor[i * n + i] + typical * trace);
-		if (vc_cholesky(factor, n, trace / 4, &factored, reduction->dual->run, err))
+		if (vc_cholesky(factor, n, trace / 4, &factored, reduction->dual->run, err) < 0)
 			return -1;
 		trace *= 10;
 	}
@@ -95,14 +95,14 @@ static int solve_small(struct reduction *reduction, const struct vc_rows *factor
 		squares[i] = dual->squares[dual->rows[i]];
 		small.beta[i] = 0;
 	}
-	if (vc_dual_newton(&small, err))
+	if (vc_dual_newton(&small, err) < 0)
 		return -1;
 	memset(dual->w, 0, dual->features * sizeof *dual->w);
 	for (size_t i = 0; i < n; i++)
 		if (dual->beta[i] != 0)
 			vc_row_add(dual->w, dual->beta[i], dual->x, dual->rows[i]);
 	dual->w[dual->features] = small.w[n];
-	if (vc_dual_refresh(dual, err))
+	if (vc_dual_refresh(dual, err) < 0)
 		return -1;
 	if (small.outcome == VC_SVM_CONVERGED && vc_dual_gap(dual) <= dual->tolerance)
 		dual->outcome = VC_SVM_CONVERGED;
@@ -123,7 +123,7 @@ static int reduce(struct reduction *reduction, struct vc_err *err)
 		return vc_fail_memory(err);
 	add_sparse_products(reduction); /* first, while the panel is all zeros */
 	add_dense_products(reduction);
-	if (factor_gram(factor.x, &done, reduction, err))
+	if (factor_gram(factor.x, &done, reduction, err) < 0)
 		return -1;
 	return done ? solve_small(reduction, &factor, err) : 0;
 }

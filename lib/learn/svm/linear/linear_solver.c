@@ -1,5 +1,6 @@
 /* The linear solver: choose methods by the problem's shape, and carry the answer back from the
  * design to the features as they were given. */
+#include "learn/svm/linear/linear_solver.h"
 #include "learn/svm/linear/hessian.h"
 #include <float.h>
 #include <stdatomic.h>
@@ -17,8 +18,8 @@ enum { DESCENT_PASSES_MIN = 20 }; /* it seldom converges in fewer */
 
 /* A multiplier is taken to be at its limit if the way there is this small a share of its cost and
  * of the largest multiplier, and is worth this small a share of the tolerance to any f. */
-#define DUST_SHARE 1e-7
-#define DUST_EFFECT 1e-3
+#define SNAP_SHARE 1e-7
+#define SNAP_EFFECT 1e-3
 
 struct linear_batch {
 	struct vc_svm_solution *solutions;
@@ -117,9 +118,9 @@ static int solve(struct vc_dual *dual, struct vc_err *err)
 	else
 		budget = (rows_are_alike(dual) ? ALIKE_PASSES : DESCENT_PASSES) * (cells + 8 * n);
 	if (budget >= DESCENT_PASSES_MIN * cells &&
-	    vc_dual_descend(dual, budget, !reducible && !factorable, err))
+	    vc_dual_descend(dual, budget, !reducible && !factorable, err) < 0)
 		return -1;
-	if (dual->outcome == VC_SVM_LIMIT && reducible && vc_dual_newton_reduced(dual, err))
+	if (dual->outcome == VC_SVM_LIMIT && reducible && vc_dual_newton_reduced(dual, err) < 0)
 		return -1;
 	return dual->outcome == VC_SVM_LIMIT ? vc_dual_newton(dual, err) : 0;
 }
@@ -129,11 +130,11 @@ static double limit_beyond(const struct vc_dual *dual, size_t i)
 	return dual->beta[i] > 0 ? dual->high[i] : dual->low[i];
 }
 
-/* Row i's multiplier, or the limit that is within `dust` of it. */
-static double snapped(const struct vc_dual *dual, size_t i, double dust)
+/* Row i's multiplier, or the limit that is within `reach` of it. */
+static double snapped(const struct vc_dual *dual, size_t i, double reach)
 {
 	const double beta = dual->beta[i], far = limit_beyond(dual, i);
-	const double near = fmin(dust, DUST_SHARE * fabs(far));
+	const double near = fmin(reach, SNAP_SHARE * fabs(far));
 
 	if (fabs(beta) <= near)
 		return 0;
@@ -152,10 +153,10 @@ static void snap_to_limits(struct vc_dual *dual)
 		largest = fmax(largest, fabs(dual->beta[i]));
 		longest2 = fmax(longest2, dual->squares[dual->rows[i]]);
 	}
-	const double dust = fmin(DUST_SHARE * largest, DUST_EFFECT * dual->tolerance / longest2);
+	const double reach = fmin(SNAP_SHARE * largest, SNAP_EFFECT * dual->tolerance / longest2);
 
 	for (size_t i = 0; i < dual->n; i++) {
-		const double beta = snapped(dual, i, dust);
+		const double beta = snapped(dual, i, reach);
 		const double room = fmin(fabs(beta), fabs(limit_beyond(dual, i) - beta));
 
 		before += dual->beta[i];
@@ -168,10 +169,10 @@ static void snap_to_limits(struct vc_dual *dual)
 	}
 	const bool absorbed = most_room > 2 * fabs(moved);
 
-	if (!absorbed && fabs(after) > fabs(before) + VC_PULL_ROUNDING * largest)
+	if (!absorbed && fabs(after) > fabs(before) + VC_DUAL_W_ROUNDING * largest)
 		return;
 	for (size_t i = 0; i < dual->n; i++)
-		dual->beta[i] = snapped(dual, i, dust);
+		dual->beta[i] = snapped(dual, i, reach);
 	dual->beta[roomiest] += absorbed ? moved : 0;
 }
 
@@ -200,19 +201,21 @@ static void settle_intercept(struct vc_dual *dual, struct vc_bracket bracket)
 static int find_objective(struct vc_svm_solution *solution, const struct vc_dual *dual,
                           struct vc_arena *arena, struct vc_err *err)
 {
-	double *pull, *size, square = 0;
+	double *dual_w, *size, square = 0;
 
 	solution->norm2 = vc_vector_dot(dual->w, dual->w, dual->features);
 	solution->objective = vc_dual_gain(dual) - solution->norm2 / 2;
 	if (!dual->apart)
 		return 0;
-	if (!VC_TAKE(arena, pull, dual->features + 1) || !VC_TAKE(arena, size, dual->features + 1))
+	if (!VC_TAKE(arena, dual_w, dual->features + 1) ||
+	    !VC_TAKE(arena, size, dual->features + 1))
 		return vc_fail_memory(err);
-	vc_dual_pull(pull, size, dual);
+	vc_dual_weights(dual_w, size, dual);
 	for (size_t j = 0; j < dual->features; j++) {
-		const bool matches = fabs(pull[j] - dual->w[j]) <= 4 * VC_PULL_ROUNDING * size[j];
+		const bool matches =
+		        fabs(dual_w[j] - dual->w[j]) <= 4 * VC_DUAL_W_ROUNDING * size[j];
 
-		square += matches ? dual->w[j] * dual->w[j] : pull[j] * pull[j];
+		square += matches ? dual->w[j] * dual->w[j] : dual_w[j] * dual_w[j];
 	}
 	solution->objective = vc_dual_gain(dual) - square / 2;
 	return 0;
@@ -251,7 +254,7 @@ static int report(struct vc_svm_solution *solution, struct vc_dual *dual, double
                   const struct vc_svm_problem *problem, const struct linear_batch *shared,
                   struct vc_err *err)
 {
-	if (vc_dual_refresh(dual, err))
+	if (vc_dual_refresh(dual, err) < 0)
 		return -1;
 	snap_to_limits(dual);
 	const struct vc_bracket bracket = vc_dual_bracket(dual);
@@ -295,14 +298,18 @@ static int solve_problem(void *context, size_t index, size_t worker, struct vc_e
 	VC_TAKE(&solution->arena, solution->w, dual.features);
 	if (solution->arena.failed)
 		return vc_fail_memory(err);
-	const bool failed = pose(&dual, &offset, problem, &arena, err) || solve(&dual, err) ||
-	                    find_objective(solution, &dual, &arena, err) ||
-	                    report(solution, &dual, offset, problem, shared, err);
+	int result = pose(&dual, &offset, problem, &arena, err);
 
+	if (result == 0)
+		result = solve(&dual, err);
+	if (result == 0)
+		result = find_objective(solution, &dual, &arena, err);
+	if (result == 0)
+		result = report(solution, &dual, offset, problem, shared, err);
 	vc_arena_free(&arena);
 	vc_progress(shared->run, "fitting",
 	            (double)++shared->finished / (double)shared->batch->count);
-	return failed ? -1 : 0;
+	return result;
 }
 
 static void measure_rows(struct linear_batch *shared)

@@ -1,44 +1,46 @@
 /* The kernel solver's entry: many problems take a thread each, and a few take all in turn. */
+#include "learn/svm/kernel/kernel_solver.h"
 #include "base/sort.h"
-#include "learn/svm/kernel/smo.h"
+#include "learn/svm/kernel/smo_solve.h"
+#include <math.h>
 
 enum {
 	SHARED_ROWS = 4096, /* from this size, one problem can keep several threads busy */
 	SHARED_GAIN = 4,    /* but seldom more than these, as the steps on pairs take only one */
 };
 
-struct schedule {
+struct smo_schedule {
 	struct vc_svm_solution *solutions;
 	const struct vc_smo_data *data;
 	struct vc_smo_store store;
 	const struct vc_run *run;
 	struct vc_run inner; /* what each solver may use */
 	uint32_t *order;     /* the slowest problems first */
-	struct vc_smo *solvers;
+	struct vc_smo_solver **solvers;
 	size_t solver_count, most_rows;
 	atomic_size_t solved;
 };
 
 static int solve_one(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	struct schedule *schedule = context;
+	struct smo_schedule *schedule = context;
 	const struct vc_svm_batch *batch = schedule->data->batch;
-	struct vc_smo *smo = &schedule->solvers[worker];
+	struct vc_smo_solver **solver = &schedule->solvers[worker];
 	const size_t which = schedule->order[index];
 
-	if (!smo->data && vc_smo_open(smo, schedule->data, &schedule->store, schedule->most_rows,
-	                              (batch->cache_bytes - schedule->store.bytes) /
-	                                      vc_min_size(schedule->solver_count, batch->count),
-	                              &schedule->inner, err))
+	if (!*solver &&
+	    vc_smo_solver_open(solver, schedule->data, &schedule->store, schedule->most_rows,
+	                       (batch->cache_bytes - schedule->store.bytes) /
+	                               vc_min_size(schedule->solver_count, batch->count),
+	                       &schedule->solved, &schedule->inner, err) < 0)
 		return -1;
-	smo->solved = &schedule->solved;
-	if (vc_smo_solve(&schedule->solutions[which], smo, &batch->problems[which], err))
+	if (vc_smo_solve(&schedule->solutions[which], *solver, &batch->problems[which], err) < 0)
 		return -1;
 	schedule->solved++;
 	return 0;
 }
 
-static int put_in_order(struct schedule *schedule, struct vc_arena *arena, struct vc_err *err)
+static int put_in_order(struct smo_schedule *schedule, struct vc_arena *arena, struct vc_err *err)
 {
 	const struct vc_svm_batch *batch = schedule->data->batch;
 	double *ease = vc_arena_take(arena, batch->count, sizeof *ease);
@@ -55,9 +57,14 @@ static int put_in_order(struct schedule *schedule, struct vc_arena *arena, struc
 	return vc_sort_order(schedule->order, ease, batch->count, err);
 }
 
-static int solve_all(struct schedule *schedule, struct vc_arena *arena, struct vc_err *err)
+static int solve_all(struct smo_schedule *schedule, struct vc_arena *arena, struct vc_err *err)
 {
 	const size_t count = schedule->data->batch->count, workers = vc_workers(schedule->run);
+
+	if (vc_smo_store_open(&schedule->store, schedule->data, workers, arena, err) < 0)
+		return -1;
+	if (put_in_order(schedule, arena, err) < 0)
+		return -1;
 	const bool in_turn = count == 1 || (count < 2 * workers && count <= SHARED_GAIN &&
 	                                    schedule->most_rows >= SHARED_ROWS);
 	const struct vc_run one_thread = {0};
@@ -71,7 +78,7 @@ static int solve_all(struct schedule *schedule, struct vc_arena *arena, struct v
 	        vc_parallel(in_turn ? &one_thread : schedule->run, count, solve_one, schedule, err);
 
 	for (size_t s = 0; s < schedule->solver_count; s++)
-		vc_smo_close(&schedule->solvers[s]);
+		vc_smo_solver_close(schedule->solvers[s]);
 	return status;
 }
 
@@ -80,16 +87,15 @@ int vc_svm_solve_kernel(struct vc_svm_solution *solutions, const struct vc_svm_b
 {
 	struct vc_arena arena = {0};
 	struct vc_smo_data data;
-	struct schedule schedule = {.solutions = solutions, .data = &data, .run = run};
+	struct smo_schedule schedule = {.solutions = solutions, .data = &data, .run = run};
 
 	if (!batch->count)
 		return 0;
-	const bool failed =
-	        vc_smo_prepare(&data, batch, &arena, err) ||
-	        vc_smo_store_open(&schedule.store, &data, vc_workers(run), &arena, err) ||
-	        put_in_order(&schedule, &arena, err) || solve_all(&schedule, &arena, err);
+	int status = vc_smo_prepare(&data, batch, &arena, err);
 
+	if (status == 0)
+		status = solve_all(&schedule, &arena, err);
 	vc_smo_store_close(&schedule.store);
 	vc_arena_free(&arena);
-	return failed ? -1 : 0;
+	return status;
 }
