@@ -55,9 +55,11 @@ int main(int argc, char **argv)
 	vc_cli_start(&cli, &program, argc, argv);
 	int result = begin(&deriver, &cli, &settings);
 
-	while (!result && !deriver.done)
-		result =
-		        vc_derive_next(&deriver, &cli.err) ? -1 : vc_cli_write(&cli, &deriver.text);
+	while (result == 0 && !deriver.done) {
+		result = vc_derive_next(&deriver, &cli.err);
+		if (result == 0)
+			result = vc_cli_write(&cli, &deriver.text);
+	}
 	vc_derive_close(&deriver);
 	return vc_cli_finish(&cli, result);
 }

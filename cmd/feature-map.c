@@ -24,9 +24,11 @@ int main(int argc, char **argv)
 	int result = degree ? vc_derive_monomials(&deriver, &cli.source, degree, &cli.run, &cli.err)
 	                    : vc_fail(&cli.err, VC_EUSAGE, "--degree is missing; try --degree 2");
 
-	while (!result && !deriver.done)
-		result =
-		        vc_derive_next(&deriver, &cli.err) ? -1 : vc_cli_write(&cli, &deriver.text);
+	while (result == 0 && !deriver.done) {
+		result = vc_derive_next(&deriver, &cli.err);
+		if (result == 0)
+			result = vc_cli_write(&cli, &deriver.text);
+	}
 	vc_derive_close(&deriver);
 	return vc_cli_finish(&cli, result);
 }

@@ -37,7 +37,7 @@ int vc_column_pick(struct vc_column *out, const struct vc_column *column, const 
 	size_t missing = 0;
 
 	*out = (struct vc_column){
-	        .name = from.name, .type = from.type, .levels = from.levels, .habits = from.habits};
+	        .name = from.name, .type = from.type, .levels = from.levels, .format = from.format};
 	if (from.type == VC_SPARSE)
 		return pick_sparse(out, &from, which, count, arena, err);
 	if (from.type == VC_TEXT) {

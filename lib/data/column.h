@@ -20,7 +20,10 @@ struct vc_column {
 	const size_t *starts;  /* sparse: row i has key codes[p] and value values[p] for each p from
 	                        * starts[i] up to starts[i + 1], with rising keys */
 	size_t missing;        /* cells that are missing */
-	const char *habits;    /* number or date: NULL, or as parse/habit.h describes */
+	union {
+		const char *format; /* NULL, or as parse/format_tags.h describes */
+		const char *habits;
+	};
 };
 
 static inline bool vc_is_ordered(const struct vc_column *column)

@@ -32,7 +32,7 @@ static int pick_rows(struct vc_data *out, const struct vc_data *data, const uint
 	out->lines = lines;
 	out->files = files;
 	for (size_t j = 0; j < data->d; j++)
-		if (vc_column_pick(&x[j], &data->x[j], which, out->n, &out->arena, err))
+		if (vc_column_pick(&x[j], &data->x[j], which, out->n, &out->arena, err) < 0)
 			return -1;
 	return 0;
 }
@@ -46,7 +46,7 @@ int vc_data_pick(struct vc_data *out, const struct vc_data *data, const uint32_t
 	                        .all_names = data->all_names,
 	                        .target = data->target,
 	                        .file_names = data->file_names};
-	if (!pick_rows(out, data, which, err))
+	if (pick_rows(out, data, which, err) == 0)
 		return 0;
 	vc_data_free(out);
 	return -1;

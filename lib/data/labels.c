@@ -36,7 +36,7 @@ static int type_numbers(const struct vc_typing *typing, size_t index, struct vc_
 	         "regression needs a numeric label; fix it, name another with -y, or %s if these "
 	         "are classes",
 	         other_task(typing, "use ridge-fit --classify"));
-	if (vc_type_values(&column, typing, index, remedy, err))
+	if (vc_type_values(&column, typing, index, remedy, err) < 0)
 		return -1;
 	for (size_t row = 0; column.missing && row < data->n; row++)
 		if (isnan(column.values[row]))
@@ -119,8 +119,9 @@ static int make_classes(const struct vc_typing *typing, size_t index, struct vc_
 	const bool as_text = typing->roles[index] & VC_ROLE_TEXT;
 	const struct spread spread = as_text ? (struct spread){0} : survey(&levels->dict);
 
-	if (check_present(data, levels, spread.numeric, err) ||
-	    (!as_text && vc_levels_merge_numbers(levels, err)))
+	if (check_present(data, levels, spread.numeric, err) < 0)
+		return -1;
+	if (!as_text && vc_levels_merge_numbers(levels, err) < 0)
 		return -1;
 	if (looks_continuous(levels, spread))
 		return vc_fail(err, VC_EDATA,
@@ -154,11 +155,11 @@ int vc_type_label(const struct vc_typing *typing, size_t index, enum vc_labels l
 
 	if (labels == VC_REGRESS)
 		return type_numbers(typing, index, err);
-	if (labels == VC_CLASSIFY && make_classes(typing, index, err))
+	if (labels == VC_CLASSIFY && make_classes(typing, index, err) < 0)
 		return -1;
 	if (labels == VC_AS_WRITTEN && load->source->merge_case &&
 	    vc_levels_settle_case(levels, true, data->file_names[0], data->target.name, load->run,
-	                          err))
+	                          err) < 0)
 		return -1;
 	data->labels = levels->codes;
 	data->target.positive = (uint32_t)(vc_max_size(levels->dict.count, 1) - 1);

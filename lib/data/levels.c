@@ -50,7 +50,7 @@ int vc_levels_sort(struct vc_levels *levels, bool numeric, struct vc_err *err)
 	uint32_t *ranks = NULL;
 	const int status = vc_dict_sort(&levels->dict, &ranks, numeric, err);
 
-	if (!status)
+	if (status == 0)
 		recode(levels, ranks);
 	free(ranks);
 	free(levels->counts);
@@ -143,7 +143,7 @@ int vc_levels_settle_case(struct vc_levels *levels, bool merge, const char *file
 	struct groups groups = {0};
 	int status = find_groups(&groups, levels, vc_fold_case, err);
 
-	if (!status && groups.count < levels->dict.count) {
+	if (status == 0 && groups.count < levels->dict.count) {
 		if (merge)
 			status = merge_groups(levels, &groups, err);
 		else
@@ -169,7 +169,7 @@ int vc_levels_merge_numbers(struct vc_levels *levels, struct vc_err *err)
 	struct groups groups = {0};
 	int status = find_groups(&groups, levels, vc_class_key, err);
 
-	if (!status && groups.count < levels->dict.count)
+	if (status == 0 && groups.count < levels->dict.count)
 		status = merge_groups(levels, &groups, err);
 	free(groups.of);
 	free(groups.head);

@@ -1,6 +1,6 @@
 #include "data/load.h"
 #include "csv/footer.h"
-#include "parse/habit.h"
+#include "parse/format_tags.h"
 #include "parse/spelling.h"
 #include <math.h>
 #include <stdlib.h>
@@ -27,7 +27,8 @@ int vc_load_open(struct vc_load *load, const struct vc_source *source, const str
 	    !VC_TAKE(&load->arena, load->scratch, vc_workers(run)))
 		return vc_fail_memory(err);
 	load->part_count = 1;
-	if (vc_layout_open(&load->parts->layout, &load->parts->input, NULL, source, 0, run, err))
+	if (vc_layout_open(&load->parts->layout, &load->parts->input, NULL, source, 0, run, err) <
+	    0)
 		return -1;
 	if (!VC_TAKE(&load->arena, load->slots, load->parts->layout.names.count))
 		return vc_fail_memory(err);
@@ -37,7 +38,7 @@ int vc_load_open(struct vc_load *load, const struct vc_source *source, const str
 
 static int read_rest(const struct vc_load *load, struct vc_part *part, struct vc_err *err)
 {
-	if (vc_input_finish(&part->input, err))
+	if (vc_input_finish(&part->input, err) < 0)
 		return -1;
 	part->rows = (struct vc_span){part->input.text + part->layout.body,
 	                              part->input.length - part->layout.body};
@@ -46,15 +47,16 @@ static int read_rest(const struct vc_load *load, struct vc_part *part, struct vc
 
 static int read_files(struct vc_load *load, struct vc_err *err)
 {
-	if (read_rest(load, load->parts, err))
+	if (read_rest(load, load->parts, err) < 0)
 		return -1;
 	while (load->part_count < vc_source_count(load->source)) {
 		const size_t index = load->part_count++;
 		struct vc_part *part = &load->parts[index];
 
 		if (vc_layout_open(&part->layout, &part->input, &load->parts->layout, load->source,
-		                   index, load->run, err) ||
-		    read_rest(load, part, err))
+		                   index, load->run, err) < 0)
+			return -1;
+		if (read_rest(load, part, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -121,11 +123,11 @@ static int plan_chunks(struct vc_load *load, struct vc_err *err)
 {
 	bool quotes = false;
 
-	if (cut_chunks(load, false, err))
+	if (cut_chunks(load, false, err) < 0)
 		return -1;
 	for (size_t c = 0; c + 1 < load->chunk_count; c++)
 		quotes |= load->chunks[c].has_quote;
-	if (quotes && cut_chunks(load, true, err))
+	if (quotes && cut_chunks(load, true, err) < 0)
 		return -1;
 	for (size_t c = 0; c < load->chunk_count; c++) {
 		struct vc_chunk *chunk = &load->chunks[c];
@@ -179,7 +181,7 @@ static int make_room(struct vc_load *load, struct vc_arena *arena, struct vc_err
 			slot->values = values;
 			values += stride;
 		}
-		if (slot->holding == VC_HOLD_LEVELS && hold_levels(load, slot, arena, err))
+		if (slot->holding == VC_HOLD_LEVELS && hold_levels(load, slot, arena, err) < 0)
 			return -1;
 		if ((slot->keep || slot->holding == VC_HOLD_SPANS) &&
 		    !VC_TAKE(&load->arena, slot->spans, load->n))
@@ -209,14 +211,14 @@ static int store(const struct vc_load *load, const struct vc_chunk *chunk, size_
 		return slot->levels.codes[row] == VC_NONE ? vc_fail_memory(err) : 0;
 	}
 
-	struct vc_column_format form = load->parts[chunk->part].layout.forms[column];
+	struct vc_column_format format = load->parts[chunk->part].layout.forms[column];
 
-	form.type = slot->type;
-	if (!vc_column_format_read(&slot->values[row], &form, cell, &load->source->na))
+	format.type = slot->type;
+	if (!vc_column_format_read(&slot->values[row], &format, cell, &load->source->na))
 		raise_flag(&slot->misfit);
 	else if (isnan(slot->values[row]))
 		raise_flag(&slot->has_missing);
-	else if (form.decimal == VC_DECIMAL_COMMA && vc_is_dotted(&form, cell))
+	else if (format.decimal == VC_DECIMAL_COMMA && vc_is_dotted(&format, cell))
 		raise_flag(&slot->dotted);
 	return 0;
 }
@@ -237,9 +239,10 @@ static int read_row(const struct vc_load *load, const struct vc_chunk *chunk,
 			break;
 		const size_t column = part->layout.column_of[field];
 
-		if (vc_take_field(&cell, cursor, &part->layout, field, line, err) ||
-		    (column < load->width && load->slots[column].wanted &&
-		     store(load, chunk, column, row, cell, err)))
+		if (vc_take_field(&cell, cursor, &part->layout, field, line, err) < 0)
+			return -1;
+		if (column < load->width && load->slots[column].wanted &&
+		    store(load, chunk, column, row, cell, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -260,7 +263,7 @@ static int read_chunk(void *context, size_t index, size_t worker, struct vc_err 
 	chunk->worker = worker;
 	vc_progress(load->run, "reading", (double)index / (double)load->chunk_count);
 	for (size_t n = 0;; n++) {
-		if (vc_seek_row(&cursor, &part->layout, err))
+		if (vc_seek_row(&cursor, &part->layout, err) < 0)
 			return -1;
 		if (cursor.at == cursor.end) {
 			chunk->n = n;
@@ -269,7 +272,7 @@ static int read_chunk(void *context, size_t index, size_t worker, struct vc_err 
 		if (n == chunk->room)
 			return vc_fail(err, VC_EDATA, "%s: the file changed while it was read",
 			               cursor.file);
-		if (read_row(load, chunk, &cursor, chunk->first + n, err))
+		if (read_row(load, chunk, &cursor, chunk->first + n, err) < 0)
 			return -1;
 	}
 }
@@ -364,7 +367,7 @@ static int join_levels(void *context, size_t column, size_t worker, struct vc_er
 	if (!slot->wanted || slot->holding != VC_HOLD_LEVELS)
 		return 0;
 	if (!VC_TAKE(&arena, shared, vc_workers(load->run)) ||
-	    pool_levels(levels, load, slot->seen, shared, &arena)) {
+	    pool_levels(levels, load, slot->seen, shared, &arena) < 0) {
 		vc_arena_free(&arena);
 		return vc_fail_memory(err);
 	}
@@ -393,9 +396,9 @@ static int read_pass(struct vc_load *load, struct vc_err *err)
 	const struct vc_run one_thread = {0};
 
 	for (size_t p = 0; p < load->part_count; p++)
-		if (find_plain_fields(load, &load->parts[p], err))
+		if (find_plain_fields(load, &load->parts[p], err) < 0)
 			return -1;
-	if (vc_parallel(load->run, load->chunk_count, read_chunk, load, err))
+	if (vc_parallel(load->run, load->chunk_count, read_chunk, load, err) < 0)
 		return -1;
 	close_gaps(load);
 	return vc_parallel(load->chunk_count > 1 ? load->run : &one_thread, load->width,
@@ -418,18 +421,23 @@ int vc_load_rows(struct vc_load *load, struct vc_arena *arena, struct vc_err *er
 {
 	bool again = false;
 
-	if (read_files(load, err) || plan_chunks(load, err) || make_room(load, arena, err) ||
-	    read_pass(load, err))
+	if (read_files(load, err) < 0)
+		return -1;
+	if (plan_chunks(load, err) < 0)
+		return -1;
+	if (make_room(load, arena, err) < 0)
+		return -1;
+	if (read_pass(load, err) < 0)
 		return -1;
 	for (size_t j = 0; j < load->width; j++) {
 		struct vc_slot *slot = &load->slots[j];
 
 		slot->wanted = false;
-		if (slot->misfit && hold_levels(load, slot, arena, err))
+		if (slot->misfit && hold_levels(load, slot, arena, err) < 0)
 			return -1;
 		again |= slot->wanted;
 	}
-	if (again && read_pass(load, err))
+	if (again && read_pass(load, err) < 0)
 		return -1;
 	return note_files(load, arena, err);
 }

@@ -8,6 +8,7 @@
 #include "csv/fast_numbers.h"
 #include "csv/layout.h"
 #include "data/levels.h"
+#include "data/reader.h"
 #include <stdatomic.h>
 
 struct vc_part {
@@ -49,7 +50,7 @@ struct vc_load {
 	struct vc_arena arena;
 };
 
-/* Open the first file, whose layout is then parts[0].layout. Close the load even on failure. */
+/* Open the first file, whose layout is then parts[0].layout. */
 int vc_load_open(struct vc_load *load, const struct vc_source *source, const struct vc_run *run,
                  struct vc_err *err);
 

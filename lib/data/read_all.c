@@ -115,14 +115,14 @@ static int type_inputs(const struct vc_typing *typing, size_t label, struct vc_e
 		enum vc_numbering numbering = VC_NO_NUMBERING;
 		bool spurned;
 
-		if (vc_type_input(&column, &spurned, typing, j, err))
+		if (vc_type_input(&column, &spurned, typing, j, err) < 0)
 			return -1;
 		/* A learner needs some column, if only to find that it tells nothing. */
 		const bool needed = typing->roles[j] & VC_ROLE_NAMED || (j == last && !data->d);
 		const struct vc_slot *slot = &typing->load->slots[j];
 
 		if (!spurned && !needed &&
-		    vc_suspect_numbering(&numbering, &column, data->n, first && !data->d, err))
+		    vc_suspect_numbering(&numbering, &column, data->n, first && !data->d, err) < 0)
 			return -1;
 		if (numbering == VC_IDENTIFIER)
 			vc_tell(typing->load->run, VC_NOTE,
@@ -138,7 +138,7 @@ static int type_inputs(const struct vc_typing *typing, size_t label, struct vc_e
 			leave_out(typing, column.name, "has no value", &left_out);
 		} else {
 			if (cells && slot->keep &&
-			    keep_cells(&cells[data->d], data, slot->spans, err))
+			    keep_cells(&cells[data->d], data, slot->spans, err) < 0)
 				return -1;
 			x[data->d++] = column;
 		}
@@ -166,7 +166,7 @@ static int read_table(struct vc_data *data, struct vc_load *load, enum vc_labels
 
 	if (!VC_TAKE(&load->arena, roles, load->width))
 		return vc_fail_memory(err);
-	if (vc_find_roles(roles, &label, layout, load->source, file, load->run, err))
+	if (vc_find_roles(roles, &label, layout, load->source, file, load->run, err) < 0)
 		return -1;
 	if (vc_is_sparse_name(layout->names.items[label]) && !(roles[label] & VC_ROLE_TEXT))
 		return vc_fail(
@@ -174,13 +174,15 @@ static int read_table(struct vc_data *data, struct vc_load *load, enum vc_labels
 		        "%s: column '%.120s': a sparse vector cannot be the label; name it with -y",
 		        file, layout->names.items[label].text);
 	choose_slots(load, roles, label, labels);
-	if (vc_load_rows(load, &data->arena, err))
+	if (vc_load_rows(load, &data->arena, err) < 0)
 		return -1;
 	if (!load->n)
 		return vc_fail(err, VC_EDATA, "%s: a header but no rows", file);
 	const struct vc_typing typing = {data, load, roles};
 
-	if (describe(data, load, label, err) || type_inputs(&typing, label, err))
+	if (describe(data, load, label, err) < 0)
+		return -1;
+	if (type_inputs(&typing, label, err) < 0)
 		return -1;
 	if (labels == VC_AS_WRITTEN) {
 		data->comma_labels = vc_column_format_hides_comma(&layout->forms[label]);
@@ -195,11 +197,12 @@ int vc_data_read(struct vc_data *data, const struct vc_source *source, enum vc_l
 	struct vc_load load;
 
 	*data = (struct vc_data){0};
-	const bool failed =
-	        vc_load_open(&load, source, run, err) || read_table(data, &load, labels, err);
+	int status = vc_load_open(&load, source, run, err);
 
+	if (status == 0)
+		status = read_table(data, &load, labels, err);
 	vc_load_close(&load);
-	if (failed)
+	if (status < 0)
 		vc_data_free(data);
-	return failed ? -1 : 0;
+	return status;
 }

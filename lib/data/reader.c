@@ -1,11 +1,11 @@
 /* Reading a table as a stream of batches. */
 #include "data/reader.h"
 #include "csv/row_stream.h"
+#include "data/census.h"
 #include "data/roles.h"
 #include "data/sparse.h"
 #include "parse/caseless.h"
-#include "parse/habit.h"
-#include "parse/spelling.h"
+#include "parse/format_tags.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,11 +20,10 @@ struct oddity {
 enum { UNSEEN, OTHER_CASE, ODDITIES };
 
 struct vc_reader {
+	struct vc_row_stream rows;
 	const struct vc_source *source;
 	const struct vc_run *run;
-	struct vc_row_stream rows;
 	unsigned char *counted; /* for each cell, a bit for each oddity; NULL until there is one */
-	struct vc_arena arena;  /* lasts for one batch */
 	struct oddity oddities[ODDITIES];
 };
 
@@ -56,15 +55,16 @@ bool vc_reader_named(const struct vc_reader *reader)
 int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *inputs,
                     size_t *input_count, struct vc_err *err)
 {
+	const struct vc_layout *layout = &reader->rows.first;
 	unsigned char *roles;
 
-	if (!VC_NEW(roles, reader->rows.first.names.count))
+	if (!VC_NEW(roles, layout->names.count))
 		return vc_fail_memory(err);
-	const int status = vc_find_roles(roles, label, &reader->rows.first, reader->source,
+	const int status = vc_find_roles(roles, label, layout, reader->source,
 	                                 reader->rows.first_name, reader->run, err);
 
 	*input_count = 0;
-	for (size_t j = 0; j < reader->rows.first.names.count; j++)
+	for (size_t j = 0; j < layout->names.count; j++)
 		if (roles[j] & VC_ROLE_INPUT)
 			inputs[(*input_count)++] = j;
 	free(roles);
@@ -73,7 +73,7 @@ int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *input
 
 int vc_reader_next(struct vc_reader *reader, struct vc_batch *batch, struct vc_err *err)
 {
-	vc_arena_free(&reader->arena);
+	free(reader->counted);
 	reader->counted = NULL;
 	const int status = vc_row_stream_next(&reader->rows, err);
 
@@ -81,79 +81,64 @@ int vc_reader_next(struct vc_reader *reader, struct vc_batch *batch, struct vc_e
 	return status;
 }
 
-static struct vc_span cell_at(const struct vc_reader *reader, size_t row, size_t index)
+static struct vc_cells cells_of(const struct vc_reader *reader, size_t index)
 {
-	return reader->rows.batch.cells[row * reader->rows.batch.width + index];
+	const struct vc_batch *batch = &reader->rows.batch;
+
+	return (struct vc_cells){.cells = batch->n ? batch->cells + index : NULL,
+	                         .n = batch->n,
+	                         .stride = batch->width,
+	                         .column = vc_reader_names(reader)->items[index].text,
+	                         .lines = batch->lines,
+	                         .file_names = &batch->file};
 }
 
-static struct vc_place place_at(const struct vc_reader *reader, size_t row, size_t index)
+static int take_census(struct vc_census *census, const struct vc_reader *reader, size_t index,
+                       enum vc_decimal usual, struct vc_err *err)
 {
-	return (struct vc_place){reader->rows.batch.file, reader->rows.batch.lines[row],
-	                         reader->rows.first.names.items[index].text};
+	const struct vc_cells cells = cells_of(reader, index);
+
+	return vc_census_of_cells(census, &cells, reader->source, usual,
+	                          reader->rows.layout->dialect, err);
 }
 
-static struct vc_column_format batch_form(const struct vc_reader *reader, size_t index,
-                                          enum vc_decimal usual)
+int vc_reader_judge(const struct vc_reader *reader, struct vc_column *out, size_t index,
+                    struct vc_arena *arena, struct vc_err *err)
 {
-	struct vc_tally tally = {0};
+	const struct vc_span name = vc_reader_names(reader)->items[index];
+	struct vc_census census;
 
-	for (size_t i = 0; i < reader->rows.batch.n; i++)
-		vc_tally_add(&tally, cell_at(reader, i, index), 1, &reader->source->na);
-	struct vc_column_format form =
-	        vc_column_format_of(&tally, reader->source, usual, reader->rows.layout->dialect);
-
-	if (!tally.words && !tally.dates)
-		form.type = VC_NUMBER;
-	return form;
-}
-
-enum vc_type vc_reader_type(const struct vc_reader *reader, size_t index)
-{
-	return vc_is_sparse_name(reader->rows.first.names.items[index])
-	               ? VC_SPARSE
-	               : batch_form(reader, index, VC_DECIMAL_AUTO).type;
-}
-
-static bool has_dotted(const struct vc_reader *reader, const struct vc_column_format *form,
-                       size_t index)
-{
-	for (size_t i = 0; i < reader->rows.batch.n; i++)
-		if (vc_is_dotted(form, cell_at(reader, i, index)))
-			return true;
-	return false;
-}
-
-int vc_reader_habits(const struct vc_reader *reader, const char **habits, size_t index,
-                     struct vc_arena *arena, struct vc_err *err)
-{
-	const struct vc_column_format form =
-	        batch_form(reader, index, reader->rows.layout->decimal);
-
-	return vc_habits_of(habits, &form, has_dotted(reader, &form, index), &reader->source->na,
-	                    arena, err);
+	*out = (struct vc_column){.name = name.text, .type = VC_SPARSE};
+	if (vc_is_sparse_name(name))
+		return 0;
+	if (take_census(&census, reader, index, reader->rows.layout->decimal, err) < 0)
+		return -1;
+	out->type = census.type;
+	return vc_tags_write(&out->format, &census.format, census.dotted, &reader->source->na,
+	                     arena, err);
 }
 
 bool vc_reader_pass(const struct vc_reader *reader, size_t index)
 {
-	const struct vc_column_format *form = &reader->rows.first.forms[index];
+	const struct vc_column_format *format = &reader->rows.first.forms[index];
 
 	vc_column_format_tell(reader->run, reader->rows.first_name,
-	                      reader->rows.first.names.items[index].text, form);
-	return vc_column_format_hides_comma(form);
+	                      vc_reader_names(reader)->items[index].text, format);
+	return vc_column_format_hides_comma(format);
 }
 
 bool vc_reader_groups(const struct vc_reader *reader, size_t index)
 {
-	const struct vc_column_format *form = &reader->rows.layout->forms[index];
+	const struct vc_layout *layout = reader->rows.layout;
 
-	return reader->rows.layout->dialect == ',' && form->type == VC_NUMBER &&
-	       form->decimal == VC_DECIMAL_POINT;
+	return layout->dialect == ',' && layout->forms[index].type == VC_NUMBER &&
+	       layout->forms[index].decimal == VC_DECIMAL_POINT;
 }
 
-static bool has_marks(const struct vc_reader *reader, size_t index)
+static bool has_marks(const struct vc_cells *cells)
 {
-	for (size_t i = 0; i < reader->rows.batch.n; i++) {
-		const struct vc_span cell = cell_at(reader, i, index);
+	for (size_t i = 0; i < cells->n; i++) {
+		const struct vc_span cell = vc_cell_at(cells, i);
 
 		for (size_t k = 0; k < cell.length; k++)
 			if (cell.text[k] == '.' || cell.text[k] == ',')
@@ -162,68 +147,75 @@ static bool has_marks(const struct vc_reader *reader, size_t index)
 	return false;
 }
 
-/* If the sample left the decimal mark open, the first batch that depends on it decides for good. */
-static void settle_decimal(struct vc_reader *reader, struct vc_column_format *form, size_t index,
-                           const char *habits)
+/* If the sample left the decimal mark or the order of dates open, the first batch that depends on
+ * it decides for good. */
+static int settle(struct vc_reader *reader, struct vc_column_format *format, size_t index,
+                  const char *tags, struct vc_err *err)
 {
-	if (form->settled || !has_marks(reader, index))
-		return;
-	const struct vc_column_format shown = batch_form(
-	        reader, index,
-	        vc_habits_dotted(habits) ? VC_DECIMAL_COMMA : reader->rows.layout->decimal);
+	const struct vc_cells cells = cells_of(reader, index);
+	const bool date = format->type == VC_DATE;
+	struct vc_census census;
 
-	form->decimal = shown.decimal;
-	form->assumed = shown.assumed;
-	form->settled = true;
+	if (date ? format->order != VC_DATES_AUTO : format->settled || !has_marks(&cells))
+		return 0;
+	if (take_census(&census, reader, index,
+	                vc_tags_dotted(tags) ? VC_DECIMAL_COMMA : reader->rows.layout->decimal,
+	                err) < 0)
+		return -1;
+	format->order = census.format.order;
+	format->decimal = census.format.decimal;
+	format->assumed = census.format.assumed;
+	format->settled = !date;
+	return 0;
 }
 
 static int read_values(struct vc_reader *reader, struct vc_column *out, size_t index,
                        struct vc_arena *arena, struct vc_err *err)
 {
-	struct vc_column_format *form = &reader->rows.layout->forms[index];
+	struct vc_column_format *format = &reader->rows.layout->forms[index];
+	const struct vc_cells cells = cells_of(reader, index);
 	const struct vc_names *na = &reader->source->na;
 	double *values;
 
-	if (!VC_TAKE(arena, values, reader->rows.batch.n))
+	if (!VC_TAKE(arena, values, cells.n))
 		return vc_fail_memory(err);
-	form->type = out->type;
-	if (form->type == VC_NUMBER)
-		settle_decimal(reader, form, index, out->habits);
-	for (size_t i = 0; i < reader->rows.batch.n; i++) {
-		const struct vc_span cell = cell_at(reader, i, index);
+	format->type = out->type;
+	if (format->type == VC_NUMBER && settle(reader, format, index, out->format, err) < 0)
+		return -1;
+	for (size_t i = 0; i < cells.n; i++) {
+		const struct vc_span cell = vc_cell_at(&cells, i);
 
-		if (!vc_column_format_read(&values[i], form, cell, na)) {
-			if (form->order == VC_DATES_AUTO)
-				form->order = batch_form(reader, index, VC_DECIMAL_AUTO).order;
-			if (!vc_column_format_read(&values[i], form, cell, na))
-				return vc_column_format_refuse(err, place_at(reader, i, index),
-				                               form, cell,
-				                               "fix it, or name it in --na");
-		}
+		if (vc_column_format_read(&values[i], format, cell, na))
+			continue;
+		if (settle(reader, format, index, out->format, err) < 0)
+			return -1;
+		if (!vc_column_format_read(&values[i], format, cell, na))
+			return vc_column_format_refuse(err, vc_cell_place(&cells, i), format, cell,
+			                               "fix it, or name it in --na");
 	}
-	vc_habits_apply(out->habits, values, reader->rows.batch.n);
-	for (size_t i = 0; i < reader->rows.batch.n; i++)
+	vc_tags_apply(out->format, values, cells.n);
+	for (size_t i = 0; i < cells.n; i++)
 		out->missing += isnan(values[i]) != 0;
-	vc_column_format_tell(reader->run, reader->rows.input.name,
-	                      reader->rows.first.names.items[index].text, form);
-	form->assumed = false;
-	form->units = (struct vc_units){0};
+	vc_column_format_tell(reader->run, reader->rows.input.name, cells.column, format);
+	format->assumed = false;
+	format->units = (struct vc_units){0};
 	out->values = values;
 	return 0;
 }
 
-static int count_oddity(struct vc_reader *reader, unsigned sort, size_t row, size_t index)
+static int count_oddity(struct vc_reader *reader, unsigned sort, size_t row, size_t index,
+                        struct vc_err *err)
 {
 	struct oddity *oddity = &reader->oddities[sort];
-	const struct vc_span cell = cell_at(reader, row, index);
+	const struct vc_cells cells = cells_of(reader, index);
+	const struct vc_span cell = vc_cell_at(&cells, row);
 
-	if (!reader->counted && !VC_TAKE(&reader->arena, reader->counted,
-	                                 reader->rows.batch.n * reader->rows.batch.width))
-		return -1;
-	unsigned char *counted = &reader->counted[row * reader->rows.batch.width + index];
+	if (!reader->counted && !VC_NEW(reader->counted, cells.n * cells.stride))
+		return vc_fail_memory(err);
+	unsigned char *counted = &reader->counted[row * cells.stride + index];
 
 	if (!(*counted >> sort & 1) && !oddity->count++) {
-		oddity->first = place_at(reader, row, index);
+		oddity->first = vc_cell_place(&cells, row);
 		memcpy(oddity->text, cell.text, vc_min_size(cell.length, sizeof oddity->text - 1));
 	}
 	*counted |= (unsigned char)(1U << sort);
@@ -233,12 +225,13 @@ static int count_oddity(struct vc_reader *reader, unsigned sort, size_t row, siz
 static int read_codes(struct vc_reader *reader, struct vc_column *out, size_t index,
                       struct vc_arena *arena, struct vc_err *err)
 {
+	const struct vc_cells cells = cells_of(reader, index);
 	struct vc_caseless folded = {0};
 	uint32_t *codes;
-	bool sound = VC_TAKE(arena, codes, reader->rows.batch.n) != NULL;
+	int status = VC_TAKE(arena, codes, cells.n) ? 0 : vc_fail_memory(err);
 
-	for (size_t i = 0; sound && i < reader->rows.batch.n; i++) {
-		const struct vc_span cell = cell_at(reader, i, index);
+	for (size_t i = 0; status == 0 && i < cells.n; i++) {
+		const struct vc_span cell = vc_cell_at(&cells, i);
 
 		if (vc_is_missing(cell, &reader->source->na)) {
 			codes[i] = VC_MISSING;
@@ -246,36 +239,32 @@ static int read_codes(struct vc_reader *reader, struct vc_column *out, size_t in
 		} else if (!out->levels) {
 			codes[i] = VC_UNSEEN;
 		} else if ((codes[i] = vc_dict_find(out->levels, cell)) == VC_NONE) {
-			sound = !vc_caseless_find(&codes[i], &folded, out->levels, cell, err) &&
-			        !count_oddity(reader, codes[i] == VC_NONE ? UNSEEN : OTHER_CASE, i,
-			                      index);
+			status = vc_caseless_find(&codes[i], &folded, out->levels, cell, err);
+			if (status == 0)
+				status = count_oddity(reader,
+				                      codes[i] == VC_NONE ? UNSEEN : OTHER_CASE, i,
+				                      index, err);
 			codes[i] = codes[i] == VC_NONE ? VC_UNSEEN : codes[i];
 		}
 	}
 	vc_caseless_free(&folded);
 	out->codes = codes;
-	return sound ? 0 : vc_fail_memory(err);
+	return status;
 }
 
 int vc_reader_column(struct vc_reader *reader, struct vc_column *out, size_t index,
                      const struct vc_column *like, struct vc_arena *arena, struct vc_err *err)
 {
+	const struct vc_cells cells = cells_of(reader, index);
+
 	*out = (struct vc_column){.name = like->name,
 	                          .type = like->type,
 	                          .levels = like->levels,
-	                          .habits = like->habits};
+	                          .format = like->format};
 	if (vc_is_ordered(out))
 		return read_values(reader, out, index, arena, err);
 	if (out->type == VC_TEXT)
 		return read_codes(reader, out, index, arena, err);
-	const struct vc_sparse_cells cells = {
-	        .cells = reader->rows.batch.n ? reader->rows.batch.cells + index : NULL,
-	        .n = reader->rows.batch.n,
-	        .stride = reader->rows.batch.width,
-	        .column = reader->rows.first.names.items[index].text,
-	        .lines = reader->rows.batch.lines,
-	        .file_names = &reader->rows.batch.file};
-
 	return vc_sparse_match(out, &cells, arena, reader->run, err);
 }
 
@@ -302,6 +291,6 @@ void vc_reader_close(struct vc_reader *reader)
 	if (!reader)
 		return;
 	vc_row_stream_close(&reader->rows);
-	vc_arena_free(&reader->arena);
+	free(reader->counted);
 	free(reader);
 }

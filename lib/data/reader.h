@@ -6,14 +6,6 @@
 #include "csv/source.h"
 #include "data/data.h"
 
-static inline struct vc_column_format vc_column_format_of(const struct vc_tally *tally,
-                                                          const struct vc_source *source,
-                                                          enum vc_decimal usual, char separator)
-{
-	return vc_tally_format(tally, (enum vc_decimal)source->decimal,
-	                       (enum vc_date_order)source->dates, usual, separator);
-}
-
 /* How the label is read. VC_AS_WRITTEN is for filters, which cannot know the task: every distinct
  * spelling is a class, in any number, and a missing label has the code VC_MISSING. */
 enum vc_labels { VC_CLASSIFY, VC_REGRESS, VC_AS_WRITTEN };
@@ -42,19 +34,16 @@ int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *input
 /* The next batch, of bounded size. batch->n is 0 at the end of the last file. */
 int vc_reader_next(struct vc_reader *reader, struct vc_batch *batch, struct vc_err *err);
 
-/* Column `index` of the current batch, with the type, levels and habits of `like` and cells from
+/* Column `index` of the current batch, with the type, levels and tags of `like` and cells from
  * `arena`. Other levels get VC_UNSEEN and other sparse keys are dropped. If `like` is text without
  * levels, every cell that is present gets VC_UNSEEN. A cell of the wrong type is an error. */
 int vc_reader_column(struct vc_reader *reader, struct vc_column *out, size_t index,
                      const struct vc_column *like, struct vc_arena *arena, struct vc_err *err);
 
-/* The type that most cells of column `index` have in the current batch: for a filter, which has no
- * model to take types from. A column without a value is a number. */
-enum vc_type vc_reader_type(const struct vc_reader *reader, size_t index);
-
-/* The habits that the current batch and the options show for such a column of numbers or dates. */
-int vc_reader_habits(const struct vc_reader *reader, const char **habits, size_t index,
-                     struct vc_arena *arena, struct vc_err *err);
+/* The name, type and format that the current batch shows for column `index`: for a filter, which
+ * has no model to take them from. */
+int vc_reader_judge(const struct vc_reader *reader, struct vc_column *out, size_t index,
+                    struct vc_arena *arena, struct vc_err *err);
 
 /* For a column that a filter copies: warn if its decimal mark was assumed, since the next program
  * may lack the evidence. True if the mark is a comma that the column's cells do not show. */

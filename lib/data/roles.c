@@ -57,8 +57,9 @@ static int resolve(size_t *first, size_t *last, const struct chooser *chooser, c
 	const struct vc_dict *names = &chooser->layout->names;
 	uint32_t found;
 
-	if (vc_find_name(&found, names, vc_span_trim(vc_span_of(item)), chooser->run, err) ||
-	    (found == VC_NONE && find_encoded(&found, names, item, err)))
+	if (vc_find_name(&found, names, vc_span_trim(vc_span_of(item)), chooser->run, err) < 0)
+		return -1;
+	if (found == VC_NONE && find_encoded(&found, names, item, err) < 0)
 		return -1;
 	if (found != VC_NONE) {
 		*first = *last = found;
@@ -81,7 +82,7 @@ static int mark(const struct chooser *chooser, const char *option, const struct 
 	for (size_t i = 0; i < list->count; i++) {
 		size_t first, last;
 
-		if (resolve(&first, &last, chooser, option, list->items[i], err))
+		if (resolve(&first, &last, chooser, option, list->items[i], err) < 0)
 			return -1;
 		while (first <= last)
 			chooser->roles[first++] |= role;
@@ -96,10 +97,13 @@ int vc_find_roles(unsigned char *roles, size_t *label, const struct vc_layout *l
 	const struct chooser chooser = {roles, layout, file, run};
 	size_t last = *label = layout->names.count - 1;
 
-	if ((source->label && resolve(label, &last, &chooser, "-y", source->label, err)) ||
-	    mark(&chooser, "-x", &source->inputs, VC_ROLE_NAMED, err) ||
-	    mark(&chooser, "--ignore", &source->ignore, VC_ROLE_IGNORED, err) ||
-	    mark(&chooser, "--text", &source->text, VC_ROLE_TEXT, err))
+	if (source->label && resolve(label, &last, &chooser, "-y", source->label, err) < 0)
+		return -1;
+	if (mark(&chooser, "-x", &source->inputs, VC_ROLE_NAMED, err) < 0)
+		return -1;
+	if (mark(&chooser, "--ignore", &source->ignore, VC_ROLE_IGNORED, err) < 0)
+		return -1;
+	if (mark(&chooser, "--text", &source->text, VC_ROLE_TEXT, err) < 0)
 		return -1;
 	if (last != *label)
 		return vc_fail(err, VC_EUSAGE, "-y: the label is one column, not a range");

@@ -13,7 +13,7 @@ enum { BLOCK_ROWS = 256 };
 enum keying { AS_NUMBERS, ADD_TO_KEYS, FIND_IN_KEYS };
 
 struct job {
-	const struct vc_sparse_cells *cells;
+	const struct vc_cells *cells;
 	const struct vc_run *run;
 	size_t *starts;
 	uint32_t *codes;
@@ -29,12 +29,6 @@ struct pair {
 	uint32_t code;
 	double value;
 };
-
-static struct vc_place place_of(const struct vc_sparse_cells *cells, size_t row)
-{
-	return (struct vc_place){cells->file_names[cells->files ? cells->files[row] : 0],
-	                         cells->lines[row], cells->column};
-}
 
 static size_t block_end(const struct job *job, size_t block)
 {
@@ -69,7 +63,7 @@ static int count_block(void *context, size_t block, size_t worker, struct vc_err
 
 	(void)worker, (void)err;
 	for (size_t i = block * BLOCK_ROWS; i < block_end(job, block); i++) {
-		const struct vc_span cell = job->cells->cells[i * job->cells->stride];
+		const struct vc_span cell = vc_cell_at(job->cells, i);
 
 		job->starts[i + 1] =
 		        !cell.length || vc_span_is(cell, "0") ? 0 : 1 + count_commas(cell);
@@ -93,7 +87,7 @@ static const char *scan_numbered(struct pair *pair, const char *start, const cha
 
 static bool read_numbered_row(const struct job *job, size_t row)
 {
-	const struct vc_span cell = job->cells->cells[row * job->cells->stride];
+	const struct vc_span cell = vc_cell_at(job->cells, row);
 	const char *at = cell.text, *end = at + cell.length;
 
 	for (size_t p = job->starts[row]; p < job->starts[row + 1]; p++) {
@@ -110,7 +104,7 @@ static bool read_numbered_row(const struct job *job, size_t row)
 
 static int read_named_row(const struct job *job, size_t row, struct vc_err *err)
 {
-	struct vc_span rest = job->cells->cells[row * job->cells->stride], text;
+	struct vc_span rest = vc_cell_at(job->cells, row), text;
 
 	for (size_t p = job->starts[row];
 	     p < job->starts[row + 1] && vc_span_next(&text, &rest, ','); p++) {
@@ -124,7 +118,7 @@ static int read_named_row(const struct job *job, size_t row, struct vc_err *err)
 		        vc_span_trim((struct vc_span){text.text + after, text.length - after});
 
 		if (!key.length || !vc_parse_finite(&job->values[p], value))
-			return vc_fail_at(err, place_of(job->cells, row),
+			return vc_fail_at(err, vc_cell_place(job->cells, row),
 			                  "\"%.*s\" is not a key, a colon and a finite number; "
 			                  "write 0 for a row "
 			                  "without pairs",
@@ -144,7 +138,7 @@ static int read_block(void *context, size_t block, size_t worker, struct vc_err 
 	(void)worker;
 	for (size_t i = block * BLOCK_ROWS; i < block_end(job, block); i++) {
 		if (job->keying != AS_NUMBERS) {
-			if (read_named_row(job, i, err))
+			if (read_named_row(job, i, err) < 0)
 				return -1;
 		} else if (job->has_words || !read_numbered_row(job, i)) {
 			job->has_words = true;
@@ -180,7 +174,7 @@ static int sort_row(const struct job *job, size_t row, struct vc_err *err)
 	free(pairs);
 	for (size_t p = 1; p < count && codes[p] != VC_NONE; p++)
 		if (codes[p] == codes[p - 1])
-			return vc_fail_at(err, place_of(job->cells, row),
+			return vc_fail_at(err, vc_cell_place(job->cells, row),
 			                  "the key \"%.*s\" occurs twice; keep one",
 			                  VC_QUOTE(job->keys->items[codes[p]]));
 	return 0;
@@ -201,7 +195,7 @@ static int order_block(void *context, size_t block, size_t worker, struct vc_err
 			rising &= job->codes[p] >= least;
 			least = job->codes[p] + (job->codes[p] != VC_NONE);
 		}
-		if (!rising && sort_row(job, i, err))
+		if (!rising && sort_row(job, i, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -214,7 +208,7 @@ static int make_room(struct job *job, struct vc_column *out, struct vc_arena *ar
 
 	if (!VC_TAKE(arena, job->starts, n + 1))
 		return vc_fail_memory(err);
-	if (each_block(job, job->run, count_block, err))
+	if (each_block(job, job->run, count_block, err) < 0)
 		return -1;
 	for (size_t i = 0; i < n; i++)
 		job->starts[i + 1] += job->starts[i];
@@ -254,20 +248,22 @@ static int rank_words(uint32_t **ranks, struct job *job, struct vc_err *err)
 	size_t number;
 
 	job->keying = ADD_TO_KEYS;
-	if (each_block(job, &one_thread, read_block, err))
+	if (each_block(job, &one_thread, read_block, err) < 0)
 		return -1;
 	for (size_t k = 0; whole && k < job->keys->count; k++)
 		whole = vc_parse_size(&number, job->keys->items[k]);
 	return vc_dict_sort(job->new_keys, ranks, whole, err);
 }
 
-int vc_sparse_read(struct vc_column *out, struct vc_dict *keys, const struct vc_sparse_cells *cells,
+int vc_sparse_read(struct vc_column *out, struct vc_dict *keys, const struct vc_cells *cells,
                    struct vc_arena *arena, const struct vc_run *run, struct vc_err *err)
 {
 	struct job job = {.cells = cells, .run = run, .keys = keys, .new_keys = keys};
 	uint32_t *ranks = NULL, largest = 0;
 
-	if (make_room(&job, out, arena, err) || each_block(&job, run, read_block, err))
+	if (make_room(&job, out, arena, err) < 0)
+		return -1;
+	if (each_block(&job, run, read_block, err) < 0)
 		return -1;
 	const size_t pairs = job.starts[cells->n];
 
@@ -278,15 +274,15 @@ int vc_sparse_read(struct vc_column *out, struct vc_dict *keys, const struct vc_
 	                     : rank_numbers(&ranks, &job, largest + 1, err);
 
 	job.recoded = ranks;
-	if (!status)
+	if (status == 0)
 		status = each_block(&job, run, order_block, err);
 	free(ranks);
 	out->levels = keys;
 	return status;
 }
 
-int vc_sparse_match(struct vc_column *out, const struct vc_sparse_cells *cells,
-                    struct vc_arena *arena, const struct vc_run *run, struct vc_err *err)
+int vc_sparse_match(struct vc_column *out, const struct vc_cells *cells, struct vc_arena *arena,
+                    const struct vc_run *run, struct vc_err *err)
 {
 	const struct vc_dict none = {0};
 	struct job job = {.cells = cells,
@@ -295,8 +291,11 @@ int vc_sparse_match(struct vc_column *out, const struct vc_sparse_cells *cells,
 	                  .keys = out->levels ? out->levels : &none};
 	size_t kept = 0, p = 0;
 
-	if (make_room(&job, out, arena, err) || each_block(&job, run, read_block, err) ||
-	    each_block(&job, run, order_block, err))
+	if (make_room(&job, out, arena, err) < 0)
+		return -1;
+	if (each_block(&job, run, read_block, err) < 0)
+		return -1;
+	if (each_block(&job, run, order_block, err) < 0)
 		return -1;
 	for (size_t i = 0; i < cells->n; i++) {
 		for (; p < job.starts[i + 1]; p++) {

@@ -1,50 +1,24 @@
 #include "data/typing.h"
+#include "data/census.h"
 #include "data/roles.h"
 #include "data/sparse.h"
 #include "data/warnings.h"
-#include "parse/habit.h"
+#include "parse/format_tags.h"
 #include <math.h>
 #include <stdlib.h>
 
-/* All the cells of a column, weighed. */
-struct census {
-	struct vc_tally tally;
-	size_t spellings[VC_IS_WORD + 1]; /* levels of each enum vc_kind */
-	struct vc_column_format form;
-};
-
-static struct census take_census(const struct vc_load *load, size_t index)
+static struct vc_census take_census(const struct vc_load *load, size_t index)
 {
-	const struct vc_levels *levels = &load->slots[index].levels;
 	const struct vc_layout *layout = &load->parts->layout;
-	struct census census = {0};
 
-	for (size_t i = 0; i < levels->dict.count; i++)
-		census.spellings[vc_tally_add(&census.tally, levels->dict.items[i],
-		                              levels->counts[i], &load->source->na)]++;
-	census.form =
-	        vc_column_format_of(&census.tally, load->source, layout->decimal, layout->dialect);
-	return census;
-}
-
-/* Most cells are values. The others are strays if they are rare, or a few markers among many
- * values; otherwise the column is a set of codes, such as 2, 4 and "more". */
-static bool has_only_strays(const struct census *census)
-{
-	const bool dates = census->form.type == VC_DATE;
-	const size_t values = dates ? census->tally.dates : census->tally.numbers;
-	const size_t others =
-	        census->tally.words + (dates ? census->tally.numbers : census->tally.dates);
-
-	return others <= 2 || 9 * others <= values ||
-	       (census->spellings[VC_IS_WORD] <= 3 &&
-	        census->spellings[dates ? VC_IS_DATE : VC_IS_NUMBER] > 10);
+	return vc_take_census(&load->slots[index].levels, load->source, layout->decimal,
+	                      layout->dialect);
 }
 
 /* Fail at `row`, the first stray, and name the other words too, so that one rerun settles them. */
 static int refuse_strays(const struct vc_typing *typing, const struct vc_levels *levels, size_t row,
-                         const char *name, const struct vc_column_format *form, const char *remedy,
-                         struct vc_err *err)
+                         const char *name, const struct vc_column_format *format,
+                         const char *remedy, struct vc_err *err)
 {
 	enum { MOST_NAMED = 4 };
 	uint32_t named[MOST_NAMED] = {levels->codes[row]};
@@ -58,7 +32,7 @@ static int refuse_strays(const struct vc_typing *typing, const struct vc_levels 
 		size_t same = 0;
 
 		if (code == VC_MISSING ||
-		    vc_column_format_read(&value, form, levels->dict.items[code],
+		    vc_column_format_read(&value, format, levels->dict.items[code],
 		                          &typing->load->source->na))
 			continue;
 		cells++;
@@ -72,29 +46,28 @@ static int refuse_strays(const struct vc_typing *typing, const struct vc_levels 
 	for (size_t i = 1; i < count; i++)
 		vc_buf_printf(&advice, "%s\"%.*s\"", i > 1 ? ", " : ", among them ",
 		              VC_QUOTE(levels->dict.items[named[i]]));
-	if (!vc_buf_check(&advice, err))
-		vc_column_format_refuse(err, vc_data_place(typing->data, row, name), form,
+	if (vc_buf_check(&advice, err) == 0)
+		vc_column_format_refuse(err, vc_data_place(typing->data, row, name), format,
 		                        levels->dict.items[named[0]], vc_buf_string(&advice));
 	vc_buf_free(&advice);
 	return -1;
 }
 
 static int convert(struct vc_column *out, const struct vc_typing *typing, size_t index,
-                   const struct vc_column_format *form, const char *remedy, struct vc_err *err)
+                   const struct vc_census *census, const char *remedy, struct vc_err *err)
 {
+	const struct vc_column_format *format = &census->format;
 	const struct vc_slot *slot = &typing->load->slots[index];
 	const struct vc_levels *levels = &slot->levels;
 	double *meanings, *values = slot->values;
-	bool dotted = false;
 
 	if ((!values && !VC_TAKE(&typing->data->arena, values, levels->n)) ||
 	    !VC_NEW(meanings, levels->dict.count))
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < levels->dict.count; i++) {
-		if (!vc_column_format_read(&meanings[i], form, levels->dict.items[i],
+		if (!vc_column_format_read(&meanings[i], format, levels->dict.items[i],
 		                           &typing->load->source->na))
 			meanings[i] = INFINITY;
-		dotted |= vc_is_dotted(form, levels->dict.items[i]);
 	}
 	size_t row = 0;
 
@@ -106,12 +79,12 @@ static int convert(struct vc_column *out, const struct vc_typing *typing, size_t
 	}
 	free(meanings);
 	if (row < levels->n)
-		return refuse_strays(typing, levels, row, out->name, form, remedy, err);
-	vc_column_format_tell(typing->load->run, typing->data->file_names[0], out->name, form);
-	out->type = form->type;
+		return refuse_strays(typing, levels, row, out->name, format, remedy, err);
+	vc_column_format_tell(typing->load->run, typing->data->file_names[0], out->name, format);
+	out->type = format->type;
 	out->values = values;
-	return vc_habits_of(&out->habits, form, dotted, &typing->load->source->na,
-	                    &typing->data->arena, err);
+	return vc_tags_write(&out->format, format, census->dotted, &typing->load->source->na,
+	                     &typing->data->arena, err);
 }
 
 int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t index,
@@ -121,10 +94,10 @@ int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t
 	const struct vc_slot *slot = &load->slots[index];
 
 	if (slot->holding == VC_HOLD_LEVELS) {
-		struct vc_column_format form = take_census(load, index).form;
+		struct vc_census census = take_census(load, index);
 
-		form.type = VC_NUMBER;
-		return convert(out, typing, index, &form, remedy, err);
+		census.format.type = VC_NUMBER;
+		return convert(out, typing, index, &census, remedy, err);
 	}
 	out->type = slot->type;
 	out->values = slot->values;
@@ -134,14 +107,14 @@ int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t
 	for (size_t p = 0; p < load->part_count; p++)
 		vc_column_format_tell(load->run, load->parts[p].input.name, out->name,
 		                      &load->parts[p].layout.forms[index]);
-	return vc_habits_of(&out->habits, &load->parts->layout.forms[index], slot->dotted,
-	                    &load->source->na, &typing->data->arena, err);
+	return vc_tags_write(&out->format, &load->parts->layout.forms[index], slot->dotted,
+	                     &load->source->na, &typing->data->arena, err);
 }
 
 int vc_keep_levels(const struct vc_dict **kept, struct vc_data *data, struct vc_levels *levels,
                    bool numeric, struct vc_err *err)
 {
-	if (vc_levels_sort(levels, numeric, err))
+	if (vc_levels_sort(levels, numeric, err) < 0)
 		return -1;
 	*kept = &data->dicts[data->dict_count];
 	data->dicts[data->dict_count++] = levels->dict;
@@ -171,7 +144,7 @@ static int type_text(struct vc_column *out, bool *spurned, const struct vc_typin
 	out->codes = levels->codes;
 	out->missing = levels->missing;
 	if (vc_levels_settle_case(levels, load->source->merge_case, typing->data->file_names[0],
-	                          out->name, load->run, err))
+	                          out->name, load->run, err) < 0)
 		return -1;
 	return vc_keep_levels(&out->levels, typing->data, levels, false, err);
 }
@@ -180,13 +153,13 @@ static int type_sparse(struct vc_column *out, const struct vc_typing *typing, si
                        struct vc_err *err)
 {
 	struct vc_data *data = typing->data;
-	const struct vc_sparse_cells cells = {.cells = typing->load->slots[index].spans,
-	                                      .n = data->n,
-	                                      .stride = 1,
-	                                      .column = out->name,
-	                                      .lines = data->lines,
-	                                      .files = data->files,
-	                                      .file_names = data->file_names};
+	const struct vc_cells cells = {.cells = typing->load->slots[index].spans,
+	                               .n = data->n,
+	                               .stride = 1,
+	                               .column = out->name,
+	                               .lines = data->lines,
+	                               .files = data->files,
+	                               .file_names = data->file_names};
 
 	out->type = VC_SPARSE;
 	return vc_sparse_read(out, &data->dicts[data->dict_count++], &cells, &data->arena,
@@ -196,16 +169,16 @@ static int type_sparse(struct vc_column *out, const struct vc_typing *typing, si
 /* Warn of text that may be meant as values. Identifiers often mix numbers and words, but not dates.
  */
 static void tell_doubts(const struct vc_typing *typing, size_t index, const char *name,
-                        const struct census *census)
+                        const struct vc_census *census)
 {
 	const struct vc_levels *levels = &typing->load->slots[index].levels;
 	const size_t *spellings = census->spellings;
 	const char *file = typing->data->file_names[0];
 	const bool dates =
-	        census->form.type == VC_DATE ||
+	        census->format.type == VC_DATE ||
 	        (spellings[VC_IS_DATE] > 10 && 3 * spellings[VC_IS_DATE] > levels->dict.count);
 	const bool numbers =
-	        census->form.type == VC_NUMBER ||
+	        census->format.type == VC_NUMBER ||
 	        spellings[VC_IS_NUMBER] > 2 * (spellings[VC_IS_WORD] + spellings[VC_IS_DATE]);
 	struct vc_span example;
 	const char *advice = vc_suspect_text(&example, &levels->dict);
@@ -235,10 +208,10 @@ int vc_type_input(struct vc_column *out, bool *spurned, const struct vc_typing *
 		return type_text(out, spurned, typing, index, err);
 	if (slot->holding == VC_HOLD_VALUES || !slot->levels.dict.count)
 		return vc_type_values(out, typing, index, remedy, err);
-	const struct census census = take_census(typing->load, index);
+	const struct vc_census census = take_census(typing->load, index);
 
-	if (census.form.type != VC_TEXT && has_only_strays(&census))
-		return convert(out, typing, index, &census.form, remedy, err);
+	if (census.type != VC_TEXT)
+		return convert(out, typing, index, &census, remedy, err);
 	tell_doubts(typing, index, out->name, &census);
 	return type_text(out, spurned, typing, index, err);
 }

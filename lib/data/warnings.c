@@ -112,7 +112,7 @@ static int all_distinct(bool *distinct, const double *values, size_t n, struct v
 		return vc_fail_memory(err);
 	const int status = vc_sort_order(order, values, n, err);
 
-	*distinct = !status;
+	*distinct = status == 0;
 	for (size_t i = 1; *distinct && i < n; i++)
 		*distinct = values[order[i - 1]] != values[order[i]];
 	free(order);
@@ -134,7 +134,7 @@ int vc_suspect_numbering(enum vc_numbering *out, const struct vc_column *column,
 		if (column->values[i] != floor(column->values[i]))
 			return 0;
 	if (!unnamed && n >= VC_FEWEST_FOR_IDENTIFIER &&
-	    all_distinct(&distinct, column->values, n, err))
+	    all_distinct(&distinct, column->values, n, err) < 0)
 		return -1;
 	if (unnamed || distinct)
 		*out = unnamed || made_by_r ? VC_OLD_INDEX : VC_IDENTIFIER;

@@ -4,7 +4,7 @@
 #include "describe/show.h"
 #include "describe/words.h"
 #include "parse/compose.h"
-#include "parse/habit.h"
+#include "parse/format_tags.h"
 #include "parse/spelling.h"
 #include <float.h>
 #include <math.h>
@@ -85,13 +85,13 @@ static void write_levels(struct script *script, const struct vc_recipe *recipe, 
 	}
 }
 
-static void write_habits(struct vc_buf *out, const char *habits, size_t number)
+static void write_format(struct vc_buf *out, const char *tags, size_t number)
 {
 	double marker;
 
-	if (vc_habits_dotted(habits))
+	if (vc_tags_dotted(tags))
 		vc_buf_printf(out, "  dotted[%zu] = 1\n", number);
-	while (vc_habits_next(&marker, &habits)) {
+	while (vc_tags_next_marker(&marker, &tags)) {
 		vc_buf_printf(out, "  marker[%zu, ++markers[%zu]]", number, number);
 		constant(out, " = ", marker, "\n");
 	}
@@ -115,7 +115,7 @@ static void write_step(struct script *script, const struct vc_recipe *recipe, si
 	              recipe->next ? number + 1 : 0);
 	constant(script->out, ", ", recipe->a, "");
 	constant(script->out, ", ", recipe->b, ")\n");
-	write_habits(script->out, recipe->habits, number);
+	write_format(script->out, recipe->format, number);
 	if (recipe->levels && recipe->first)
 		write_levels(script, recipe, number);
 	for (const struct vc_recipe *part = recipe->first; part; part = part->next)

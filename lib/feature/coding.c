@@ -147,7 +147,7 @@ static int cut_bins(struct chooser *chooser, const double *values, const uint32_
 
 		if (--distinct < bins ||
 		    (double)(end - start) + (double)(next - end) / 2 >= share) {
-			if (emit_bin(chooser, low, values[order[end - 1]]))
+			if (emit_bin(chooser, low, values[order[end - 1]]) < 0)
 				return -1;
 			low = values[order[end - 1]];
 			start = end;
@@ -164,11 +164,12 @@ static int code_bins(struct chooser *chooser, const double *values, size_t prese
 
 	if (!VC_NEW(order, chooser->n))
 		return vc_fail_memory(chooser->err);
-	const bool failed = vc_sort_order(order, values, chooser->n, chooser->err) ||
-	                    cut_bins(chooser, values, order, present);
+	int status = vc_sort_order(order, values, chooser->n, chooser->err);
 
+	if (status == 0)
+		status = cut_bins(chooser, values, order, present);
 	free(order);
-	return failed ? -1 : 0;
+	return status;
 }
 
 static int code_ordered(struct chooser *chooser, const struct vc_column *column)
@@ -180,9 +181,11 @@ static int code_ordered(struct chooser *chooser, const struct vc_column *column)
 	const bool holed = summary.present < chooser->n;
 	const size_t depth = binned ? 1 : (size_t)holed + (scale != VC_SCALE_NONE);
 
-	if (vc_recipe_argument(&chooser->argument, column, depth, chooser->err) ||
-	    (binned ? code_bins(chooser, column->values, summary.present)
-	            : code_scaled(chooser, column, &summary, scale)))
+	if (vc_recipe_argument(&chooser->argument, column, depth, chooser->err) < 0)
+		return -1;
+	if (binned && code_bins(chooser, column->values, summary.present) < 0)
+		return -1;
+	if (!binned && code_scaled(chooser, column, &summary, scale) < 0)
 		return -1;
 	if (!holed)
 		return 0;
@@ -205,7 +208,7 @@ static int emit_levels(struct chooser *chooser, const struct vc_column *column, 
 	const size_t most = chooser->coding->max_levels;
 	const bool pooled = count > most;
 
-	if (pooled && vc_sort_order(order, rarity, count, chooser->err))
+	if (pooled && vc_sort_order(order, rarity, count, chooser->err) < 0)
 		return -1;
 	for (size_t rank = most - 1; pooled && rank < count; rank++)
 		rarity[order[rank]] = 0;
@@ -215,7 +218,7 @@ static int emit_levels(struct chooser *chooser, const struct vc_column *column, 
 		open_recipe(chooser, "is");
 		add_level(chooser, column->levels, level);
 		close_recipe(chooser, NULL, 0);
-		if (emit(chooser))
+		if (emit(chooser) < 0)
 			return -1;
 	}
 	if (!pooled)
@@ -240,9 +243,9 @@ static int code_text(struct chooser *chooser, const struct vc_column *column)
 	int result = rarity && order ? 0 : vc_fail_memory(chooser->err);
 
 	vc_percent_encode(&chooser->argument, vc_span_of(column->name));
-	for (size_t i = 0; i < chooser->n && !result; i++)
+	for (size_t i = 0; i < chooser->n && result == 0; i++)
 		rarity[vc_min_size(column->codes[i], levels)]--;
-	if (!result)
+	if (result == 0)
 		result =
 		        emit_levels(chooser, column, rarity, order, levels + (rarity[levels] != 0));
 	free(rarity);
@@ -257,7 +260,7 @@ int vc_choose_recipes(struct vc_dict *names, const struct vc_data *data,
 	        .names = names, .coding = coding, .run = run, .n = data->n, .err = err};
 	int result = 0;
 
-	for (size_t j = 0; j < data->d && !result; j++) {
+	for (size_t j = 0; j < data->d && result == 0; j++) {
 		const struct vc_column *column = &data->x[j];
 
 		vc_buf_clear(&chooser.argument);

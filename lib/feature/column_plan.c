@@ -48,7 +48,7 @@ static int take_slot(const struct planner *planner, uint32_t *slot, size_t colum
 static int take_column(const struct planner *planner, uint32_t *slot, size_t column,
                        const struct vc_column *like, unsigned context)
 {
-	if (take_slot(planner, slot, column, VC_REQUEST_TYPED, like))
+	if (take_slot(planner, slot, column, VC_REQUEST_TYPED, like) < 0)
 		return -1;
 	planner->typed->requests[*slot].replaced |= (context & REPLACED) != 0;
 	planner->typed->requests[*slot].expected |= (context & EXPECTED) != 0;
@@ -90,10 +90,10 @@ static int gather_numbered(const struct planner *planner, struct vc_recipe *reci
 		member = j;
 		parts[count].key = vc_dict_find(planner->wanted->levels, index);
 		if (parts[count].key != VC_NONE &&
-		    take_column(planner, &parts[count++].slot, j, &number, REPLACED))
+		    take_column(planner, &parts[count++].slot, j, &number, REPLACED) < 0)
 			return -1;
 	}
-	if (take_slot(planner, &recipe->slot, member, VC_REQUEST_GATHERED, planner->wanted))
+	if (take_slot(planner, &recipe->slot, member, VC_REQUEST_GATHERED, planner->wanted) < 0)
 		return -1;
 	qsort(parts, count, sizeof *parts, compare_parts);
 	typed->requests[recipe->slot].parts = parts;
@@ -112,12 +112,13 @@ static int bind_indexed(const struct planner *planner, struct vc_recipe *recipe)
 	if (!vc_split_indexed(&stem, &index, vc_span_of(recipe->name)) ||
 	    recipe->type != (index.length ? VC_NUMBER : VC_SPARSE))
 		return absent(planner, recipe->name);
-	if (vc_lookup_stem(&planner->typed->lookup, &numbered, &sparse, stem, planner->err))
+	if (vc_lookup_stem(&planner->typed->lookup, &numbered, &sparse, stem, planner->err) < 0)
 		return -1;
-	if (sparse != VC_NONE)
-		return take_slot(planner, &recipe->slot, sparse, VC_REQUEST_NAMED, &vector)
-		               ? -1
-		               : name_level(planner, &recipe->key, recipe->slot, index);
+	if (sparse != VC_NONE) {
+		if (take_slot(planner, &recipe->slot, sparse, VC_REQUEST_NAMED, &vector) < 0)
+			return -1;
+		return name_level(planner, &recipe->key, recipe->slot, index);
+	}
 	if (!numbered)
 		return absent(planner, recipe->name);
 	if (!index.length)
@@ -133,10 +134,10 @@ static int bind_raw(const struct planner *planner, struct vc_recipe *recipe, uns
 	                                       recipe->type == VC_TEXT || recipe->type == VC_SPARSE
 	                                               ? planner->wanted->levels
 	                                               : NULL,
-	                               .habits = recipe->habits};
+	                               .format = recipe->format};
 	uint32_t column;
 
-	if (vc_lookup_column(&planner->typed->lookup, &column, recipe->name, planner->err))
+	if (vc_lookup_column(&planner->typed->lookup, &column, recipe->name, planner->err) < 0)
 		return -1;
 	return column == VC_NONE ? bind_indexed(planner, recipe)
 	                         : take_column(planner, &recipe->slot, column, &like, context);
@@ -152,20 +153,20 @@ static int bind_levels(const struct planner *planner, struct vc_recipe *recipe)
 	                     vc_dict_find(&planner->pooled, vc_span_of(raw->name)) != VC_NONE;
 	uint32_t column;
 
-	if (vc_lookup_column(&planner->typed->lookup, &column, raw->name, planner->err))
+	if (vc_lookup_column(&planner->typed->lookup, &column, raw->name, planner->err) < 0)
 		return -1;
 	if (column == VC_NONE)
 		return absent(planner, raw->name);
 	if (take_slot(planner, &raw->slot, column,
 	              partial && !planner->typed->source->merge_case ? VC_REQUEST_PARTIAL
 	                                                             : VC_REQUEST_NAMED,
-	              &text))
+	              &text) < 0)
 		return -1;
 	for (size_t i = 0; i < recipe->level_count; i++) {
 		struct vc_level *level = &recipe->levels[i];
 
 		if (level->text &&
-		    name_level(planner, &level->code, raw->slot, vc_span_of(level->text)))
+		    name_level(planner, &level->code, raw->slot, vc_span_of(level->text)) < 0)
 			return -1;
 	}
 	return 0;
@@ -183,7 +184,7 @@ static int bind(const struct planner *planner, struct vc_recipe *recipe, unsigne
 	if (recipe->op == VC_OP_FILL || recipe->op == VC_OP_MISS)
 		context |= EXPECTED;
 	for (struct vc_recipe *part = recipe->first; part; part = part->next)
-		if (bind(planner, part, context))
+		if (bind(planner, part, context) < 0)
 			return -1;
 	return 0;
 }
@@ -194,8 +195,31 @@ static int find_pooled(struct planner *planner, const struct vc_recipe *recipe)
 	    vc_dict_add(&planner->pooled, vc_span_of(recipe->first->name)) == VC_NONE)
 		return vc_fail_memory(planner->err);
 	for (const struct vc_recipe *part = recipe->first; part; part = part->next)
-		if (find_pooled(planner, part))
+		if (find_pooled(planner, part) < 0)
 			return -1;
+	return 0;
+}
+
+static int bind_all(struct planner *planner, struct vc_plan *plan, const struct vc_column *wanted)
+{
+	struct vc_arena *arena = &planner->typed->arena;
+
+	if (!VC_TAKE(arena, plan->recipes, plan->count))
+		return vc_fail_memory(planner->err);
+	for (size_t j = 0; j < plan->count; j++) {
+		if (vc_recipe_parse(&plan->recipes[j], wanted[j].name, wanted[j].type, arena,
+		                    planner->err) < 0)
+			return -1;
+		if (find_pooled(planner, plan->recipes[j]) < 0)
+			return -1;
+	}
+	for (size_t j = 0; j < plan->count; j++) {
+		planner->wanted = &wanted[j];
+		plan->recipes[j]->format = wanted[j].format;
+		if (bind(planner, plan->recipes[j], plan->flags & VC_PLAN_COMPLETE ? REPLACED : 0) <
+		    0)
+			return -1;
+	}
 	return 0;
 }
 
@@ -205,19 +229,10 @@ int vc_plan_make(struct vc_plan *plan, struct vc_typed_stream *typed,
 	struct planner planner = {.typed = typed, .flags = flags, .err = err};
 
 	*plan = (struct vc_plan){.count = count, .flags = flags};
-	bool failed = !VC_TAKE(&typed->arena, plan->recipes, count) && vc_fail_memory(err);
+	const int status = bind_all(&planner, plan, wanted);
 
-	for (size_t j = 0; j < count && !failed; j++)
-		failed = vc_recipe_parse(&plan->recipes[j], wanted[j].name, wanted[j].type,
-		                         &typed->arena, err) ||
-		         find_pooled(&planner, plan->recipes[j]);
-	for (size_t j = 0; j < count && !failed; j++) {
-		planner.wanted = &wanted[j];
-		plan->recipes[j]->habits = wanted[j].habits;
-		failed = bind(&planner, plan->recipes[j], flags & VC_PLAN_COMPLETE ? REPLACED : 0);
-	}
 	vc_dict_free(&planner.pooled);
-	return failed ? -1 : 0;
+	return status;
 }
 
 int vc_fail_overflow(struct vc_err *err, const struct vc_recipe *recipe,

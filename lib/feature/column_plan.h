@@ -8,10 +8,10 @@
 enum {
 	VC_PLAN_COMPLETE = 1 << 0, /* a number that stays missing counts as 0 */
 	VC_PLAN_PARTIAL = 1 << 1,  /* the recipes may leave out levels that training had */
-	VC_PLAN_COPY = 1 << 2      /* the wanted columns may be freed before the feed */
+	VC_PLAN_COPY = 1 << 2      /* the wanted columns may be freed before the stream */
 };
 
-/* Recipes whose slots are those of a feed, which owns the memory. */
+/* Recipes whose slots are those of a typed stream, which owns the memory. */
 struct vc_plan {
 	struct vc_recipe **recipes;
 	size_t count;

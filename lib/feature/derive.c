@@ -23,7 +23,7 @@ static int add_label(struct vc_deriver *deriver, const char *name, uint32_t slot
 	const size_t count = deriver->names.count;
 	struct vc_recipe *recipe;
 
-	if (vc_recipe_parse(&recipe, name, VC_TEXT, &deriver->arena, err))
+	if (vc_recipe_parse(&recipe, name, VC_TEXT, &deriver->arena, err) < 0)
 		return -1;
 	if (vc_dict_add(&deriver->names, vc_span_of(name)) == VC_NONE)
 		return vc_fail_memory(err);
@@ -67,7 +67,8 @@ static int bind_coded(struct vc_deriver *deriver, struct vc_dict *inputs, struct
 		const struct vc_span name = deriver->names.items[j];
 		struct vc_recipe *recipe;
 
-		if (vc_recipe_parse(&recipe, name.text, type_by_name(name), &deriver->arena, err))
+		if (vc_recipe_parse(&recipe, name.text, type_by_name(name), &deriver->arena, err) <
+		    0)
 			return -1;
 		bind_to_data(recipe, data, inputs);
 		deriver->outlets[j] = (struct vc_outlet){.recipe = recipe, .stride = 1};
@@ -88,9 +89,11 @@ int vc_derive_coded(struct vc_deriver *deriver, const struct vc_source *source,
 	keeping.keep_text = coding->scale == VC_SCALE_NONE;
 	keeping.keep_sparse_text = true;
 	deriver->run = run;
-	if (vc_data_read(&deriver->data, &keeping, VC_AS_WRITTEN, run, err) ||
-	    vc_choose_recipes(&deriver->names, data, coding, run, err) ||
-	    open_outlets(deriver, err))
+	if (vc_data_read(&deriver->data, &keeping, VC_AS_WRITTEN, run, err) < 0)
+		return -1;
+	if (vc_choose_recipes(&deriver->names, data, coding, run, err) < 0)
+		return -1;
+	if (open_outlets(deriver, err) < 0)
 		return -1;
 	if (!VC_TAKE(&deriver->arena, columns, data->d + 1))
 		return vc_fail_memory(err);
@@ -122,7 +125,9 @@ static int bind_stream(struct vc_deriver *deriver, uint32_t label, struct vc_err
 		wanted[j] = (struct vc_column){.name = deriver->names.items[j].text,
 		                               .type = type_by_name(deriver->names.items[j]),
 		                               .levels = &no_keys};
-	if (open_outlets(deriver, err) || vc_plan_make(&plan, typed, wanted, count, 0, err))
+	if (open_outlets(deriver, err) < 0)
+		return -1;
+	if (vc_plan_make(&plan, typed, wanted, count, 0, err) < 0)
 		return -1;
 	for (size_t j = 0; j < count; j++) {
 		deriver->outlets[j].recipe = plan.recipes[j];
@@ -135,10 +140,10 @@ static int bind_stream(struct vc_deriver *deriver, uint32_t label, struct vc_err
 	}
 	if (label == VC_NONE)
 		return 0;
-	return vc_typed_stream_slot(typed, &slot, label, VC_REQUEST_TYPED, &text, false, err)
-	               ? -1
-	               : add_label(deriver, typed->lookup.names->items[label].text, slot,
-	                           vc_reader_pass(typed->reader, label), err);
+	if (vc_typed_stream_slot(typed, &slot, label, VC_REQUEST_TYPED, &text, false, err) < 0)
+		return -1;
+	return add_label(deriver, typed->lookup.names->items[label].text, slot,
+	                 vc_reader_pass(typed->reader, label), err);
 }
 
 /* A table that ends with a recipe has no label, and *label is then NULL. */
@@ -148,7 +153,7 @@ static int copy_names(struct vc_deriver *deriver, const char **label, const stru
 	struct vc_recipe *last;
 
 	if (vc_recipe_parse(&last, header->items[header->count - 1].text, VC_NUMBER,
-	                    &deriver->arena, err))
+	                    &deriver->arena, err) < 0)
 		return -1;
 	*label = last->op == VC_OP_RAW ? last->name : NULL;
 	for (size_t j = 0; j + (*label != NULL) < header->count; j++)
@@ -173,13 +178,18 @@ int vc_derive_like(struct vc_deriver *deriver, const struct vc_source *source, c
 	uint32_t label;
 
 	deriver->run = run;
-	if (vc_reader_open(&reader, &model, run, err))
+	if (vc_reader_open(&reader, &model, run, err) < 0)
 		return -1;
 	const int result = copy_names(deriver, &name, vc_reader_names(reader), coded, err);
 
 	vc_reader_close(reader);
-	if (result || vc_typed_stream_open(typed, source, run, err) ||
-	    vc_typed_stream_label(typed, &label, name, err) || bind_stream(deriver, label, err))
+	if (result < 0)
+		return -1;
+	if (vc_typed_stream_open(typed, source, run, err) < 0)
+		return -1;
+	if (vc_typed_stream_label(typed, &label, name, err) < 0)
+		return -1;
+	if (bind_stream(deriver, label, err) < 0)
 		return -1;
 	if (name && label == VC_NONE)
 		vc_tell(run, VC_NOTE, "%s: there is no column '%.80s', so no label is written",
@@ -192,8 +202,8 @@ static int type_input(struct vc_column *input, struct vc_typed_stream *typed, si
 {
 	const struct vc_span name = typed->lookup.names->items[column];
 
-	*input = (struct vc_column){.name = name.text,
-	                            .type = vc_reader_type(typed->reader, column)};
+	if (vc_reader_judge(typed->reader, input, column, &typed->arena, err) < 0)
+		return -1;
 	for (size_t i = 0; i < typed->source->text.count; i++)
 		if (vc_span_is(name, typed->source->text.items[i]))
 			input->type = VC_TEXT;
@@ -206,7 +216,7 @@ static int type_input(struct vc_column *input, struct vc_typed_stream *typed, si
 		return vc_fail(err, VC_EDATA,
 		               "%s: column '%.80s' is text; run feature-code first, or --ignore it",
 		               vc_typed_stream_file(typed), name.text);
-	return vc_reader_habits(typed->reader, &input->habits, column, &typed->arena, err);
+	return 0;
 }
 
 int vc_derive_monomials(struct vc_deriver *deriver, const struct vc_source *source, size_t degree,
@@ -217,22 +227,24 @@ int vc_derive_monomials(struct vc_deriver *deriver, const struct vc_source *sour
 	size_t *columns, label, d;
 
 	deriver->run = run;
-	if (vc_typed_stream_open(typed, source, run, err))
+	if (vc_typed_stream_open(typed, source, run, err) < 0)
 		return -1;
 	if (!VC_TAKE(&deriver->arena, columns, typed->lookup.names->count) ||
 	    !VC_TAKE(&deriver->arena, inputs, typed->lookup.names->count))
 		return vc_fail_memory(err);
-	if (vc_reader_roles(typed->reader, &label, columns, &d, err) ||
-	    vc_reader_next(typed->reader, &deriver->chunk.batch, err))
+	if (vc_reader_roles(typed->reader, &label, columns, &d, err) < 0)
+		return -1;
+	if (vc_reader_next(typed->reader, &deriver->chunk.batch, err) < 0)
 		return -1;
 	if (d == 0)
 		return vc_fail(err, VC_EDATA, "%s: there is no input column besides the label",
 		               vc_typed_stream_file(typed));
 	for (size_t j = 0; j < d; j++)
-		if (type_input(&inputs[j], typed, columns[j], err))
+		if (type_input(&inputs[j], typed, columns[j], err) < 0)
 			return -1;
-	if (vc_monomial_names(&deriver->names, inputs, d, degree, err) ||
-	    bind_stream(deriver, (uint32_t)label, err))
+	if (vc_monomial_names(&deriver->names, inputs, d, degree, err) < 0)
+		return -1;
+	if (bind_stream(deriver, (uint32_t)label, err) < 0)
 		return -1;
 	return vc_typed_stream_type(typed, &deriver->chunk, &deriver->chunk_arena, err);
 }
@@ -278,7 +290,7 @@ static int next_of_stream(struct vc_deriver *deriver, struct vc_buf *out, struct
 	if (chunk->batch.n > 0 && deriver->next == chunk->batch.n) {
 		vc_arena_free(&deriver->chunk_arena);
 		deriver->next = 0;
-		if (vc_typed_stream_next(&deriver->typed, chunk, &deriver->chunk_arena, err))
+		if (vc_typed_stream_next(&deriver->typed, chunk, &deriver->chunk_arena, err) < 0)
 			return -1;
 	}
 	if (chunk->batch.n == 0) {

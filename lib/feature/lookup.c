@@ -17,7 +17,7 @@ static int find_folded(struct vc_lookup *lookup, uint32_t *column, const char *n
 {
 	uint32_t found;
 
-	if (vc_caseless_find(&found, &lookup->folded, lookup->names, vc_span_of(name), err))
+	if (vc_caseless_find(&found, &lookup->folded, lookup->names, vc_span_of(name), err) < 0)
 		return -1;
 	if (found == VC_NONE)
 		return 0;

@@ -20,7 +20,7 @@ struct vc_lookup {
 	struct vc_arena arena;
 };
 
-/* Borrows `names`, the header. Free the lookup even if this fails. */
+/* Borrows `names`, the header. */
 int vc_lookup_open(struct vc_lookup *lookup, const struct vc_dict *names, struct vc_err *err);
 
 /* The column of exactly that name; else the only one that matches when case is ignored; else

@@ -74,13 +74,13 @@ static int add_monomials(struct vc_dict *names, const struct vc_column *columns,
 	if (!VC_TAKE(arena, arguments, d) || !VC_TAKE(arena, factors, top))
 		return vc_fail_memory(err);
 	for (size_t j = 0; j < d; j++) {
-		if (vc_recipe_argument(name, &columns[j], vc_min_size(top - 1, 2), err))
+		if (vc_recipe_argument(name, &columns[j], vc_min_size(top - 1, 2), err) < 0)
 			return -1;
 		if (!(arguments[j] = vc_arena_text(arena, vc_buf_string(name), name->length)))
 			return vc_fail_memory(err);
 		vc_buf_clear(name);
 		vc_recipe_alone(name, &columns[j], arguments[j]);
-		if (add_name(names, name, &bytes, err))
+		if (add_name(names, name, &bytes, err) < 0)
 			return -1;
 	}
 	for (size_t degree = 2; degree <= top && d > 0; degree++) {
@@ -88,7 +88,7 @@ static int add_monomials(struct vc_dict *names, const struct vc_column *columns,
 			factors[i] = 0;
 		do {
 			spell(name, arguments, factors, degree);
-			if (add_name(names, name, &bytes, err))
+			if (add_name(names, name, &bytes, err) < 0)
 				return -1;
 		} while (advance(factors, degree, d));
 	}

@@ -79,8 +79,8 @@ static int print_block(void *context, size_t index, size_t worker, struct vc_err
 	int result = 0;
 
 	(void)worker;
-	for (size_t i = first; i < end && !result; i++) {
-		for (size_t j = 0; j < job->count && !result; j++) {
+	for (size_t i = first; i < end && result == 0; i++) {
+		for (size_t j = 0; j < job->count && result == 0; j++) {
 			if (!print_cell(&line, &job->outlets[j], job->chunk->columns, i))
 				result = vc_fail_overflow(err, job->outlets[j].recipe,
 				                          &job->chunk->batch, i);
@@ -88,7 +88,7 @@ static int print_block(void *context, size_t index, size_t worker, struct vc_err
 		}
 	}
 	job->texts[index] = *settled(&line);
-	return result ? -1 : vc_buf_check(&line.text, err);
+	return result < 0 ? -1 : vc_buf_check(&line.text, err);
 }
 
 int vc_print_rows(struct vc_buf *out, const struct vc_outlet *outlets, size_t count,
@@ -106,10 +106,10 @@ int vc_print_rows(struct vc_buf *out, const struct vc_outlet *outlets, size_t co
 	const int result = vc_parallel(run, blocks, print_block, &job, err);
 
 	for (size_t b = 0; b < blocks; b++) {
-		if (!result)
+		if (result == 0)
 			vc_buf_add(out, job.texts[b].text, job.texts[b].length);
 		vc_buf_free(&job.texts[b]);
 	}
 	*next = job.end;
-	return result ? -1 : vc_buf_check(out, err);
+	return result < 0 ? -1 : vc_buf_check(out, err);
 }

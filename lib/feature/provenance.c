@@ -109,10 +109,11 @@ static int survey_names(struct vc_survey *survey, struct surveyor *surveyor,
 	for (size_t j = 0; j < data->all_count; j++) {
 		bool spoilt = false;
 
-		if (vc_recipe_parse(&recipe, data->all_names[j], VC_NUMBER, &surveyor->arena,
-		                    err) ||
-		    (recipe->op == VC_OP_RAW &&
-		     vc_recipe_spoilt(&spoilt, recipe->name, &surveyor->arena, err)))
+		if (vc_recipe_parse(&recipe, data->all_names[j], VC_NUMBER, &surveyor->arena, err) <
+		    0)
+			return -1;
+		if (recipe->op == VC_OP_RAW &&
+		    vc_recipe_spoilt(&spoilt, recipe->name, &surveyor->arena, err) < 0)
 			return -1;
 		survey->derived |= spoilt || recipe->op != VC_OP_RAW;
 		surveyor->polynomial &= !spoilt;
@@ -122,7 +123,7 @@ static int survey_names(struct vc_survey *survey, struct surveyor *surveyor,
 			return vc_fail_memory(err);
 	}
 	for (size_t j = 0; j < data->d; j++) {
-		if (vc_recipe_parse(&recipe, data->x[j].name, VC_NUMBER, &surveyor->arena, err))
+		if (vc_recipe_parse(&recipe, data->x[j].name, VC_NUMBER, &surveyor->arena, err) < 0)
 			return -1;
 		survey->top_degree = vc_max_size(survey->top_degree, degree_of(recipe));
 	}
@@ -135,7 +136,7 @@ static int survey_recipes(struct vc_survey *survey, const struct vc_data *data, 
 	const int result = survey_names(survey, &surveyor, data, err);
 
 	/* Different monomials of degree at most p are all of them if there are that many. */
-	if (!result && surveyor.polynomial && surveyor.monomials.count == data->all_count &&
+	if (result == 0 && surveyor.polynomial && surveyor.monomials.count == data->all_count &&
 	    vc_monomial_count(surveyor.variables.count, surveyor.degree, data->all_count) ==
 	            data->all_count) {
 		survey->degree = surveyor.degree;

@@ -1,7 +1,7 @@
 /* Parsing recipes, and writing their arguments. */
 #include "feature/recipe.h"
 #include "base/number.h"
-#include "parse/habit.h"
+#include "parse/format_tags.h"
 #include <math.h>
 #include <string.h>
 
@@ -127,10 +127,10 @@ static struct vc_recipe *new_raw(struct vc_arena *arena, const char *name, enum 
 static struct vc_recipe *parse_raw(struct parser *parser, struct vc_span word, enum vc_type type)
 {
 	struct vc_recipe *recipe = new_raw(parser->arena, decode(parser, word), type);
-	const size_t length = type == VC_TEXT ? 0 : vc_habits_length(parser->at);
+	const size_t length = type == VC_TEXT ? 0 : vc_tags_length(parser->at);
 
 	if (recipe && length)
-		recipe->habits = vc_arena_text(parser->arena, parser->at, length);
+		recipe->format = vc_arena_text(parser->arena, parser->at, length);
 	parser->at += length;
 	return recipe;
 }
@@ -177,7 +177,7 @@ int vc_recipe_parse(struct vc_recipe **recipe, const char *name, enum vc_type ty
 	struct parser parser = {.at = name, .arena = arena};
 
 	*recipe = NULL;
-	if (type == VC_NUMBER && parse_start(recipe, &parser, err))
+	if (type == VC_NUMBER && parse_start(recipe, &parser, err) < 0)
 		return -1;
 	if (!*recipe || *parser.at)
 		*recipe = new_raw(arena, vc_arena_text(arena, name, strlen(name)), type);
@@ -189,7 +189,7 @@ int vc_recipe_spoilt(bool *spoilt, const char *name, struct vc_arena *arena, str
 	struct parser parser = {.at = name, .arena = arena};
 	struct vc_recipe *recipe;
 
-	if (parse_start(&recipe, &parser, err))
+	if (parse_start(&recipe, &parser, err) < 0)
 		return -1;
 	*spoilt = recipe ? *parser.at != '\0' : parser.deepest > VC_RECIPE_DEPTH;
 	return 0;
@@ -207,7 +207,7 @@ int vc_recipe_argument(struct vc_buf *out, const struct vc_column *column, size_
 	const bool nested = recipe && !*parser.at;
 
 	vc_arena_free(&arena);
-	if (result)
+	if (result < 0)
 		return -1;
 	if ((nested || parser.deepest > VC_RECIPE_DEPTH) &&
 	    parser.deepest + more_depth > VC_RECIPE_DEPTH)
@@ -221,7 +221,7 @@ int vc_recipe_argument(struct vc_buf *out, const struct vc_column *column, size_
 	}
 	vc_buf_text(out, type == VC_DATE ? "epoch(" : "");
 	vc_percent_encode(out, vc_span_of(name));
-	vc_buf_text(out, column->habits ? column->habits : "");
+	vc_buf_text(out, column->format ? column->format : "");
 	vc_buf_text(out, type == VC_DATE ? ")" : "");
 	return 0;
 }
@@ -230,8 +230,8 @@ void vc_recipe_alone(struct vc_buf *out, const struct vc_column *column, const c
 {
 	if (column->type == VC_DATE)
 		vc_buf_text(out, argument);
-	else if (column->habits && !strchr(argument, '('))
-		vc_buf_printf(out, "pow(%s,1)", argument); /* a raw name has no room for habits */
+	else if (column->format && !strchr(argument, '('))
+		vc_buf_printf(out, "pow(%s,1)", argument); /* a raw name has no room for tags */
 	else
 		vc_buf_text(out, column->name);
 }

@@ -32,11 +32,13 @@ struct vc_level {
 /* No deeper than VC_RECIPE_DEPTH, so it is safe to walk by recursion. */
 struct vc_recipe {
 	enum vc_op op;
-	/* The name of a column that holds this value: the recipe's text, or the decoded raw name.
-	 */
+	/* The name of a column that holds this value: the recipe's text, or the raw name. */
 	const char *name;
-	enum vc_type type;  /* as which such a column is read */
-	const char *habits; /* of a raw argument, which has them after its name; or NULL */
+	enum vc_type type; /* as which such a column is read */
+	union {
+		const char *format; /* the tags after the name of a raw argument, or NULL */
+		const char *habits;
+	};
 	struct vc_recipe *first, *next; /* its first argument, and the one after it in a product */
 	double a, b;
 	struct vc_level *levels;

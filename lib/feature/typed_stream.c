@@ -8,7 +8,7 @@ int vc_typed_stream_open(struct vc_typed_stream *typed, const struct vc_source *
                          const struct vc_run *run, struct vc_err *err)
 {
 	*typed = (struct vc_typed_stream){.source = source, .run = run};
-	if (vc_reader_open(&typed->reader, source, run, err))
+	if (vc_reader_open(&typed->reader, source, run, err) < 0)
 		return -1;
 	const struct vc_dict *names = vc_reader_names(typed->reader);
 
@@ -48,7 +48,7 @@ int vc_typed_stream_label(struct vc_typed_stream *typed, uint32_t *column, const
 	const int result = vc_reader_roles(typed->reader, &label, inputs, &count, err);
 
 	free(inputs);
-	*column = result ? VC_NONE : (uint32_t)label;
+	*column = result < 0 ? VC_NONE : (uint32_t)label;
 	return result;
 }
 
@@ -62,12 +62,12 @@ static bool same_levels(const struct vc_dict *a, const struct vc_dict *b)
 	return true;
 }
 
-static bool same_habits(const char *a, const char *b)
+static bool same_tags(const char *a, const char *b)
 {
 	return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-/* Give an intake levels of its own, which start as a copy of `levels` if there are any. */
+/* Give a request levels of its own, which start as a copy of `levels` if there are any. */
 static int own_levels(struct vc_typed_stream *typed, struct vc_column_request *request,
                       const struct vc_dict *levels, struct vc_err *err)
 {
@@ -92,7 +92,7 @@ int vc_typed_stream_slot(struct vc_typed_stream *typed, uint32_t *slot, size_t c
 		const struct vc_column_request *known = &typed->requests[*slot];
 
 		if (known->kind == kind && known->like.type == like->type &&
-		    same_habits(known->like.habits, like->habits) &&
+		    same_tags(known->like.format, like->format) &&
 		    (!given || same_levels(known->like.levels, levels)))
 			return 0;
 	}
@@ -108,8 +108,8 @@ int vc_typed_stream_slot(struct vc_typed_stream *typed, uint32_t *slot, size_t c
 	                                            .levels = levels},
 	                                   .next = typed->first_request[column]};
 	*slot = typed->first_request[column] = (uint32_t)typed->count++;
-	if (like->habits && !(request->like.habits = vc_arena_text(&typed->arena, like->habits,
-	                                                           strlen(like->habits))))
+	if (like->format && !(request->like.format = vc_arena_text(&typed->arena, like->format,
+	                                                           strlen(like->format))))
 		return vc_fail_memory(err);
 	return !given || (copy && levels) ? own_levels(typed, request, levels, err) : 0;
 }
@@ -122,7 +122,7 @@ static int read_exactly(struct vc_typed_stream *typed, struct vc_column *out,
 	const struct vc_column bare = {.name = request->like.name, .type = VC_TEXT};
 	uint32_t *codes;
 
-	if (vc_reader_column(typed->reader, out, request->column, &bare, arena, err))
+	if (vc_reader_column(typed->reader, out, request->column, &bare, arena, err) < 0)
 		return -1;
 	if (!VC_TAKE(arena, codes, batch->n))
 		return vc_fail_memory(err);
@@ -199,7 +199,7 @@ static int read_request(struct vc_typed_stream *typed, struct vc_column *columns
 		return gather_parts(out, request, columns, batch->n, arena, err);
 	if (request->kind == VC_REQUEST_PARTIAL || request->kind == VC_REQUEST_SPELLED)
 		return read_exactly(typed, out, request, batch, arena, err);
-	if (vc_reader_column(typed->reader, out, request->column, &request->like, arena, err))
+	if (vc_reader_column(typed->reader, out, request->column, &request->like, arena, err) < 0)
 		return -1;
 	if (vc_is_ordered(out) && out->missing && request->replaced && !request->expected)
 		count_surprises(typed, out, request->like.name, batch);
@@ -221,7 +221,7 @@ int vc_typed_stream_type(struct vc_typed_stream *typed, struct vc_typed_batch *c
 	chunk->columns = columns;
 	chunk->batch.lines = memcpy(lines, chunk->batch.lines, n * sizeof *lines);
 	for (size_t slot = 0; slot < typed->count; slot++)
-		if (read_request(typed, columns, slot, &chunk->batch, arena, err))
+		if (read_request(typed, columns, slot, &chunk->batch, arena, err) < 0)
 			return -1;
 	return 0;
 }
@@ -229,9 +229,9 @@ int vc_typed_stream_type(struct vc_typed_stream *typed, struct vc_typed_batch *c
 int vc_typed_stream_next(struct vc_typed_stream *typed, struct vc_typed_batch *chunk,
                          struct vc_arena *arena, struct vc_err *err)
 {
-	return vc_reader_next(typed->reader, &chunk->batch, err)
-	               ? -1
-	               : vc_typed_stream_type(typed, chunk, arena, err);
+	if (vc_reader_next(typed->reader, &chunk->batch, err) < 0)
+		return -1;
+	return vc_typed_stream_type(typed, chunk, arena, err);
 }
 
 void vc_typed_stream_report(const struct vc_typed_stream *typed)

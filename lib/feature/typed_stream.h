@@ -17,15 +17,15 @@ struct vc_column_request_part {
 	uint32_t key, slot;
 };
 
-/* One way of reading one column. Intake s gives column s of each chunk, its "slot". */
+/* One way of reading one column. Request s gives column s of each chunk, its "slot". */
 struct vc_column_request {
 	enum vc_column_request_kind kind;
 	size_t column; /* in the stream */
 	struct vc_column like;
-	struct vc_dict *levels;               /* like.levels, if the feed owns them */
+	struct vc_dict *levels;               /* like.levels, if the stream owns them */
 	struct vc_column_request_part *parts; /* gathered: by rising key */
 	size_t part_count;
-	uint32_t next; /* another intake of the same column, or VC_NONE */
+	uint32_t next; /* another request of the same column, or VC_NONE */
 	bool replaced; /* some plan puts a number in place of a missing cell */
 	bool expected; /* some recipe shows that training had missing cells */
 };
@@ -49,7 +49,7 @@ struct vc_typed_batch {
 	const struct vc_column *columns; /* by slot */
 };
 
-/* Opens the reader. Borrows `source` and `run`. Close the feed even if this fails. */
+/* Opens the reader. Borrows `source` and `run`. */
 int vc_typed_stream_open(struct vc_typed_stream *typed, const struct vc_source *source,
                          const struct vc_run *run, struct vc_err *err);
 

@@ -28,7 +28,7 @@ int vc_caseless_find(uint32_t *found, struct vc_caseless *index, const struct vc
                      struct vc_span text, struct vc_err *err)
 {
 	*found = VC_NONE;
-	if (!index->item_of && fill(index, items, err))
+	if (!index->item_of && fill(index, items, err) < 0)
 		return -1;
 	const uint32_t key = vc_dict_find(&index->keys, fold(index, text));
 

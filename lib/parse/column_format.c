@@ -83,54 +83,55 @@ struct vc_column_format vc_tally_format(const struct vc_tally *tally, enum vc_de
                                         enum vc_date_order order, enum vc_decimal usual,
                                         char separator)
 {
-	struct vc_column_format form = {
+	struct vc_column_format format = {
 	        .type = VC_TEXT, .decimal = decimal, .order = order, .units = tally->units};
 
 	if (tally->numbers > tally->dates + tally->words)
-		form.type = VC_NUMBER;
+		format.type = VC_NUMBER;
 	else if (tally->dates > tally->numbers + tally->words)
-		form.type = VC_DATE;
-	if (form.order == VC_DATES_AUTO)
-		form.order = tally_order(tally);
-	if (form.decimal == VC_DECIMAL_AUTO)
-		form.decimal = vc_tally_decimal(tally);
-	form.open = (tally->open_dot || tally->open_comma) && !tally->point && !tally->comma;
-	form.settled = form.decimal != VC_DECIMAL_AUTO;
-	if (form.settled)
-		return form;
+		format.type = VC_DATE;
+	if (format.order == VC_DATES_AUTO)
+		format.order = tally_order(tally);
+	if (format.decimal == VC_DECIMAL_AUTO)
+		format.decimal = vc_tally_decimal(tally);
+	format.open = (tally->open_dot || tally->open_comma) && !tally->point && !tally->comma;
+	format.settled = format.decimal != VC_DECIMAL_AUTO;
+	if (format.settled)
+		return format;
 	/* Whoever writes decimal commas seldom separates cells with commas, and often with
 	 * semicolons. */
-	form.decimal = usual == VC_DECIMAL_AUTO && separator == ',' ? VC_DECIMAL_POINT : usual;
-	if (form.decimal == VC_DECIMAL_AUTO)
-		form.assumed = tally->open_dot && separator == ';';
+	format.decimal = usual == VC_DECIMAL_AUTO && separator == ',' ? VC_DECIMAL_POINT : usual;
+	if (format.decimal == VC_DECIMAL_AUTO)
+		format.assumed = tally->open_dot && separator == ';';
 	else
-		form.assumed =
-		        form.decimal == VC_DECIMAL_COMMA ? tally->open_dot : tally->open_comma;
-	return form;
+		format.assumed =
+		        format.decimal == VC_DECIMAL_COMMA ? tally->open_dot : tally->open_comma;
+	return format;
 }
 
-bool vc_column_format_value(double *out, const struct vc_column_format *form, struct vc_span cell)
+bool vc_column_format_value(double *out, const struct vc_column_format *format, struct vc_span cell)
 {
-	return form->type == VC_DATE ? vc_read_date(out, cell, form->order)
-	                             : vc_read_number(out, cell, form->decimal);
+	return format->type == VC_DATE ? vc_read_date(out, cell, format->order)
+	                               : vc_read_number(out, cell, format->decimal);
 }
 
-bool vc_column_format_marker(double *out, const struct vc_column_format *form, const char *word)
+bool vc_column_format_marker(double *out, const struct vc_column_format *format, const char *word)
 {
-	return vc_column_format_value(out, form, vc_span_of(word)) ||
-	       (form->type == VC_NUMBER && vc_parse_finite(out, vc_span_of(word)));
+	return vc_column_format_value(out, format, vc_span_of(word)) ||
+	       (format->type == VC_NUMBER && vc_parse_finite(out, vc_span_of(word)));
 }
 
-bool vc_column_format_read(double *out, const struct vc_column_format *form, struct vc_span cell,
+bool vc_column_format_read(double *out, const struct vc_column_format *format, struct vc_span cell,
                            const struct vc_names *na)
 {
 	const bool missing = vc_is_missing(cell, na);
 
-	if (!missing && vc_column_format_value(out, form, cell)) {
+	if (!missing && vc_column_format_value(out, format, cell)) {
 		double marker;
 
 		for (size_t i = 0; i < na->count; i++)
-			if (vc_column_format_marker(&marker, form, na->items[i]) && *out == marker)
+			if (vc_column_format_marker(&marker, format, na->items[i]) &&
+			    *out == marker)
 				*out = NAN;
 		return true;
 	}
@@ -138,18 +139,18 @@ bool vc_column_format_read(double *out, const struct vc_column_format *form, str
 	return missing || vc_is_placeholder(cell);
 }
 
-static const char *date_fault(const struct vc_column_format *form, struct vc_span cell)
+static const char *date_fault(const struct vc_column_format *format, struct vc_span cell)
 {
 	if (!vc_date_orders(cell))
 		return NULL;
-	if (form->order == VC_DATES_AUTO)
+	if (format->order == VC_DATES_AUTO)
 		return "is ambiguous, as day and month could be swapped; use --dates dmy, mdy or "
 		       "ymd";
 	return "does not have day, month and year in the order of the column; fix it, or use "
 	       "--dates";
 }
 
-static const char *number_fault(const struct vc_column_format *form, struct vc_span cell)
+static const char *number_fault(const struct vc_column_format *format, struct vc_span cell)
 {
 	double value;
 	const bool point = vc_read_number(&value, cell, VC_DECIMAL_POINT);
@@ -161,7 +162,7 @@ static const char *number_fault(const struct vc_column_format *form, struct vc_s
 		return "is ambiguous, as the comma may mark thousands or decimals; use --decimal "
 		       "point or "
 		       "--decimal comma";
-	if (point && form->decimal == VC_DECIMAL_COMMA)
+	if (point && format->decimal == VC_DECIMAL_COMMA)
 		return "has a decimal point where a comma is expected; fix it, or use --decimal "
 		       "point";
 	if (comma)
@@ -171,11 +172,11 @@ static const char *number_fault(const struct vc_column_format *form, struct vc_s
 }
 
 int vc_column_format_refuse(struct vc_err *err, struct vc_place place,
-                            const struct vc_column_format *form, struct vc_span cell,
+                            const struct vc_column_format *format, struct vc_span cell,
                             const char *remedy)
 {
-	const bool date = form->type == VC_DATE;
-	const char *fault = date ? date_fault(form, cell) : number_fault(form, cell);
+	const bool date = format->type == VC_DATE;
+	const char *fault = date ? date_fault(format, cell) : number_fault(format, cell);
 
 	if (fault)
 		return vc_fail_at(err, place, "\"%.*s\" %s", VC_QUOTE(cell), fault);
@@ -184,29 +185,29 @@ int vc_column_format_refuse(struct vc_err *err, struct vc_place place,
 }
 
 void vc_column_format_tell(const struct vc_run *run, const char *file, const char *column,
-                           const struct vc_column_format *form)
+                           const struct vc_column_format *format)
 {
-	const bool comma = form->decimal == VC_DECIMAL_COMMA;
+	const bool comma = format->decimal == VC_DECIMAL_COMMA;
 
-	if (form->type != VC_NUMBER)
+	if (format->type != VC_NUMBER)
 		return;
-	if (form->units.currencies[1])
+	if (format->units.currencies[1])
 		vc_tell(run, VC_WARNING,
 		        "%s: column '%.120s' mixes %s and %s, which are not converted; put it in "
 		        "one currency",
-		        file, column, form->units.currencies[0], form->units.currencies[1]);
-	if (form->units.percent && form->units.above_one)
+		        file, column, format->units.currencies[0], format->units.currencies[1]);
+	if (format->units.percent && format->units.above_one)
 		vc_tell(run, VC_WARNING,
 		        "%s: column '%.120s' has cells with %% and without, and 5%% is 0.05 while "
 		        "5 is 5; "
 		        "write them alike",
 		        file, column);
-	if (!form->assumed)
+	if (!format->assumed)
 		return;
 	vc_tell(run, VC_WARNING, "%s: column '%.120s': a number like %s; if not, use --decimal %s",
 	        file, column,
-	        comma                               ? "1.234 is read as 1234"
-	        : form->decimal == VC_DECIMAL_POINT ? "1,234 is read as 1234"
-	                                            : "1.234 is read as a little over 1",
+	        comma                                 ? "1.234 is read as 1234"
+	        : format->decimal == VC_DECIMAL_POINT ? "1,234 is read as 1234"
+	                                              : "1.234 is read as a little over 1",
 	        comma ? "point" : "comma");
 }

@@ -1,4 +1,4 @@
-/* The form of a column: its type, decimal mark and order of dates, judged from its cells. */
+/* The format of a column: its type, decimal mark and order of dates, judged from its cells. */
 #ifndef VC_PARSE_COLUMN_FORMAT_H
 #define VC_PARSE_COLUMN_FORMAT_H
 #include "base/run.h"
@@ -48,19 +48,20 @@ struct vc_column_format vc_tally_format(const struct vc_tally *tally, enum vc_de
                                         char separator);
 
 /* Numbers with a decimal comma that only an option, or the rest of their file, gives away. */
-static inline bool vc_column_format_hides_comma(const struct vc_column_format *form)
+static inline bool vc_column_format_hides_comma(const struct vc_column_format *format)
 {
-	return form->type == VC_NUMBER && form->open && form->decimal == VC_DECIMAL_COMMA;
+	return format->type == VC_NUMBER && format->open && format->decimal == VC_DECIMAL_COMMA;
 }
 
 /* The number or date that `cell` spells. */
-bool vc_column_format_value(double *out, const struct vc_column_format *form, struct vc_span cell);
+bool vc_column_format_value(double *out, const struct vc_column_format *format,
+                            struct vc_span cell);
 
 /* The value that a word of --na stands for in such a column, if any. */
-bool vc_column_format_marker(double *out, const struct vc_column_format *form, const char *word);
+bool vc_column_format_marker(double *out, const struct vc_column_format *format, const char *word);
 
 /* A cell of a column of numbers or dates; NaN if it is missing. False if it does not fit. */
-bool vc_column_format_read(double *out, const struct vc_column_format *form, struct vc_span cell,
+bool vc_column_format_read(double *out, const struct vc_column_format *format, struct vc_span cell,
                            const struct vc_names *na);
 
 struct vc_place {
@@ -71,12 +72,12 @@ struct vc_place {
 
 /* Fail with the reason that `cell` does not fit. `remedy` is the advice for a stray word. */
 int vc_column_format_refuse(struct vc_err *err, struct vc_place place,
-                            const struct vc_column_format *form, struct vc_span cell,
+                            const struct vc_column_format *format, struct vc_span cell,
                             const char *remedy);
 
 /* Say so if the decimal mark was assumed, or units are mixed. */
 void vc_column_format_tell(const struct vc_run *run, const char *file, const char *column,
-                           const struct vc_column_format *form);
+                           const struct vc_column_format *format);
 
 /* Fail with "file:line: column 'name': " before the message. */
 #define vc_fail_at(err, place, ...)                                                                \

@@ -19,7 +19,7 @@ int vc_find_name(uint32_t *found, const struct vc_dict *names, struct vc_span na
 	const int status = vc_caseless_find(found, &index, names, name, err);
 
 	vc_caseless_free(&index);
-	if (!status && *found != VC_NONE)
+	if (status == 0 && *found != VC_NONE)
 		vc_tell(run, VC_NOTE, "column '%.120s' is taken for '%.*s', ignoring letter case",
 		        names->items[*found].text, VC_QUOTE(name));
 	return status;

@@ -1,21 +1,21 @@
-#include "parse/habit.h"
+#include "parse/format_tags.h"
 #include "base/number.h"
 #include <math.h>
 #include <string.h>
 
 static const char dotted_tag[] = ":decimal=comma", marker_tag[] = ":na=";
 
-bool vc_is_dotted(const struct vc_column_format *form, struct vc_span cell)
+bool vc_is_dotted(const struct vc_column_format *format, struct vc_span cell)
 {
 	double value;
 
-	return form->type == VC_NUMBER && form->decimal == VC_DECIMAL_COMMA &&
+	return format->type == VC_NUMBER && format->decimal == VC_DECIMAL_COMMA &&
 	       memchr(cell.text, '.', cell.length) && !memchr(cell.text, ',', cell.length) &&
-	       vc_column_format_value(&value, form, cell);
+	       vc_column_format_value(&value, format, cell);
 }
 
-int vc_habits_of(const char **habits, const struct vc_column_format *form, bool dotted,
-                 const struct vc_names *na, struct vc_arena *arena, struct vc_err *err)
+int vc_tags_write(const char **tags, const struct vc_column_format *format, bool dotted,
+                  const struct vc_names *na, struct vc_arena *arena, struct vc_err *err)
 {
 	struct vc_buf text = {0};
 	double marker;
@@ -23,26 +23,26 @@ int vc_habits_of(const char **habits, const struct vc_column_format *form, bool 
 	if (dotted)
 		vc_buf_text(&text, dotted_tag);
 	for (size_t i = 0; i < na->count; i++) {
-		if (!vc_column_format_marker(&marker, form, na->items[i]))
+		if (!vc_column_format_marker(&marker, format, na->items[i]))
 			continue;
 		vc_buf_text(&text, marker_tag);
 		vc_buf_number(&text, marker);
 	}
-	*habits = text.length ? vc_arena_text(arena, text.text, text.length) : NULL;
-	const bool failed = text.failed || (text.length && !*habits);
+	*tags = text.length ? vc_arena_text(arena, text.text, text.length) : NULL;
+	const bool failed = text.failed || (text.length && !*tags);
 
 	vc_buf_free(&text);
 	return failed ? vc_fail_memory(err) : 0;
 }
 
-bool vc_habits_dotted(const char *habits)
+bool vc_tags_dotted(const char *tags)
 {
-	return habits && !strncmp(habits, dotted_tag, sizeof dotted_tag - 1);
+	return tags && !strncmp(tags, dotted_tag, sizeof dotted_tag - 1);
 }
 
-static const char *first_marker(const char *habits)
+static const char *first_marker(const char *tags)
 {
-	return habits + (vc_habits_dotted(habits) ? sizeof dotted_tag - 1 : 0);
+	return tags + (vc_tags_dotted(tags) ? sizeof dotted_tag - 1 : 0);
 }
 
 static bool take_marker(double *marker, const char **at)
@@ -58,7 +58,7 @@ static bool take_marker(double *marker, const char **at)
 	return true;
 }
 
-bool vc_habits_next(double *marker, const char **rest)
+bool vc_tags_next_marker(double *marker, const char **rest)
 {
 	if (!*rest)
 		return false;
@@ -66,7 +66,7 @@ bool vc_habits_next(double *marker, const char **rest)
 	return take_marker(marker, rest);
 }
 
-size_t vc_habits_length(const char *text)
+size_t vc_tags_length(const char *text)
 {
 	const char *at = first_marker(text);
 	double marker;
@@ -76,11 +76,11 @@ size_t vc_habits_length(const char *text)
 	return (size_t)(at - text);
 }
 
-void vc_habits_apply(const char *habits, double *values, size_t n)
+void vc_tags_apply(const char *tags, double *values, size_t n)
 {
 	double marker;
 
-	while (vc_habits_next(&marker, &habits))
+	while (vc_tags_next_marker(&marker, &tags))
 		for (size_t i = 0; i < n; i++)
 			if (values[i] == marker)
 				values[i] = NAN;

@@ -1,0 +1,56 @@
+#include "data/census.h"
+#include "parse/format_tags.h"
+
+/* Most cells are values. The others are strays if they are rare, or a few markers among many
+ * values; otherwise the column is a set of codes, such as 2, 4 and "more". */
+static bool has_only_strays(const struct vc_census *census)
+{
+	const bool dates = census->format.type == VC_DATE;
+	const size_t values = dates ? census->tally.dates : census->tally.numbers;
+	const size_t others =
+	        census->tally.words + (dates ? census->tally.numbers : census->tally.dates);
+
+	return others <= 2 || 9 * others <= values ||
+	       (census->spellings[VC_IS_WORD] <= 3 &&
+	        census->spellings[dates ? VC_IS_DATE : VC_IS_NUMBER] > 10);
+}
+
+struct vc_census vc_take_census(const struct vc_levels *levels, const struct vc_source *source,
+                                enum vc_decimal usual, char dialect)
+{
+	struct vc_census census = {0};
+
+	for (size_t i = 0; i < levels->dict.count; i++)
+		census.spellings[vc_tally_add(&census.tally, levels->dict.items[i],
+		                              levels->counts[i], &source->na)]++;
+	census.format = vc_tally_format(&census.tally, (enum vc_decimal)source->decimal,
+	                                (enum vc_date_order)source->dates, usual, dialect);
+	if (!levels->dict.count)
+		census.format.type = VC_NUMBER;
+	census.type = has_only_strays(&census) ? census.format.type : VC_TEXT;
+	for (size_t i = 0; i < levels->dict.count; i++)
+		census.dotted |= vc_is_dotted(&census.format, levels->dict.items[i]);
+	return census;
+}
+
+int vc_census_of_cells(struct vc_census *census, const struct vc_cells *cells,
+                       const struct vc_source *source, enum vc_decimal usual, char dialect,
+                       struct vc_err *err)
+{
+	struct vc_levels levels = {0};
+	bool sound = VC_NEW(levels.counts, cells->n) != NULL;
+
+	for (size_t i = 0; sound && i < cells->n; i++) {
+		if (vc_is_missing(vc_cell_at(cells, i), &source->na))
+			continue;
+		const uint32_t code = vc_dict_add(&levels.dict, vc_cell_at(cells, i));
+
+		sound = code != VC_NONE;
+		if (sound)
+			levels.counts[code]++;
+	}
+	if (sound)
+		*census = vc_take_census(&levels, source, usual, dialect);
+	vc_levels_free(&levels);
+	return sound ? 0 : vc_fail_memory(err);
+}
