@@ -45,7 +45,7 @@ no_cycle() {
 @test "no code outside model asks which form a model has" {
 	cd "$ROOT"
 	grep -rq 'enum vc_form' lib/model
-	run -1 grep -rnE --exclude-dir=model '(\.|->)form *[!=]=|switch \(.*model.*form\)' lib cmd
+	run -1 grep -rnE --exclude-dir=model 'model(\.|->)(form|ops)\b|[!=]= *VC_(TREE|LINEAR|EXPANSION|ENSEMBLE)\b|_form\b *[!=]=' lib cmd
 }
 
 @test "the library never prints or exits" {
