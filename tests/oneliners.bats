@@ -11,21 +11,17 @@ fields() {
 	model-show --fields "$1" | sed 1d | tr '\t' ' '
 }
 
-agree() {
-	[ -n "$1" ] && [ "$1" = "$2" ]
-}
-
 check_all() {
 	need "$1"
 	mkdir bin
 	ln -s "$(command -v "$1")" bin/awk
 	line 1
-	agree "$(line 2)" "$(fields k,risk,bound,test_risk <all.tsv)"
-	agree "$(line 3 | cut -d ' ' -f 1)" "$(srm-select --top 3 all.tsv | fields bound)"
-	agree "$(line 4 | fields bound)" "$(srm-select -q --per k all.tsv | fields k,bound | grep '^[0-5] ' | cut -c 3- | sort | sed -n 1p)"
-	agree "$(line 5 | sort)" "$(srm-select --per family all.tsv | fields family,bound | sort)"
+	same "$(line 2)" "$(fields k,risk,bound,test_risk <all.tsv)"
+	same "$(line 3 | cut -d ' ' -f 1)" "$(srm-select --top 3 all.tsv | fields bound)"
+	same "$(line 4 | fields bound)" "$(srm-select -q --per k all.tsv | fields k,bound | grep '^[0-5] ' | cut -c 3- | sort | sed -n 1p)"
+	same "$(line 5 | sort)" "$(srm-select --per family all.tsv | fields family,bound | sort)"
 	[ "$(line 6)" = 0 ]
-	agree "$(line 7)" "$(fields auc <all.tsv)"
+	same "$(line 7)" "$(fields auc <all.tsv)"
 	line 8 >small.tsv
 	srm-select --by cv_risk all.tsv >best.tsv
 	holds "$(field k small.tsv)" '<=' "$(field k best.tsv)"

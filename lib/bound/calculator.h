@@ -5,7 +5,7 @@
 #include "bound/certify.h"
 
 /* In the order of the columns. */
-enum vc_input {
+enum vc_calculator_input {
 	VC_IN_N,
 	VC_IN_ERRORS,
 	VC_IN_RISK,

@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const vc_candidate_columns[VC_CANDIDATE_WIDTH] = {
-        "family",  "params", "n",      "d",      "k",       "vc",        "errors",   "risk",
-        "penalty", "bound",  "method", "status", "cv_risk", "test_risk", "evidence", "model"};
-
 static const struct vc_span not_available = {"NA", 2};
 
 bool vc_is_builtin_field(struct vc_span name)

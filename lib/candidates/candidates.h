@@ -3,6 +3,7 @@
 #define VC_CANDIDATES_CANDIDATES_H
 #include "base/dict.h"
 #include "candidates/fields.h"
+#include "csv/source.h"
 #include <stdio.h>
 
 /* The columns that every fitter writes, in order. */
@@ -25,7 +26,6 @@ enum vc_candidate_column {
 	VC_COL_MODEL,
 	VC_CANDIDATE_WIDTH
 };
-extern const char *const vc_candidate_columns[VC_CANDIDATE_WIDTH];
 
 /* True for a column's name and for any key of params or evidence that a program writes. */
 bool vc_is_builtin_field(struct vc_span name);
@@ -55,9 +55,9 @@ int vc_candidates_read(struct vc_candidates *candidates, const char *const *file
 int vc_candidates_read_models(struct vc_candidates *candidates, const char *const *files,
                               size_t file_count, const char *advice, struct vc_err *err);
 
-/* As vc_candidates_read, from one open stream, which may have no rows. `name` is for messages. */
-int vc_candidates_read_stream(struct vc_candidates *candidates, FILE *stream, const char *name,
-                              struct vc_err *err);
+/* The same, from the files or the memory of `source`. */
+int vc_candidates_read_source(struct vc_candidates *candidates, const struct vc_source *source,
+                              const char *advice, struct vc_err *err);
 
 /* The index of the column `name`, which is appended, full of NA, if the table lacks it. */
 int vc_candidates_column(struct vc_candidates *candidates, size_t *index, const char *name,

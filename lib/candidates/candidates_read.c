@@ -1,8 +1,8 @@
 /* Reading a table as fitters, cat, sort and awk leave it. */
 #include "base/number.h"
 #include "candidates/candidates.h"
+#include "csv/input.h"
 #include "csv/writer.h"
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,6 +59,8 @@ static int split_line(struct candidate_file *input, struct vc_span text, size_t 
 
 	if (!cursor || !VC_RESERVE(input->lines, input->capacity, input->count + 1))
 		return vc_fail_memory(err);
+	if (strspn(cursor, " \t\r") == text.length)
+		return 0;
 	const bool tabs = strchr(cursor, '\t');
 
 	if (input->count == 0)
@@ -76,46 +78,36 @@ static int split_line(struct candidate_file *input, struct vc_span text, size_t 
 	return 0;
 }
 
-static int add_line(struct candidate_file *input, struct vc_span text, size_t number,
-                    struct vc_err *err)
+static bool begins(struct vc_span text, const char *opening)
 {
-	if (text.length >= 3 && memcmp(text.text, "\xef\xbb\xbf", 3) == 0)
-		text = (struct vc_span){text.text + 3, text.length - 3};
-	if (memchr(text.text, '\0', text.length))
-		return vc_fail(err, VC_EDATA, "%s:%zu: a NUL byte; this is not a table of text",
-		               input->name, number);
-	if (strncmp(text.text, VC_ERROR_LINE, strlen(VC_ERROR_LINE)) == 0)
-		return vc_fail(err, VC_EDATA,
-		               "%s:%zu: the program that wrote this table failed; see its message",
-		               input->name, number);
-	if (strspn(text.text, " \t\r\n") == text.length)
-		return 0;
-	while (text.text[text.length - 1] == '\n' || text.text[text.length - 1] == '\r')
-		text.length--;
-	return split_line(input, text, number, err);
+	return text.length >= strlen(opening) && memcmp(text.text, opening, strlen(opening)) == 0;
 }
 
-static int read_lines(struct candidate_file *input, FILE *stream, struct vc_err *err)
+static int read_lines(struct candidate_file *input, struct vc_span rest, struct vc_err *err)
 {
-	char *text = NULL;
-	size_t capacity = 0;
-	int result = 0;
+	static const char mark[] =
+	        "\xef\xbb\xbf"; /* of byte order, which cat may leave on any line */
+	struct vc_span text;
 
-	for (size_t number = 1; result == 0; number++) {
-		const ssize_t length = getline(&text, &capacity, stream);
-
-		if (length >= 0)
-			result = add_line(input, (struct vc_span){text, (size_t)length}, number,
-			                  err);
-		else if (feof(stream) && !ferror(stream))
-			break;
-		else if (errno == ENOMEM)
-			result = vc_fail_memory(err);
-		else
-			result = vc_fail(err, VC_ESYSTEM, "%s: %s", input->name, strerror(errno));
+	for (size_t number = 1; vc_span_next(&text, &rest, '\n'); number++) {
+		if (begins(text, mark))
+			text = (struct vc_span){text.text + strlen(mark),
+			                        text.length - strlen(mark)};
+		if (memchr(text.text, '\0', text.length))
+			return vc_fail(err, VC_EDATA,
+			               "%s:%zu: a NUL byte; this is not a table of text",
+			               input->name, number);
+		if (begins(text, VC_ERROR_LINE))
+			return vc_fail(
+			        err, VC_EDATA,
+			        "%s:%zu: the program that wrote this table failed; see its message",
+			        input->name, number);
+		while (text.length > 0 && text.text[text.length - 1] == '\r')
+			text.length--;
+		if (split_line(input, text, number, err) < 0)
+			return -1;
 	}
-	free(text);
-	return result;
+	return 0;
 }
 
 /* Cells that are numbers or NA, which a header seldom has. */
@@ -261,58 +253,40 @@ static int use_lines(struct candidate_file *input, struct vc_err *err)
 	return result;
 }
 
-static int read_stream(struct vc_candidates *candidates, FILE *stream, const char *name,
-                       const char *advice, struct vc_err *err)
+int vc_candidates_read_source(struct vc_candidates *candidates, const struct vc_source *source,
+                              const char *advice, struct vc_err *err)
 {
-	struct candidate_file input = {.candidates = candidates, .advice = advice};
+	const char *name = NULL;
+	int status = 0;
 
-	input.name = vc_arena_text(&candidates->arena, name, strlen(name));
-	if (!input.name)
-		return vc_fail_memory(err);
-	const int result = read_lines(&input, stream, err) < 0 ? -1 : use_lines(&input, err);
+	for (size_t i = 0; status == 0 && i < vc_source_count(source); i++) {
+		struct candidate_file input = {.candidates = candidates, .advice = advice};
+		struct vc_input text = {0};
 
-	free(input.lines);
-	return result;
-}
-
-int vc_candidates_read_stream(struct vc_candidates *candidates, FILE *stream, const char *name,
-                              struct vc_err *err)
-{
-	return read_stream(candidates, stream, name, NULL, err);
-}
-
-static const char *shown_name(const char *file)
-{
-	return strcmp(file, "-") == 0 ? "stdin" : file;
-}
-
-static int read_file(struct vc_candidates *candidates, const char *file, const char *advice,
-                     struct vc_err *err)
-{
-	FILE *stream = strcmp(file, "-") == 0 ? stdin : fopen(file, "r");
-
-	if (!stream)
-		return vc_fail(err, VC_ESYSTEM, "%s: %s", file, strerror(errno));
-	const int result = read_stream(candidates, stream, shown_name(file), advice, err);
-
-	if (stream != stdin)
-		fclose(stream);
-	return result;
+		status = vc_input_open(&text, source, i, err);
+		if (status == 0)
+			status = vc_input_finish(&text, err);
+		if (status == 0 && !(input.name = name = vc_arena_text(
+		                             &candidates->arena, text.name, strlen(text.name))))
+			status = vc_fail_memory(err);
+		if (status == 0)
+			status = read_lines(&input, (struct vc_span){text.text, text.length}, err);
+		vc_input_close(&text);
+		if (status == 0)
+			status = use_lines(&input, err);
+		free(input.lines);
+	}
+	if (status == 0 && candidates->n == 0)
+		return vc_fail(err, VC_EDATA, "%s: a header but no rows", name);
+	return status;
 }
 
 int vc_candidates_read_models(struct vc_candidates *candidates, const char *const *files,
                               size_t file_count, const char *advice, struct vc_err *err)
 {
-	const char *file = "-";
-
-	for (size_t i = 0; i < vc_max_size(file_count, 1); i++) {
-		file = file_count > 0 ? files[i] : file;
-		if (read_file(candidates, file, advice, err) < 0)
-			return -1;
-	}
-	if (candidates->n == 0)
-		return vc_fail(err, VC_EDATA, "%s: a header but no rows", shown_name(file));
-	return 0;
+	return vc_candidates_read_source(
+	        candidates, &(struct vc_source){.files = files, .file_count = file_count}, advice,
+	        err);
 }
 
 int vc_candidates_read(struct vc_candidates *candidates, const char *const *files,

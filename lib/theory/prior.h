@@ -7,7 +7,7 @@
 
 /* One slot for each pair of family and kind of evidence; each has 1/16 of delta. A new code takes a
  * new slot, and a slot is never reused. */
-enum vc_slot {
+enum vc_delta_slot {
 	VC_SLOT_STUMP_GROWTH = 1,
 	VC_SLOT_PLANE_GROWTH,
 	VC_SLOT_TREE_BITS,

@@ -7,11 +7,9 @@ static struct vc_candidates candidates_of(const char *text)
 {
 	struct vc_candidates candidates = {0};
 	struct vc_err err;
-	FILE *stream = tmpfile();
+	const struct vc_source source = {.memory = text, .memory_size = strlen(text)};
 
-	REQUIRE(stream && fputs(text, stream) >= 0 && fseek(stream, 0, SEEK_SET) == 0);
-	REQUIRE(vc_candidates_read_stream(&candidates, stream, "test", &err) == 0);
-	fclose(stream);
+	REQUIRE(vc_candidates_read_source(&candidates, &source, NULL, &err) == 0);
 	return candidates;
 }
 
