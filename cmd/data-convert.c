@@ -122,7 +122,7 @@ int main(int argc, char **argv)
 	        .about = "convert a table to or from CSV and LIBSVM's format",
 	        .example = "data-convert --from libsvm heart_scale | svm-dual",
 	        .options = options,
-	        .shares = VC_READS_DATA,
+	        .shares = VC_READS_DATA | VC_IN_PLACE,
 	};
 
 	vc_cli_start(&cli, &program, argc, argv);

@@ -2,7 +2,6 @@
 #ifndef VC_CSV_FAST_NUMBERS_H
 #define VC_CSV_FAST_NUMBERS_H
 #include "csv/cells.h"
-#include "data/reader.h"
 
 /* Where a field goes, without being split, if it is a number in the plain form. */
 struct vc_plain {

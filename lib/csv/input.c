@@ -1,4 +1,4 @@
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): asks libc for F_SETPIPE_SZ */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): asks libc for F_SETPIPE_SZ, memmem */
 #include "csv/input.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -29,10 +29,7 @@ static bool begins(struct vc_span text, const char *prefix)
 
 static bool mentions(struct vc_span text, const char *word)
 {
-	for (; text.length; text.text++, text.length--)
-		if (begins(text, word))
-			return true;
-	return false;
+	return memmem(text.text, text.length, word, strlen(word)) != NULL;
 }
 
 static const char *foreign_advice(struct vc_span head)

@@ -85,14 +85,12 @@ static bool could_pass_for_data(const struct vc_span *names, size_t count)
 
 void vc_write_header(struct vc_buf *out, const struct vc_span *names, size_t count)
 {
-	if (!could_pass_for_data(names, count)) {
-		vc_write_cells(out, names, count);
-		return;
-	}
+	const bool quoted = could_pass_for_data(names, count);
+
 	for (size_t j = 0; j < count; j++) {
 		if (j)
 			vc_buf_char(out, '\t');
-		write_escaped(out, names[j], true);
+		write_escaped(out, names[j], quoted || needs_quotes(names[j]));
 	}
 }
 
