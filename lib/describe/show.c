@@ -15,7 +15,7 @@ int vc_showing_open(struct vc_showing *show, struct vc_err *err)
 		if (vc_recipe_parse(&show->recipes[j], inputs[j].name, inputs[j].type, &show->arena,
 		                    err) < 0)
 			return -1;
-		show->recipes[j]->habits = inputs[j].habits;
+		show->recipes[j]->format = inputs[j].format;
 		if (inputs[j].type != VC_SPARSE)
 			show->features[show->feature_count++].recipe = show->recipes[j];
 	}

@@ -206,3 +206,13 @@ void vc_cut_text(struct vc_buf *text, size_t width)
 		text->length--;
 	vc_buf_text(text, "...");
 }
+
+const char *vc_keep_text(struct vc_buf *text, struct vc_arena *arena)
+{
+	const char *copy = vc_arena_text(arena, vc_buf_string(text), text->length);
+
+	arena->failed |= text->failed;
+	vc_buf_free(text);
+	*text = (struct vc_buf){0};
+	return copy ? copy : "";
+}

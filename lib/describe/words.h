@@ -41,6 +41,10 @@ static inline struct vc_span vc_span_in(const struct vc_buf *buf)
 	return (struct vc_span){vc_buf_string(buf), buf->length};
 }
 
+/* A copy of `text` from `arena`, which remembers any failure. `text` is freed, and may be used
+ * again. */
+const char *vc_keep_text(struct vc_buf *text, struct vc_arena *arena);
+
 /* Free a scratch buffer, and pass on to `out` any failure that it had. */
 static inline void vc_buf_retire(struct vc_buf *scratch, struct vc_buf *out)
 {

@@ -2,8 +2,8 @@
 #include "convert/libsvm.h"
 #include "describe/show.h"
 #include "describe/words.h"
-#include "export/libsvm_labels.h"
 #include "feature/lookup.h"
+#include "parse/spelling.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -135,6 +135,35 @@ static void write_setting(struct vc_buf *out, const char *key, double value)
 	vc_buf_char(out, '\n');
 }
 
+/* The numbers that data-convert gives the classes. */
+static int write_labels(struct vc_buf *out, const struct vc_dict *classes, struct vc_err *err)
+{
+	const struct vc_names no_markers = {0};
+	struct vc_tally tally = {0};
+
+	for (size_t c = 0; c < classes->count; c++)
+		vc_tally_add(&tally, classes->items[c], 1, &no_markers);
+	const struct vc_column_format form =
+	        vc_tally_format(&tally, VC_DECIMAL_AUTO, VC_DATES_AUTO, VC_DECIMAL_AUTO, '\t');
+	const bool numeric = tally.numbers && !tally.words && !tally.dates;
+
+	vc_buf_text(out, "label");
+	for (size_t c = 0; c < classes->count; c++) {
+		double label = (double)c;
+
+		if (numeric && (!vc_read_number(&label, classes->items[c], form.decimal) ||
+		                label != floor(label) || fabs(label) > INT32_MAX))
+			return vc_fail(
+			        err, VC_EDATA,
+			        "LIBSVM's classes are whole numbers of 32 bits, and \"%.40s\" is "
+			        "none; rename the classes and fit again",
+			        classes->items[c].text);
+		vc_buf_printf(out, " %ld", (long)label);
+	}
+	vc_buf_char(out, '\n');
+	return 0;
+}
+
 static int write_header(struct vc_showing *show, const struct libsvm_model *file,
                         struct vc_err *err)
 {
@@ -161,7 +190,7 @@ static int write_header(struct vc_showing *show, const struct libsvm_model *file
 	write_pairs(out, file, "rho", rho);
 	if (model->rule == VC_VALUE)
 		return 0;
-	if (vc_write_libsvm_labels(out, model->target.classes, err) < 0)
+	if (write_labels(out, model->target.classes, err) < 0)
 		return -1;
 	if (model->calibrated && model->rule == VC_VOTE) {
 		write_pairs(out, file, "probA", prob_a);

@@ -133,7 +133,7 @@ static void mark_least(struct vc_panel *panel, struct chart_maker *maker,
 	say_least(&text, maker, group, row, field);
 	if (bounds && vc_candidates_field(&status, maker->candidates, row, "status"))
 		vc_buf_printf(&text, ", %.*s", VC_QUOTE(status));
-	panel->least = vc_chart_keep(maker->chart, &text);
+	panel->least = vc_keep_text(&text, &maker->chart->arena);
 	panel->least_x = maker->x[row];
 	panel->least_y = vc_field_value(maker->candidates, row, field);
 }
@@ -161,7 +161,7 @@ static void note_least_proven(struct chart_maker *maker)
 	vc_buf_text(&text, "least proven bound ");
 	say_least(&text, maker, owner, best, "bound");
 	vc_buf_printf(&text, "%s%s", *owner->name ? ", " : "", owner->name);
-	maker->chart->note = vc_chart_keep(maker->chart, &text);
+	maker->chart->note = vc_keep_text(&text, &maker->chart->arena);
 }
 
 static size_t style_of(const struct vc_chart *chart, const char *field, size_t place)
@@ -314,7 +314,7 @@ static void add_key(struct vc_chart *chart, size_t s, bool heuristic)
 		return;
 	vc_buf_printf(&name, "%s%s", first->name, heuristic ? " (heuristic)" : "");
 	chart->keys[chart->key_count++] =
-	        (struct vc_chart_key){vc_chart_keep(chart, &name), first->style, heuristic};
+	        (struct vc_chart_key){vc_keep_text(&name, &chart->arena), first->style, heuristic};
 }
 
 static void add_labels(struct chart_maker *maker)
@@ -335,7 +335,7 @@ static void add_labels(struct chart_maker *maker)
 		vc_buf_text(&label, squares ? "mean squared error" : "error rate");
 		note_least_proven(maker);
 	}
-	chart->y.label = vc_chart_keep(chart, &label);
+	chart->y.label = vc_keep_text(&label, &chart->arena);
 	if (maker->request->y_label)
 		chart->y.label = maker->request->y_label;
 	chart->title = maker->request->title;

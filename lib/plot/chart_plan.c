@@ -6,16 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *vc_chart_keep(struct vc_chart *chart, struct vc_buf *text)
-{
-	const char *copy = vc_arena_text(&chart->arena, vc_buf_string(text), text->length);
-
-	chart->arena.failed |= text->failed;
-	vc_buf_free(text);
-	*text = (struct vc_buf){0};
-	return copy ? copy : "";
-}
-
 uint32_t vc_least_row(const struct vc_candidates *candidates, const struct vc_chart_group *group,
                       const char *field, bool proven)
 {
@@ -146,7 +136,7 @@ static bool form_groups(struct vc_chart_plan *plan, struct vc_chart *chart,
 		if (plan->per && vc_parse_number(&number, chart->groups.items[g]))
 			vc_buf_printf(&name, "%s = ", plan->per);
 		vc_buf_text(&name, plan->per ? chart->groups.items[g].text : "");
-		group->name = vc_chart_keep(chart, &name);
+		group->name = vc_keep_text(&name, &chart->arena);
 		group->count = 0;
 	}
 	for (uint32_t row = 0; row < candidates->n; row++)
@@ -217,7 +207,7 @@ static void keep_best_ladder(struct vc_chart_group *group, struct vc_chart *char
 		return;
 	group->count = kept;
 	vc_buf_printf(&name, "%s, code=%.*s", group->name, VC_QUOTE(code));
-	group->name = vc_chart_keep(chart, &name);
+	group->name = vc_keep_text(&name, &chart->arena);
 }
 
 static bool has_number(const struct vc_candidates *candidates, const char *field)

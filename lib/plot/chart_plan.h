@@ -28,6 +28,4 @@ int vc_chart_survey(struct vc_chart_plan *plan, struct vc_chart *chart,
 uint32_t vc_least_row(const struct vc_candidates *candidates, const struct vc_chart_group *group,
                       const char *field, bool proven);
 
-/* A copy of `text` in the chart's arena, which notes any failure. `text` is freed. */
-const char *vc_chart_keep(struct vc_chart *chart, struct vc_buf *text);
 #endif

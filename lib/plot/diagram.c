@@ -16,14 +16,6 @@ struct node_box {
 	double x, width, height;
 };
 
-static const char *keep(struct vc_buf *text, struct vc_arena *arena)
-{
-	const char *copy = vc_arena_text(arena, vc_buf_string(text), text->length);
-
-	vc_buf_clear(text);
-	return copy ? copy : "";
-}
-
 /* Break at spaces, and keep a comparison with its operands. */
 static void wrap(struct node_box *box, const char *text, struct vc_buf *line,
                  struct vc_arena *arena)
@@ -38,7 +30,7 @@ static void wrap(struct node_box *box, const char *text, struct vc_buf *line,
 
 		if (line->length && ((width >= LINE_COLUMNS && !sign && !glued) || tail) &&
 		    box->count + 1 < MOST_LINES)
-			box->lines[box->count++] = keep(line, arena);
+			box->lines[box->count++] = vc_keep_text(line, arena);
 		vc_buf_text(line, line->length ? " " : "");
 		vc_buf_add(line, word.text, word.length);
 		glued = sign;
@@ -48,7 +40,7 @@ static void wrap(struct node_box *box, const char *text, struct vc_buf *line,
 			break;
 		}
 	}
-	box->lines[box->count++] = keep(line, arena);
+	box->lines[box->count++] = vc_keep_text(line, arena);
 	box->heading = box->count;
 }
 
@@ -61,12 +53,12 @@ static void write_box(struct node_box *box, const struct vc_outline *outline, si
 		vc_say_condition(text, outline, &outline->branches[node->left].condition);
 	else
 		vc_say_prediction(text, outline->model, node);
-	wrap(box, keep(text, arena), text, arena);
+	wrap(box, vc_keep_text(text, arena), text, arena);
 	vc_say_count(text, outline->branches[i].rows, "row");
-	box->lines[box->count++] = keep(text, arena);
+	box->lines[box->count++] = vc_keep_text(text, arena);
 	if (!node->left && node->rows) {
 		vc_say_loss(text, outline->model, node);
-		box->lines[box->count++] = keep(text, arena);
+		box->lines[box->count++] = vc_keep_text(text, arena);
 	}
 	for (size_t l = 0; l < box->count; l++)
 		box->width = fmax(box->width, vc_svg_width(box->lines[l]) * (l >= box->heading ? 0.9
