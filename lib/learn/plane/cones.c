@@ -81,6 +81,16 @@ static int run_batch(struct vc_cones *cones, struct vc_descent *descents, size_t
 	return 0;
 }
 
+/* The share of all planes that is dealt with. */
+static double share_done(const struct vc_cones *cones)
+{
+	double done = 1;
+
+	for (size_t i = 0; i < cones->waiting.count; i++)
+		done -= cones->waiting.items[i].share;
+	return fmax(done, 0);
+}
+
 int vc_cones_search(struct vc_cones *cones, struct vc_incumbent *best, struct vc_effort *effort,
                     const struct vc_run *run, struct vc_err *err)
 {
@@ -91,7 +101,7 @@ int vc_cones_search(struct vc_cones *cones, struct vc_incumbent *best, struct vc
 		result = run_batch(cones, descents, vc_min_size(BATCH, cones->waiting.count), best,
 		                   effort, run, err);
 		if (cones->aim == SIZE_MAX)
-			vc_progress(run, "ruling out planes", vc_cones_done(cones));
+			vc_progress(run, "ruling out planes", share_done(cones));
 	}
 	for (size_t i = 0; i < BATCH; i++)
 		free(descents[i].left.items);
@@ -105,13 +115,4 @@ size_t vc_cones_floor(const struct vc_cones *cones, const struct vc_incumbent *b
 	for (size_t i = 0; i < cones->waiting.count; i++)
 		floor = vc_min_size(floor, cones->waiting.items[i].floor);
 	return cones->frame->faithful ? floor : 0;
-}
-
-double vc_cones_done(const struct vc_cones *cones)
-{
-	double done = cones->begun;
-
-	for (size_t i = 0; i < cones->waiting.count; i++)
-		done -= cones->waiting.items[i].share;
-	return fmax(done, 0);
 }

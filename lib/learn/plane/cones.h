@@ -38,9 +38,8 @@ bool vc_cones_suit(const struct vc_frame *frame);
 int vc_cones_search(struct vc_cones *cones, struct vc_incumbent *best, struct vc_effort *effort,
                     const struct vc_run *run, struct vc_err *err);
 
-/* The proven least weight of errors so far, and the share of all planes that is dealt with. */
+/* The proven least weight of errors so far. */
 size_t vc_cones_floor(const struct vc_cones *cones, const struct vc_incumbent *best);
-double vc_cones_done(const struct vc_cones *cones);
 
 /* One thread's part of a search: take one cone apart, for about `effort`. */
 struct vc_descent {

@@ -29,8 +29,7 @@ struct vc_frame {
 	struct vc_arena arena;
 };
 
-/* Borrows `points`, of which there is at least one. The caller frees frame->arena, also after a
- * failure. */
+/* Borrows `points`, of which there is at least one. */
 int vc_frame_open(struct vc_frame *frame, const struct vc_weighted_point *points, size_t count,
                   struct vc_err *err);
 

@@ -3,7 +3,6 @@
 #define VC_LEARN_PLANE_PLANE_H
 #include "learn/learner.h"
 
-/* Start as {0}. */
 struct vc_plane_params {
 	struct vc_learner learner;
 	double time_limit; /* seconds for each fit, in place of the steps; 0 for none */

@@ -1,6 +1,6 @@
 #include "learn/plane/starts.h"
 #include "base/sort.h"
-#include "learn/svm/solver.h"
+#include "learn/svm/linear/linear_solver.h"
 #include <string.h>
 
 struct axis_cut {

@@ -39,7 +39,7 @@ struct vc_test_batch {
 	struct vc_tried_test points[VC_LANES];
 };
 
-/* Starts as {0}, and keeps its memory from one use to the next. */
+/* Keeps its memory from one use to the next. */
 struct vc_frontier {
 	const struct vc_sorted_view *view;
 	int32_t target;   /* only trees with fewer errors are of interest; the caller lowers it */

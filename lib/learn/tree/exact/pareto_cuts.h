@@ -9,7 +9,7 @@ struct vc_pareto_cut {
 	int32_t errors; /* of the leaf */
 };
 
-/* Starts as {0}, and keeps its memory. It holds the Pareto cuts of many chains of cuts, end to end.
+/* Holds the Pareto cuts of many chains of cuts, end to end.
  */
 struct vc_pareto_cuts {
 	struct vc_pareto_cut *items;

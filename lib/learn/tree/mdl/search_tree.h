@@ -13,7 +13,7 @@ struct vc_search_tree {
 	struct vc_coded_test test;
 };
 
-/* Starts as {0}. When memory runs out, arena.failed is set and trees come back cut short. */
+/* When memory runs out, arena.failed is set and trees come back cut short. */
 struct vc_node_pool {
 	struct vc_search_tree *spare;
 	struct vc_arena arena;

@@ -32,7 +32,7 @@ struct vc_set_key {
 	uint64_t low, high;
 };
 
-/* Starts as {0}, and keeps its memory from one use to the next. */
+/* Keeps its memory from one use to the next. */
 struct vc_sorted_view {
 	size_t n, d, classes;
 	uint32_t *rows; /* in the table */

@@ -14,7 +14,7 @@ struct vc_stump {
 	uint32_t minor, major;
 };
 
-/* Scratch memory. Starts as {0}; serves the views of one table, in one thread. */
+/* Scratch memory for the views of one table, in one thread. */
 struct vc_stump_room {
 	size_t capacity;
 	uint32_t *counts, *class_starts; /* by class */
