@@ -22,7 +22,6 @@ enum { BATCH_BYTES = 192 << 20, BATCH_JOBS = 1 << 15 };
 static const double default_cost = 1, default_epsilon = 0.1, no_epsilon = 0;
 
 struct svm_training {
-	struct vc_listener listener; /* turns a solver's progress into that of the whole grid */
 	const struct vc_svm_params *params;
 	const struct vc_task *task;
 	struct vc_fits *fits;
@@ -49,20 +48,6 @@ struct job_batch {
 static struct vc_numbers list_or(struct vc_numbers list, const double *fallback)
 {
 	return list.count > 0 ? list : (struct vc_numbers){fallback, 1};
-}
-
-static void relay_tell(struct vc_listener *self, enum vc_tone tone, const char *text)
-{
-	vc_tell(((struct svm_training *)self)->task->run, tone, "%s", text);
-}
-
-static void relay_progress(struct vc_listener *self, const char *what, double fraction)
-{
-	const struct svm_training *training = (struct svm_training *)self;
-
-	if (fraction >= 0 || training->share < 1)
-		fraction = fmin(training->done + training->share * fmax(fraction, 0), 1);
-	vc_progress(training->task->run, what, fraction);
 }
 
 static size_t settings_per_kernel(const struct svm_training *training)
@@ -145,7 +130,9 @@ static int fill_batch(struct job_batch *batch, const struct svm_training *traini
 
 static int solve_batch(struct job_batch *batch, struct svm_training *training, struct vc_err *err)
 {
-	const struct vc_run run = {training->task->run->pool, &training->listener};
+	struct vc_run_part part;
+	const struct vc_run *run = vc_run_part(&part, training->task->run, NULL, training->done,
+	                                       training->done + training->share, false);
 	const struct vc_svm_batch request = {
 	        .rows = &training->rows,
 	        .kernel = training->geometry.kernel,
@@ -158,8 +145,8 @@ static int solve_batch(struct job_batch *batch, struct svm_training *training, s
 	if (batch->count == 0)
 		return 0;
 	if (request.kernel.kind == VC_KERNEL_LINEAR)
-		return vc_svm_solve_linear(batch->solutions, &request, &run, err);
-	return vc_svm_solve_kernel(batch->solutions, &request, &run, err);
+		return vc_svm_solve_linear(batch->solutions, &request, run, err);
+	return vc_svm_solve_kernel(batch->solutions, &request, run, err);
 }
 
 static int refuse_inseparable(const struct svm_training *training, const struct vc_svm_job *job,
@@ -378,7 +365,6 @@ static int fit(const struct vc_learner *self, const struct vc_task *task, struct
 {
 	const struct vc_svm_params *params = (const struct vc_svm_params *)self;
 	struct svm_training training = {
-	        .listener = {relay_tell, relay_progress},
 	        .params = params,
 	        .task = task,
 	        .fits = fits,

@@ -1,1 +1,0 @@
-#include "learn/svm/linear/linear_solver.h"
