@@ -176,8 +176,9 @@ static void sum_terms(struct row_lanes *restrict sums, const struct vc_machine *
 
 /* Lanes past the block's last row hold stale values, and their sums are never read. */
 static int predict_machines(const struct vc_prepared_model *prepared, struct vc_row_block *block,
-                            const struct vc_rows *rows, struct vc_err *err)
+                            struct vc_err *err)
 {
+	const struct vc_rows *rows = &block->rows;
 	const struct vc_model *model = prepared->model;
 	const struct expansion_state *state = prepared->state;
 	const size_t machines = model->machine_count, vectors = model->vectors.n;
@@ -203,9 +204,9 @@ static int predict_machines(const struct vc_prepared_model *prepared, struct vc_
 }
 
 static int predict_lone_machine(const struct vc_prepared_model *prepared,
-                                struct vc_row_block *block, const struct vc_rows *rows,
-                                struct vc_err *err)
+                                struct vc_row_block *block, struct vc_err *err)
 {
+	const struct vc_rows *rows = &block->rows;
 	const struct expansion_state *state = prepared->state;
 	double *sums = block->scratch;
 
@@ -223,17 +224,8 @@ static int predict_lone_machine(const struct vc_prepared_model *prepared,
 static int predict_expansion(const struct vc_prepared_model *prepared, struct vc_row_block *block,
                              struct vc_err *err)
 {
-	const struct vc_model *model = prepared->model;
-	struct vc_rows rows = {0};
-	int result = vc_rows_gather(&rows, block->x, model->input_count, block->first, block->out.n,
-	                            err);
-
-	if (result == 0)
-		result = model->machine_count == 1
-		                 ? predict_lone_machine(prepared, block, &rows, err)
-		                 : predict_machines(prepared, block, &rows, err);
-	vc_rows_free(&rows);
-	return result;
+	return (prepared->model->machine_count == 1 ? predict_lone_machine
+	                                            : predict_machines)(prepared, block, err);
 }
 
 const struct vc_form_ops vc_expansion_form = {

@@ -65,6 +65,7 @@ struct vc_prepared_model {
 struct vc_row_block {
 	const struct vc_column *x;
 	size_t first;
+	struct vc_rows rows; /* the same rows as vectors, unless the form takes missing cells */
 	struct vc_predictions out;
 	void *scratch;  /* aligned for any type; it holds what this thread's last block left */
 	size_t culprit; /* to be set to the row of `x` on which the model's value overflows */

@@ -67,18 +67,15 @@ static int predict_linear(const struct vc_prepared_model *prepared, struct vc_ro
 {
 	const struct vc_model *model = prepared->model;
 	double *f = block->scratch;
-	struct vc_rows rows = {0};
-	int result = vc_rows_gather(&rows, block->x, model->input_count, block->first, block->out.n,
-	                            err);
 
-	for (size_t i = 0; result == 0 && i < block->out.n; i++) {
+	for (size_t i = 0; i < block->out.n; i++) {
 		for (size_t m = 0; m < model->machine_count; m++)
 			f[m] = model->machines[m].bias +
-			       vc_rows_dot(&rows, i, model->machines[m].w);
-		result = vc_decide_in_block(block, i, model, f, err);
+			       vc_rows_dot(&block->rows, i, model->machines[m].w);
+		if (vc_decide_in_block(block, i, model, f, err) < 0)
+			return -1;
 	}
-	vc_rows_free(&rows);
-	return result;
+	return 0;
 }
 
 const struct vc_form_ops vc_linear_form = {

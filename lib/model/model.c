@@ -11,7 +11,6 @@ const struct vc_form_ops *const vc_forms[] = {
 void vc_model_start(struct vc_model *model, enum vc_form form, const struct vc_data *data)
 {
 	*model = (struct vc_model){
-	        .form = form,
 	        .ops = vc_forms[form],
 	        .inputs = data->x,
 	        .input_count = data->d,

@@ -38,7 +38,6 @@ enum { VC_GAIN_POINTS = 19 };
 
 /* A fitted model borrows `inputs` and `target` from its data; a decoded one owns them. */
 struct vc_model {
-	enum vc_form form;
 	const struct vc_form_ops *ops;
 	const struct vc_column *inputs;
 	size_t input_count;

@@ -77,6 +77,7 @@ static int predict_block(void *context, size_t index, size_t worker, struct vc_e
 {
 	const struct vc_predictor *predictor = context;
 	const struct vc_prepared_model *prepared = &predictor->prepared;
+	const struct vc_model *model = prepared->model;
 	struct predicting_thread *thread = &predictor->threads[worker];
 	struct vc_row_block block = predictor->rows;
 
@@ -88,10 +89,16 @@ static int predict_block(void *context, size_t index, size_t worker, struct vc_e
 	block.first = index * prepared->block_rows;
 	block.out = slice(&block.out, block.first,
 	                  vc_min_size(prepared->block_rows, block.out.n - block.first));
-	if (prepared->model->ops->predict(prepared, &block, err) == 0)
-		return 0;
+	int result = model->ops->takes_missing
+	                     ? 0
+	                     : vc_rows_gather(&block.rows, block.x, model->input_count, block.first,
+	                                      block.out.n, err);
+
+	if (result == 0)
+		result = model->ops->predict(prepared, &block, err);
+	vc_rows_free(&block.rows);
 	thread->culprit = vc_min_size(thread->culprit, block.culprit);
-	return -1;
+	return result;
 }
 
 int vc_predictor_run(struct vc_predictor *predictor, struct vc_predictions *out, size_t at,

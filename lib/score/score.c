@@ -294,7 +294,7 @@ static int score_rows(struct scorer *scorer, const struct vc_source *source,
 
 	if (!VC_NEW(scorer->bound, n))
 		return vc_fail_memory(scorer->err);
-	if (vc_test_set_open(&scorer->test_set, source, run, scorer->err) < 0)
+	if (vc_typed_stream_open(&scorer->test_set.typed, source, run, scorer->err) < 0)
 		return -1;
 	for (size_t row = 0; row < n; row++) {
 		if (load(scorer, row) < 0)

@@ -5,13 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-int vc_test_set_open(struct vc_test_set *test_set, const struct vc_source *source,
-                     const struct vc_run *run, struct vc_err *err)
-{
-	*test_set = (struct vc_test_set){0};
-	return vc_typed_stream_open(&test_set->typed, source, run, err);
-}
-
 int vc_test_set_bind(struct vc_test_set *test_set, struct vc_bound_model *bound,
                      const struct vc_model *model, bool copy, struct vc_err *err)
 {

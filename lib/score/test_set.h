@@ -9,6 +9,7 @@ struct vc_bound_model {
 	uint32_t label; /* the slot of its label */
 };
 
+/* Open `typed`, bind every model, read the table, and then run each model. */
 struct vc_test_set {
 	struct vc_typed_stream typed;
 	struct vc_typed_batch *chunks; /* their text is gone */
@@ -27,10 +28,6 @@ struct vc_outcome {
 	uint32_t *labels; /* a class of the model; from the count of classes on, an unseen label */
 	struct vc_dict unseen; /* labels that the model never saw */
 };
-
-/* Open the set, bind every model, read the table, and then run each model. */
-int vc_test_set_open(struct vc_test_set *test_set, const struct vc_source *source,
-                     const struct vc_run *run, struct vc_err *err);
 
 /* The label is the column that -y names, or else the model's target. `copy`: see vc_model_plan. */
 int vc_test_set_bind(struct vc_test_set *test_set, struct vc_bound_model *bound,
