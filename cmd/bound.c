@@ -10,7 +10,7 @@ enum { METHODS_MAX = 64 };
 struct settings {
 	int method;
 	const char *delta;
-	bool list, explain;
+	bool list, explain, once;
 	struct vc_numbers inputs[VC_INPUT_COUNT];
 };
 
@@ -38,6 +38,9 @@ static int fill(struct vc_candidates *candidates, struct vc_buf *explanation, st
 		calculating |= settings->inputs[j].count > 0;
 	if (read_delta(&delta, settings->delta, &cli->err) < 0)
 		return -1;
+	if (settings->once && !method->tests)
+		return vc_fail(&cli->err, VC_EUSAGE,
+		               "--once is for test tables; add --method binomial");
 	if (calculating && cli->operands.count > 0)
 		return vc_fail(&cli->err, VC_EUSAGE,
 		               "give a table or the calculator's numbers, not both");
@@ -46,7 +49,9 @@ static int fill(struct vc_candidates *candidates, struct vc_buf *explanation, st
 		                    &cli->err);
 	if (vc_candidates_read(candidates, cli->operands.items, cli->operands.count, &cli->err) < 0)
 		return -1;
-	return vc_certify(candidates, method, delta, explanation, &cli->run, &cli->err);
+	return vc_certify_as(candidates,
+	                     &(struct vc_certification){method, delta, settings->once, explanation},
+	                     &cli->run, &cli->err);
 }
 
 static int work(struct vc_cli *cli, const struct settings *settings)
@@ -76,6 +81,8 @@ int main(int argc, char **argv)
 	        VC_CHOICE("method", "NAME", &settings.method, methods, "the inequality (best)"),
 	        VC_STRING("delta", "P", &settings.delta,
 	                  "the chance that the guarantee fails, or auto for 1/sqrt(n+1) (0.05)"),
+	        VC_FLAG("once", &settings.once,
+	                "binomial: these models are the only look at the test rows"),
 	        VC_FLAG("explain", &settings.explain, "say in words where each bound comes from"),
 	        VC_FLAG("list", &settings.list,
 	                "list each method's formula, inputs and conditions"),
@@ -103,8 +110,9 @@ int main(int argc, char **argv)
 	const struct vc_program program = {
 	        .name = "bound",
 	        .about = "put an upper bound on the true risk of each candidate",
-	        .example = "tree-grow census.tsv | bound | srm-select",
+	        .example = "data-hold census.tsv | tree-boost | bound | srm-select",
 	        .options = options,
+	        .shares = VC_IN_PLACE,
 	};
 	struct vc_cli cli;
 

@@ -140,47 +140,98 @@ bound_of() {
 	refuses 1 'no row has what method best needs' bound <(table "n errors evidence / 400 0 $scored=1")
 }
 
-@test "the hold-out bound pays for every run, however the runs are cut down and joined" {
-	data-draw rings -n 300 --noise 0.2 >in.tsv
-	data-draw rings -n 200 --noise 0.2 --seed 2 >held.tsv
-	tree-grow --cart -k 0..3 in.tsv | model-score held.tsv >a
-	tree-grow --cart -k 4..7 in.tsv | model-score held.tsv >b
-	erm-stump --each in.tsv | model-score held.tsv >c
-	best() { srm-select -q --by test_risk "$@"; }
-	shares() { bound -q --method binomial "$@" | field shares | uniq; }
-	[ "$(shares <(best a) <(best b))" = 8 ]
-	[ "$(best a b | shares)" = 8 ]
-	[ "$(best a b | shares - <(best c))" = 10 ]
-	[ "$(bound --method binomial a b | sed 2q | shares - <(best c))" = 10 ]
-	[ "$(bound --method binomial a b | shares)" = 8 ]
-	[ "$(model-score held.tsv <(best a) <(best b) | shares)" = 8 ]
-	[ "$(shares <(best a) <(srm-select --by k a))" = 4 ]
-	[ "$(bound a b | field test_models | uniq)" = 4 ]
-	srm-select <(bound --method binomial a | best) <(bound --method binomial b | best) 2>&1 >/dev/null |
-		grep -q 'separate runs'
+@test "a test table pays for a row by its settings, whatever rows stand beside it" {
+	local head='k test_n test_errors test_models code_bits'
+	near "$(table "$head / 1 100 5 40 3" | bound --method binomial | field bound)" \
+		"$(bound_of --method binomial -n 100 --errors 5 --delta 0.000390625)" 1e-9
+	table "$head / 1 100 5 40 3 / 2 100 9 40 4" | bound --method binomial >both
+	sed 2q both | bound --method binomial | cmp - <(sed 2q both)
+	[ "$(field shares both | uniq)" = NA ]
 }
 
-@test "one model on several test tables pays for each, even where the errors agree" {
-	table 'v y / 0 neg / 1 neg / 2 pos / 3 pos' | erm-stump >model.tsv
-	table 'v y / 0 neg / 1 pos / 3 pos' >a
-	table 'v y / 0 neg / 0 pos / 3 pos' >b
-	table 'v y / 3 pos / 0 neg / 1 pos' >shuffled
-	best() { for held; do model-score "$held" model.tsv; done | srm-select --by test_risk; }
-	shares() { bound -q --method binomial "$@" | field shares | uniq; }
-	[ "$(best a b | shares)" = 2 ]
-	[ "$(best a a shuffled | shares)" = 1 ]
-	table 'v y / 0 neg / 1 pos / 2 pos' >c
-	table 'v y / 0 neg / 0 pos / 2 pos' >d
-	[ "$(shares <(best a b) <(best c d))" = 4 ]
+@test "--once shares delta among the models that were scored, whatever their settings" {
+	table 'test_n test_errors test_models code_bits / 100 5 10 300' >in.tsv
+	holds "$(bound --method binomial --once in.tsv | field bound)" == \
+		"$(bound_of --method binomial -n 100 --errors 5 --delta 0.005)"
+	bound --method binomial --once in.tsv | bound --method binomial | cmp - <(bound --method binomial in.tsv)
+	refuses 2 '--method binomial' bound --once in.tsv
 }
 
-@test "two runs with one winner stay two when it is scored again" {
-	data-draw rings -n 300 --noise 0.2 >in.tsv
-	data-draw rings -n 200 --noise 0.2 --seed 2 >held.tsv
-	for k in 2 3; do
-		tree-grow --cart -k "1,$k" in.tsv | model-score held.tsv | sed 2q | model-score held.tsv
-	done >both
-	[ "$(bound --method binomial both | field shares | uniq)" = 4 ]
+@test "distinct results of the same settings split their weight, and a tag is no setting" {
+	twins() { table "params code_bits code_id test_n test_errors test_table model / $1" | bound --method binomial; }
+	twins 'C=1,t=a 3 x 100 5 a m1 / C=1,t=b 3 x 100 5 a m2' >two
+	near "$(field bound two | uniq)" "$(bound_of --method binomial -n 100 --errors 5 --delta 0.0001953125)" 1e-9
+	sed 2q two | bound --method binomial | cmp - <(sed 2q two)
+	[ "$(twins 'C=1 3 x 100 5 a m1 / C=1 3 x 100 5 b m1' | field test_twins | xargs)" = '2 2' ]
+	[ "$(twins 'C=1 3 x 100 5 a m1 / C=1 3 x 100 5 a m1 / C=2 3 x 100 5 a m2 / C=1 3 y 100 5 a m3' | field test_twins | uniq)" = NA ]
+}
+
+@test "held errors are the default evidence, at delta times 2^-held_bits" {
+	local bits wanted
+	for bits in '0 0.112' '10 0.128' '20 0.140' '40 0.158'; do
+		read -r bits wanted <<<"$bits"
+		table "n errors bits prior held_n held_errors held_bits / 6000 0 1 1 2000 200 $bits" | bound >out.tsv
+		near "$(field bound out.tsv)" "$wanted" 0.004
+		[ "$(field method out.tsv) $(field status out.tsv)" = 'held proven' ]
+		holds "$(field bound out.tsv)" == "$(bound_of --method held -n 2000 --errors 200 --bits "$bits")"
+	done
+	local rows='held_n held_errors held_bits unproven / 99 1 5 bits+vc / 99 1 5 held / 99 1 inf NA / 99 1 5 new'
+	[ "$(statuses "$rows")" = 'proven heuristic heuristic heuristic' ]
+	[[ $(bound --explain out.tsv) == *'200 wrong in 2000 held rows, with 40 bits'* ]]
+	refuses 1 "'held_errors' is more" bound <(table 'held_n held_errors held_bits / 9 10 1')
+}
+
+@test "groups are the unit of a held bound" {
+	local head='held_n held_errors held_bits unit held_groups held_group_risk' bound
+	# With no errors, g ln(1 / (1 - p)) = ln(1 / D).
+	near "$(table "$head / 1000 0 2 group 50 0" | bound | field bound)" 0.08390975 1e-5
+	bound=$(table "$head / 1000 100 2 group 50 0.2" | bound | field bound)
+	near "$(awk -v p="$bound" 'BEGIN { print 50 * (0.2 * log(0.2 / p) + 0.8 * log(0.8 / (1 - p))) }')" 4.382027 1e-5
+	[ "$(statuses "$head / 1000 100 2 group 50 0.2 / 1000 100 2 group 50 NA")" = 'proven heuristic' ]
+	[[ $(table "$head / 1000 100 2 group 50 0.2" | bound --explain) == *'50 held groups'*'a new group'* ]]
+}
+
+@test "a regression is ranked by its held error, as heuristic" {
+	table 'n risk dof held_n held_risk held_bits / 75 1 2 25 9.5 5 / 75 4 2 25 6.25 50' | bound -q >out.tsv
+	[ "$(cut -f 8-10 out.tsv | sed 1d | xargs)" = '9.5 held heuristic 6.25 held heuristic' ]
+	run -0 --separate-stderr srm-select out.tsv
+	[[ ${lines[1]} == *6.25* && -z $stderr ]]
+}
+
+@test "--delta auto is the same with and without held rows" {
+	[ "$(table 'n errors vc prior held_n held_errors held_bits / 99 1 3 0.1 NA NA NA / 75 1 NA NA 24 1 5' |
+		bound --delta auto | field delta | xargs)" = '0.1 0.1' ]
+}
+
+@test "a cut or cover keeps its limits, and is never claimed at a smaller delta" {
+	table 'n bound method status evidence / 99 NA held proven coverage_floor=0.9,held_n=30,held_risk=4,delta=0.05' >cover.tsv
+	bound cover.tsv | cmp - cover.tsv
+	refuses 1 'only at a delta of 0.05' bound --delta 0.01 cover.tsv
+	local rows='cut held_n held_errors held_bits test_n test_errors unproven / 0.3 99 9 20 50 4 NA / 0.3 99 9 20 50 4 held'
+	[ "$(statuses "$rows")" = 'proven heuristic' ]
+	[ "$(statuses "$rows" --method binomial)" = 'proven heuristic' ]
+}
+
+@test "a test error that is clearly above a bound refutes it" {
+	table 'n errors bits prior test_n test_errors / 1000 100 1 1 1000 496 / 1000 100 1 1 100 17' >in.tsv
+	run -0 --separate-stderr bound in.tsv
+	[ "$(field status <<<"$output" | xargs) $(field why <<<"$output" | xargs)" = 'heuristic proven refuted NA' ]
+	[[ $stderr == *'clearly above the bound'*data-hold* && $stderr != *$'\n'* ]]
+	[ "$(bound -q in.tsv | bound --method binomial | field why | uniq)" = NA ]
+}
+
+@test "test rows that were trained on, copied, or of one class prove nothing" {
+	local head='n baseline code_bits test_n test_errors test_baseline test_why independent'
+	local rows="$head / 900 0.4 3 300 9 0.36 NA NA / 900 0.4 3 300 9 0.4 overlap NA / 900 0.4 3 300 9 0.4 copies NA"
+	rows+=' / 900 0.4 3 300 9 0 NA yes / 900 0.4 3 300 9 0.1 NA NA / 900 0.4 3 300 9 0.1 NA yes'
+	[ "$(statuses "$rows" --method binomial)" = 'proven heuristic heuristic heuristic heuristic proven' ]
+	[ "$(table "$rows" | bound -q --method binomial | field why | xargs)" = 'NA overlap NA mix mix NA' ]
+}
+
+@test "test results that the default method leaves unused draw a note" {
+	run -0 --separate-stderr bound <(table 'n errors bits prior test_n test_errors / 99 1 3 1 50 1')
+	[[ $stderr == *'--method binomial would use them' ]]
+	refuses 1 '--method binomial' bound <(table 'n errors test_n test_errors / 99 1 50 1')
 }
 
 @test "a model that was scored on its own rows is found among others" {
@@ -236,7 +287,7 @@ bound_of() {
 
 @test "the list names every method with its source" {
 	[ "$(bound --list | field method | xargs)" = \
-		'best occam binomial hypergeometric relative pacbayes castro castro-tree castro-sup castro-erm vapnik margin regression' ]
+		'best held occam binomial hypergeometric relative pacbayes castro castro-tree castro-sup castro-erm vapnik margin regression' ]
 	bound --list | awk -F '\t' 'NF != 6 || $6 == "" { bad = 1 } END { exit bad }'
 }
 
@@ -279,19 +330,6 @@ bound_of() {
 	tree-grow --cart -k max in.tsv >tree
 	bound --method binomial <(model-score in.tsv tree) <(model-score held.tsv tree) >both
 	[ "$(field status both | xargs)" = 'heuristic proven' ]
-	local rows='n errors auc test_n test_errors test_auc / 99 5 0.9 99 5 0.8 / 99 5 NA 99 5 NA / 99 5 NA 99 6 NA'
-	[ "$(statuses "$rows" --method binomial)" = 'proven heuristic proven' ]
-}
-
-@test "another AUC, which rounding gives to tied scores, does not make training rows fresh" {
-	local head='n errors auc baseline test_n test_errors test_auc test_table / 99 5 0.9 0.4 99 5 0.89 a'
-	[ "$(statuses "$head / 99 5 0.9 0.4 99 9 0.8 b" --method binomial)" = 'heuristic proven' ]
-	[ "$(statuses "$head / 99 5 0.9 0.3 99 9 0.8 a" --method binomial)" = 'heuristic proven' ]
-	[ "$(statuses "$head / 50 5 0.9 0.4 99 9 0.8 a" --method binomial)" = 'heuristic proven' ]
-	[ "$(statuses "$head / 99 5 0.9 0.4 99 9 0.8 a" --method binomial)" = 'proven proven' ]
-	local rows='family n errors auc test_n test_errors test_auc / tree 99 5 0.9 99 9 0.8'
-	for family in tree svm ridge plane; do rows+=" / $family 99 5 0.9 99 5 0.89"; done
-	[ "$(statuses "$rows" --method binomial)" = 'proven proven heuristic heuristic heuristic' ]
 }
 
 @test "errors beside a test or cross-validated risk are training errors" {

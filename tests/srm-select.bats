@@ -56,14 +56,15 @@ chosen() {
 }
 
 @test "a proven winner draws those warnings whichever field chose it" {
-	table 'test_n test_errors test_models test_run / 100 5 4 a' | bound --method binomial >a.tsv
-	table 'test_n test_errors test_models test_run / 100 6 4 b' | bound --method binomial >b.tsv
+	table 'test_n test_errors test_models / 100 5 4' | bound --method binomial >a.tsv
+	table 'test_n test_errors test_models / 100 6 3' | bound --method binomial >b.tsv
 	run -0 --separate-stderr srm-select --by test_errors a.tsv b.tsv
 	[[ $stderr == *'separate runs of bound'* ]]
-	srm-select -q --by test_errors --top 2 a.tsv b.tsv >joined.tsv 2>/dev/null
-	run -0 --separate-stderr srm-select joined.tsv
-	[[ $stderr == *'separate runs of bound'* ]]
-	run -0 --separate-stderr srm-select --by test_errors <(bound --method binomial joined.tsv)
+	table 'test_n test_errors code_bits test_table / 100 5 4 a' | bound --method binomial >a.tsv
+	table 'test_n test_errors code_bits test_table / 100 6 4 b' | bound --method binomial >b.tsv
+	run -0 --separate-stderr srm-select --by test_errors a.tsv b.tsv
+	[[ $stderr == *'differ in test_table'* ]]
+	run -0 --separate-stderr srm-select --by test_errors <(bound --method binomial a.tsv b.tsv)
 	[ -z "$stderr" ]
 	run -0 --separate-stderr srm-select --by k <(table 'k n status / 1 10 proven / 2 30 NA / 3 20 proven')
 	[[ $stderr == *'differ in n'* ]]
@@ -111,8 +112,55 @@ chosen() {
 	refuses 1 'absent.tsv: No such file' srm-select absent.tsv
 }
 
-@test "choosing the least of a merit gives a warning" {
-	table 'name cv_auc / a 0.5 / b 0.9' >in.tsv
-	srm-select --by cv_auc in.tsv 2>&1 >/dev/null | grep -F 'is the worst; give --max'
-	[ -z "$(srm-select --by cv_auc --max in.tsv 2>&1 >/dev/null)" ]
+@test "--by takes the best value, and --min and --max overrule" {
+	local field
+	for field in auc cv_auc test_auc held_auc r2 recall recall_floor coverage_floor margin; do
+		[ "$(chosen "name $field / a 0.5 / b 0.9" --by "$field")" = b ]
+		[ "$(chosen "name $field / a 0.5 / b 0.9" --by "$field" --min)" = a ]
+	done
+	for field in cv_loss held_risk alarm_ceiling width own; do
+		[ "$(chosen "name $field / a 0.5 / b 0.9" --by "$field")" = a ]
+		[ "$(chosen "name $field / a 0.5 / b 0.9" --by "$field" --max)" = b ]
+	done
+	[ "$(chosen 'name recall_floor status / a 0.9 heuristic / b 0.5 proven' --by recall_floor)" = b ]
+	refuses 2 'clash' srm-select --min --max
+}
+
+@test "--one-se takes the simplest model within the best one's standard error" {
+	local rows='name k cv_risk cv_se cv_loss cv_loss_se / a 1 0.3 0.2 0.9 0.1 / b 2 0.21 0 0.7 0.1 / c 4 0.205 0 0.55 0 / d 8 0.2 0.01 0.5 0.06 / e 9 0.201 0 0.6 0'
+	[ "$(chosen "$rows" --one-se --top all)" = 'b c d e a' ]
+	[ "$(chosen "$rows" --one-se --by cv_loss)" = c ]
+	[ "$(chosen 'name lambda cv_risk cv_se / a 1 5 1 / b 10 5.5 1 / c 100 7 1' --one-se)" = b ]
+	[ "$(chosen 'name C cv_auc cv_auc_se / a 0.1 0.7 0.02 / b 1 0.89 0.02 / c 10 0.9 0.02' --one-se --by cv_auc)" = b ]
+	# The binomial's standard error is 0.03 here.
+	[ "$(chosen 'name k held_n held_errors held_risk / a 1 100 14 0.14 / b 2 100 12 0.12 / c 3 100 10 0.1' --one-se --by held_risk)" = b ]
+	refuses 1 "no standard error for 'bound'" srm-select --one-se --by bound <(table 'bound / 1')
+}
+
+@test "where a class is rare, the advice is to choose by AUC" {
+	run -0 --separate-stderr srm-select <(table 'bound baseline classes / 0.04 0.03 2')
+	[[ $stderr == *'--by cv_auc' ]]
+	run -0 --separate-stderr srm-select <(table 'bound baseline classes held_n held_errors / 0.04 0.03 2 900 9')
+	[[ $stderr == *'--by held_auc'*model-cut ]]
+	run -0 --separate-stderr srm-select <(table 'bound baseline classes / 0.5 0.4 2')
+	[[ $stderr == *'--by cv_risk' ]]
+}
+
+@test "rows with and without held rows are of one table" {
+	run -0 --separate-stderr srm-select <(table 'n held_n held_errors baseline bound status / 100 NA NA 0.4 0.3 proven / 75 25 1 0.42 0.2 proven')
+	[ -z "$stderr" ]
+	run -0 --separate-stderr srm-select <(table 'n held_n held_errors bound status / 90 NA NA 0.3 proven / 75 25 1 0.2 proven')
+	[[ $stderr == *'differ in n'* ]]
+}
+
+@test "a table that is cut short inside a row is refused" {
+	data-draw people -n 300 | tree-grow --cart -k 1,2 >whole.tsv
+	local last cut
+	last=$(tail -n 1 whole.tsv | wc -c)
+	for ((cut = 2; cut < last; cut += cut < 30 ? 1 : 7)); do
+		refuses 1 ':3: ' bound <(head -c "-$cut" whole.tsv)
+	done
+	refuses 1 'model is cut short' bound <(head -c -20 whole.tsv | sort)
+	refuses 1 'row is cut short' bound <(cut -f 1-15 whole.tsv | head -c -3)
+	same "$(head -c -1 whole.tsv | bound)" "$(bound whole.tsv)"
 }

@@ -4,7 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-#define HOLD_OUT "score fresh rows: model-score HELD | bound --method binomial"
+#define HOLD_OUT "start the pipeline with data-hold"
+#define COVER "put an interval round each prediction with model-cover"
+#define VOUCH ", or if the rows are independent give the fitter --independent"
 
 /* One of `flaw` and `doubt` is set. A NULL cause is the method's own conditions. */
 struct flaw_reason {
@@ -14,6 +16,40 @@ struct flaw_reason {
 
 static const struct flaw_reason reasons[] = {
         {VC_FLAW_FORMULA, 0, NULL, "classify with the default method, or " HOLD_OUT},
+        {VC_FLAW_UNBOUNDED, 0,
+         "a regression's loss has no limit, so this is only its error on the held rows", COVER},
+        {0, VC_WHY_REFUTED,
+         "the test error is clearly above the bound, so the rows are not independent or not alike",
+         "look for groups, time or a changed population, and use data-hold --group or --time"},
+        {0, VC_WHY_OVERLAP, "the model was trained on some of the test rows",
+         "score rows that it has not seen, or " HOLD_OUT},
+        {0, VC_WHY_MIX,
+         "the test rows have one class, or the classes in other shares than the training rows",
+         "choose the test rows at random, as data-split does"},
+        {VC_FLAW_TEST_ROWS, 0,
+         "the test rows are copied, grouped or edited, and so not independent",
+         "score each row once; for groups, start the pipeline with data-hold --group"},
+        {0, VC_WHY_EDITED, "the held table was changed by another program",
+         "make the changes first, and then run data-hold"},
+        {0, VC_WHY_LEAK, "an input is the output of another model",
+         "leave that column out with --ignore"},
+        {0, VC_WHY_COPIES, "far more rows repeat than chance explains",
+         "remove the copies, and weigh a rare class with --class-weight" VOUCH},
+        {0, VC_WHY_GROUPS, "a column looks like an identifier, and repeats",
+         "name it with data-hold --group" VOUCH},
+        {0, VC_WHY_TIME, "neighbours in time are alike",
+         "hold whole periods with data-hold --group" VOUCH},
+        {0, VC_WHY_LATEST, "the held rows are the latest, and the future may differ from them",
+         "hold rows at random, if their order does not matter"},
+        {0, VC_WHY_GROUPED, "the rows are in groups, and this bound counts rows",
+         "bound the error of an uncut model, after data-hold --group"},
+        {0, VC_WHY_LIMIT, "a limit on time cut the search short, so a rerun may give another model",
+         "raise --time-limit, or leave it out"},
+        {0, VC_WHY_UNPAID, "a program before the fitter may have learned from the held rows",
+         "run data-hold before feature-code and feature-map, and do without --like and --stratify"},
+        {0, VC_WHY_HELD, "on a held table only the held rows give a proof",
+         "use the default method"},
+        {0, VC_WHY_WEIGHTS, "the rows have weights", HOLD_OUT},
         {VC_FLAW_INFINITE, 0, "the class has no finite VC dimension", HOLD_OUT},
         {0, VC_WHY_RECIPE,
          "the inputs were derived from these same rows, or by a map that is not paid for",
@@ -49,14 +85,11 @@ static const struct flaw_reason reasons[] = {
          "run model-score on fresh rows, or give such counts as test_n and test_errors"},
 };
 
-static bool applies(const struct flaw_reason *reason, const struct vc_bound_result *result,
-                    const struct vc_facts *facts)
+static bool applies(const struct flaw_reason *reason, const struct vc_bound_result *result)
 {
-	const unsigned doubts = result->flaws & VC_FLAW_UNPROVEN ? facts->why : 0;
-
-	if (reason->flaw == VC_FLAW_UNPROVEN && doubts)
+	if (reason->flaw == VC_FLAW_UNPROVEN && result->doubts & ~(unsigned)VC_WHY_OF_TEST)
 		return false;
-	return (reason->flaw & result->flaws) || (reason->doubt & doubts);
+	return (reason->flaw & result->flaws) || (reason->doubt & result->doubts);
 }
 
 static const char *cause_of(const struct flaw_reason *reason, const struct vc_bound_result *result)
@@ -64,13 +97,27 @@ static const char *cause_of(const struct flaw_reason *reason, const struct vc_bo
 	return reason->cause ? reason->cause : result->method->conditions;
 }
 
-const char *vc_first_reason(const struct vc_bound_result *result, const struct vc_facts *facts)
+const char *vc_first_reason(const struct vc_bound_result *result)
 {
 	size_t i = 0;
 
-	while (i + 1 < VC_COUNT(reasons) && !applies(&reasons[i], result, facts))
+	while (i + 1 < VC_COUNT(reasons) && !applies(&reasons[i], result))
 		i++;
 	return cause_of(&reasons[i], result);
+}
+
+void vc_tell_doubts(const struct vc_run *run, unsigned doubts)
+{
+	for (size_t i = 0; i < VC_COUNT(reasons); i++)
+		if (reasons[i].doubt & doubts)
+			vc_tell(run, VC_WARNING, "a bound is not proven: %s; %s", reasons[i].cause,
+			        reasons[i].remedy);
+}
+
+bool vc_has_unused_test(const struct vc_facts *facts)
+{
+	return !isnan(facts->test_errors) &&
+	       (facts->test_n != facts->held_n || facts->test_errors != facts->held_errors);
 }
 
 /* Counts are shown whole, and anything else to four digits. */
@@ -92,36 +139,81 @@ static void put_field(struct vc_buf *out, const char *before,
 	}
 }
 
+static bool is_method(const struct vc_bound_result *result, const char *name)
+{
+	return strcmp(result->method->name, name) == 0;
+}
+
 static void put_evidence(struct vc_buf *out, const struct vc_bound_result *result)
 {
 	const struct vc_method *method = result->method;
-	const bool gibbs = strcmp(method->name, "pacbayes") == 0;
+	const bool held = is_method(result, "held");
 
 	vc_buf_printf(out, "  From %s:", method->name);
-	put_amount(out, " ", result->errors,
-	           method->regress ? " of squared error"
-	           : gibbs         ? " expected errors of the Gibbs classifier"
-	                           : " wrong");
-	put_amount(out, " in ", result->n, " rows");
+	if (result->by_group) {
+		put_amount(out, " a mean error of ", result->errors / result->n, "");
+		put_amount(out, " in ", result->n, " held groups");
+	} else {
+		put_amount(
+		        out, " ", result->errors,
+		        method->regress || result->flaws & VC_FLAW_UNBOUNDED ? " of squared error"
+		        : is_method(result, "pacbayes") ? " expected errors of the Gibbs classifier"
+		                                        : " wrong");
+		put_amount(out, " in ", result->n, held ? " held rows" : " rows");
+	}
 	if (method->measure) {
 		vc_buf_printf(out, ", with %s", method->measure);
 		put_amount(out, " ", result->size, "");
+	} else if (result->size > 0 && !isnan(result->weight)) {
+		put_amount(out, ", with ", result->size,
+		           " bits for the programs and their settings");
 	}
 	if (!isnan(result->weight)) {
-		put_amount(out, ", and a share of ", result->weight, "");
-		put_amount(out, " in delta = ", result->delta, "");
+		if (!held)
+			put_amount(out, ", and a share of ", result->weight, " in");
+		put_amount(out, held ? ", at delta = " : " delta = ", result->delta, "");
 	}
 	vc_buf_text(out, ".\n");
 }
 
-void vc_explain(struct vc_buf *out, const struct vc_candidates *candidates, size_t row,
-                const struct vc_method *asked, const struct vc_bound_result *result,
-                const struct vc_facts *facts)
+static void put_scope(struct vc_buf *out, const struct vc_bound_result *result,
+                      const struct vc_facts *facts)
+{
+	if (!isnan(result->shares))
+		vc_buf_printf(out, "  It covers this run alone, and assumes: %s.\n",
+		              result->method->conditions);
+	else if (result->method->tests)
+		vc_buf_text(out, "  It covers any choice of settings, for one training table and "
+		                 "one test table.\n");
+	else if (is_method(result, "held"))
+		vc_buf_text(out, "  It covers any choice of settings, seeds and shares, even one "
+		                 "made by the held rows.\n");
+	if (result->by_group)
+		vc_buf_text(out, "  It is the error on a random row of a new group: a large group "
+		                 "counts as much as a small one.\n");
+	if (facts->has_model)
+		vc_buf_printf(out,
+		              "  It assumes independent %s%s, and that no other program chose or "
+		              "changed cells after results were seen.\n",
+		              result->by_group ? "groups" : "rows",
+		              facts->vouched ? ", as --independent vouched" : "");
+}
+
+void vc_explain_bound(struct vc_buf *out, const struct vc_candidates *candidates, size_t row,
+                      const struct vc_method *asked, const struct vc_bound_result *result,
+                      const struct vc_facts *facts)
 {
 	vc_buf_printf(out, "%sRow %zu", row > 0 ? "\n" : "", row + 1);
 	put_field(out, ", ", candidates, row, "family");
 	put_field(out, ", k=", candidates, row, "k");
 	put_field(out, ", ", candidates, row, "params");
+	if (!result->method && facts->decided && asked == vc_methods) {
+		put_field(out, ": ", candidates, row, "status");
+		vc_buf_text(
+		        out,
+		        ".\n  The row keeps the limits that model-cut or model-cover gave it.\n");
+		return;
+	}
 	if (!result->method) {
 		vc_buf_printf(out, ": no bound.\n  Method %s needs %s.\n", asked->name,
 		              asked->inputs);
@@ -131,19 +223,19 @@ void vc_explain(struct vc_buf *out, const struct vc_candidates *candidates, size
 	put_field(out, " bound ", candidates, row, "bound");
 	vc_buf_text(out, ".\n");
 	put_evidence(out, result);
-	if (!result->flaws && !isnan(result->shares))
-		vc_buf_printf(out, "  It covers this run alone, and assumes: %s.\n",
-		              result->method->conditions);
+	if (!result->flaws)
+		put_scope(out, result, facts);
 	for (size_t i = 0; i < VC_COUNT(reasons); i++) {
-		if (!applies(&reasons[i], result, facts))
+		if (!applies(&reasons[i], result))
 			continue;
 		vc_buf_printf(out, "  Heuristic because %s.\n", cause_of(&reasons[i], result));
-		if (result->method->regress)
-			vc_buf_text(out, "  A loss with no limit has no proven bound; compare with "
-			                 "--folds.\n");
-		else
-			vc_buf_printf(out, "  For a proof, %s.\n", reasons[i].remedy);
+		vc_buf_printf(out, "  For a proof, %s.\n",
+		              result->method->regress ? HOLD_OUT ", and " COVER
+		                                      : reasons[i].remedy);
 	}
+	if (asked == vc_methods && vc_has_unused_test(facts))
+		vc_buf_text(out,
+		            "  The test results play no part; --method binomial would use them.\n");
 }
 
 void vc_list_methods(struct vc_buf *out, bool terminal)

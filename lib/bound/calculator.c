@@ -51,13 +51,19 @@ static bool is_pacbayes(const struct vc_method *method)
 	return strcmp(method->name, "pacbayes") == 0;
 }
 
-/* The common inputs stand in for the evidence of the margin and PAC-Bayes methods. */
+/* The common inputs stand in for the evidence of the held, margin and PAC-Bayes methods. */
 static struct vc_bound_result answer(const struct bound_question *question, double n)
 {
 	struct vc_facts facts = question->facts;
 
 	facts.n = n;
 	facts.margin_vc = facts.vc;
+	if (question->method == vc_method_find("held")) {
+		facts.held_n = n;
+		facts.held_errors = vc_facts_errors(&facts);
+		facts.held_bits = facts.bits;
+		facts.n = 0; /* delta counts all the rows */
+	}
 	if (is_pacbayes(question->method)) {
 		if (isnan(facts.gibbs) && vc_facts_risk(&facts) <= 1)
 			facts.gibbs = vc_facts_risk(&facts);
@@ -151,7 +157,7 @@ static int answer_row(struct vc_candidates *candidates, size_t row, struct bound
 	if (vc_bound_store(candidates, row, &result, vc_facts_risk(facts), err) < 0)
 		return -1;
 	if (explanation)
-		vc_explain(explanation, candidates, row, question->method, &result, facts);
+		vc_explain_bound(explanation, candidates, row, question->method, &result, facts);
 	return 0;
 }
 

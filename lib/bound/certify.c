@@ -2,6 +2,8 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "bound/bound_text.h"
+#include "candidates/scored.h"
+#include "theory/claim.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -9,21 +11,19 @@ enum { BOUND_DIGITS = 10 };
 
 struct bound_run {
 	struct vc_candidates *candidates;
-	const struct vc_method *method;
+	const struct vc_certification *asked;
 	struct vc_facts *facts; /* one for each row, like the next three */
 	struct vc_bound_result *results;
 	double *keys;
 	uint32_t *order;
 	struct vc_delta_share *shares; /* VC_DELTA_SHARES_MAX for each row */
-	struct vc_dict fresh;          /* pairings whose test rows are not their training rows */
-	struct vc_buf key;
 };
 
 double vc_delta_for(double delta, const struct vc_facts *facts)
 {
 	if (delta != VC_DELTA_AUTO)
 		return delta;
-	return 1 / sqrt((isnan(facts->n) ? facts->test_n : facts->n) + 1);
+	return 1 / sqrt((isnan(facts->n) ? facts->test_n : facts->n) + fmax(0, facts->held_n) + 1);
 }
 
 int vc_bound_store(struct vc_candidates *candidates, size_t row,
@@ -61,6 +61,13 @@ static int store_key(struct vc_candidates *candidates, size_t row, const char *k
 	return vc_candidates_set_evidence(candidates, row, key, vc_span_of(text), err);
 }
 
+/* Nothing in such a row lets its limits be worked out again. */
+static bool is_kept(const struct bound_run *work, size_t row)
+{
+	return work->facts[row].decided && isnan(work->facts[row].held_errors) &&
+	       work->asked->method == vc_methods;
+}
+
 static int store(struct bound_run *work, size_t row, struct vc_err *err)
 {
 	const struct vc_bound_result *result = &work->results[row];
@@ -69,6 +76,8 @@ static int store(struct bound_run *work, size_t row, struct vc_err *err)
 	if (vc_bound_store(candidates, row, result, vc_facts_risk(&work->facts[row]), err) < 0)
 		return -1;
 	if (store_key(candidates, row, "delta", result->method ? result->delta : NAN, err) < 0)
+		return -1;
+	if (vc_candidates_set_test_doubts(candidates, row, result->doubts, err) < 0)
 		return -1;
 	return store_key(candidates, row, "shares", result->method ? result->shares : NAN, err);
 }
@@ -116,39 +125,11 @@ static void weigh_priors(struct vc_terms *terms, const struct bound_run *work)
 
 	for (size_t i = 0; i < work->candidates->n; i++) {
 		terms->has_priors |= !isnan(work->facts[i].prior);
-		count += vc_delta_shares(work->shares + count, work->method, &work->facts[i]);
+		count +=
+		        vc_delta_shares(work->shares + count, work->asked->method, &work->facts[i]);
 	}
 	qsort(work->shares, count, sizeof *work->shares, compare_shares);
 	terms->overspent = least_spent(work->shares, count) > 1 + 1e-12;
-}
-
-/* Rows share this if they may have had one training table and one test table. */
-static struct vc_span pairing(struct bound_run *work, size_t row)
-{
-	static const char *const of_tables[] = {"n", "baseline", "test_table"};
-	struct vc_span text;
-
-	vc_buf_clear(&work->key);
-	for (size_t i = 0; i < VC_COUNT(of_tables); i++) {
-		if (vc_candidates_field(&text, work->candidates, row, of_tables[i]))
-			vc_buf_add(&work->key, text.text, text.length);
-		vc_buf_char(&work->key, '\t');
-	}
-	return vc_span_of(vc_buf_string(&work->key));
-}
-
-/* One model with other results shows that the two tables of its pairing are not the same. */
-static int find_fresh_pairings(struct bound_run *work, struct vc_err *err)
-{
-	for (size_t i = 0; i < work->candidates->n; i++) {
-		const struct vc_facts *facts = &work->facts[i];
-
-		if (!isnan(facts->test_errors) &&
-		    (facts->test_n != facts->n || facts->test_errors != facts->errors) &&
-		    (vc_dict_add(&work->fresh, pairing(work, i)) == VC_NONE || work->key.failed))
-			return vc_fail_memory(err);
-	}
-	return 0;
 }
 
 /* Could `upper` be the same rung as `lower`, or a later one, of one ladder? */
@@ -185,82 +166,111 @@ static int check_ladder(struct bound_run *work, struct vc_err *err)
 	return 0;
 }
 
-static int bound_rows(struct bound_run *work, double delta, struct vc_err *err)
+static int bound_row(struct bound_run *work, size_t row, struct vc_terms terms, struct vc_err *err)
 {
-	const struct vc_candidates *candidates = work->candidates;
-	struct vc_terms terms = {.shares = (double)candidates->n};
+	const struct vc_facts *const facts = &work->facts[row];
+	struct vc_bound_result *const result = &work->results[row];
+	char delta[VC_NUMBER_SIZE];
 
-	for (size_t i = 0; i < candidates->n; i++)
-		if (vc_facts_read(&work->facts[i], candidates, i, work->method->regress, err) < 0)
-			return -1;
-	weigh_priors(&terms, work);
-	if (work->method->held_out && find_fresh_pairings(work, err) < 0)
-		return -1;
-	for (size_t i = 0; i < candidates->n; i++) {
-		terms.on_training = work->method->held_out &&
-		                    vc_dict_find(&work->fresh, pairing(work, i)) == VC_NONE;
-		if (vc_buf_check(&work->key, err) < 0)
-			return -1;
-		terms.delta = vc_delta_for(delta, &work->facts[i]);
-		work->results[i] = isnan(terms.delta)
-		                           ? (struct vc_bound_result){.bound = NAN}
-		                           : vc_apply_method(work->method, &work->facts[i], &terms);
+	terms.delta = vc_delta_for(work->asked->delta, facts);
+	if (facts->decided && facts->delta > terms.delta) {
+		vc_format_number(delta, facts->delta);
+		vc_err_set(err, VC_EDATA,
+		           "the limits of this cut or cover hold only at a delta of %s; give bound "
+		           "that --delta, or model-cut or model-cover this one",
+		           delta);
+		return vc_candidates_blame(work->candidates, row, err);
 	}
-	return work->method->ladder ? check_ladder(work, err) : 0;
+	*result = isnan(terms.delta) || is_kept(work, row)
+	                  ? (struct vc_bound_result){.bound = NAN}
+	                  : vc_apply_method(work->asked->method, facts, &terms);
+	/* A bound by groups is not on the error per row, which is what a test table counts. */
+	if (result->method && !result->flaws && !result->by_group &&
+	    vc_refutes(facts->test_errors, facts->test_n, result->bound)) {
+		result->flaws |= VC_FLAW_DOUBTED;
+		result->doubts |= VC_WHY_REFUTED;
+	}
+	return 0;
 }
 
-static int sum_up(const struct bound_run *work, bool explained, const struct vc_run *run,
-                  struct vc_err *err)
+static int bound_rows(struct bound_run *work, struct vc_err *err)
 {
-	const struct vc_method *method = work->method;
+	struct vc_candidates *const candidates = work->candidates;
+	const struct vc_method *const method = work->asked->method;
+	struct vc_terms terms = {.shares = (double)candidates->n, .once = work->asked->once};
+
+	if (method->tests && vc_candidates_count_twins(candidates, err) < 0)
+		return -1;
+	for (size_t i = 0; i < candidates->n; i++)
+		if (vc_facts_read(&work->facts[i], candidates, i, method->regress, err) < 0)
+			return -1;
+	weigh_priors(&terms, work);
+	for (size_t i = 0; i < candidates->n; i++)
+		if (bound_row(work, i, terms, err) < 0)
+			return -1;
+	return method->ladder ? check_ladder(work, err) : 0;
+}
+
+static int sum_up(const struct bound_run *work, const struct vc_run *run, struct vc_err *err)
+{
+	const struct vc_method *method = work->asked->method;
 	const size_t n = work->candidates->n;
 	size_t missed = 0, proven = 0, least = n;
+	unsigned shown = 0;
+	bool unused_test = false;
 
 	for (size_t i = 0; i < n; i++) {
 		const struct vc_bound_result *result = &work->results[i];
 
-		missed += !result->method;
-		proven += result->method && !result->flaws;
+		missed += !result->method && !is_kept(work, i);
+		proven += is_kept(work, i) || (result->method && !result->flaws);
+		shown |= result->doubts & VC_WHY_OF_TEST;
+		unused_test |= method == vc_methods && vc_has_unused_test(&work->facts[i]);
 		if (result->method && (least == n || result->bound < work->results[least].bound))
 			least = i;
 	}
 	if (missed == n)
-		return vc_fail(err, VC_EDATA, "no row has what method %s needs: %s", method->name,
-		               method->inputs);
-	if (explained)
+		return vc_fail(err, VC_EDATA, "no row has what method %s needs: %s%s", method->name,
+		               method->inputs,
+		               unused_test ? "; --method binomial uses test results" : "");
+	if (work->asked->explanation)
 		return 0;
 	if (missed > 0)
 		vc_tell(run, VC_WARNING, "%zu of %zu rows get NA; method %s needs %s", missed, n,
 		        method->name, method->inputs);
-	if (proven == 0)
+	vc_tell_doubts(run, shown);
+	if (proven == 0 && !shown)
 		vc_tell(run, VC_NOTE, "no bound is proven: %s; see --explain",
-		        vc_first_reason(&work->results[least], &work->facts[least]));
+		        vc_first_reason(&work->results[least]));
+	if (unused_test && !shown)
+		vc_tell(run, VC_NOTE,
+		        "the test results play no part in these bounds; --method binomial would "
+		        "use them");
 	return 0;
 }
 
-static int certify(struct bound_run *work, double delta, struct vc_buf *explanation,
-                   const struct vc_run *run, struct vc_err *err)
+static int certify(struct bound_run *work, const struct vc_run *run, struct vc_err *err)
 {
-	if (work->method->held_out && vc_candidates_join_runs(work->candidates, false, err) < 0)
+	struct vc_buf *const explanation = work->asked->explanation;
+
+	if (bound_rows(work, err) < 0)
 		return -1;
-	if (bound_rows(work, delta, err) < 0)
-		return -1;
-	if (sum_up(work, explanation, run, err) < 0)
+	if (sum_up(work, run, err) < 0)
 		return -1;
 	for (size_t i = 0; i < work->candidates->n; i++) {
-		if (store(work, i, err) < 0)
+		if (!is_kept(work, i) && store(work, i, err) < 0)
 			return -1;
 		if (explanation)
-			vc_explain(explanation, work->candidates, i, work->method,
-			           &work->results[i], &work->facts[i]);
+			vc_explain_bound(explanation, work->candidates, i, work->asked->method,
+			                 &work->results[i], &work->facts[i]);
 	}
 	return explanation ? vc_buf_check(explanation, err) : 0;
 }
 
-int vc_certify(struct vc_candidates *candidates, const struct vc_method *method, double delta,
-               struct vc_buf *explanation, const struct vc_run *run, struct vc_err *err)
+int vc_certify_as(struct vc_candidates *candidates, const struct vc_certification *asked,
+                  const struct vc_run *run, struct vc_err *err)
 {
-	struct bound_run work = {.candidates = candidates, .method = method};
+	struct bound_run work = {.candidates = candidates, .asked = asked};
 	struct vc_arena arena = {0};
 
 	VC_TAKE(&arena, work.facts, candidates->n);
@@ -268,11 +278,8 @@ int vc_certify(struct vc_candidates *candidates, const struct vc_method *method,
 	VC_TAKE(&arena, work.keys, candidates->n);
 	VC_TAKE(&arena, work.order, candidates->n);
 	VC_TAKE(&arena, work.shares, VC_DELTA_SHARES_MAX * candidates->n);
-	const int status =
-	        arena.failed ? vc_fail_memory(err) : certify(&work, delta, explanation, run, err);
+	const int status = arena.failed ? vc_fail_memory(err) : certify(&work, run, err);
 
-	vc_dict_free(&work.fresh);
-	vc_buf_free(&work.key);
 	vc_arena_free(&arena);
 	return status;
 }

@@ -7,11 +7,28 @@
 #define VC_DELTA_DEFAULT 0.05
 #define VC_DELTA_AUTO 0.0 /* stands for 1 / sqrt(n + 1) */
 
+/* What is asked of vc_certify. */
+struct vc_certification {
+	const struct vc_method *method;
+	double delta;               /* in (0, 1), or VC_DELTA_AUTO */
+	bool once;                  /* the table is the only look at its test rows */
+	struct vc_buf *explanation; /* if not NULL, it gets a paragraph for each row */
+};
+
 /* Fill in penalty, bound, method and status, and the key delta, appending the columns that the
- * table lacks. `delta` is in (0, 1) or VC_DELTA_AUTO. A row without the method's inputs gets NA;
- * it is an error if all do. If `explanation` is not NULL, it gets a paragraph for each row. */
-int vc_certify(struct vc_candidates *candidates, const struct vc_method *method, double delta,
-               struct vc_buf *explanation, const struct vc_run *run, struct vc_err *err);
+ * table lacks. A row without the method's inputs gets NA; it is an error if all do. A cut or cover
+ * without held errors keeps what it has under the default method. */
+int vc_certify_as(struct vc_candidates *candidates, const struct vc_certification *asked,
+                  const struct vc_run *run, struct vc_err *err);
+
+static inline int vc_certify(struct vc_candidates *candidates, const struct vc_method *method,
+                             double delta, struct vc_buf *explanation, const struct vc_run *run,
+                             struct vc_err *err)
+{
+	return vc_certify_as(candidates,
+	                     &(struct vc_certification){method, delta, false, explanation}, run,
+	                     err);
+}
 
 double vc_delta_for(double delta, const struct vc_facts *facts);
 

@@ -1,6 +1,7 @@
 #include "bound/facts.h"
 #include "base/number.h"
 #include "candidates/evidence.h"
+#include "candidates/scored.h"
 #include "theory/inequality.h"
 #include <math.h>
 
@@ -51,6 +52,14 @@ static const char *contradiction(const struct vc_facts *facts, bool summed)
 		return "'risk' is not 'errors' divided by 'n'";
 	if (disagree(facts->test_risk, facts->test_errors, facts->test_n))
 		return "'test_risk' is not 'test_errors' divided by 'test_n'";
+	if (facts->held_errors > facts->held_n)
+		return "'held_errors' is more than 'held_n'";
+	if (disagree(facts->held_risk, facts->held_errors, facts->held_n))
+		return "'held_risk' is not 'held_errors' divided by 'held_n'";
+	if (facts->held_groups > facts->held_n)
+		return "'held_groups' is more than 'held_n'";
+	if (!isnan(facts->held_errors) && facts->held_group_risk > 1)
+		return "'held_group_risk' is more than 1";
 	if (facts->counted_n > facts->n)
 		return "'counted_n' is more than 'n'";
 	if (!isnan(facts->counted_errors) && isnan(facts->counted_n))
@@ -81,7 +90,12 @@ static void read_words(struct vc_facts *facts, const struct vc_candidates *candi
 	vc_candidates_field(&facts->method, candidates, row, "method");
 	facts->unproven =
 	        vc_candidates_field(&text, candidates, row, "unproven") ? vc_read_kinds(text) : 0;
-	facts->why = vc_candidates_field(&text, candidates, row, "why") ? vc_read_doubts(text) : 0;
+	facts->why = vc_candidates_doubts(candidates, row, "why");
+	facts->test_why = vc_candidates_doubts(candidates, row, "test_why");
+	facts->by_group = vc_field_is(candidates, row, "unit", "group");
+	facts->vouched = vc_field_is(candidates, row, "independent", "yes");
+	facts->decided = vc_candidates_field(&text, candidates, row, "cut") ||
+	                 vc_candidates_field(&text, candidates, row, "coverage_floor");
 	facts->has_model =
 	        facts->family.length > 0 && vc_candidates_field(&text, candidates, row, "model");
 	facts->only_risk = isnan(facts->errors) &&
@@ -98,19 +112,41 @@ int vc_facts_read(struct vc_facts *facts, const struct vc_candidates *candidates
 	const struct {
 		const char *name;
 		double *value;
-	} fields[] = {FIELD(n),           FIELD(errors),    FIELD(risk),
-	              FIELD(d),           FIELD(k),         FIELD(vc),
-	              FIELD(classes),     FIELD(counted_n), FIELD(counted_errors),
-	              FIELD(prior),       FIELD(bits),      FIELD(log_growth),
-	              FIELD(gibbs),       FIELD(kl),        FIELD(margin_vc),
-	              FIELD(dof),         FIELD(test_n),    FIELD(test_errors),
-	              FIELD(test_models), FIELD(shares)};
+	} fields[] = {FIELD(n),
+	              FIELD(errors),
+	              FIELD(risk),
+	              FIELD(d),
+	              FIELD(k),
+	              FIELD(vc),
+	              FIELD(classes),
+	              FIELD(counted_n),
+	              FIELD(counted_errors),
+	              FIELD(prior),
+	              FIELD(bits),
+	              FIELD(log_growth),
+	              FIELD(gibbs),
+	              FIELD(kl),
+	              FIELD(margin_vc),
+	              FIELD(dof),
+	              FIELD(test_n),
+	              FIELD(test_errors),
+	              FIELD(test_models),
+	              FIELD(shares),
+	              FIELD(held_n),
+	              FIELD(held_errors),
+	              FIELD(held_risk),
+	              FIELD(held_bits),
+	              FIELD(held_groups),
+	              FIELD(held_group_risk),
+	              FIELD(test_twins),
+	              FIELD(test_baseline),
+	              FIELD(code_bits)};
 
 	for (size_t i = 0; i < VC_COUNT(fields); i++)
 		if (read_number(fields[i].value, candidates, row, fields[i].name, summed, err) < 0)
 			return -1;
-	facts->auc = vc_lenient_number(candidates, row, "auc");
-	facts->test_auc = vc_lenient_number(candidates, row, "test_auc");
+	facts->delta = vc_lenient_number(candidates, row, "delta");
+	facts->baseline = vc_lenient_number(candidates, row, "baseline");
 	facts->test_risk = vc_lenient_number(candidates, row, "test_risk");
 	facts->cv_risk = vc_lenient_number(candidates, row, "cv_risk");
 	read_words(facts, candidates, row);

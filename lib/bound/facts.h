@@ -7,9 +7,15 @@
 struct vc_facts {
 	double n, errors, risk, d, k, vc, classes;
 	double counted_n, counted_errors, prior, bits, log_growth, gibbs, kl, margin_vc, dof;
-	double test_n, test_errors, test_models, shares, auc, test_auc, test_risk, cv_risk;
+	double held_n, held_errors, held_risk, held_bits, held_groups, held_group_risk;
+	double test_n, test_errors, test_models, test_twins, test_baseline, code_bits;
+	double shares, delta, baseline, test_risk, cv_risk;
 	struct vc_span family, method; /* empty if absent */
-	unsigned unproven, why;        /* sets of vc_evidence_kind and vc_doubt */
+	unsigned unproven;             /* a set of vc_evidence_kind */
+	unsigned why, test_why;        /* sets of vc_doubt */
+	bool by_group;                 /* unit=group */
+	bool vouched;                  /* independent=yes */
+	bool decided;                  /* the row is of model-cut or model-cover */
 	bool has_model;                /* so `errors` was counted on the training rows */
 	bool only_risk;                /* the table has no `errors`, and `risk` stands in */
 };

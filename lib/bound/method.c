@@ -5,6 +5,7 @@
 #include "theory/claim.h"
 #include "theory/growth.h"
 #include "theory/inequality.h"
+#include "theory/prior.h"
 #include "theory/series.h"
 #include <math.h>
 #include <string.h>
@@ -116,15 +117,73 @@ static bool describes_training(const struct vc_facts *facts)
 	return facts->family.length > 0;
 }
 
-/* Equal errors may be chance, but only another AUC shows that they are. Where scores are sums,
- * rounding alone can reorder ties, and so the AUC shows nothing. */
-static bool repeats_training(const struct vc_facts *facts)
+/* The doubts that reach held and test rows. */
+static void doubt_if(struct vc_bound_result *result, bool condition, unsigned doubts)
 {
-	const bool sums = vc_span_is(facts->family, "svm") || vc_span_is(facts->family, "ridge") ||
-	                  vc_span_is(facts->family, "plane");
+	result->flaws |= flaw_if(condition, VC_FLAW_UNPROVEN);
+	result->doubts |= condition ? doubts & ~(unsigned)(VC_WHY_OF_TRAINING | VC_WHY_OF_TEST) : 0;
+}
 
-	return facts->test_n == facts->n && facts->test_errors == facts->errors &&
-	       (sums || !(fabs(facts->test_auc - facts->auc) > 1e-9));
+/* Given the other rows, the model of each pipeline is fixed, so its held errors are binomial. The
+ * bits share delta among all pipelines. */
+static struct vc_bound_result held(const struct vc_facts *facts, const struct vc_terms *terms)
+{
+	const bool priced = isfinite(facts->held_bits);
+	struct vc_bound_result result = on_all_rows(facts, terms, priced ? facts->held_bits : 0);
+
+	result.n = facts->held_n;
+	result.errors = facts->held_errors;
+	if (isnan(facts->held_errors) && isnan(facts->classes) && !isnan(facts->held_n)) {
+		result.bound = facts->held_risk;
+		result.errors = facts->held_risk * facts->held_n;
+		result.flaws = VC_FLAW_UNBOUNDED;
+		result.weight = NAN;
+		return result;
+	}
+	if (lacks_input(&result) || isnan(facts->held_bits))
+		return no_bound;
+	result.weight = exp2(-result.size);
+	result.by_group = !isnan(facts->held_groups) && !isnan(facts->held_group_risk);
+	doubt_if(&result, facts->unproven & VC_EV_HELD, facts->why);
+	doubt_if(&result, !priced, facts->unproven & VC_EV_HELD ? 0 : VC_WHY_UNPAID);
+	doubt_if(&result, facts->by_group && !result.by_group, VC_WHY_GROUPED);
+	const double log_delta = log(terms->delta) - result.size * VC_LN2;
+
+	if (!result.by_group) {
+		result.bound = vc_claim_limit(vc_claim_of(VC_METRIC_ERROR, result.errors, result.n),
+		                              log_delta);
+		return result;
+	}
+	result.n = facts->held_groups;
+	result.errors = facts->held_group_risk * result.n;
+	result.bound = vc_hoeffding_bound(facts->held_group_risk, result.n, log_delta);
+	return result;
+}
+
+/* A test table of one class, or cut from a sorted file, is not drawn as new rows will be. Its
+ * largest class then has another share than in training, by more than four standard errors. A user
+ * who vouched for the training rows may have balanced them on purpose. */
+static bool has_other_mix(const struct vc_facts *facts)
+{
+	const double share = (facts->baseline * facts->n + facts->test_baseline * facts->test_n) /
+	                     (facts->n + facts->test_n);
+	const double spread = sqrt(share * (1 - share) * (1 / facts->n + 1 / facts->test_n));
+	const double gap = fabs(facts->baseline - facts->test_baseline);
+
+	return facts->test_baseline == 0 || (!facts->vouched && gap > 4 * spread + 0.02);
+}
+
+static void doubt_test_rows(struct vc_bound_result *result, const struct vc_facts *facts)
+{
+	result->doubts =
+	        (facts->test_why & VC_WHY_OVERLAP) | (has_other_mix(facts) ? VC_WHY_MIX : 0);
+	/* A row without code_bits has no hashes of its training rows for model-score to look for.
+	 */
+	result->flaws = flaw_if(result->doubts, VC_FLAW_DOUBTED) |
+	                flaw_if(facts->test_why & ~(unsigned)VC_WHY_OVERLAP, VC_FLAW_TEST_ROWS) |
+	                flaw_if(isnan(facts->code_bits) && facts->test_n == facts->n &&
+	                                facts->test_errors == facts->errors,
+	                        VC_FLAW_TRAINING);
 }
 
 static struct vc_bound_result binomial(const struct vc_facts *facts, const struct vc_terms *terms)
@@ -134,16 +193,25 @@ static struct vc_bound_result binomial(const struct vc_facts *facts, const struc
 	if (facts->has_model || !isnan(facts->test_n) || !isnan(facts->test_errors)) {
 		result.n = facts->test_n;
 		result.errors = facts->test_errors;
-		result.flaws =
-		        flaw_if(terms->on_training || repeats_training(facts), VC_FLAW_TRAINING);
+		doubt_test_rows(&result, facts);
 	} else {
 		result.flaws = flaw_if(describes_training(facts), VC_FLAW_TRAINING);
 	}
 	if (lacks_input(&result))
 		return no_bound;
-	result.shares = fmax(facts->test_models, shares_of("binomial", facts, terms));
-	result.weight = 1 / result.shares;
-	result.bound = binomial_limit(&result, 0);
+	/* The status of a cut or cover speaks for its other limits too. */
+	doubt_if(&result, facts->unproven & (VC_EV_TEST | (facts->decided ? VC_EV_HELD : 0)),
+	         facts->why);
+	if (terms->once || !isfinite(facts->code_bits)) {
+		result.shares = fmax(facts->test_models, shares_of("binomial", facts, terms));
+		result.weight = 1 / result.shares;
+		result.bound = binomial_limit(&result, 0);
+		doubt_if(&result, !terms->once && isinf(facts->code_bits), VC_WHY_UNPAID);
+		return result;
+	}
+	result.size = facts->code_bits;
+	result.weight = 1.0 / VC_SLOT_COUNT / fmax(1, facts->test_twins);
+	result.bound = binomial_limit(&result, facts->code_bits);
 	return result;
 }
 
@@ -333,6 +401,8 @@ static struct vc_bound_result best(const struct vc_facts *facts, const struct vc
 	struct vc_terms strict = *terms;
 	struct vc_bound_result result = no_bound;
 
+	if (!isnan(facts->held_n))
+		return vc_apply_method(vc_method_find("held"), facts, terms);
 	row.prior = prior_of_each_kind(facts, terms->lone ? 1 : facts->prior);
 	strict.has_priors = true;
 	for (size_t i = 0; i < VC_COUNT(certificates); i++)
@@ -346,14 +416,18 @@ static struct vc_bound_result best(const struct vc_facts *facts, const struct vc
 }
 
 const struct vc_method vc_methods[] = {
-        {"best", best, NULL, "n and errors, with one of bits, log_growth, vc, or gibbs and kl",
-         "the least of occam, hypergeometric and pacbayes", "a prior, and proven evidence",
-         "the union bound", .spends = VC_EV_ALL},
+        {"best", best, NULL,
+         "held rows, or n and errors with one of bits, log_growth, vc, or gibbs and kl",
+         "held where a row has it, else the least of occam, hypergeometric and pacbayes",
+         "a prior, and proven evidence", "the union bound", .spends = VC_EV_ALL},
+        {"held", held, NULL, "held_n, held_errors and held_bits, from a table that data-hold wrote",
+         "Binv(held_errors, held_n, delta 2^-held_bits)", "no stage learned from the held rows",
+         "Langford 2005; Hoeffding 1963", .spends = 0},
         {"occam", occam, "a code length in bits of", "n, errors and bits", "Binv(e, n, D 2^-bits)",
          "the code was fixed before the rows were seen", "Langford 2005", .spends = VC_EV_BITS},
         {"binomial", binomial, NULL, "test_n and test_errors, which model-score writes",
-         "Binv(test_errors, test_n, delta / test_models)",
-         "the test rows had no part in making the models", "Langford 2005", .held_out = true},
+         "Binv(test_errors, test_n, delta 2^-code_bits / 16), or with --once delta / test_models",
+         "the test rows had no part in making the models", "Langford 2005", .tests = true},
         {"hypergeometric", hypergeometric, "a log growth function of",
          "n, errors, and log_growth or vc",
          "max(1, K - 1 - e) / 4n, for the least K with Hyp(e; n, K, 5n) <= D / (4 exp G)",
@@ -411,7 +485,11 @@ struct vc_bound_result vc_apply_method(const struct vc_method *method, const str
 
 	if (isnan(result.bound))
 		return no_bound;
-	result.method = result.method ? result.method : method;
+	if (result.method)
+		return result;
+	result.method = method;
+	if (result.flaws & VC_FLAW_UNPROVEN && method->apply != held && !method->tests)
+		result.doubts = facts->why & ~(unsigned)VC_WHY_OF_TEST;
 	result.flaws |= flaw_if(method->estimate, VC_FLAW_FORMULA);
 	return result;
 }

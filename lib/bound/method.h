@@ -15,18 +15,21 @@ enum vc_flaw {
 	VC_FLAW_LADDER = 1 << 7,    /* the rows are not one nested ladder */
 	VC_FLAW_NOT_TREE = 1 << 8,  /* the class may be richer than k(d+1) allows */
 	VC_FLAW_FEW_ROWS = 1 << 9,
-	VC_FLAW_TRAINING = 1 << 10, /* a hold-out bound on what seem to be training errors */
-	VC_FLAW_NOT_VOTE = 1 << 11  /* the model errs more than its Gibbs classifier allows */
+	VC_FLAW_TRAINING = 1 << 10,  /* a hold-out bound on what seem to be training errors */
+	VC_FLAW_NOT_VOTE = 1 << 11,  /* the model errs more than its Gibbs classifier allows */
+	VC_FLAW_UNBOUNDED = 1 << 12, /* the loss has no limit */
+	VC_FLAW_TEST_ROWS = 1 << 13, /* model-score doubts that the test rows are independent */
+	VC_FLAW_DOUBTED = 1 << 14    /* the test rows show one of the result's `doubts` */
 };
 
 /* What a row's bound takes from outside the row. */
 struct vc_terms {
 	double delta;
-	double shares;    /* rows without a prior get one part in this many */
-	bool lone;        /* the row is a question of its own, put to the calculator */
-	bool has_priors;  /* some row of the table has a prior, and those may use all of delta */
-	bool overspent;   /* the distinct shares add up to more than 1 */
-	bool on_training; /* all rows from these two tables have the same results on both */
+	double shares;   /* rows without a prior get one part in this many */
+	bool lone;       /* the row is a question of its own, put to the calculator */
+	bool has_priors; /* some row of the table has a prior, and those may use all of delta */
+	bool overspent;  /* the distinct shares add up to more than 1 */
+	bool once;       /* this table is the only look at its test rows */
 };
 
 /* The bound is proven if there are no flaws. */
@@ -34,9 +37,11 @@ struct vc_bound_result {
 	const struct vc_method *method; /* that gave the bound; NULL if the row lacks its inputs */
 	double bound;
 	unsigned flaws;
+	unsigned doubts;        /* the reasons behind VC_FLAW_UNPROVEN and VC_FLAW_DOUBTED */
 	double n, errors, size; /* as the formula took them; `size` is of the method's `measure` */
 	double delta, weight;   /* it fails with probability delta * weight; `weight` may be NaN */
 	double shares; /* outside the joint guarantee, the rows that share delta; else NaN */
+	bool by_group; /* `n` counts groups, and `errors` is the sum of their error rates */
 };
 
 struct vc_method {
@@ -48,7 +53,7 @@ struct vc_method {
 	unsigned spends; /* the kinds of evidence on which it spends a prior */
 	bool estimate;   /* never proven */
 	bool ladder;     /* proven only if the rows of the table are one ladder */
-	bool held_out;   /* it counts errors on test rows */
+	bool tests;      /* it counts errors on test rows */
 	bool regress;    /* `errors` is a sum of squares */
 };
 

@@ -5,11 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* What makes a model less simple, by precedence. A larger penalty makes it simpler. */
+static const struct {
+	const char *name;
+	double sign;
+} measures[] = {{"k", 1},       {"leaves", 1}, {"landmarks", 1}, {"degree", 1},
+                {"lambda", -1}, {"C", 1},      {"gamma", 1}};
+
 struct ranked_row {
 	size_t row;
 	uint32_t group;
 	bool proven;
 	double value, risk, k; /* less is better in each */
+	double complexity[VC_COUNT(measures)];
 	struct vc_span params;
 	struct vc_candidates_row cells; /* set just before the rows are moved */
 };
@@ -18,6 +26,7 @@ struct ranked_row {
 struct rank_warnings {
 	size_t useless; /* groups whose winner is no better than guessing */
 	double bound, baseline;
+	const char *advice;
 	const char *mixed; /* a field in which rows of one data table would agree */
 	bool mixed_runs;
 };
@@ -27,7 +36,7 @@ struct row_ranker {
 	const struct vc_selection *selection;
 	const char *by;
 	const struct vc_field_info *field; /* NULL if `by` is not built in */
-	bool by_bound;
+	bool by_bound, by_limit, largest;
 	struct ranked_row *entries;
 	size_t count;
 	struct vc_dict groups;
@@ -57,6 +66,16 @@ static int compare_entries(const void *left, const void *right)
 		if (orders[i] != 0)
 			return orders[i];
 	return (a->row > b->row) - (a->row < b->row);
+}
+
+static int compare_complexity(const void *left, const void *right)
+{
+	const struct ranked_row *a = left, *b = right;
+
+	for (size_t i = 0; i < VC_COUNT(measures); i++)
+		if (compare_numbers(a->complexity[i], b->complexity[i]) != 0)
+			return compare_numbers(a->complexity[i], b->complexity[i]);
+	return compare_entries(left, right);
 }
 
 static int find_group(uint32_t *group, struct row_ranker *ranker, size_t row, struct vc_err *err)
@@ -95,13 +114,16 @@ static int enter(struct row_ranker *ranker, size_t row, struct vc_err *err)
 		return -1;
 	if (isnan(entry.value))
 		return 0;
-	entry.value = ranker->selection->max ? -entry.value : entry.value;
-	entry.proven = ranker->by_bound && is_proven(candidates, row);
+	entry.value = ranker->largest ? -entry.value : entry.value;
+	entry.proven = ranker->by_limit && is_proven(candidates, row);
 	entry.risk = vc_lenient_number(candidates, row, "risk");
 	if (isnan(entry.risk))
 		entry.risk = vc_lenient_number(candidates, row, "errors") /
 		             vc_lenient_number(candidates, row, "n");
 	entry.k = vc_lenient_number(candidates, row, "k");
+	for (size_t i = 0; ranker->selection->one_se && i < VC_COUNT(measures); i++)
+		entry.complexity[i] =
+		        measures[i].sign * vc_lenient_number(candidates, row, measures[i].name);
 	vc_candidates_field(&entry.params, candidates, row, "params");
 	ranker->entries[ranker->count++] = entry;
 	return 0;
@@ -132,34 +154,49 @@ static int check_delta(const struct vc_candidates *candidates, const struct rank
 	return 0;
 }
 
-/* A run of bound gives its hold-out rows one test_run, so two of those mean two runs. So do more
- * models than the bound paid for, which an earlier selection has joined under one name. */
+static bool differ(const struct vc_candidates *candidates, size_t one, size_t other,
+                   const char *name)
+{
+	return fabs(vc_lenient_number(candidates, one, name) -
+	            vc_lenient_number(candidates, other, name)) > 0;
+}
+
+static double held_rows(const struct vc_candidates *candidates, size_t row)
+{
+	return fmax(0, vc_lenient_number(candidates, row, "held_n"));
+}
+
+/* Rows that were bounded together have paid for their several test tables. */
 static bool tested_apart(const struct vc_candidates *candidates, size_t one, size_t other)
 {
 	struct vc_span first, second;
 
-	if (one == other || !vc_field_is(candidates, other, "method", "binomial"))
-		return false;
-	if (vc_lenient_number(candidates, other, "shares") <
-	    vc_lenient_number(candidates, other, "test_models"))
-		return true;
-	return vc_candidates_field(&first, candidates, one, "test_run") &&
-	       vc_candidates_field(&second, candidates, other, "test_run") &&
+	return vc_field_is(candidates, one, "method", "binomial") &&
+	       vc_field_is(candidates, other, "method", "binomial") &&
+	       !(vc_lenient_number(candidates, one, "test_twins") > 1) &&
+	       vc_candidates_field(&first, candidates, one, "test_table") &&
+	       vc_candidates_field(&second, candidates, other, "test_table") &&
 	       vc_span_compare(first, second) != 0;
 }
 
-static void check_table(struct rank_warnings *warnings, const struct vc_candidates *candidates,
-                        size_t one, size_t other)
+/* A field that shows two rows to be of different tables, or NULL. Holding moves rows out of n, and
+ * with them changes the baseline and perhaps the classes. */
+static const char *tells_apart(const struct vc_candidates *candidates, size_t one, size_t other)
 {
-	static const char *const of_table[] = {"n", "classes", "baseline"};
+	const double held[] = {held_rows(candidates, one), held_rows(candidates, other)};
 
-	for (size_t i = 0; i < VC_COUNT(of_table) && !warnings->mixed; i++)
-		if (fabs(vc_lenient_number(candidates, one, of_table[i]) -
-		         vc_lenient_number(candidates, other, of_table[i])) > 0)
-			warnings->mixed = of_table[i];
+	if (fabs(vc_lenient_number(candidates, one, "n") + held[0] -
+	         vc_lenient_number(candidates, other, "n") - held[1]) > 0)
+		return "n";
+	if (held[0] + held[1] == 0 && differ(candidates, one, other, "classes"))
+		return "classes";
+	if (held[0] + held[1] == 0 && differ(candidates, one, other, "baseline"))
+		return "baseline";
+	return tested_apart(candidates, one, other) ? "test_table" : NULL;
 }
 
-/* The rows with a prior spend delta once between them, and each other row spends its share. */
+/* The rows with a prior or with bits spend delta once between them, and each other row spends its
+ * share. */
 static void check_guarantee(struct rank_warnings *warnings, const struct vc_candidates *candidates,
                             const struct ranked_row *group, size_t count)
 {
@@ -173,13 +210,29 @@ static void check_guarantee(struct rank_warnings *warnings, const struct vc_cand
 
 		if (isnan(shares)) {
 			joint = true;
-			check_table(warnings, candidates, group->row, group[i].row);
+			if (!warnings->mixed)
+				warnings->mixed = tells_apart(candidates, group->row, group[i].row);
 		} else {
 			spent += 1 / shares;
-			warnings->mixed_runs |= tested_apart(candidates, group->row, group[i].row);
+			warnings->mixed_runs |=
+			        !isnan(vc_lenient_number(candidates, group->row, "shares")) &&
+			        differ(candidates, group->row, group[i].row, "shares");
 		}
 	}
 	warnings->mixed_runs |= spent + joint > 1 + 1e-9;
+}
+
+/* Where one class is rare, the least error comes from hardly ever predicting it. */
+static const char *better_choice(const struct vc_candidates *candidates, size_t row)
+{
+	const bool rare = vc_lenient_number(candidates, row, "classes") == 2 &&
+	                  vc_lenient_number(candidates, row, "baseline") < 0.2;
+
+	if (held_rows(candidates, row) > 0)
+		return rare ? "choose --by held_auc and set the threshold with model-cut"
+		            : "choose --by held_risk";
+	return rare ? "give the fitter --folds and choose --by cv_auc"
+	            : "give the fitter --folds and choose --by cv_risk";
 }
 
 static void check_winner(struct rank_warnings *warnings, const struct vc_candidates *candidates,
@@ -187,15 +240,68 @@ static void check_winner(struct rank_warnings *warnings, const struct vc_candida
 {
 	const double bound = vc_lenient_number(candidates, row, "bound");
 	double baseline = vc_lenient_number(candidates, row, "baseline");
-	struct vc_span method;
+	const bool regression = vc_field_is(candidates, row, "method", "regression") ||
+	                        (held_rows(candidates, row) > 0 &&
+	                         isnan(vc_lenient_number(candidates, row, "held_errors")));
+	struct vc_span text;
 
-	if (isnan(baseline) && vc_candidates_field(&method, candidates, row, "method") &&
-	    !vc_span_is(method, "regression"))
+	if (regression || vc_candidates_field(&text, candidates, row, "cut"))
+		return;
+	if (isnan(baseline) && vc_candidates_field(&text, candidates, row, "method"))
 		baseline = 1;
 	if (bound >= baseline && warnings->useless++ == 0) {
 		warnings->bound = bound;
 		warnings->baseline = baseline;
+		warnings->advice = better_choice(candidates, row);
 	}
+}
+
+/* NaN if the row does not tell it. An error rate without one of its own has the binomial's. */
+static double standard_error(const struct vc_candidates *candidates, size_t row, const char *by)
+{
+	static const struct {
+		const char *field, *own, *errors, *rows;
+	} sources[] = {{"cv_risk", "cv_se", "errors", "n"},
+	               {"cv_loss", "cv_loss_se", NULL, NULL},
+	               {"cv_auc", "cv_auc_se", NULL, NULL},
+	               {"held_risk", NULL, "held_errors", "held_n"},
+	               {"test_risk", NULL, "test_errors", "test_n"}};
+	const double rate = vc_lenient_number(candidates, row, by);
+
+	for (size_t i = 0; i < VC_COUNT(sources); i++) {
+		if (strcmp(by, sources[i].field) != 0)
+			continue;
+		const double own =
+		        sources[i].own ? vc_lenient_number(candidates, row, sources[i].own) : NAN;
+
+		if (!isnan(own) || !sources[i].errors ||
+		    isnan(vc_lenient_number(candidates, row, sources[i].errors)))
+			return own;
+		return sqrt(rate * (1 - rate) /
+		            vc_lenient_number(candidates, row, sources[i].rows));
+	}
+	return NAN;
+}
+
+/* The one-standard-error rule (Breiman, Friedman, Olshen and Stone 1984). */
+static int prefer_simple(const struct row_ranker *ranker, struct ranked_row *group, size_t count,
+                         struct vc_err *err)
+{
+	const double limit =
+	        group->value + standard_error(ranker->candidates, group->row, ranker->by);
+	size_t near = 1;
+
+	if (isnan(limit)) {
+		vc_err_set(err, VC_EDATA,
+		           "the row has no standard error for '%.80s'; give the fitter --folds, "
+		           "and use --one-se with cv_risk, cv_loss or cv_auc",
+		           ranker->by);
+		return vc_candidates_blame(ranker->candidates, group->row, err);
+	}
+	while (near < count && group[near].value <= limit)
+		near++;
+	qsort(group, near, sizeof *group, compare_complexity);
+	return 0;
 }
 
 static size_t group_size(const struct row_ranker *ranker, size_t first)
@@ -210,14 +316,16 @@ static size_t group_size(const struct row_ranker *ranker, size_t first)
 static int check_groups(struct row_ranker *ranker, struct vc_err *err)
 {
 	for (size_t first = 0, size; first < ranker->count; first += size) {
-		const struct ranked_row *group = &ranker->entries[first];
+		struct ranked_row *group = &ranker->entries[first];
 
 		size = group_size(ranker, first);
-		if (ranker->by_bound && check_delta(ranker->candidates, group, size, err) < 0)
+		if (ranker->selection->one_se && prefer_simple(ranker, group, size, err) < 0)
+			return -1;
+		if (ranker->by_limit && check_delta(ranker->candidates, group, size, err) < 0)
 			return -1;
 		if (is_proven(ranker->candidates, group->row))
 			check_guarantee(&ranker->warnings, ranker->candidates, group, size);
-		if (ranker->by_bound && !ranker->selection->max)
+		if (ranker->by_bound && !ranker->largest)
 			check_winner(&ranker->warnings, ranker->candidates, group->row);
 	}
 	return 0;
@@ -237,8 +345,8 @@ static void warn(const struct rank_warnings *warnings, size_t groups, const stru
 	else if (warnings->useless > 0)
 		vc_tell(run, VC_WARNING,
 		        "the best bound, %s, is no better than always guessing the largest class "
-		        "(risk %s%s); get more rows, or choose --by cv_risk",
-		        bound, warnings->baseline < 1 ? "" : "below ", baseline);
+		        "(risk %s%s); get more rows, or %s",
+		        bound, warnings->baseline < 1 ? "" : "below ", baseline, warnings->advice);
 	if (warnings->mixed)
 		vc_tell(run, VC_WARNING,
 		        "the rows differ in %s, and the guarantee covers a choice within one data "
@@ -274,6 +382,8 @@ static int refuse_empty(const struct row_ranker *ranker, struct vc_err *err)
 	        [VC_OF_FIT] = "name another field with --by",
 	        [VC_OF_TRAINING] = "name another field with --by",
 	        [VC_OF_FOLDS] = "give the fitter --folds",
+	        [VC_OF_HELD] = "start the pipeline with data-hold",
+	        [VC_OF_DECISION] = "pipe the table through model-cut or model-cover first",
 	        [VC_OF_BOUND] =
 	                "pipe the table through bound first, or name another field with --by",
 	        [VC_OF_TEST] = "pipe the table through model-score first"};
@@ -298,14 +408,9 @@ static int rank_rows(struct row_ranker *ranker, const struct vc_run *run, struct
 	qsort(ranker->entries, ranker->count, sizeof *ranker->entries, compare_entries);
 	if (check_groups(ranker, err) < 0)
 		return -1;
-	if (vc_candidates_join_runs(ranker->candidates, false, err) < 0)
-		return -1;
 	const size_t groups = keep_best(ranker);
 
 	warn(&ranker->warnings, groups, run);
-	if (!ranker->selection->max && ranker->field && ranker->field->more_is_better)
-		vc_tell(run, VC_WARNING, "the least %s is the worst; give --max for the best",
-		        ranker->by);
 	if (groups < ranker->groups.count)
 		vc_tell(run, VC_WARNING,
 		        "%zu of %zu groups have no value for '%.80s', and are left out",
@@ -318,10 +423,15 @@ int vc_rank(struct vc_candidates *candidates, const struct vc_selection *selecti
 {
 	struct row_ranker ranker = {.candidates = candidates,
 	                            .selection = selection,
-	                            .by = selection->by ? selection->by : "bound"};
+	                            .by = selection->by       ? selection->by
+	                                  : selection->one_se ? "cv_risk"
+	                                                      : "bound"};
 
 	ranker.field = vc_field_find(vc_span_of(ranker.by));
 	ranker.by_bound = strcmp(ranker.by, "bound") == 0;
+	ranker.by_limit = ranker.field && ranker.field->is_limit;
+	ranker.largest =
+	        selection->max || (!selection->min && ranker.field && ranker.field->more_is_better);
 	if (!VC_NEW(ranker.entries, candidates->n))
 		return vc_fail_memory(err);
 	const int result = rank_rows(&ranker, run, err);

@@ -82,8 +82,6 @@ int vc_candidates_set_evidence(struct vc_candidates *candidates, size_t row, con
 int vc_candidates_set_field(struct vc_candidates *candidates, size_t row, const char *name,
                             struct vc_span text, struct vc_err *err);
 
-/* Make the scored rows one run: test_models becomes the sum over their distinct runs, and test_run
- * a name for the whole. Rows that are one run already are left alone, unless `just_scored`. */
 int vc_candidates_join_runs(struct vc_candidates *candidates, bool just_scored, struct vc_err *err);
 
 /* A column, else a key of params, else a key of evidence. False if it is absent or NA. */

@@ -22,6 +22,7 @@ struct candidate_file {
 	struct candidate_line *lines;
 	size_t count, capacity;
 	bool csv;
+	size_t open_line; /* the number of the line after the last line end */
 	const struct candidate_line *header;
 	size_t *places; /* the table's column for each cell of `header` */
 };
@@ -104,6 +105,7 @@ static int read_lines(struct candidate_file *input, struct vc_span rest, struct 
 			        input->name, number);
 		while (text.length > 0 && text.text[text.length - 1] == '\r')
 			text.length--;
+		input->open_line = number;
 		if (split_line(input, text, number, err) < 0)
 			return -1;
 	}
@@ -183,6 +185,33 @@ static int use_header(struct candidate_file *input, const struct candidate_line 
 	return 0;
 }
 
+/* A model cell ends in a checksum, so its row is seen to be whole with or without a line end. Any
+ * other row that a program wrote is whole only if it has one. NULL if all is whole. */
+static const char *part_cut_short(const struct candidate_file *input,
+                                  const struct candidate_line *line)
+{
+	static const char mark[] = ":end=";
+	enum { CHECKSUM_DIGITS = 16 };
+	bool written = false;
+
+	for (size_t j = 0; j < line->width; j++) {
+		const bool model = vc_span_is(input->header->cells[j], "model");
+
+		if (model && begins(line->cells[j], "vckit")) {
+			const char *const end = strstr(line->cells[j].text, mark);
+
+			if (!end || strlen(end) < strlen(mark) + CHECKSUM_DIGITS)
+				return "model";
+			if (j + 1 == line->width)
+				return NULL;
+		}
+		written |= model || vc_span_is(input->header->cells[j], "evidence");
+	}
+	if (input->csv || begins(line->cells[line->width - 1], "@"))
+		return NULL;
+	return written && line->number == input->open_line ? "row" : NULL;
+}
+
 static int use_row(struct candidate_file *input, const struct candidate_line *line,
                    struct vc_err *err)
 {
@@ -192,6 +221,12 @@ static int use_row(struct candidate_file *input, const struct candidate_line *li
 		return vc_fail(err, VC_EDATA, "%s:%zu: %zu field%s, but the header has %zu",
 		               input->name, line->number, line->width, line->width == 1 ? "" : "s",
 		               input->header->width);
+	const char *const part = part_cut_short(input, line);
+
+	if (part)
+		return vc_fail(err, VC_EDATA,
+		               "%s:%zu: the %s is cut short; copy the whole row, with its line end",
+		               input->name, line->number, part);
 	if (vc_candidates_add_row(candidates, err) < 0)
 		return -1;
 	struct vc_candidates_row *row = &candidates->rows[candidates->n - 1];

@@ -2,9 +2,11 @@
 #include <stddef.h>
 
 /* In the order of their bits. */
-static const char *const kind_names[] = {"vc", "bits", "log_growth", "gibbs", NULL};
-static const char *const doubt_names[] = {"recipe",     "sparse",  "levels", "subset",
-                                          "indefinite", "no-slot", NULL};
+static const char *const kind_names[] = {"vc", "bits", "log_growth", "gibbs", "held", "test", NULL};
+static const char *const doubt_names[] = {
+        "recipe",  "sparse",  "levels", "subset",     "indefinite", "no-slot", "held",
+        "weights", "grouped", "latest", "time-limit", "unpaid",     "copies",  "groups",
+        "time",    "leak",    "edited", "overlap",    "refuted",    "mix",     NULL};
 
 static void write_set(struct vc_buf *out, unsigned set, const char *const *names)
 {
@@ -45,7 +47,7 @@ void vc_write_doubts(struct vc_buf *out, unsigned doubts)
 
 unsigned vc_read_kinds(struct vc_span text)
 {
-	return read_set(text, kind_names, VC_EV_ALL);
+	return read_set(text, kind_names, VC_EV_ALL | VC_EV_HELD | VC_EV_TEST);
 }
 
 unsigned vc_read_doubts(struct vc_span text)

@@ -1,6 +1,7 @@
 #include "candidates/fields.h"
 
 #define MORE .more_is_better = true
+#define LIMIT .is_limit = true
 #define ANY .domain = VC_ANY
 
 const struct vc_field_info vc_fields[] = {
@@ -13,7 +14,7 @@ const struct vc_field_info vc_fields[] = {
         {"errors", VC_OF_TRAINING, "training errors", .domain = VC_NATURAL},
         {"risk", VC_OF_TRAINING, "training error", .domain = VC_AMOUNT},
         {"penalty", VC_OF_BOUND, "bound less training error", ANY},
-        {"bound", VC_OF_BOUND, "limit on the true error", ANY},
+        {"bound", VC_OF_BOUND, "limit on the true error", LIMIT},
         {"method", VC_OF_BOUND, "inequality that gave the bound", ANY},
         {"status", VC_OF_BOUND, "proven or heuristic", ANY},
         {"cv_risk", VC_OF_FOLDS, "cross-validated error", ANY},
@@ -34,6 +35,13 @@ const struct vc_field_info vc_fields[] = {
         {"code", VC_OF_FIT, "code that gives the bits", ANY},
         {"feature", VC_OF_FIT, "stump's column", ANY},
         {"class_weight", VC_OF_FIT, "weights of the classes", ANY},
+        {"rate", VC_OF_FIT, "learning rate", ANY},
+        {"leaves", VC_OF_FIT, "most leaves in a tree", ANY},
+        {"l1", VC_OF_FIT, "share of the penalty that is L1", ANY},
+        {"l2", VC_OF_FIT, "penalty on the leaves' values", ANY},
+        {"additive", VC_OF_FIT, "whether each tree uses one column", ANY},
+        {"monotone", VC_OF_FIT, "columns with a fixed direction", ANY},
+        {"landmarks", VC_OF_FIT, "rows that the kernel may use", ANY},
 
         {"classes", VC_OF_FIT, "classes", .domain = VC_SIZE_FROM_1},
         {"baseline", VC_OF_FIT, "error of guessing the largest class", ANY},
@@ -58,7 +66,38 @@ const struct vc_field_info vc_fields[] = {
         {"dof", VC_OF_TRAINING, "effective dimension", .domain = VC_AMOUNT},
         {"unproven", VC_OF_FIT, "evidence whose conditions fail", ANY},
         {"why", VC_OF_FIT, "why they fail", ANY},
+        {"independent", VC_OF_FIT, "whether the user vouched for the rows", ANY},
+        {"unit", VC_OF_FIT, "what the bound counts", ANY},
+        {"code_bits", VC_OF_FIT, "cost of the settings", .domain = VC_AMOUNT},
+        {"code_id", VC_OF_FIT, "name of the settings", ANY},
+
         {"cv_auc", VC_OF_FOLDS, "cross-validated AUC", MORE},
+        {"cv_loss", VC_OF_FOLDS, "cross-validated log loss or squared error", ANY},
+        {"cv_se", VC_OF_FOLDS, "standard error of cv_risk", ANY},
+        {"cv_auc_se", VC_OF_FOLDS, "standard error of cv_auc", ANY},
+        {"cv_loss_se", VC_OF_FOLDS, "standard error of cv_loss", ANY},
+
+        {"held_n", VC_OF_HELD, "held rows", .domain = VC_SIZE_FROM_1},
+        {"held_errors", VC_OF_HELD, "errors on the held rows", .domain = VC_NATURAL},
+        {"held_risk", VC_OF_HELD, "held error", .domain = VC_AMOUNT},
+        {"held_auc", VC_OF_HELD, "held AUC", MORE},
+        {"held_loss", VC_OF_HELD, "held log loss or squared error", ANY},
+        {"held_bits", VC_OF_HELD, "cost of the whole pipeline", .domain = VC_AMOUNT},
+        {"held_table", VC_OF_HELD, "name of the held table", ANY},
+        {"held_groups", VC_OF_HELD, "held groups", .domain = VC_SIZE_FROM_1},
+        {"held_group_risk", VC_OF_HELD, "mean of the held groups' errors", .domain = VC_AMOUNT},
+
+        {"cut", VC_OF_DECISION, "score from which a row is flagged", ANY},
+        {"flagged", VC_OF_DECISION, "share of the rows that are flagged", ANY},
+        {"held_recall", VC_OF_DECISION, "held recall", MORE},
+        {"held_precision", VC_OF_DECISION, "held precision", MORE},
+        {"held_alarms", VC_OF_DECISION, "held false alarms", ANY},
+        {"recall_floor", VC_OF_DECISION, "least true recall", MORE, LIMIT},
+        {"precision_floor", VC_OF_DECISION, "least true precision", MORE, LIMIT},
+        {"alarm_ceiling", VC_OF_DECISION, "most true false alarms", LIMIT},
+        {"coverage_floor", VC_OF_DECISION, "least true coverage", MORE, LIMIT},
+        {"width", VC_OF_DECISION, "mean length of an interval, or size of a set", ANY},
+
         {"delta", VC_OF_BOUND, "chance that the guarantee fails", ANY},
         {"shares", VC_OF_BOUND, "rows that shared delta", .domain = VC_SIZE_FROM_1},
 
@@ -66,7 +105,10 @@ const struct vc_field_info vc_fields[] = {
         {"test_errors", VC_OF_TEST, "test errors", .domain = VC_NATURAL},
         {"test_table", VC_OF_TEST, "name of the test rows", ANY},
         {"test_models", VC_OF_TEST, "models that were scored", .domain = VC_SIZE_FROM_1},
+        {"test_twins", VC_OF_TEST, "those with these settings", .domain = VC_SIZE_FROM_1},
         {"test_run", VC_OF_TEST, "name of the scored models", ANY},
+        {"test_baseline", VC_OF_TEST, "test rows outside their largest class", .domain = VC_RATE},
+        {"test_why", VC_OF_TEST, "why the test rows prove nothing", ANY},
         {"test_auc", VC_OF_TEST, "test AUC", MORE},
         {"ki", VC_OF_TEST, "Gini coefficient of the ranking", MORE},
         {"kr", VC_OF_TEST, "agreement of test and training gains", MORE},
@@ -74,6 +116,9 @@ const struct vc_field_info vc_fields[] = {
         {"recall", VC_OF_TEST, "test recall", MORE},
         {"balanced_error", VC_OF_TEST, "mean of the classes' test errors", ANY},
         {"mse", VC_OF_TEST, "mean squared test error", ANY},
+        {"rmse", VC_OF_TEST, "root mean squared test error", ANY},
+        {"log_loss", VC_OF_TEST, "test log loss", ANY},
+        {"weighted_risk", VC_OF_TEST, "weighted test error", ANY},
         {"mae", VC_OF_TEST, "mean absolute test error", ANY},
         {"r2", VC_OF_TEST, "test R squared", MORE},
         {0},

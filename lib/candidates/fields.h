@@ -9,6 +9,8 @@ enum vc_field_subject {
 	VC_OF_FIT,      /* the settings, the training table or the solver */
 	VC_OF_TRAINING, /* the model's results on its training rows, or the evidence for a bound */
 	VC_OF_FOLDS,
+	VC_OF_HELD,
+	VC_OF_DECISION, /* written by model-cut or model-cover */
 	VC_OF_BOUND,
 	VC_OF_TEST, /* written by model-score */
 };
@@ -22,6 +24,7 @@ struct vc_field_info {
 	const char *meaning;
 	enum vc_field_domain domain;
 	bool more_is_better;
+	bool is_limit; /* it holds only if the row is proven */
 };
 
 /* The columns come first, in their order. Ends with a NULL name. */

@@ -16,3 +16,10 @@ double vc_claim_limit(struct vc_claim claim, double log_delta)
 	return nextafter(1 - vc_binomial_bound(claim.trials - claim.count, claim.trials, log_delta),
 	                 0);
 }
+
+bool vc_refutes(double errors, double n, double bound)
+{
+	const struct vc_claim claim = {VC_METRIC_ERROR, errors, n, VC_AT_LEAST};
+
+	return errors > bound * n && vc_claim_limit(claim, log(0.01)) > bound;
+}

@@ -2,6 +2,7 @@
  * binomial limit (Clopper and Pearson 1934). */
 #ifndef VC_THEORY_CLAIM_H
 #define VC_THEORY_CLAIM_H
+#include <stdbool.h>
 
 enum vc_metric {
 	VC_METRIC_ERROR,     /* wrong predictions among rows */
@@ -25,4 +26,7 @@ struct vc_claim vc_claim_of(enum vc_metric metric, double count, double trials);
 /* The limit that fails with probability exp(log_delta), rounded outward. With no trials it is 1 or
  * 0, which says nothing. */
 double vc_claim_limit(struct vc_claim claim, double log_delta);
+
+/* Whether the lower 99% limit of these test errors lies above `bound`. False if any is NaN. */
+bool vc_refutes(double errors, double n, double bound);
 #endif

@@ -118,22 +118,25 @@ double vc_relative_bound(double errors, double n, double log_growth, double log_
 	return upward(errors / n + 2 * cost + 2 * sqrt(cost * (errors / n + cost)));
 }
 
-double vc_pacbayes_bound(double gibbs, double n, double kl, double log_delta)
+double vc_hoeffding_bound(double mean, double n, double log_delta)
 {
-	if (gibbs >= 1 || n < 1)
-		return 2;
-	const double budget = (kl + log(2 * sqrt(n)) - log_delta) / n * (1 + 1e-12);
-	double low = gibbs, high = 1;
+	const double budget = -log_delta / n * (1 + 1e-12);
+	double low = mean, high = 1;
 
 	while (high - low > 1e-14 * high) {
 		const double middle = (low + high) / 2;
 
-		if (coin_divergence(gibbs, 1 - gibbs, -log1p(-middle)) > budget)
+		if (coin_divergence(mean, 1 - mean, -log1p(-middle)) > budget)
 			high = middle;
 		else
 			low = middle;
 	}
-	return 2 * fmin(1, upward(high));
+	return fmin(1, upward(high));
+}
+
+double vc_pacbayes_bound(double gibbs, double n, double kl, double log_delta)
+{
+	return n < 1 ? 2 : 2 * vc_hoeffding_bound(gibbs, n, -(kl + log(2 * sqrt(n)) - log_delta));
 }
 
 double vc_castro_penalty(double n, double h, double rung, double log_delta)

@@ -10,6 +10,9 @@
  * describes in b bits, take b ln 2 off `log_delta`. Takes a few microseconds. */
 double vc_binomial_bound(double errors, double n, double log_delta);
 
+/* The same for the mean of n independent losses in [0, 1] (Hoeffding 1963, Theorem 1). */
+double vc_hoeffding_bound(double mean, double n, double log_delta);
+
 /* `log_growth` is at least the logarithm of the growth function at 5n points. */
 double vc_hypergeometric_bound(double errors, double n, double log_growth, double log_delta);
 double vc_relative_bound(double errors, double n, double log_growth, double log_delta);

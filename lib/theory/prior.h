@@ -18,7 +18,8 @@ enum vc_delta_slot {
 	VC_SLOT_TREE_SHORT_BITS = 9, /* 8 is spare */
 	VC_SLOT_TREE_HOLED_GROWTH,   /* trees that send some missing cells left */
 	VC_SLOT_STUMP_HOLED_GROWTH,
-	VC_SLOT_COUNT = 16
+	VC_SLOT_COUNT =
+	        16 /* 12 to 14 are for held errors, 15 for cuts and covers, 16 for test tables */
 };
 
 /* Each includes the slot's 1/16 and is rounded down. */

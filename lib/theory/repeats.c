@@ -1,0 +1,91 @@
+/* Among independent draws each possible row occurs a nearly Poisson number of times. So if f(k)
+ * rows occur k times, k! f(k) is a sequence of moments, and f(k)^2 <= (1 + 1/k) f(k-1) f(k+1) by
+ * Cauchy and Schwarz. Copying piles rows up at one k, and breaks that. */
+#include "theory/repeats.h"
+#include "base/sort.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SLOTS = 2 * VC_REPEATS_MAX };
+
+/* Count the rows whose hash is at most `limit`. False if too many are distinct. */
+static bool count_up_to(struct vc_repeats *repeats, const uint64_t *hashes, size_t n,
+                        uint64_t limit)
+{
+	uint16_t slots[SLOTS] = {0}; /* one more than the place in `repeats` */
+
+	repeats->count = 0;
+	for (size_t i = 0; i < n; i++) {
+		if (hashes[i] > limit)
+			continue;
+		size_t slot = hashes[i] % SLOTS;
+
+		while (slots[slot] && hashes[repeats->first[slots[slot] - 1]] != hashes[i])
+			slot = (slot + 1) % SLOTS;
+		if (!slots[slot]) {
+			if (repeats->count == VC_REPEATS_MAX)
+				return false;
+			repeats->first[repeats->count] = (uint32_t)i;
+			repeats->times[repeats->count++] = 0;
+			slots[slot] = (uint16_t)repeats->count;
+		}
+		repeats->times[slots[slot] - 1]++;
+	}
+	return true;
+}
+
+void vc_sample_repeats(struct vc_repeats *repeats, const uint64_t *hashes, size_t n)
+{
+	for (uint64_t limit = UINT64_MAX; !count_up_to(repeats, hashes, n, limit);)
+		limit /= 2;
+}
+
+/* The root of a count has a standard error of about 1/2. */
+static double shifted(size_t count, double errors)
+{
+	const double root = fmax(0, sqrt((double)count) + errors / 2);
+
+	return root * root;
+}
+
+static size_t run_length(const uint32_t *times, size_t from, size_t count, uint32_t value)
+{
+	size_t end = from;
+
+	while (end < count && times[end] == value)
+		end++;
+	return end - from;
+}
+
+bool vc_repeats_are_uniform(const struct vc_repeats *repeats)
+{
+	uint32_t times[VC_REPEATS_MAX];
+	double rows = 0;
+
+	memcpy(times, repeats->times, repeats->count * sizeof *times);
+	qsort(times, repeats->count, sizeof *times, vc_compare_u32);
+	for (size_t i = 0; i < repeats->count; i++)
+		rows += times[i];
+	for (size_t i = 0, last = 0, at; i < repeats->count; i += at, last = at) {
+		const uint32_t k = times[i];
+
+		at = run_length(times, i, repeats->count, k);
+		const size_t below = i > 0 && times[i - 1] == k - 1 ? last : 0;
+		const size_t above = run_length(times, i + at, repeats->count, k + 1);
+
+		/* A few doubled rows are common in real tables, and move no bound far. */
+		if ((double)at * (k - 1) >= rows / 8 &&
+		    shifted(at, -3) > sqrt((1 + 1.0 / k) * shifted(below, 3) * shifted(above, 3)))
+			return true;
+	}
+	return false;
+}
+
+bool vc_has_copies(const uint64_t *hashes, size_t n)
+{
+	struct vc_repeats repeats;
+
+	vc_sample_repeats(&repeats, hashes, n);
+	return vc_repeats_are_uniform(&repeats);
+}
