@@ -88,6 +88,7 @@ const struct vc_field_info vc_fields[] = {
         {"held_group_risk", VC_OF_HELD, "mean of the held groups' errors", .domain = VC_AMOUNT},
 
         {"cut", VC_OF_DECISION, "score from which a row is flagged", ANY},
+        {"cut_bits", VC_OF_DECISION, "cost of the threshold", .domain = VC_AMOUNT},
         {"flagged", VC_OF_DECISION, "share of the rows that are flagged", ANY},
         {"held_recall", VC_OF_DECISION, "held recall", MORE},
         {"held_precision", VC_OF_DECISION, "held precision", MORE},
@@ -114,6 +115,9 @@ const struct vc_field_info vc_fields[] = {
         {"kr", VC_OF_TEST, "agreement of test and training gains", MORE},
         {"precision", VC_OF_TEST, "test precision", MORE},
         {"recall", VC_OF_TEST, "test recall", MORE},
+        {"test_alarms", VC_OF_TEST, "test false alarms", ANY},
+        {"test_coverage", VC_OF_TEST, "test rows whose interval or set holds the truth", MORE},
+        {"test_width", VC_OF_TEST, "mean test length or size", ANY},
         {"balanced_error", VC_OF_TEST, "mean of the classes' test errors", ANY},
         {"mse", VC_OF_TEST, "mean squared test error", ANY},
         {"rmse", VC_OF_TEST, "root mean squared test error", ANY},
