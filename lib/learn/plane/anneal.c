@@ -51,10 +51,10 @@ static size_t survey(struct attempt *attempt, const struct vc_frame *frame)
 		const double place = vc_frame_dot(row, attempt->v, width) / attempt->band;
 		const double bump = 1 - place * place;
 
-		errors += place > 0 ? 0 : (size_t)row[width + VC_WEIGHT];
+		errors += place > 0 ? 0 : (size_t)row[width + VC_POINT_WEIGHT];
 		if (bump > 0) {
-			vc_frame_add(attempt->slope, bump * bump * row[width + VC_WEIGHT], row,
-			             width);
+			vc_frame_add(attempt->slope, bump * bump * row[width + VC_POINT_WEIGHT],
+			             row, width);
 			inside++;
 		}
 	}

@@ -116,7 +116,7 @@ static void place_point(struct vc_frame *frame, size_t i, double *values, const 
 	const double slop = 1.01 * (error / length + sum * (VC_VERTEX_ERROR + rounding));
 
 	row[width + VC_SLOP] = slop > 0 ? slop : INFINITY;
-	row[width + VC_WEIGHT] = frame->points[i].weight;
+	row[width + VC_POINT_WEIGHT] = frame->points[i].weight;
 	frame->worst_slop = fmax(frame->worst_slop, row[width + VC_SLOP]);
 	frame->shrink[i] *= frame->shrink[i] * length;
 }

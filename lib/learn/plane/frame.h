@@ -8,7 +8,7 @@
 /* A row holds `width` coordinates, then its slop, then its weight. The slop is at least the sum of
  * the errors of the coordinates, with room for the rounding of a product with any v whose entries
  * are at most 1 in size and within VC_VERTEX_ERROR of the truth. */
-enum { VC_SLOP, VC_WEIGHT, VC_ROW_EXTRA };
+enum { VC_SLOP, VC_POINT_WEIGHT, VC_ROW_EXTRA };
 
 #define VC_VERTEX_ERROR 0x1p-44
 

@@ -100,7 +100,7 @@ static inline size_t deal(const struct cone_walk *walk, struct cone_node *node,
 	for (; entry < end; entry++) {
 		const struct undecided_point old = *entry;
 		const double *row = rows + old.point * (width + VC_ROW_EXTRA);
-		const uint32_t weight = (uint32_t)row[width + VC_WEIGHT];
+		const uint32_t weight = (uint32_t)row[width + VC_POINT_WEIGHT];
 		double value = row[0] * middle[0];
 
 		for (size_t j = 1; j < width; j++)
