@@ -110,7 +110,7 @@ same_model() {
 
 @test "quoted cells keep their separators and line breaks, and later lines their numbers" {
 	printf 'x,y\n"a,b","c\r\n""d"""\n"e \\"f\\"",C:\\temp\n' >in.csv
-	[ "$(data-convert in.csv)" = $'x\ty\na,b\tc\\n"d"\ne "f"\tC:\\\\temp' ]
+	[ "$(data-convert in.csv)" = $'x\ty\na,b\tc\\r\\n"d"\ne "f"\tC:\\\\temp' ]
 	echo short >>in.csv
 	refuses 1 'in.csv:5: 1 field where the header has 2' tree-grow in.csv
 	refuses 1 'stdin:3: a quote opens' tree-grow <<<$'x,y\n1,a\n"2,b\n3,a'
@@ -163,6 +163,7 @@ same_model() {
 	printf 'PK\3\4\24\0\0\0[Content_Types].xml' >in.xlsx
 	refuses 1 'xlsx2csv' tree-grow in.xlsx
 	refuses 1 'data-convert --from libsvm' tree-grow <<<$'-1\n+1 1:0.5 3:2'
+	refuses 1 'ARFF*data-convert --from arff' tree-grow <<<$'% weather\n@RELATION w'
 	refuses 1 'JSON' tree-grow <<<'[{"x": 1, "y": 2}]'
 }
 
@@ -233,7 +234,7 @@ same_model() {
 @test "a last row that could be data is never skipped" {
 	run -0 --separate-stderr data-convert <<<$'firm,n,y\nEni,1,0\nBP,2,1\nTotal,3,1'
 	[ "${#lines[@]}" = 4 ]
-	[[ $stderr == *'warning: stdin: the last row looks like totals'* ]]
+	[[ $stderr == *'warning: stdin:4: the row looks like totals'* ]]
 	for last in 'New York,,' $'Total,2,a\nTotal,3,' $'Bern,2,"a\nb c"'; do
 		run -0 --separate-stderr data-convert <<<$'city,n,y\nOslo,1,a\nRome,2,b\n'"$last"
 		[[ -z $stderr && ${#lines[@]} -ge 4 ]]
@@ -248,4 +249,113 @@ same_model() {
 	data-split -q --train 1 in.csv | data-convert -q | data-convert -q --to libsvm | sort | cmp - wanted
 	data-convert -q in.csv | data-convert -q --to csv | cmp - in.csv
 	refuses 1 'ambiguous' tree-grow <<<$'"pay"\t"y"\n"1,200"\t"a"\n"950"\t"b"'
+}
+
+@test "totals are known by their sums, wherever they stand" {
+	run -0 --separate-stderr erm-stump <<<$'item,x,y\nu,1,0\nv,2,0\nSubtotal,3,0\nw,5,1\nz,6,1'
+	[ "$(field n <<<"$output")" = 4 ]
+	[[ $stderr == *'on 1 line from line 4: "Subtotal,3,0"'* ]]
+	printf 'shop;sales;share\na;1.000,5;10%%\nb;2;20%%\nNorth Total;1.002,5;15%%\nc;7;5%%\nSouth Total;7;5%%\nGrand Total;1.009,5;12%%\n' >in.csv
+	[ "$(data-convert -q in.csv | cut -f 1 | paste -sd ' ')" = 'shop a b c' ]
+	{ echo name,x,y && seq -f 'shop,%g,1' 50000; } >long.csv
+	cat long.csv - <<<'Total,1250025000,50000' >summed.csv
+	data-convert -q --to csv summed.csv | cmp - long.csv
+	[ "$(erm-stump -q -y name <(cat summed.csv - <<<'other,1,1') | field n)" = 50001 ]
+}
+
+@test "Total is a value like any other if it is no sum" {
+	printf 'surgery,age,y\npartial,61,0\npartial,55,1\npartial,50,1\nsubtotal,70,1\ntotal,48,0\nTotal Wine,3,0\ntotal,61,1\n' >in.csv
+	run -0 --separate-stderr data-convert --to csv in.csv
+	[[ $output == "$(cat in.csv)" && -z $stderr ]]
+	[ "$(data-convert <<<$'a,b,y\n"x\nTotal,5,6\nz","q",1\n2,r,3' | field a | head -n 1)" = 'x\nTotal,5,6\nz' ]
+}
+
+@test "at prediction every row that has a cell gets one, and empty rows are counted" {
+	printf 'x,y\n1,a\n9,b\n' | erm-stump >model
+	for rows in 'Shell,1,\nTotal,9,' 'a,2,\nb,3,\nc,4,\nTotal,9,' 'Shell,1,\n\nTotal,9,' 'Shell,1,\n\nNew York,,'; do
+		printf 'firm,x,y\n%b\n' "$rows" >in.csv
+		model-apply -q model in.csv | cut -f 1 | cmp - <(grep . in.csv | cut -d , -f 1)
+	done
+	run -0 --separate-stderr model-apply model <<<$'firm,x\na,1\n,\n\nb,9\n,\n\n'
+	[[ ${#lines[@]} == 3 && $stderr == *'stdin:3: 3 empty rows are skipped'* ]]
+}
+
+@test "stray quotes that take in rows are refused, and real cells of several lines are read" {
+	refuses 1 'stdin:2: a quoted cell seems to take in whole rows' data-convert <<<$'id,name,y\n1,"Bob,a\n2,Ann",b\n3,Eve,a'
+	refuses 1 'stdin:2: a quoted cell seems' data-convert <<<$'name,y\n"Bob,a\nEve,a\nAnn",b'
+	[ "$(data-convert <<<$'id,address,y\n1,"Smith, J\nBath, UK",b' | field address)" = 'Smith, J\nBath, UK' ]
+	[ "$(data-convert <<<$'id,name,y\n1,"Bob,a\n2,Ann","b"' | field name)" = 'Bob,a\n2,Ann' ]
+}
+
+@test "a file that may have been cut short draws a note" {
+	printf 'x,y\n1,no\n2,ye' >in.csv
+	for program in data-convert erm-stump; do
+		run -0 --separate-stderr $program in.csv
+		[[ $stderr == *'in.csv: the last line has no line end'* ]]
+	done
+	refuses 1 'stdin:3: 1 field' erm-stump < <(printf 'x,y\n1,no\n2')
+}
+
+@test "a second header or a row of units is no row" {
+	clean
+	for second in 'years\tEUR\t\t\t' '[a]\t[EUR]\tname\tISO\tflag' 'a\tb\t\t\t\nreal\treal\ttext\tdate\ttext'; do
+		sed "1a $second" clean.tsv >form
+		same_model form
+		cat <(head -n 20 form) <(grep -v '^[-0-9N]' form) <(sed 1,20d form) >stacked
+		same_model stacked
+	done
+	run -0 --separate-stderr data-convert <<<$',X1,X2,Y\nID,limit,age,default\n1,200,24,1\n2,120,26,0'
+	[ "$output" = "$(table 'ID limit age default / 1 200 24 1 / 2 120 26 0')" ]
+	[[ $stderr == *'lines 1 to 2 hold names or units'* ]]
+	refuses 1 'stdin:2: *"4o" is not a number' erm-stump <<<$'x,y\n4o,c\n1,a\n2,b'
+}
+
+@test "stacked tables are one, without their titles" {
+	clean
+	tr '\t' , <clean.tsv >clean.csv
+	for between in ',,,,\nSouth,,,,' 'South' '\nSource: a b\n\n2024,,,,' 'Total,9,,,\nSouth, May'; do
+		{ echo North,,,, && sed "20a $between\nage,pay,city,day,y" clean.csv; } >form
+		same_model form
+	done
+	[ "$(data-convert -q <<<$'North,,\nc,b,y\nu,2,p\nSouth,,\nc,b,y\nv,4,p' | paste -sd ' ')" = $'c\tb\ty u\t2\tp v\t4\tp' ]
+	[ "$(data-convert -q <<<$'c,b,y\nu,2,p\nw,,\nc,b,y\nv,4,p' | wc -l)" = 4 ]
+	for rows in {32764..32768}; do
+		awk -v n="$rows" 'BEGIN { print "a,b,y"; while (n--) print "10,20,c"; print ",,\nSouth,,\na,b,y\n1,2,c" }' >long.csv
+		[ "$(data-convert -q long.csv | wc -l)" = $((rows + 2)) ]
+	done
+}
+
+@test "the Algerian fires open, and their one typing error is named" {
+	need_data
+	refuses 1 "algerian.csv:171: column 'DC': \"14.6 9\"" tree-grow -q "$SHARED/data/raw/algerian.csv"
+	[ "$(sed 's/14.6 9/14.6,9/' "$SHARED/data/raw/algerian.csv" | erm-stump -q | field n)" = 244 ]
+}
+
+@test "--skip passes over lines, which keep their numbers" {
+	clean
+	{ printf 'a\tb\tc\td\te\n1\t2\t3\t4\t5\n"\xff\n' && cat clean.tsv; } >form
+	same_model form --skip 3
+	refuses 1 'stdin:4: 1 field' data-convert --skip 1 <<<$'junk\nx,y\n1,a\n2'
+	refuses 1 'nothing follows the first 99 lines' data-convert --skip 99 form
+	[ "$(cat <(seq 100000) clean.tsv | data-convert --skip 100000 | wc -l)" = 61 ]
+}
+
+@test "input that does not block is waited for" {
+	need perl
+	{ sleep 0.2 && printf 'x,y\n1,a\n'; } |
+		perl -MFcntl -e 'fcntl STDIN, F_SETFL, O_NONBLOCK; exec "data-convert"' | cmp - <(table 'x y / 1 a')
+}
+
+@test "a file that shrinks while it streams is an error" {
+	seq -f '%g,a' 200000 >in.csv
+	shrink() { data-convert -q in.csv | { head -c 1 >/dev/null && : >in.csv && cat >/dev/null; }; }
+	refuses 1 'in.csv: the file shrank' shrink
+}
+
+@test "held rows do not steer how a table is cut" {
+	# Every held row would show semicolons and decimal commas.
+	awk 'BEGIN { print "held(by=row)\tfirm\tx"; for (i = 0; i < 9000; i++) print "1\ta;b;c;d\t2,5"
+		print "0\tu\t1.234\n0\tv\t2.345" }' >held.tsv
+	run -0 --separate-stderr data-convert held.tsv
+	[[ $output == "$(cat held.tsv)" && $stderr != *decimal* ]]
 }

@@ -112,6 +112,21 @@ const char *vc_whole_rows(const char *text, const char *end, char separator)
 	}
 }
 
+bool vc_is_formula(struct vc_span cell)
+{
+	size_t signs = 0;
+	double value;
+
+	while (cell.length && *cell.text == '\'')
+		cell = (struct vc_span){cell.text + 1, cell.length - 1};
+	if (!cell.length || !*cell.text || !strchr("=+-@\t\r\n", *cell.text))
+		return false;
+	while (signs < cell.length && strchr("=+-@/", cell.text[signs]))
+		signs++;
+	return signs < cell.length && !vc_read_number(&value, cell, VC_DECIMAL_POINT) &&
+	       !vc_read_number(&value, cell, VC_DECIMAL_COMMA);
+}
+
 /* Backslashes pair up only before t, n or r; elsewhere they stand for themselves. */
 static const char *copy_backslashes(char **out, const char *at, const char *end)
 {
@@ -136,7 +151,7 @@ static size_t decode(char *start, struct cell_extent extent, bool escapes)
 	for (const char *at = extent.first; at < extent.last;) {
 		const int next = at + 1 < extent.last ? at[1] : 0;
 
-		if ((*at == '"' && extent.quoting == DOUBLED) || (*at == '\r' && next == '\n') ||
+		if ((*at == '"' && extent.quoting == DOUBLED) ||
 		    (*at == '\\' && next == '"' && extent.quoting == BACKSLASHED)) {
 			*out++ = at[1];
 			at += 2;
@@ -160,7 +175,7 @@ static int clean_cell(struct vc_span *cell, struct vc_cursor *cursor, struct cel
 
 	for (const char *at = extent.first; at < extent.last; at++) {
 		cursor->line += *at == '\n';
-		coded |= *at == '\r' || (*at == '"' && cursor->quoted) || (*at == '\\' && escapes);
+		coded |= (*at == '"' && cursor->quoted) || (*at == '\\' && escapes);
 		high |= (signed char)*at <= 0; /* or NUL */
 	}
 	if (high && vc_check_text(*cell, cursor->file, line, err) < 0)
@@ -175,6 +190,8 @@ static int clean_cell(struct vc_span *cell, struct vc_cursor *cursor, struct cel
 		*cell = (struct vc_span){copy, high ? vc_compose(copy, length) : length};
 	}
 	*cell = vc_span_trim(*cell);
+	if (cursor->separator == ',' && cell->length && *cell->text == '\'' && vc_is_formula(*cell))
+		*cell = (struct vc_span){cell->text + 1, cell->length - 1};
 	return 0;
 }
 
@@ -239,7 +256,7 @@ int vc_split_cell(struct vc_span *cell, struct vc_cursor *cursor, struct vc_err 
 
 	while (first < end && *first == ' ')
 		first++;
-	if (first == end || *first == '"' || cursor->separator == ' ')
+	if (first == end || *first == '"' || *first == '\'' || cursor->separator == ' ')
 		return split_any(cell, cursor, err);
 	const char *last = skip_plain(first, end, cursor->separator);
 	const char *stop = last + (last < end && *last == '\r');

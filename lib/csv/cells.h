@@ -23,6 +23,10 @@ const char *vc_whole_rows(const char *text, const char *end, char separator);
 /* Just after the next line feed, or `end`. */
 const char *vc_line_after(const char *text, const char *end);
 
+/* Whether a spreadsheet could run `cell`, but for any apostrophes before it, as a formula. In CSV
+ * such a cell is written with one more apostrophe, and read with one less. */
+bool vc_is_formula(struct vc_span cell);
+
 /* After an odd run of backslashes in tab-separated text, the byte that `letter` stands for; or 0.
  */
 static inline char vc_escaped_byte(char letter)

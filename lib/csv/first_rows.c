@@ -8,32 +8,41 @@
 
 enum { FEWEST_LINES = 4, MOST_ROWS = 20000 };
 
-/* The whole lines within the sample's size, and more if that is too few. */
-static int find_extent(size_t *extent, struct vc_input *input, struct vc_err *err)
+static bool is_held_line(const char *at, const char *end)
 {
-	size_t at = 0, line = 1, lines = 0;
+	while (at < end && (*at == ' ' || *at == '"'))
+		at++;
+	return at < end && *at == '1';
+}
 
-	for (;;) {
-		const char *feed = memchr(input->text + at, '\n', input->length - at);
-		const size_t after = feed ? (size_t)(feed - input->text) + 1 : input->length;
+/* The whole lines within the sample's size, and more if that is too few. Held rows count for
+ * nothing, so that not even their lengths steer how the others are read. */
+static int find_extent(size_t *extent, struct vc_input *input, bool held, struct vc_err *err)
+{
+	size_t at = 0, line = input->first_line, lines = 0, size = 0;
 
-		if (after - at > VC_LINE_MAX)
+	while (at < input->length || !input->ended) {
+		const char *const start = input->text + at, *const end =
+		                                                    input->text + input->length;
+		const size_t length = (size_t)(vc_line_after(start, end) - start);
+		const size_t counted = held && is_held_line(start, end) ? 0 : length;
+
+		if (length > VC_LINE_MAX)
 			return vc_fail_long_line(err, input->name, line);
-		if ((after > VC_SAMPLE_SIZE || (!feed && !input->ended)) &&
-		    (lines >= FEWEST_LINES || at > VC_LINE_MAX))
+		if (size + counted >= VC_SAMPLE_SIZE &&
+		    (lines >= FEWEST_LINES || size > VC_LINE_MAX))
 			break;
-		if (!feed && !input->ended) {
-			const size_t more = vc_min_size(2 * input->length, at + VC_LINE_MAX + 1);
-
-			if (vc_input_fill(input, more, err) < 0)
+		if (!input->ended && (!length || start[length - 1] != '\n')) {
+			if (vc_input_fill(input,
+			                  vc_min_size(2 * input->length, at + VC_LINE_MAX + 1),
+			                  err) < 0)
 				return -1;
 			continue;
 		}
-		lines += after - at > 2;
+		lines += counted > 2;
+		size += counted;
+		at += length;
 		line++;
-		at = after;
-		if (!feed)
-			break;
 	}
 	*extent = at;
 	return 0;
@@ -63,7 +72,8 @@ static int add_row(struct vc_sample *sample, struct vc_cursor *cursor, const cha
 		row.filled += cell->length > 0;
 		row.used = cell->length ? row.count : row.used;
 	} while (!cursor->row_ended);
-	if (!row.filled || vc_is_trimming(start, cursor->end))
+	if (!row.filled || vc_is_trimming(start, cursor->end) ||
+	    (sample->held && is_held_line(start, cursor->end)))
 		return 0;
 	if (!VC_RESERVE(sample->rows, sample->row_capacity, sample->n + 1))
 		return vc_fail_memory(err);
@@ -112,7 +122,7 @@ static int find_width(struct vc_sample *sample, struct vc_err *err)
 static int cut(struct vc_sample *sample, struct vc_cursor cursor, const char *text, char separator,
                struct vc_err *err)
 {
-	*sample = (struct vc_sample){.separator = separator};
+	sample->separator = separator;
 	cursor.separator = separator;
 	cursor.arena = &sample->arena;
 	while (cursor.at < cursor.end && sample->n < MOST_ROWS) {
@@ -223,6 +233,29 @@ static char take_declaration(struct vc_cursor *cursor)
 	return at[4];
 }
 
+/* If the text opens with the name of a column of held rows, the separator after it; else 0. */
+static char held_separator(const struct vc_cursor *cursor)
+{
+	const char *at = cursor->at + (cursor->at < cursor->end && *cursor->at == '"');
+	const char *const end = vc_line_after(at, cursor->end);
+
+	if (end - at < 5 || memcmp(at, "held(", 5) != 0)
+		return 0;
+	at = memchr(at, ')', (size_t)(end - at));
+	while (at && ++at < end && (*at == '"' || *at == ' '))
+		continue;
+	return (char)(!at || at == end ? '\t' : can_separate(*at) ? *at : ' ');
+}
+
+/* Comments that begin with %, and then @relation. */
+static bool is_arff(const char *at, const char *end)
+{
+	while (at < end && strchr("% \t\r\n", *at))
+		at = *at == '%' ? vc_line_after(at, end) : at + 1;
+	return end - at > 9 && vc_is_word((struct vc_span){at, 9}, "@relation") &&
+	       strchr(" \t", at[9]);
+}
+
 /* A number, a space, a whole number, a colon and a number. */
 static bool is_libsvm_line(const char *at, const char *end)
 {
@@ -245,6 +278,11 @@ static int refuse_other_formats(struct vc_cursor cursor, struct vc_err *err)
 	const char *at = cursor.at, *end = cursor.end;
 	double label;
 
+	if (is_arff(at, end))
+		return vc_fail(err, VC_EDATA,
+		               "%s: this is in Weka's format, ARFF; pipe it through data-convert "
+		               "--from arff",
+		               cursor.file);
 	while (at < end && strchr("[{ \r\n", *at))
 		at++;
 	if (at < end && *at == '"' && memchr(cursor.at, '{', (size_t)(at - cursor.at)))
@@ -279,7 +317,7 @@ static int choose_separator(struct vc_sample *best, struct vc_cursor cursor, con
 	if (best->agreeing == best->n)
 		return 0;
 	for (const char *next = ";|, "; *next; next++) {
-		struct vc_sample rival;
+		struct vc_sample rival = {0};
 
 		if (!memchr(cursor.at, *next, (size_t)(cursor.end - cursor.at)))
 			continue;
@@ -312,18 +350,26 @@ static void trim_width(struct vc_sample *sample)
 int vc_sample_take(struct vc_sample *sample, struct vc_input *input, const struct vc_source *source,
                    struct vc_err *err)
 {
+	struct vc_cursor cursor = {.at = input->text,
+	                           .end = input->text + input->length,
+	                           .file = input->name,
+	                           .line = input->first_line};
+	char separator = take_declaration(&cursor);
+	const char after_held = held_separator(&cursor);
+	const size_t start = (size_t)(cursor.at - input->text);
 	size_t extent = 0;
 
-	*sample = (struct vc_sample){0};
-	if (find_extent(&extent, input, err) < 0)
-		return -1;
-	struct vc_cursor cursor = {
-	        .at = input->text, .end = input->text + extent, .file = input->name, .line = 1};
-	char separator = take_declaration(&cursor);
-
+	*sample = (struct vc_sample){.held = after_held != 0};
+	if (!separator)
+		separator = after_held;
 	if (source->delimiter && named_separator(&separator, source->delimiter, err) < 0)
 		return -1;
-	if (vc_check_text((struct vc_span){input->text, extent}, input->name, 1, err) < 0)
+	if (find_extent(&extent, input, sample->held, err) < 0)
+		return -1;
+	cursor.at = input->text + start;
+	cursor.end = input->text + extent;
+	if (vc_check_text((struct vc_span){input->text, extent}, input->name, input->first_line,
+	                  err) < 0)
 		return -1;
 	const int status = separator ? cut(sample, cursor, input->text, separator, err)
 	                             : choose_separator(sample, cursor, input->text, err);

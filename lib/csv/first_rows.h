@@ -16,6 +16,8 @@ struct vc_sample_row {
 
 struct vc_sample {
 	char separator;
+	bool held; /* the first row is the header of a table with held rows, and they are left out
+	            */
 	struct vc_sample_row *rows;
 	size_t n, row_capacity;
 	struct vc_span *cells;

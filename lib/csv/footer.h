@@ -1,13 +1,17 @@
-/* What reports put under their last row: totals and footnotes. */
+/* The sieve, for a caller that holds only the rows. */
 #ifndef VC_CSV_FOOTER_H
 #define VC_CSV_FOOTER_H
-#include "csv/layout.h"
+#include "csv/sieve.h"
 
-/* Shorten `rows`, which are whole and end their file, by their footer, with a note. A row of totals
- * that could also be data is kept, with a warning. */
-int vc_cut_footer(struct vc_span *rows, const struct vc_layout *layout, const char *file,
-                  const struct vc_run *run, struct vc_err *err);
+static inline int vc_cut_footer(struct vc_span *rows, const struct vc_layout *layout,
+                                const char *file, const struct vc_run *run, struct vc_err *err)
+{
+	struct vc_sieve sieve = {
+	        .layout = layout, .file = file, .run = run, .line = layout->body_line};
+	const int status =
+	        vc_sieve_rows(&sieve, (char *)(uintptr_t)rows->text, &rows->length, true, err);
 
-/* Shorten `rows`, which more text follows, by the lines that vc_cut_footer may need to see. */
-int vc_hold_footer(struct vc_span *rows, const struct vc_layout *layout, struct vc_err *err);
+	vc_sieve_free(&sieve);
+	return status;
+}
 #endif

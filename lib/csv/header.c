@@ -13,6 +13,7 @@ enum {
 struct header_search {
 	const struct vc_sample *sample;
 	const struct vc_names *na;
+	bool *copies;  /* for each row: it repeats the one that is being judged */
 	bool *ordered; /* for each field: most of its cells are numbers or dates */
 };
 
@@ -149,16 +150,14 @@ static bool has_numbers_for_names(const struct header_search *search, const bool
 }
 
 /* Decide whether heading->row holds names. */
-static int judge(struct vc_heading *heading, const struct header_search *search, struct vc_err *err)
+static void judge(struct vc_heading *heading, const struct header_search *search)
 {
 	const struct vc_sample *sample = search->sample;
 	const size_t row = heading->row, count = sample->rows[row].count;
 	const struct row_kinds looks = look_at(search, row);
 	size_t recurring = 0, numbers = 0;
-	bool *copies;
+	bool *const copies = search->copies;
 
-	if (!VC_NEW(copies, sample->n))
-		return vc_fail_memory(err);
 	for (size_t other = row + 1; other < sample->n; other++)
 		copies[other] = same_row(sample, row, other);
 	for (size_t field = 0; field < count; field++) {
@@ -181,8 +180,6 @@ static int judge(struct vc_heading *heading, const struct header_search *search,
 		heading->named = 2 * (recurring + numbers) + (sample->n > MANY_ROWS) <=
 		                 sample->rows[row].filled;
 	}
-	free(copies);
-	return 0;
 }
 
 /* Whether a table could start at `row`. A title that a spreadsheet has padded fills few cells. */
@@ -313,6 +310,40 @@ static int look_above(struct vc_heading *heading, const struct header_search *se
 	return 0;
 }
 
+/* Whether `row`, right under the header, holds units or further names: new words, and no value,
+ * where the rows below have values. One word beside a cell of text could be a stray in a row. */
+static bool extends_header(const struct header_search *search, size_t top, size_t row,
+                           bool every_row)
+{
+	const struct vc_sample *sample = search->sample;
+	bool remarkable = false;
+
+	if (row + 1 >= sample->n || !fits(sample, row) || same_row(sample, top, row))
+		return false;
+	const struct row_kinds looks = look_at(search, row);
+	const size_t filled = sample->rows[row].filled;
+	bool *const copies = search->copies;
+
+	for (size_t other = row + 1; other < sample->n; other++)
+		copies[other] = same_row(sample, row, other) || same_row(sample, top, other);
+	if (looks.values || !looks.words || !has_new_words(&remarkable, search, copies, row))
+		return false;
+	return looks.words == filled || remarkable ||
+	       (looks.words > 1 && (!every_row || filled > sample->rows[top].filled));
+}
+
+/* The names are those of the fullest row, or of the first such. */
+static void extend_header(struct vc_heading *heading, const struct header_search *search,
+                          bool every_row)
+{
+	const struct vc_sample_row *rows = search->sample->rows;
+
+	while (heading->last + 1 - heading->first < VC_HEADER_LINES &&
+	       extends_header(search, heading->first, heading->last + 1, every_row))
+		if (rows[++heading->last].filled > rows[heading->row].filled)
+			heading->row = heading->last;
+}
+
 static int search_heading(struct vc_heading *heading, struct header_search *search,
                           const struct vc_source *source, struct vc_err *err)
 {
@@ -322,8 +353,7 @@ static int search_heading(struct vc_heading *heading, struct header_search *sear
 	*heading = (struct vc_heading){.row = find_start(search)};
 	if (source->no_header)
 		return 0;
-	if (judge(heading, search, err) < 0)
-		return -1;
+	judge(heading, search);
 	const bool numbered = vc_span_is(vc_sample_cell(sample, heading->row, 0), "1");
 
 	if (heading->row > 0 &&
@@ -335,6 +365,9 @@ static int search_heading(struct vc_heading *heading, struct header_search *sear
 		heading->named = true;
 		heading->unsure = false;
 	}
+	heading->first = heading->last = heading->row;
+	if (heading->named && !heading->shifted && !sample->rows[heading->row].remark)
+		extend_header(heading, search, source->every_row);
 	return 0;
 }
 
@@ -345,10 +378,15 @@ int vc_find_heading(struct vc_heading *heading, const struct vc_sample *sample,
 
 	if (source->header && source->no_header)
 		return vc_fail(err, VC_EUSAGE, "--header and --no-header contradict each other");
-	if (!VC_NEW(search.ordered, sample->width))
-		return vc_fail_memory(err);
-	const int status = search_heading(heading, &search, source, err);
+	if (sample->held) {
+		*heading = (struct vc_heading){.named = true};
+		return 0;
+	}
+	const int status = VC_NEW(search.ordered, sample->width) && VC_NEW(search.copies, sample->n)
+	                           ? search_heading(heading, &search, source, err)
+	                           : vc_fail_memory(err);
 
+	free(search.copies);
 	free(search.ordered);
 	return status;
 }

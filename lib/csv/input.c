@@ -2,6 +2,7 @@
 #include "csv/input.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -47,6 +48,16 @@ static const char *foreign_advice(struct vc_span head)
 	return "is a zip archive; pipe it through unzip -p";
 }
 
+static size_t regular_size(int descriptor)
+{
+	struct stat status;
+
+	return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+	                       (uintmax_t)status.st_size <= SIZE_MAX / 2
+	               ? (size_t)status.st_size
+	               : 0;
+}
+
 /* Fill `out` unless the input ends first. */
 static int read_raw(struct vc_input *input, char *out, size_t size, size_t *got, struct vc_err *err)
 {
@@ -62,11 +73,19 @@ static int read_raw(struct vc_input *input, char *out, size_t size, size_t *got,
 	while (*got < size && !input->ended) {
 		const ssize_t count = read(input->descriptor, out + *got, size - *got);
 
-		if (count < 0 && errno != EINTR)
+		if (count < 0 && errno == EAGAIN)
+			(void)poll(&(struct pollfd){.fd = input->descriptor, .events = POLLIN}, 1,
+			           -1);
+		else if (count < 0 && errno != EINTR)
 			return vc_fail(err, VC_ESYSTEM, "%s: %s", input->name, strerror(errno));
 		input->ended = count == 0;
 		*got += count > 0 ? (size_t)count : 0;
 	}
+	if (input->ended && regular_size(input->descriptor) < input->file_size)
+		return vc_fail(
+		        err, VC_ESYSTEM,
+		        "%s: the file shrank while it was read; run again when it is complete",
+		        input->name);
 	return 0;
 }
 
@@ -105,14 +124,18 @@ static int read_converted(struct vc_input *input, struct vc_err *err)
 	return convert_raw(input, err);
 }
 
-/* Lines end in CR alone if most of the first line ends do. */
+/* Lines end in CR alone if most of the first line ends outside quotes do. */
 static enum vc_line_ends judge_line_ends(const char *text, size_t length)
 {
 	size_t feeds = 0, returns = 0;
+	bool quoted = false;
 
 	if (!memchr(text, '\r', length))
 		return memchr(text, '\n', length) ? VC_ENDS_LF : VC_ENDS_UNKNOWN;
 	for (size_t i = 0; i + 1 < length; i++) {
+		quoted ^= text[i] == '"';
+		if (quoted && feeds + returns)
+			continue;
 		feeds += text[i + 1] == '\n';
 		returns += text[i] == '\r' && text[i + 1] != '\n' && text[i + 1] != '\r';
 	}
@@ -162,7 +185,10 @@ int vc_input_fill(struct vc_input *input, size_t length, struct vc_err *err)
 static int open_bytes(struct vc_input *input, const struct vc_source *source, size_t index,
                       struct vc_err *err)
 {
-	*input = (struct vc_input){.name = "stdin", .descriptor = STDIN_FILENO};
+	*input = (struct vc_input){.name = "stdin",
+	                           .descriptor = STDIN_FILENO,
+	                           .first_line = 1,
+	                           .may_map = source->may_map};
 	if (source->memory) {
 		input->name = source->memory_name ? source->memory_name : "memory";
 		input->in_memory = true;
@@ -174,6 +200,7 @@ static int open_bytes(struct vc_input *input, const struct vc_source *source, si
 			return vc_fail(err, VC_ESYSTEM, "%s: %s", input->name, strerror(errno));
 		input->owns_descriptor = true;
 	}
+	input->file_size = input->in_memory ? 0 : regular_size(input->descriptor);
 	if (!source->encoding)
 		return 0;
 	input->encoding = source->encoding;
@@ -185,6 +212,24 @@ static int open_bytes(struct vc_input *input, const struct vc_source *source, si
 		return vc_fail_memory(err);
 	return vc_fail(err, VC_EUSAGE, "--encoding: \"%.40s\" is unknown; iconv -l lists the names",
 	               source->encoding);
+}
+
+static int skip_lines(struct vc_input *input, size_t count, struct vc_err *err)
+{
+	while (input->first_line <= count && input->length) {
+		size_t done = 0;
+
+		for (; done < input->length && input->first_line <= count; done++)
+			input->first_line += input->text[done] == '\n';
+		vc_input_drop(input, done);
+		if (vc_input_fill(input, VC_SAMPLE_SIZE, err) < 0)
+			return -1;
+	}
+	if (count && !input->length)
+		return vc_fail(err, VC_EDATA,
+		               "%s: nothing follows the first %zu lines; lower --skip", input->name,
+		               count);
+	return 0;
 }
 
 int vc_input_open(struct vc_input *input, const struct vc_source *source, size_t index,
@@ -207,7 +252,7 @@ int vc_input_open(struct vc_input *input, const struct vc_source *source, size_t
 		        input->name);
 	if (begins(head, "\xef\xbb\xbf"))
 		vc_input_drop(input, 3);
-	return 0;
+	return skip_lines(input, source->skip, err);
 }
 
 int vc_check_text(struct vc_span text, const char *file, size_t line, struct vc_err *err)
@@ -255,18 +300,17 @@ void vc_input_drop(struct vc_input *input, size_t length)
 /* A regular file that needs no conversion is read where the system already holds it. */
 static void try_mapping(struct vc_input *input)
 {
-	struct stat status;
+	const size_t size = input->file_size;
 
-	if (input->in_memory || input->converts || input->line_ends != VC_ENDS_LF ||
-	    fstat(input->descriptor, &status) || !S_ISREG(status.st_mode))
+	if (!input->may_map || !size || input->converts || input->line_ends != VC_ENDS_LF)
 		return;
 	const off_t offset = lseek(input->descriptor, 0, SEEK_CUR);
 
-	if (offset < (off_t)input->length || offset >= status.st_size ||
-	    (uintmax_t)status.st_size > SIZE_MAX / 2)
+	if (offset < (off_t)input->length || offset >= (off_t)size ||
+	    regular_size(input->descriptor) != size)
 		return;
-	const size_t size = (size_t)status.st_size, start = (size_t)offset - input->length;
-	char *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, input->descriptor, 0);
+	const size_t start = (size_t)offset - input->length;
+	char *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, input->descriptor, 0);
 
 	if (mapping == MAP_FAILED)
 		return;

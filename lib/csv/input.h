@@ -8,16 +8,18 @@
 enum { VC_INPUT_PIECE = 4096 };
 enum vc_line_ends { VC_ENDS_UNKNOWN, VC_ENDS_LF, VC_ENDS_CR };
 
-/* Users read the first four members. `text` moves when the input is filled. */
+/* Users read the first five members. `text` moves when the input is filled. */
 struct vc_input {
 	const char *name;
 	char *text;
 	size_t length;
-	bool ended; /* nothing follows `text` */
+	bool ended;        /* nothing follows `text` */
+	size_t first_line; /* after those that were skipped */
 
 	size_t capacity;
+	size_t file_size; /* of a regular file when it was opened; else 0 */
 	int descriptor;
-	bool owns_descriptor, in_memory;
+	bool owns_descriptor, in_memory, may_map;
 	struct vc_span memory;
 	void *mapping;
 	size_t mapping_size;
@@ -43,7 +45,7 @@ int vc_input_extend(struct vc_input *input, size_t line, struct vc_err *err);
 /* Forget the first `length` bytes. */
 void vc_input_drop(struct vc_input *input, size_t length);
 
-/* Read to the end and release the file. From then on the text is not to be changed or dropped. */
+/* Read to the end and release the file. From then on the text is not to be dropped. */
 int vc_input_finish(struct vc_input *input, struct vc_err *err);
 
 int vc_fail_long_line(struct vc_err *err, const char *file, size_t line);

@@ -63,34 +63,61 @@ static bool is_rule(const struct layout_draft *draft, size_t row)
 	return longest >= 3;
 }
 
+bool vc_repeats_header(const struct vc_layout *layout, const char *at, const char *end)
+{
+	for (size_t i = 0; i < layout->header_count; i++)
+		if (vc_is_line(at, end, layout->headers[i]))
+			return true;
+	return false;
+}
+
+/* Keep the lines of the header that can be told from data wherever they are repeated. */
+static int keep_headers(struct layout_draft *draft, struct vc_err *err)
+{
+	struct vc_layout *layout = draft->layout;
+
+	for (size_t row = draft->heading.first;
+	     !draft->heading.recurs && row <= draft->heading.last; row++) {
+		const struct vc_sample_row *at = &draft->sample->rows[row];
+		struct vc_span line = vc_without_line_end(
+		        (struct vc_span){draft->input->text + at->start, at->end - at->start});
+
+		if (at->next_line > at->line + 1)
+			continue;
+		line.text = vc_arena_text(&layout->arena, line.text, line.length);
+		if (!line.text)
+			return vc_fail_memory(err);
+		layout->headers[layout->header_count++] = line;
+	}
+	return 0;
+}
+
 static int find_body(struct layout_draft *draft, struct vc_err *err)
 {
 	struct vc_layout *layout = draft->layout;
 	const struct vc_sample *sample = draft->sample;
-	const struct vc_sample_row *top = &sample->rows[draft->heading.row],
-	                           *last = &sample->rows[sample->n - 1];
+	const size_t first = draft->heading.named ? draft->heading.first : draft->heading.row;
+	size_t size = 0;
 
 	layout->separator = sample->separator;
 	layout->named = draft->heading.named;
-	layout->row_size = (last->end - top->start) / (sample->n - draft->heading.row);
-	layout->body = top->start;
-	layout->body_line = top->line;
-	draft->first_data = draft->heading.row;
+	layout->held = sample->held;
+	for (size_t row = 0; row < first; row++)
+		layout->titles += !sample->rows[row].remark;
+	for (size_t row = first; row < sample->n; row++)
+		size += sample->rows[row].end - sample->rows[row].start;
+	layout->row_size = size / vc_max_size(sample->n - first, 1);
+	layout->body = sample->rows[first].start;
+	layout->body_line = sample->rows[first].line;
+	draft->first_data = first;
 	if (!layout->named)
 		return 0;
-	draft->first_data++;
-	if (draft->first_data < sample->n && is_rule(draft, draft->first_data))
+	draft->first_data = draft->heading.last + 1;
+	if (!layout->held && draft->first_data < sample->n && is_rule(draft, draft->first_data))
 		draft->first_data++;
 	layout->body = sample->rows[draft->first_data - 1].end;
 	layout->body_line = sample->rows[draft->first_data - 1].next_line;
-	if (draft->heading.recurs || top->next_line > top->line + 1)
-		return 0;
-	const struct vc_span line = vc_without_line_end(
-	        (struct vc_span){draft->input->text + top->start, top->end - top->start});
-
-	layout->header = (struct vc_span){vc_arena_text(&layout->arena, line.text, line.length),
-	                                  line.length};
-	return layout->header.text ? 0 : vc_fail_memory(err);
+	return keep_headers(draft, err);
 }
 
 static int find_fields(struct layout_draft *draft, struct vc_err *err)
@@ -210,7 +237,9 @@ static int find_forms(struct layout_draft *draft, struct vc_err *err)
 		return vc_fail_memory(err);
 	for (size_t row = draft->first_data; row < sample->n; row++) {
 		if (sample->rows[row].count < layout->fields ||
-		    sample->rows[row].used > layout->fields)
+		    sample->rows[row].used > layout->fields ||
+		    vc_repeats_header(layout, draft->input->text + sample->rows[row].start,
+		                      draft->input->text + sample->rows[row].end))
 			continue;
 		for (size_t field = 0; field < layout->fields; field++)
 			if (layout->column_of[field] != VC_BLANK_FIELD)
@@ -235,35 +264,23 @@ static int find_forms(struct layout_draft *draft, struct vc_err *err)
 	return 0;
 }
 
-static bool totals_recur(const struct layout_draft *draft)
-{
-	const struct vc_sample *sample = draft->sample;
-	size_t count = 0;
-
-	for (size_t row = draft->first_data; row < sample->n; row++) {
-		size_t field = 0;
-
-		while (!vc_sample_cell(sample, row, field).length)
-			field++;
-		count += vc_is_totals_word(vc_sample_cell(sample, row, field));
-	}
-	return count > 1;
-}
-
 /* Whatever was decided that could lose a row or shift a column is said. */
 static void tell_decisions(const struct layout_draft *draft, const struct vc_layout *first)
 {
 	const struct vc_sample *sample = draft->sample;
 	const char *file = draft->input->name;
 	const size_t line = sample->rows[draft->heading.row].line;
-	size_t titles = 0;
 
-	for (size_t row = 0; row < draft->heading.row; row++)
-		titles += !sample->rows[row].remark;
-	if (titles)
+	if (draft->layout->titles)
 		vc_tell(draft->run, VC_NOTE,
 		        "%s: the table starts on line %zu; what is above it is skipped", file,
 		        line);
+	if (draft->heading.last > draft->heading.first)
+		vc_tell(draft->run, VC_NOTE,
+		        "%s: lines %zu to %zu hold names or units, and no values; the names are "
+		        "those of line %zu; --skip passes over lines above other names",
+		        file, sample->rows[draft->heading.first].line,
+		        sample->rows[draft->heading.last].line, line);
 	if (!draft->heading.named && !draft->source->no_header)
 		vc_tell(draft->run, VC_NOTE,
 		        "%s: no header, so the columns are %s; if line %zu holds names, use "
@@ -364,7 +381,6 @@ static int find_layout(struct layout_draft *draft, const struct vc_layout *first
 		return -1;
 	if (first && align(draft, first, err) < 0)
 		return -1;
-	draft->layout->totals_recur = totals_recur(draft);
 	tell_decisions(draft, first);
 	return 0;
 }

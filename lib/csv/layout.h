@@ -3,7 +3,7 @@
 #define VC_CSV_LAYOUT_H
 #include "base/dict.h"
 #include "csv/cells.h"
-#include "csv/input.h"
+#include "csv/header.h"
 #include "parse/column_format.h"
 
 #define VC_BLANK_FIELD UINT32_MAX         /* it has no name, and must be empty */
@@ -16,12 +16,14 @@ struct vc_layout {
 	uint32_t *column_of; /* for each field */
 	bool *holds_text;    /* for each field, as the sample shows it */
 	struct vc_dict names;
-	bool named;        /* there is a header */
-	bool indexed;      /* column 0 is an unnamed row index; its name is empty */
-	bool totals_recur; /* several rows of the sample begin with Total or the like */
-	struct vc_column_format *forms; /* for each column, as the sample shows it */
-	enum vc_decimal decimal;        /* the mark that the columns agree on */
-	struct vc_span header;  /* a line to pass over wherever it is repeated; may be empty */
+	bool named;    /* there is a header */
+	bool indexed;  /* column 0 is an unnamed row index; its name is empty */
+	bool held;     /* the first column marks held rows, of which the sample has none */
+	size_t titles; /* lines above the header, besides comments */
+	struct vc_column_format *forms;          /* for each column, as the sample shows it */
+	enum vc_decimal decimal;                 /* the mark that the columns agree on */
+	struct vc_span headers[VC_HEADER_LINES]; /* to pass over wherever they are repeated */
+	size_t header_count;
 	size_t body, body_line; /* where the rows start in the input's text */
 	size_t row_size;        /* bytes in a typical row */
 	struct vc_arena arena;
@@ -33,6 +35,9 @@ int vc_layout_open(struct vc_layout *layout, struct vc_input *input, const struc
                    const struct vc_source *source, size_t index, const struct vc_run *run,
                    struct vc_err *err);
 void vc_layout_free(struct vc_layout *layout);
+
+/* Whether the line at `at` is one of the header's. */
+bool vc_repeats_header(const struct vc_layout *layout, const char *at, const char *end);
 
 /* Step to the start of the next row of data, or to the end, over empty rows, comments, trimmings
  * and repeats of the header. */

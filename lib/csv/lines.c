@@ -73,21 +73,28 @@ bool vc_is_empty_row(const char *at, const char *end, char separator)
 		if (*at == '"' && end - at > 1 && at[1] == '"' && (end - at == 2 || at[2] != '"'))
 			at++;
 		else if (*at != separator && *at != ' ' && *at != '\t' && *at != '\r' &&
-		         *at != '\x1a')
+		         *at != VC_SIEVED)
 			return false;
 	}
 	return true;
 }
 
-bool vc_is_totals_word(struct vc_span cell)
+bool vc_is_line(const char *at, const char *end, struct vc_span line)
 {
-	static const char *const words[] = {"total",  "totals", "grand total",    "subtotal",
-	                                    "sum",    "summe",  "gesamtergebnis", "gesamt",
-	                                    "totaal", "totale", "total general"};
+	if (end - at > 3 && *at == '\xef' && at[1] == '\xbb' && at[2] == '\xbf')
+		at += 3;
+	if (!line.length || (size_t)(end - at) < line.length || *at != *line.text ||
+	    memcmp(at, line.text, line.length) != 0)
+		return false;
+	at += line.length;
+	return !vc_without_line_end((struct vc_span){at, (size_t)(vc_line_after(at, end) - at)})
+	                .length;
+}
 
-	cell.length -= cell.length && cell.text[cell.length - 1] == ':';
-	for (size_t i = 0; i < VC_COUNT(words); i++)
-		if (vc_is_word(cell, words[i]))
-			return true;
-	return false;
+enum vc_kind vc_cell_kind(struct vc_span cell)
+{
+	const struct vc_names no_markers = {0};
+	struct vc_tally ignored = {0};
+
+	return vc_tally_add(&ignored, cell, 1, &no_markers);
 }

@@ -1,19 +1,8 @@
 /* Walking the rows of a file whose layout is known. */
 #include "csv/layout.h"
 #include "csv/lines.h"
+#include "parse/spelling.h"
 #include <string.h>
-
-static bool is_line(const char *at, const char *end, struct vc_span line)
-{
-	if (end - at > 3 && *at == '\xef' && at[1] == '\xbb' && at[2] == '\xbf')
-		at += 3;
-	if (!line.length || (size_t)(end - at) < line.length || *at != *line.text ||
-	    memcmp(at, line.text, line.length) != 0)
-		return false;
-	at += line.length;
-	return !vc_without_line_end((struct vc_span){at, (size_t)(vc_line_after(at, end) - at)})
-	                .length;
-}
 
 /* A line that begins with # is data if it could be: think of #N/A, or of a colour. */
 static bool is_comment(struct vc_span line, const struct vc_layout *layout)
@@ -32,7 +21,7 @@ int vc_seek_row(struct vc_cursor *cursor, const struct vc_layout *layout, struct
 	for (; cursor->at < cursor->end; cursor->line++) {
 		const char *at = cursor->at, *end = cursor->end;
 		bool skip = vc_is_empty_row(at, end, layout->separator) ||
-		            is_line(at, end, fence) || is_line(at, end, layout->header) ||
+		            vc_is_line(at, end, fence) || vc_repeats_header(layout, at, end) ||
 		            (layout->fields > 1 && vc_is_trimming(at, end));
 
 		if (!skip && *at == '#') {
@@ -76,32 +65,71 @@ static int finish_row(struct vc_cursor *cursor, const struct vc_layout *layout, 
 	return filled ? fail_width(cursor, layout, count, line, err) : 0;
 }
 
-/* Two stray quotes in one column of tab-separated text would make one cell of the rows between
- * them, and leave the count of fields right. */
-static bool swallows_rows(const char *at, const struct vc_cursor *cursor,
+/* Two stray quotes in one column make one cell of the rows between them, and leave the count of
+ * fields right. `text` is such a cell if it can be cut into rows, and among commas, where real
+ * cells are often quoted, if it also holds a value in its place or a whole row that is no prose. */
+static bool holds_rows(struct vc_span text, size_t field, const struct vc_layout *layout)
+{
+	const char separator = layout->separator, *const end = text.text + text.length;
+	const size_t first = field;
+	size_t feeds = 0, values = 0;
+	bool prose = false, misfit = false;
+
+	for (const char *at = text.text;; at++) {
+		const char *const start = at;
+
+		while (at < end && *at != separator && *at != '\n')
+			at++;
+		const enum vc_kind kind =
+		        layout->holds_text[field]
+		                ? VC_IS_BLANK
+		                : vc_cell_kind(vc_span_trim(vc_without_line_end(
+		                          (struct vc_span){start, (size_t)(at - start)})));
+
+		misfit |= kind == VC_IS_WORD;
+		values += kind == VC_IS_NUMBER || kind == VC_IS_DATE;
+		prose |= at > start && *start == ' ';
+		if (at == end)
+			break;
+		if ((*at == '\n') != (field + 1 == layout->fields))
+			return false;
+		feeds += *at == '\n';
+		field = (field + 1) % layout->fields;
+	}
+	return field == first &&
+	       (separator == '\t' || (!misfit && (values || (feeds > 1 && !prose))));
+}
+
+/* The cell from `start` to the cursor is quoted and has several lines. A quoted neighbour shows
+ * that its writer knew of quotes. */
+static bool swallows_rows(const char *start, const struct vc_cursor *cursor, size_t field,
                           const struct vc_layout *layout)
 {
-	size_t tabs = 0, feeds = 0;
+	const char *end = cursor->at - 1;
 
-	for (; at + 1 < cursor->at; at++) {
-		tabs += *at == '\t';
-		feeds += *at == '\n';
-	}
-	return tabs && tabs == feeds * (layout->fields - 1);
+	if (layout->fields == 1 || (field && start[-2] == '"') ||
+	    (!cursor->row_ended && cursor->at < cursor->end && *cursor->at == '"'))
+		return false;
+	while (*start++ != '"')
+		continue;
+	while (*end != '"')
+		end--;
+	return holds_rows((struct vc_span){start, (size_t)(end - start)}, field, layout);
 }
 
 int vc_take_field(struct vc_span *cell, struct vc_cursor *cursor, const struct vc_layout *layout,
                   size_t field, size_t line, struct vc_err *err)
 {
 	const char *start = cursor->at;
+	const size_t start_line = cursor->line;
 
 	if (vc_split_cell(cell, cursor, err) < 0)
 		return -1;
-	if (cursor->quoted && cursor->separator == '\t' && swallows_rows(start, cursor, layout))
+	if (cursor->quoted && cursor->line > start_line + cursor->row_ended &&
+	    swallows_rows(start, cursor, field, layout))
 		return vc_fail(err, VC_EDATA,
 		               "%s:%zu: a quoted cell seems to take in whole rows; remove the "
-		               "quote, or write "
-		               "the cell's tabs as \\t",
+		               "stray quotes, or if it is one cell, quote all cells of its row",
 		               cursor->file, line);
 	if (cell->length && layout->column_of[field] == VC_BLANK_FIELD)
 		return vc_fail(

@@ -1,5 +1,4 @@
 #include "csv/row_stream.h"
-#include "csv/footer.h"
 #include "csv/lines.h"
 #include <stdlib.h>
 
@@ -17,6 +16,13 @@ static int open_file(struct vc_row_stream *stream, size_t index, struct vc_err *
 		return -1;
 	stream->used = stream->layout->body;
 	stream->line = stream->layout->body_line;
+	stream->blank_count = 0;
+	vc_sieve_free(&stream->sieve);
+	stream->sieve = (struct vc_sieve){.layout = stream->layout,
+	                                  .file = stream->input.name,
+	                                  .run = stream->run,
+	                                  .every_row = stream->source->every_row,
+	                                  .line = stream->line};
 	return 0;
 }
 
@@ -30,8 +36,8 @@ int vc_row_stream_open(struct vc_row_stream *stream, const struct vc_source *sou
 	return 0;
 }
 
-/* Read on until the text begins with whole rows, or the file has ended. */
-static int fetch_rows(struct vc_row_stream *stream, struct vc_span *rows, struct vc_err *err)
+/* Read on until the first `used` bytes are whole rows, or the file has ended. */
+static int fetch_rows(struct vc_row_stream *stream, struct vc_err *err)
 {
 	struct vc_input *input = &stream->input;
 	const size_t wide = vc_min_size(BATCH_ROWS * stream->layout->row_size, VC_LINE_MAX);
@@ -44,18 +50,16 @@ static int fetch_rows(struct vc_row_stream *stream, struct vc_span *rows, struct
 		const char *end = vc_whole_rows(input->text, input->text + input->length,
 		                                stream->layout->separator);
 
-		*rows = (struct vc_span){input->text, (size_t)(end - input->text)};
-		if (vc_hold_footer(rows, stream->layout, err) < 0)
+		stream->used = (size_t)(end - input->text);
+		if (vc_sieve_rows(&stream->sieve, input->text, &stream->used, false, err) < 0)
 			return -1;
-		stream->used = rows->length;
 		if (stream->used)
 			return 0;
 		if (vc_input_extend(input, stream->line, err) < 0)
 			return -1;
 	}
 	stream->used = input->length;
-	*rows = (struct vc_span){input->text, input->length};
-	return vc_cut_footer(rows, stream->layout, input->name, stream->run, err);
+	return vc_sieve_rows(&stream->sieve, input->text, &stream->used, true, err);
 }
 
 static int add_row(struct vc_row_stream *stream, struct vc_cursor *cursor, struct vc_err *err)
@@ -81,24 +85,34 @@ static int add_row(struct vc_row_stream *stream, struct vc_cursor *cursor, struc
 	return 0;
 }
 
-/* A spreadsheet's padding looks the same, but that comes last. */
-static void note_empty(struct vc_row_stream *stream, const char *at, size_t line,
-                       const struct vc_cursor *cursor)
+/* Count the empty rows from `at` to the cursor. Lines without a byte are no rows at the end of a
+ * file. */
+static void count_empty(struct vc_row_stream *stream, const char *at, size_t line,
+                        const struct vc_cursor *cursor)
 {
-	for (; !stream->empty_file && at < cursor->at; at = vc_line_after(at, cursor->end), line++)
-		if (vc_is_empty_row(at, cursor->end, cursor->separator) &&
-		    (stream->layout->fields == 1 || (*at == cursor->separator && *at != ' ') ||
-		     *at == '"')) {
-			stream->empty_file = cursor->file;
-			stream->empty_line = line;
-		}
-	stream->empty_inside |= stream->empty_file && cursor->at < cursor->end;
+	bool confirmed = cursor->at < cursor->end;
+
+	for (; at < cursor->at; at = vc_line_after(at, cursor->end), line++) {
+		if (*at == VC_SIEVED || !vc_is_empty_row(at, cursor->end, cursor->separator))
+			continue;
+		confirmed |= *at != '\n' && *at != '\r' && stream->source->every_row;
+		if (!stream->blank_count++)
+			stream->blank_line = line;
+	}
+	if (!confirmed || !stream->blank_count)
+		return;
+	if (!stream->empty_count) {
+		stream->empty_file = cursor->file;
+		stream->empty_line = stream->blank_line;
+	}
+	stream->empty_count += stream->blank_count;
+	stream->blank_count = 0;
 }
 
-static int split_rows(struct vc_row_stream *stream, struct vc_span rows, struct vc_err *err)
+static int split_rows(struct vc_row_stream *stream, struct vc_err *err)
 {
-	struct vc_cursor cursor = {.at = rows.text,
-	                           .end = rows.text + rows.length,
+	struct vc_cursor cursor = {.at = stream->input.text,
+	                           .end = stream->input.text + stream->used,
 	                           .separator = stream->layout->separator,
 	                           .file = stream->input.name,
 	                           .line = stream->line,
@@ -110,7 +124,7 @@ static int split_rows(struct vc_row_stream *stream, struct vc_span rows, struct 
 
 		if (vc_seek_row(&cursor, stream->layout, err) < 0)
 			return -1;
-		note_empty(stream, start, line, &cursor);
+		count_empty(stream, start, line, &cursor);
 		if (cursor.at < cursor.end && add_row(stream, &cursor, err) < 0)
 			return -1;
 	}
@@ -129,11 +143,9 @@ int vc_row_stream_next(struct vc_row_stream *stream, struct vc_err *err)
 			if (open_file(stream, stream->file_index + 1, err) < 0)
 				return -1;
 		}
-		struct vc_span rows;
-
-		if (fetch_rows(stream, &rows, err) < 0)
+		if (fetch_rows(stream, err) < 0)
 			return -1;
-		if (split_rows(stream, rows, err) < 0)
+		if (split_rows(stream, err) < 0)
 			return -1;
 	}
 	stream->batch.cells = stream->cells;
@@ -144,15 +156,17 @@ int vc_row_stream_next(struct vc_row_stream *stream, struct vc_err *err)
 
 void vc_row_stream_report(const struct vc_row_stream *stream)
 {
-	if (stream->empty_inside)
+	if (stream->empty_count)
 		vc_tell(stream->run, VC_NOTE,
-		        "%s:%zu: rows with no cell filled are skipped; write NA in one to keep it",
-		        stream->empty_file, stream->empty_line);
+		        "%s:%zu: %zu empty row%s skipped; write NA in a row to keep it",
+		        stream->empty_file, stream->empty_line, stream->empty_count,
+		        stream->empty_count == 1 ? " is" : "s are");
 }
 
 void vc_row_stream_close(struct vc_row_stream *stream)
 {
 	vc_input_close(&stream->input);
+	vc_sieve_free(&stream->sieve);
 	vc_layout_free(&stream->first);
 	vc_layout_free(&stream->later);
 	vc_arena_free(&stream->arena);

@@ -2,7 +2,7 @@
 #ifndef VC_CSV_ROW_STREAM_H
 #define VC_CSV_ROW_STREAM_H
 #include "csv/batch.h"
-#include "csv/layout.h"
+#include "csv/sieve.h"
 
 /* Users read the first four members. An open stream must not be moved. */
 struct vc_row_stream {
@@ -15,6 +15,7 @@ struct vc_row_stream {
 	const struct vc_run *run;
 	struct vc_input input;
 	struct vc_layout later;
+	struct vc_sieve sieve;
 	size_t file_index;
 	size_t used, line; /* the text that is done with, and the line after it */
 	struct vc_span *cells;
@@ -22,8 +23,8 @@ struct vc_row_stream {
 	size_t cell_capacity, line_capacity;
 	struct vc_arena arena; /* lasts for one batch */
 	const char *empty_file;
-	size_t empty_line; /* the first skipped line that could be a row of missing cells */
-	bool empty_inside; /* a row follows it */
+	size_t empty_count, empty_line; /* rows with no cell filled, and the first */
+	size_t blank_count, blank_line; /* lines that will count as such if a row follows them */
 };
 
 /* Find the layout and the header of the first file. Borrows `source` and `run`. */

@@ -21,6 +21,8 @@ struct vc_source {
 	size_t skip;          /* lines to pass over at the top of each file */
 	const char *delimiter;
 	bool header, no_header;
+	bool every_row; /* for prediction: a line that could be a row is never taken for totals */
+	bool may_map;   /* the caller handles the SIGBUS that comes if a mapped file shrinks */
 
 	const char *label;                        /* -y */
 	struct vc_names inputs, ignore, text, na; /* -x, --ignore, --text, --na */

@@ -1,9 +1,7 @@
 #include "csv/writer.h"
 #include "base/number.h"
 #include "csv/cells.h"
-#include "parse/column_format.h"
 #include "parse/date.h"
-#include "parse/spelling.h"
 #include <errno.h>
 #include <math.h>
 #include <string.h>
@@ -75,12 +73,13 @@ void vc_write_cells(struct vc_buf *out, const struct vc_span *cells, size_t coun
 
 static bool could_pass_for_data(const struct vc_span *names, size_t count)
 {
-	const struct vc_names no_markers = {0};
-	struct vc_tally tally = {0};
+	for (size_t j = 0; j < count; j++) {
+		const enum vc_kind kind = vc_cell_kind(names[j]);
 
-	for (size_t j = 0; j < count; j++)
-		vc_tally_add(&tally, names[j], 1, &no_markers);
-	return tally.numbers || tally.dates || (count && vc_is_remark(names[0]));
+		if (kind == VC_IS_NUMBER || kind == VC_IS_DATE)
+			return true;
+	}
+	return count && vc_is_remark(names[0]);
 }
 
 void vc_write_header(struct vc_buf *out, const struct vc_span *names, size_t count)
@@ -94,18 +93,9 @@ void vc_write_header(struct vc_buf *out, const struct vc_span *names, size_t cou
 	}
 }
 
-static bool is_formula(struct vc_span cell)
-{
-	double value;
-
-	return cell.length && *cell.text && strchr("=+-@\t\r\n", *cell.text) &&
-	       !vc_read_number(&value, cell, VC_DECIMAL_POINT) &&
-	       !vc_read_number(&value, cell, VC_DECIMAL_COMMA);
-}
-
 static void write_csv_cell(struct vc_buf *out, struct vc_span cell, bool quoted)
 {
-	const bool formula = is_formula(cell);
+	const bool formula = vc_is_formula(cell);
 	quoted = quoted || needs_quotes(cell) || vc_is_remark(cell);
 
 	/* Other separators are quoted too, since a spreadsheet may split at any of them. */
@@ -126,8 +116,12 @@ static void write_csv_cell(struct vc_buf *out, struct vc_span cell, bool quoted)
 
 void vc_write_csv(struct vc_buf *out, const struct vc_span *cells, size_t count, bool header)
 {
-	const bool quoted = header && could_pass_for_data(cells, count);
+	bool quoted = header && could_pass_for_data(cells, count);
 
+	/* Quotes all round show that those of such a cell are no strays. */
+	for (size_t j = 0; j < count; j++)
+		quoted |= memchr(cells[j].text, '\n', cells[j].length) &&
+		          memchr(cells[j].text, ',', cells[j].length);
 	for (size_t j = 0; j < count; j++) {
 		if (j)
 			vc_buf_char(out, ',');
