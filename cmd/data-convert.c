@@ -1,10 +1,11 @@
-/* data-convert: tables to and from CSV and LIBSVM's format. */
+/* data-convert: tables to and from CSV and LIBSVM's format, and from ARFF. */
 #include "cli/cli.h"
+#include "convert/arff.h"
 #include "convert/copy.h"
 #include "convert/libsvm.h"
 #include "csv/writer.h"
 
-enum { FROM_TABLE, FROM_LIBSVM };
+enum { FROM_TABLE, FROM_LIBSVM, FROM_ARFF };
 enum { TO_TSV, TO_CSV, TO_LIBSVM };
 enum { FLUSH_SIZE = 64 << 10 };
 
@@ -12,6 +13,7 @@ struct job {
 	struct vc_cli *cli;
 	int from, to;
 	bool sparse;
+	const char *like;
 	struct vc_buf text;
 };
 
@@ -71,11 +73,25 @@ static int import_libsvm(struct job *job)
 	return found;
 }
 
+static int import_arff(struct job *job)
+{
+	struct vc_cli *cli = job->cli;
+	struct vc_arff table;
+	int found = vc_arff_open(&table, &cli->source, &cli->run, &cli->err) < 0 ? -1 : 1;
+
+	for (bool header = true; found > 0; header = false)
+		found = write_row(job, table.cells, table.width, header) < 0
+		                ? -1
+		                : vc_arff_next(&table, &cli->err);
+	vc_arff_close(&table);
+	return found;
+}
+
 static int export_libsvm(struct job *job)
 {
 	struct vc_cli *cli = job->cli;
 	struct vc_libsvm_export export;
-	int status = vc_libsvm_prepare(&export, &cli->source, &cli->run, &cli->err);
+	int status = vc_libsvm_prepare(&export, &cli->source, job->like, &cli->run, &cli->err);
 
 	for (size_t row = 0; status == 0 && row < export.data.n; row++) {
 		vc_libsvm_write_row(&job->text, &export, row);
@@ -90,36 +106,42 @@ static int convert(struct job *job)
 	const struct vc_source *source = &job->cli->source;
 	struct vc_err *err = &job->cli->err;
 
-	if (job->from == FROM_TABLE) {
-		if (job->sparse)
-			return vc_fail(err, VC_EUSAGE, "--sparse needs --from libsvm");
+	if (job->sparse && job->from != FROM_LIBSVM)
+		return vc_fail(err, VC_EUSAGE, "--sparse needs --from libsvm");
+	if (job->like && job->to != TO_LIBSVM)
+		return vc_fail(err, VC_EUSAGE, "--like needs --to libsvm");
+	if (job->from == FROM_TABLE)
 		return job->to == TO_LIBSVM ? export_libsvm(job) : copy_table(job);
-	}
 	if (job->to == TO_LIBSVM)
-		return vc_fail(err, VC_EUSAGE, "--from libsvm writes tsv or csv");
-	if (source->label || source->inputs.count || source->ignore.count || source->text.count ||
-	    source->na.count || source->delimiter || source->header)
 		return vc_fail(err, VC_EUSAGE,
-		               "the options for tables do not apply to --from libsvm; give them to "
+		               "--to libsvm reads only a table; convert in two steps");
+	if (source->label || source->inputs.count || source->ignore.count || source->text.count ||
+	    source->na.count || source->delimiter || source->header || source->group ||
+	    source->weight || source->time)
+		return vc_fail(err, VC_EUSAGE,
+		               "the options for tables do not apply to this --from; give them to "
 		               "the next program");
-	return import_libsvm(job);
+	return job->from == FROM_ARFF ? import_arff(job) : import_libsvm(job);
 }
 
 int main(int argc, char **argv)
 {
-	static const char *const sources[] = {"table", "libsvm", NULL};
+	static const char *const sources[] = {"table", "libsvm", "arff", NULL};
 	static const char *const targets[] = {"tsv", "csv", "libsvm", NULL};
 	struct vc_cli cli;
 	struct job job = {.cli = &cli};
 	const struct vc_option options[] = {
 	        VC_CHOICE("from", "FORMAT", &job.from, sources, "format of the input (table)"),
 	        VC_FLAG("sparse", &job.sparse, "with --from libsvm, write one sparse column"),
-	        VC_CHOICE("to", "FORMAT", &job.to, targets, "format of the output (tsv)"),
+	        VC_CHOICE("to", "FORMAT", &job.to, targets, "format of the output (tsv)",
+	                  .free = true),
+	        VC_STRING("like", "FILE", &job.like,
+	                  "with --to libsvm, number the features as in FILE"),
 	        {0},
 	};
 	const struct vc_program program = {
 	        .name = "data-convert",
-	        .about = "convert a table to or from CSV and LIBSVM's format",
+	        .about = "convert a table between CSV, TSV and LIBSVM's format, or from ARFF",
 	        .example = "data-convert --from libsvm heart_scale | svm-dual",
 	        .options = options,
 	        .shares = VC_READS_DATA | VC_IN_PLACE,

@@ -18,9 +18,25 @@ load helpers
 @test "indices survive when a column or a key is absent" {
 	[ "$(table 'x[2] x[9] y / 1 2 3' | data-convert --to libsvm)" = '3 2:1 9:2' ]
 	[ "$(table 'a s[] y / 1 70:2,8:3 3' | data-convert --to libsvm)" = '3 1:1 9:3 71:2' ]
-	run -0 --separate-stderr data-convert --to libsvm <<<"$(table 's[] y / dog:2,cat:3 1')"
-	[ "$output" = '1 1:3 2:2' ]
-	[[ $stderr == *'warning: sparse keys are numbered'* ]]
+	[ "$(table 'a b c y / 1 2 3 4' | data-convert --to libsvm -x 2,3)" = '4 2:2 3:3' ]
+	[ "$(printf 'a,b,y\n,2,4\n' | data-convert -q --to libsvm)" = '4 2:2' ]
+}
+
+@test "features without an index of their own are numbered as in the file of --like" {
+	table 'a s[] y / 5 dog:2,cat:3,emu:1 1' >train.tsv
+	refuses 1 'train.tsv: *--like' data-convert --to libsvm train.tsv
+	[ "$(data-convert --to libsvm --like train.tsv train.tsv)" = '1 1:5 2:3 3:2 4:1' ]
+	[ "$(table 's[] a y / emu:7,bee:9 6 0' | data-convert --to libsvm --like train.tsv)" = '0 1:6 4:7' ]
+	refuses 1 "column 'a' of train.tsv is absent" data-convert --to libsvm --like train.tsv <<<"$(table 's[] y / emu:7 0')"
+	for zero in 'x[0] x[1] y / 7 8 1' 'x[] y / 0:7,1:8 1'; do
+		table "$zero" >zero.tsv
+		refuses 1 '--like' data-convert --to libsvm zero.tsv
+		[ "$(data-convert --to libsvm --like zero.tsv zero.tsv)" = '1 1:7 2:8' ]
+	done
+}
+
+@test "a subnormal number, which LIBSVM refuses, becomes 0" {
+	[ "$(table 'a b y / 1e-310 1e-300 1e-310' | data-convert --to libsvm)" = '0 2:1e-300' ]
 }
 
 @test "files that are converted separately work together" {
@@ -32,10 +48,57 @@ load helpers
 	done
 }
 
-@test "text labels are numbered in the order of the classes" {
+@test "a text label has the same number whatever other classes its file holds" {
 	run -0 --separate-stderr data-convert --to libsvm <<<"$(table 'x y / 1 yes / 2 no')"
 	[ "$output" = $'1 1:1\n0 1:2' ]
 	[[ $stderr == *'0 is "no", 1 is "yes"'* ]]
+	table 'x y / 1 ant / 2 bee / 3 7' | data-convert -q --to libsvm >all
+	table 'x y / 2 bee / 3 7' | data-convert -q --to libsvm | cmp - <(sed 1d all)
+	[ "$(cut -d ' ' -f 1 all | sort -u | wc -l)" = 3 ]
+	refuses 1 'get the same number' data-convert --to libsvm <<<"$(table 'x y / 1 yes / 2 true')"
+}
+
+@test "svm-predict is right on a test file that lacks a class" {
+	need svm-train svm-predict
+	need_data iris
+	data-convert -q --to libsvm iris.tsv >train
+	sed -n '1p;102,$p' iris.tsv | data-convert -q --to libsvm >new
+	svm-train -q train model
+	holds "$(svm-predict new model out | sed 's/.*= \(.*\)%.*/\1/')" '>=' 90
+}
+
+@test "ARFF becomes a table" {
+	cat >in.arff <<-'END'
+		% a comment
+		@RELATION 'the weather'
+		@attribute 'wind speed' NUMERIC
+		@attribute note string
+		@attribute day date "yyyy-MM-dd"
+		@attribute sky{clear, 'part, cloud'} % levels
+		@data
+		1.5, 'it\'s\ta', 2024-01-02, 'part, cloud'
+		?,"b c",?,clear % a remark
+		{1 50%, 2 2024-01-03}
+		2	x	?	clear
+	END
+	printf '%s\t%s\t%s\t%s\n' 'wind speed' note day sky 1.5 "it's\\ta" 2024-01-02 'part, cloud' \
+		NA 'b c' NA clear 0 50% 2024-01-03 clear 2 x NA clear | cmp - <(data-convert --from arff in.arff)
+	for fault in '1,a,?|3 values for 4' '1,a,?,b c|more values' "1,'a,?,b|a quote opens" '{4 1}|"4" where' \
+		'1,a,?,clear,{2}|the row has a weight'; do
+		refuses 1 "stdin:12: ${fault#*|}" data-convert --from arff < <(cat in.arff - <<<"${fault%|*}")
+	done
+	refuses 1 'stdin:1: the type "relational"' data-convert --from arff <<<'@attribute bag relational'
+	refuses 1 'stdin:1: "x" where ARFF has' data-convert --from arff <<<'x,y'
+	run -0 --separate-stderr data-convert --from arff <<<$'@attribute zone {1,2,3}\n@data\n2'
+	[[ $stderr == *"such as 'zone'"*--text* ]]
+}
+
+@test "Weka's own samples are read" {
+	need_data
+	[ "$(data-convert --from arff "$SHARED/data/raw/iris.arff" | erm-stump | field errors)" = 50 ]
+	data-convert --from arff "$SHARED/data/raw/credit-g.arff" >credit.tsv
+	[ "$(field class credit.tsv | sort | uniq -c | xargs)" = '300 bad 700 good' ]
+	[ "$(field credit_history credit.tsv | head -n 1)" = 'critical/other existing credit' ]
 }
 
 @test "what LIBSVM's format cannot hold is refused" {
@@ -49,6 +112,7 @@ load helpers
 	refuses 1 'stdin:1: "2:nan" is not' data-convert --from libsvm <<<'1 2:nan'
 	refuses 1 'stdin:1: the label "1,2"' data-convert --from libsvm <<<'1,2 1:1'
 	refuses 1 'use --sparse' data-convert --from libsvm <<<'1 2000000000:1'
+	refuses 1 '1000 rows of 50000 features*use --sparse' data-convert --from libsvm < <(yes '1 1:1 50000:1' | head -n 1000)
 	refuses 1 'empty' data-convert --from libsvm </dev/null
 	refuses 2 '--sparse needs --from libsvm' data-convert --sparse </dev/null
 	refuses 2 'do not apply' data-convert --from libsvm -y 1 </dev/null
@@ -57,6 +121,13 @@ load helpers
 @test "CSV is quoted, and no text becomes a formula" {
 	table '=name y / =1+2 -5 / +A1 +1 / -2+3 @x / a,"b" c\nd / x;=1 \t=1' | data-convert --to csv >out
 	printf '%s\n' "'=name,y" "'=1+2,-5" "'+A1,+1" "'-2+3,'@x" '"a,""b""","c' 'd"' $'"x;=1","\'\t=1"' | cmp - out
+}
+
+@test "cells come back from CSV as they were" {
+	table "x y / 1 + / 2 - / 3 =A1 / 4 '=A1 / 5 'a / 6 x\\r\\ny" >in.tsv
+	data-convert --to csv in.tsv >out.csv
+	[ "$(sed -n 2,5p out.csv | paste -sd ' ')" = "1,+ 2,- 3,'=A1 4,''=A1" ]
+	data-convert out.csv | cmp - in.tsv
 }
 
 @test "svm-train gets the same model from a file and from its round trip" {

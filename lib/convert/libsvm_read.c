@@ -7,10 +7,10 @@
 #include <string.h>
 
 /* A dense table is refused if it is large and nearly all zeros. */
-#define DENSE_CELLS_MAX 1e9
-#define DENSE_SHARE_MIN 0.01
+#define DENSE_CELLS_MAX 1e7
+#define DENSE_SHARE_MIN 0.02
 
-struct libsvm_pair {
+struct written_pair {
 	size_t index;
 	struct vc_span value;
 };
@@ -40,7 +40,7 @@ static bool next_word(struct vc_span *word, struct vc_span *line)
 	return word->length > 0;
 }
 
-static bool split_pair(struct libsvm_pair *pair, struct vc_span word)
+static bool split_pair(struct written_pair *pair, struct vc_span word)
 {
 	const char *colon = memchr(word.text, ':', word.length);
 	const size_t length = colon ? (size_t)(colon - word.text) : 0;
@@ -63,7 +63,7 @@ static int check_line(struct vc_libsvm *table, struct libsvm_totals *totals, str
                       struct vc_err *err)
 {
 	struct vc_span word;
-	struct libsvm_pair pair;
+	struct written_pair pair;
 	double value;
 
 	if (!next_word(&word, &line))
@@ -100,7 +100,7 @@ static int check_file(struct vc_libsvm *table, struct libsvm_totals *totals,
 {
 	const size_t rows_before = totals->rows;
 
-	for (size_t offset = 0, number = 1; offset < input->length; number++) {
+	for (size_t offset = 0, number = input->first_line; offset < input->length; number++) {
 		const struct vc_span line = take_line(input, &offset);
 
 		if (line.length > VC_LINE_MAX)
@@ -158,10 +158,14 @@ int vc_libsvm_open(struct vc_libsvm *table, const struct vc_source *source, bool
 
 	if (table->width > VC_COLUMNS_MAX ||
 	    (cells > DENSE_CELLS_MAX && (double)totals.pairs < DENSE_SHARE_MIN * cells))
-		return vc_fail(
-		        err, VC_ELIMIT,
-		        "%s: %zu rows of %zu features are too many for a dense table; use --sparse",
-		        table->inputs->name, totals.rows, table->width - 1);
+		return vc_fail(err, VC_ELIMIT,
+		               "%s: %zu rows of %zu features, nearly all 0, are too many for a "
+		               "dense table; use --sparse",
+		               table->inputs->name, totals.rows, table->width - 1);
+	if (cells > DENSE_CELLS_MAX / 10 && (double)totals.pairs < cells / 10)
+		vc_tell(run, VC_NOTE,
+		        "%s: over nine cells in ten are 0; --sparse gives a smaller table",
+		        table->inputs->name);
 	if (totals.has_queries)
 		vc_tell(run, VC_NOTE, "the qid fields are dropped");
 	return name_columns(table, err);
@@ -170,7 +174,7 @@ int vc_libsvm_open(struct vc_libsvm *table, const struct vc_source *source, bool
 static int fill_row(struct vc_libsvm *table, struct vc_span line, struct vc_err *err)
 {
 	struct vc_span word;
-	struct libsvm_pair pair;
+	struct written_pair pair;
 
 	vc_buf_clear(&table->text);
 	for (size_t j = 0; j + 1 < table->width; j++)

@@ -1,8 +1,10 @@
 #include "base/number.h"
 #include "convert/libsvm.h"
 #include "data/typing.h"
-#include "parse/spelling.h"
+#include "parse/names.h"
+#include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* How many classes the note on their numbers spells out. */
@@ -21,46 +23,88 @@ static bool named_index(size_t *index, const char *name)
 	       parse_index(index, (struct vc_span){name + 2, length - 3});
 }
 
-static size_t number_dense(size_t *indices, const struct vc_column *columns, size_t d)
+/* Whether the dense columns are all named x[N] with rising N, which are then their indices. */
+static bool number_by_name(size_t *indices, const struct vc_column *columns, size_t d)
 {
-	size_t count = 0;
-	bool named = true;
-
-	for (size_t j = 0; j < d; j++) {
+	for (size_t j = 0, count = 0; j < d; j++) {
 		if (columns[j].type == VC_SPARSE)
 			continue;
-		named = named && named_index(&indices[count], columns[j].name) &&
-		        (!count || indices[count] > indices[count - 1]);
+		if (!named_index(&indices[count], columns[j].name) ||
+		    (count && indices[count] <= indices[count - 1]))
+			return false;
 		count++;
 	}
-	for (size_t i = 0; !named && i < count; i++)
-		indices[i] = i + 1;
-	return count;
+	return true;
 }
 
-bool vc_libsvm_indices(size_t *indices, const struct vc_column *columns, size_t d)
+bool vc_libsvm_number(size_t *indices, const struct vc_column *columns, size_t d,
+                      const size_t *places)
 {
-	const size_t dense = number_dense(indices, columns, d),
-	             offset = dense ? indices[dense - 1] : 0;
-	size_t count = dense, key = 0;
-	bool keyed = d - dense <= 1;
+	const bool named = number_by_name(indices, columns, d);
+	size_t count = 0, key = 0;
 
 	for (size_t j = 0; j < d; j++) {
+		if (columns[j].type != VC_SPARSE && !named)
+			indices[count] = places ? places[j] : count + 1;
+		count += columns[j].type != VC_SPARSE;
+	}
+	const size_t last = count ? indices[count - 1] : 0;
+	bool fixed = d - count <= 1 && !(count && !indices[0]);
+
+	for (size_t j = 0; j < d; j++) {
+		const size_t offset = places ? vc_max_size(places[j], last) : last;
+
 		for (size_t k = 0; columns[j].type == VC_SPARSE && k < columns[j].levels->count;
 		     k++, count++) {
-			keyed = keyed && parse_index(&key, columns[j].levels->items[k]) &&
+			fixed = fixed && parse_index(&key, columns[j].levels->items[k]) &&
 			        offset + key <= INT32_MAX &&
-			        (!count || offset + key > indices[count - 1]);
+			        offset + key > (k ? indices[count - 1] : offset);
 			indices[count] = offset + key;
 		}
 	}
-	for (size_t i = dense; !keyed && i < count; i++)
-		indices[i] = offset + i - dense + 1;
-	return keyed;
+	for (size_t i = 0; !fixed && i < count; i++)
+		indices[i] = i + 1;
+	return fixed;
+}
+
+static double word_label(struct vc_span word)
+{
+	if (vc_is_word(word, "no") || vc_is_word(word, "false"))
+		return 0;
+	if (vc_is_word(word, "yes") || vc_is_word(word, "true"))
+		return 1;
+	return (double)(100000000 + vc_digest(0, word) % 900000000);
+}
+
+int vc_libsvm_labels(double *labels, const struct vc_dict *classes, enum vc_decimal decimal,
+                     struct vc_err *err)
+{
+	const struct vc_span *names = classes->items;
+
+	for (size_t c = 0; c < classes->count; c++)
+		if (!vc_read_number(&labels[c], names[c], decimal))
+			labels[c] = word_label(names[c]);
+	for (size_t c = 0, words = 0; c < classes->count; c++) {
+		double value;
+
+		if (vc_read_number(&value, names[c], decimal))
+			continue;
+		if (++words > VC_CLASSES_MAX)
+			return vc_fail(err, VC_ELIMIT, "more classes than the limit of %d",
+			               VC_CLASSES_MAX);
+		for (size_t other = 0; other < classes->count; other++)
+			if (other != c && labels[other] == labels[c])
+				return vc_fail(err, VC_EDATA,
+				               "the classes \"%.*s\" and \"%.*s\" get the same "
+				               "number in LIBSVM's format; rename one",
+				               VC_QUOTE(names[c]), VC_QUOTE(names[other]));
+	}
+	return 0;
 }
 
 static int check_inputs(const struct vc_data *data, struct vc_err *err)
 {
+	// ROLES
 	for (const struct vc_column *column = data->x; column < data->x + data->d; column++) {
 		if (column->type == VC_TEXT)
 			return vc_fail(err, VC_EDATA,
@@ -76,24 +120,21 @@ static int check_inputs(const struct vc_data *data, struct vc_err *err)
 	return 0;
 }
 
-static int number_classes(struct vc_libsvm_export *export, const struct vc_run *run,
-                          struct vc_err *err)
+static int tell_labels(const struct vc_libsvm_export *export, const struct vc_run *run,
+                       struct vc_err *err)
 {
 	const struct vc_dict *classes = export->data.target.classes;
 	struct vc_buf list = {0};
 
-	for (size_t c = 0; c < classes->count; c++) {
-		export->labels[c] = (double)c;
-		if (c < MOST_NAMED)
-			vc_buf_printf(&list, "%s%zu is \"%.40s\"", c ? ", " : "", c,
-			              classes->items[c].text);
-	}
+	for (size_t c = 0; c < classes->count && c < MOST_NAMED; c++)
+		vc_buf_printf(&list, "%s%.15g is \"%.40s\"", c ? ", " : "", export->labels[c],
+		              classes->items[c].text);
 	const int status = vc_buf_check(&list, err);
 
 	if (status == 0)
-		vc_tell(run, VC_NOTE, "the %zu classes are numbered: %s%s", classes->count,
-		        vc_buf_string(&list),
-		        classes->count > MOST_NAMED ? ", and so on in byte order" : "");
+		vc_tell(run, VC_NOTE, "the %zu classes are numbered, alike in every file: %s%s",
+		        classes->count, vc_buf_string(&list),
+		        classes->count > MOST_NAMED ? ", and so on" : "");
 	vc_buf_free(&list);
 	return status;
 }
@@ -122,11 +163,110 @@ static int number_labels(struct vc_libsvm_export *export, const struct vc_source
 			return vc_column_format_refuse(err, place, &form, classes->items[code],
 			                               "fix it");
 	}
-	return numeric ? 0 : number_classes(export, run, err);
+	if (numeric)
+		return 0;
+	if (vc_libsvm_labels(export->labels, classes, form.decimal, err) < 0)
+		return -1;
+	return tell_labels(export, run, err);
+}
+
+/* 1 if the numbers are the same whatever rows the file holds, else 0. */
+static int number_features(size_t **indices, struct vc_data *data, struct vc_err *err)
+{
+	size_t *places, dense = 0;
+
+	if (!VC_TAKE(&data->arena, places, data->d) ||
+	    !VC_TAKE(&data->arena, *indices, vc_feature_count(data->x, data->d)))
+		return vc_fail_memory(err);
+	for (size_t i = 0, j = 0; i < data->all_count; i++) {
+		dense += !vc_is_sparse_name(vc_span_of(data->all_names[i]));
+		if (j < data->d && !strcmp(data->x[j].name, data->all_names[i]))
+			places[j++] = dense;
+	}
+	for (size_t j = 0; j < data->d; j++)
+		if (data->x[j].type == VC_SPARSE)
+			places[j] = dense;
+	return vc_libsvm_number(*indices, data->x, data->d, places);
+}
+
+/* Where the features of each column begin, in the order of vc_rows_gather. */
+static void find_firsts(size_t *firsts, const struct vc_data *data)
+{
+	size_t count = 0;
+
+	for (size_t j = 0; j < data->d; j++)
+		if (data->x[j].type != VC_SPARSE)
+			firsts[j] = count++;
+	for (size_t j = 0; j < data->d; j++) {
+		if (data->x[j].type == VC_SPARSE) {
+			firsts[j] = count;
+			count += data->x[j].levels->count;
+		}
+	}
+}
+
+/* Give each feature the index that it has in `like`. Those that `like` lacks are left out, as a
+ * model fitted on it would leave them. */
+static int match_features(struct vc_libsvm_export *export, struct vc_data *like,
+                          struct vc_dict *names, struct vc_err *err)
+{
+	const struct vc_data *data = &export->data;
+	size_t *wanted, *firsts, *like_firsts, index;
+
+	if (number_features(&wanted, like, err) < 0)
+		return -1;
+	for (size_t j = 0; j < data->d; j++)
+		if (vc_dict_add(names, vc_span_of(data->x[j].name)) == VC_NONE)
+			return vc_fail_memory(err);
+	if (!VC_TAKE(&like->arena, firsts, data->d) || !VC_TAKE(&like->arena, like_firsts, like->d))
+		return vc_fail_memory(err);
+	find_firsts(firsts, data);
+	find_firsts(like_firsts, like);
+	memset(export->indices, 0, vc_feature_count(data->x, data->d) * sizeof *export->indices);
+	for (size_t j = 0; j < like->d; j++) {
+		const struct vc_column *model = &like->x[j];
+		const uint32_t own = vc_dict_find(names, vc_span_of(model->name));
+
+		if (own == VC_NONE && named_index(&index, model->name))
+			continue;
+		if (own == VC_NONE ||
+		    (data->x[own].type == VC_SPARSE) != (model->type == VC_SPARSE))
+			return vc_fail(err, VC_EDATA, "%s: column '%.120s' of %s is absent",
+			               data->file_names[0], model->name, like->file_names[0]);
+		if (model->type != VC_SPARSE)
+			export->indices[firsts[own]] = wanted[like_firsts[j]];
+		for (size_t k = 0; model->type == VC_SPARSE && k < data->x[own].levels->count;
+		     k++) {
+			const uint32_t key =
+			        vc_dict_find(model->levels, data->x[own].levels->items[k]);
+
+			export->indices[firsts[own] + k] =
+			        key == VC_NONE ? 0 : wanted[like_firsts[j] + key];
+		}
+	}
+	return 0;
+}
+
+static int number_like(struct vc_libsvm_export *export, struct vc_source source, const char *file,
+                       const struct vc_run *run, struct vc_err *err)
+{
+	struct vc_data like = {0};
+	struct vc_dict names = {0};
+
+	source.files = &file;
+	source.file_count = 1;
+	source.memory = NULL;
+	int status = vc_data_read(&like, &source, VC_AS_WRITTEN, run, err);
+
+	if (status == 0)
+		status = match_features(export, &like, &names, err);
+	vc_dict_free(&names);
+	vc_data_free(&like);
+	return status;
 }
 
 int vc_libsvm_prepare(struct vc_libsvm_export *export, const struct vc_source *source,
-                      const struct vc_run *run, struct vc_err *err)
+                      const char *like, const struct vc_run *run, struct vc_err *err)
 {
 	struct vc_data *data = &export->data;
 
@@ -134,41 +274,74 @@ int vc_libsvm_prepare(struct vc_libsvm_export *export, const struct vc_source *s
 		return -1;
 	if (check_inputs(data, err) < 0)
 		return -1;
-	if (!VC_TAKE(&data->arena, export->indices, vc_feature_count(data->x, data->d)) ||
+	const int fixed = number_features(&export->indices, data, err);
+
+	if (fixed < 0)
+		return -1;
+	if (!fixed && !like)
+		return vc_fail(err, VC_EDATA,
+		               "%s: LIBSVM's indices are whole numbers from 1, and these features "
+		               "have none that another file would share; give --like and the "
+		               "training table, for that table too",
+		               data->file_names[0]);
+	if (like && number_like(export, *source, like, run, err) < 0)
+		return -1;
+	if (!VC_TAKE(&data->arena, export->pairs, vc_feature_count(data->x, data->d)) ||
 	    !VC_TAKE(&data->arena, export->labels, data->target.classes->count))
 		return vc_fail_memory(err);
-	if (!vc_libsvm_indices(export->indices, data->x, data->d))
-		vc_tell(run, VC_WARNING,
-		        "sparse keys are numbered in their order, so another file will differ; "
-		        "convert all rows at once");
 	return number_labels(export, source, run, err);
 }
 
-static void write_pair(struct vc_buf *out, size_t index, double value)
+/* LIBSVM refuses a subnormal number. */
+static double normal_or_zero(double value)
 {
-	if (value == 0)
-		return;
-	vc_buf_char(out, ' ');
-	vc_buf_size(out, index);
-	vc_buf_char(out, ':');
-	vc_buf_number(out, value);
+	return fabs(value) < DBL_MIN ? 0 : value;
 }
 
-void vc_libsvm_write_row(struct vc_buf *out, const struct vc_libsvm_export *export, size_t row)
+static size_t gather_pairs(const struct vc_libsvm_export *export, size_t row)
 {
 	const struct vc_data *data = &export->data;
 	const size_t *indices = export->indices;
+	size_t count = 0;
 
-	vc_buf_number(out, export->labels[data->labels[row]]);
 	for (size_t j = 0; j < data->d; j++)
 		if (data->x[j].type != VC_SPARSE)
-			write_pair(out, *indices++, data->x[j].values[row]);
+			export->pairs[count++] =
+			        (struct vc_libsvm_pair){*indices++, data->x[j].values[row]};
 	for (const struct vc_column *column = data->x; column < data->x + data->d; column++) {
 		if (column->type != VC_SPARSE)
 			continue;
 		for (size_t p = column->starts[row]; p < column->starts[row + 1]; p++)
-			write_pair(out, indices[column->codes[p]], column->values[p]);
+			export->pairs[count++] = (struct vc_libsvm_pair){indices[column->codes[p]],
+			                                                 column->values[p]};
 		indices += column->levels->count;
+	}
+	return count;
+}
+
+static int compare_pairs(const void *a, const void *b)
+{
+	const struct vc_libsvm_pair *x = a, *y = b;
+
+	return (x->index > y->index) - (x->index < y->index);
+}
+
+void vc_libsvm_write_row(struct vc_buf *out, const struct vc_libsvm_export *export, size_t row)
+{
+	const size_t count = gather_pairs(export, row);
+	struct vc_libsvm_pair *pairs = export->pairs;
+
+	for (size_t p = 1; p < count; p++)
+		if (pairs[p].index < pairs[p - 1].index)
+			qsort(pairs, count, sizeof *pairs, compare_pairs);
+	vc_buf_number(out, normal_or_zero(export->labels[export->data.labels[row]]));
+	for (size_t p = 0; p < count; p++) {
+		if (!pairs[p].index || normal_or_zero(pairs[p].value) == 0)
+			continue;
+		vc_buf_char(out, ' ');
+		vc_buf_size(out, pairs[p].index);
+		vc_buf_char(out, ':');
+		vc_buf_number(out, pairs[p].value);
 	}
 	vc_buf_char(out, '\n');
 }

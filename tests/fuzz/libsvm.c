@@ -1,7 +1,10 @@
-/* Any bytes in LIBSVM's format: what is accepted becomes a table that can be converted back. */
+/* Any bytes as ARFF, and in LIBSVM's format, where what is accepted becomes a table that can be
+ * converted back. */
 #include "convert/libsvm.h"
+#include "convert/arff.h"
 #include "csv/writer.h"
 #include <stdlib.h>
+#include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -12,13 +15,14 @@ static void check_export(const struct vc_buf *text, size_t rows)
 {
 	const struct vc_source source = {.memory = text->text, .memory_size = text->length};
 	const struct vc_run run = {0};
-	struct vc_libsvm_export export;
+	struct vc_libsvm_export export = {0};
 	struct vc_buf lines = {0};
 	struct vc_err err;
 
-	if (vc_libsvm_prepare(&export, &source, &run, &err) || export.data.n != rows)
+	if (vc_libsvm_prepare(&export, &source, NULL, &run, &err) < 0 ? !strstr(err.text, "--like")
+	                                                              : export.data.n != rows)
 		abort();
-	for (size_t row = 0; row < rows; row++)
+	for (size_t row = 0; export.labels && row < rows; row++)
 		vc_libsvm_write_row(&lines, &export, row);
 	vc_buf_free(&lines);
 	vc_data_free(&export.data);
@@ -47,11 +51,28 @@ static size_t convert(const struct vc_source *source, bool sparse)
 	return greatest;
 }
 
+static void read_arff(const struct vc_source *source)
+{
+	const struct vc_run run = {0};
+	struct vc_arff table;
+	struct vc_buf text = {0};
+	struct vc_err err;
+
+	for (int found = vc_arff_open(&table, source, &run, &err) == 0; found > 0;
+	     found = vc_arff_next(&table, &err)) {
+		vc_buf_clear(&text);
+		vc_write_cells(&text, table.cells, table.width);
+	}
+	vc_buf_free(&text);
+	vc_arff_close(&table);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
 	const struct vc_source source = {.memory = size ? (const char *)bytes : "",
 	                                 .memory_size = size};
 
+	read_arff(&source);
 	if (convert(&source, true) <= WIDEST)
 		convert(&source, false);
 	return 0;
