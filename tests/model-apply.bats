@@ -140,7 +140,7 @@ colours() {
 	colours
 	refuses 1 ':2: the model is cut short' model-apply <(sed '2s/.\{30\}$//' model.tsv) train.tsv
 	refuses 1 ':2: the model was edited' model-apply <(sed '2s/blue/blau/' model.tsv) train.tsv
-	refuses 1 ':2: the model has the newer format 2' model-apply <(sed '2s/vckit1/vckit2/' model.tsv) train.tsv
+	refuses 1 ':2: the model has the newer format 3' model-apply <(sed '2s/vckit2/vckit3/' model.tsv) train.tsv
 }
 
 @test "a model in a file of its own is found, and checked" {

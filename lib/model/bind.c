@@ -1,6 +1,8 @@
 #include "model/bind.h"
 #include "csv/writer.h"
 #include "model/cell.h"
+#include "model/form.h"
+#include <math.h>
 #include <string.h>
 
 int vc_model_plan(struct vc_plan *plan, struct vc_typed_stream *typed, const struct vc_model *model,
@@ -14,6 +16,43 @@ int vc_model_plan(struct vc_plan *plan, struct vc_typed_stream *typed, const str
 		typed->lookup.claims[label].exact = true;
 	return vc_plan_make(plan, typed, model->inputs, model->input_count,
 	                    flags | (copy ? VC_PLAN_COPY : 0U), err);
+}
+
+static void count_blanks(struct vc_blank_count *blanks, const struct vc_model *model,
+                         const struct vc_column *x, const struct vc_batch *batch, size_t first,
+                         size_t n)
+{
+	for (size_t j = 0; vc_model_takes_missing(model) && j < model->input_count; j++) {
+		for (size_t i = 0; x[j].missing && !model->inputs[j].missing && i < n; i++) {
+			const bool blank = x[j].type == VC_TEXT ? x[j].codes[i] == VC_MISSING
+			                                        : isnan(x[j].values[i]);
+
+			if (blank && blanks->count++ == 0)
+				snprintf(blanks->first, sizeof blanks->first,
+				         "%.250s:%zu: column '%.80s'", batch->file,
+				         batch->lines[first + i], model->inputs[j].name);
+		}
+	}
+}
+
+bool vc_predictor_report(const struct vc_predictor *predictor)
+{
+	const struct vc_blank_count *blanks = &predictor->blanks;
+
+	if (blanks->count && predictor->prepared.model->knows_blanks)
+		vc_tell(predictor->run, VC_WARNING,
+		        "%s: a cell is missing where training had none (%zu in all); it goes the "
+		        "way "
+		        "that most training rows went",
+		        blanks->first, blanks->count);
+	else if (blanks->count)
+		vc_tell(predictor->run, VC_WARNING,
+		        "%s: a cell is missing where training may have had none (%zu in all), and "
+		        "this "
+		        "older model puts it above every cut and outside every list; fit the model "
+		        "again",
+		        blanks->first, blanks->count);
+	return blanks->count > 0;
 }
 
 int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor *predictor,
@@ -32,8 +71,11 @@ int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor 
 		size_t culprit = n;
 
 		result = vc_plan_columns(&x, plan, chunk, first, n, &arena, err);
-		if (result == 0)
+		if (result == 0) {
+			count_blanks(&predictor->blanks, predictor->prepared.model, x, batch, first,
+			             n);
 			result = vc_predictor_run(predictor, out, at + first, x, n, &culprit, err);
+		}
 		if (result < 0 && err->code == VC_EDATA && culprit < n)
 			vc_err_prefix(err, "%s:%zu: ", batch->file, batch->lines[first + culprit]);
 		vc_arena_free(&arena);

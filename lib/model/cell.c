@@ -56,11 +56,10 @@ static int cut_short(struct vc_err *err)
 	               "the model is cut short: it lacks its final checksum; copy the whole row");
 }
 
-static int check_version(struct vc_span *rest, struct vc_err *err)
+static int check_version(size_t *version, struct vc_span *rest, struct vc_err *err)
 {
 	const size_t magic = strlen(VC_CELL_MAGIC);
 	struct vc_span head;
-	size_t version;
 
 	if (!rest->length || !vc_span_next(&head, rest, ':') ||
 	    memcmp(head.text, VC_CELL_MAGIC, vc_min_size(magic, head.length)) != 0)
@@ -70,14 +69,15 @@ static int check_version(struct vc_span *rest, struct vc_err *err)
 	if (head.length <= magic && !rest->length)
 		return cut_short(err);
 	if (head.length <= magic ||
-	    !vc_parse_size(&version, (struct vc_span){head.text + magic, head.length - magic}) ||
-	    version == 0)
+	    !vc_parse_size(version, (struct vc_span){head.text + magic, head.length - magic}) ||
+	    *version == 0)
 		return vc_fail(err, VC_EDATA, "the model was edited: it has no format version");
-	if (version > VC_CELL_VERSION)
-		return vc_fail(err, VC_EDATA,
-		               "the model has the newer format %zu, and this release reads format "
-		               "%d; upgrade vckit",
-		               version, VC_CELL_VERSION);
+	if (*version > VC_CELL_VERSION)
+		return vc_fail(
+		        err, VC_EDATA,
+		        "the model has the newer format %zu, and this release reads up to format "
+		        "%d; upgrade vckit",
+		        *version, VC_CELL_VERSION);
 	return 0;
 }
 
@@ -92,13 +92,14 @@ static bool runs_past_its_end(struct vc_span sections)
 	return false;
 }
 
-int vc_cell_unseal(struct vc_span *sections, struct vc_span cell, struct vc_err *err)
+int vc_cell_unseal(struct vc_span *sections, size_t *version, struct vc_span cell,
+                   struct vc_err *err)
 {
 	const size_t mark = strlen(VC_CELL_END), tail = mark + VC_CHECKSUM_DIGITS;
 	char digits[VC_CHECKSUM_DIGITS];
 
 	*sections = cell;
-	if (check_version(sections, err) < 0)
+	if (check_version(version, sections, err) < 0)
 		return -1;
 	if (sections->length >= tail &&
 	    memcmp(cell.text + cell.length - tail, VC_CELL_END, mark) == 0) {

@@ -1,4 +1,4 @@
-/* From a leaf, or from the values of the machines, to a class and its scores. */
+/* From a leaf, or from the outputs of a model, to a class and its scores. */
 #include "model/predict.h"
 #include <float.h>
 #include <math.h>
@@ -177,23 +177,58 @@ static uint32_t decide_by_largest(double *scores, const struct vc_model *model, 
 	return winner;
 }
 
+static uint32_t decide_by_softmax(double *scores, size_t classes, const double *f)
+{
+	uint32_t winner = classes == 2 && f[0] > 0;
+	double total = 0;
+
+	for (uint32_t c = 1; classes != 2 && c < classes; c++)
+		winner = f[c] > f[winner] ? c : winner;
+	if (!scores)
+		return winner;
+	if (classes == 2) {
+		scores[0] = 1 / (1 + exp(f[0]));
+		scores[1] = 1 / (1 + exp(-f[0]));
+	} else {
+		for (size_t c = 0; c < classes; c++)
+			total += scores[c] = exp(finite_part(f[c]) - finite_part(f[winner]));
+		for (size_t c = 0; c < classes; c++)
+			scores[c] /= total;
+	}
+	break_tie(scores, classes, winner);
+	return winner;
+}
+
 int vc_decide(struct vc_predictions *out, size_t i, const struct vc_model *model, const double *f,
               struct vc_err *err)
 {
+	const size_t outputs = model->machine_count + model->forest.outputs;
+	double *scores = out->scores ? out->scores + i * out->classes : NULL;
 	bool overflow = model->rule == VC_VALUE && isinf(f[0]);
 
-	for (size_t m = 0; m < model->machine_count; m++)
+	for (size_t m = 0; m < outputs; m++)
 		overflow |= isnan(f[m]);
 	if (overflow)
 		return vc_fail(err, VC_EDATA,
 		               "the model's value overflows; scale the columns with feature-code");
-	if (model->rule == VC_VALUE) {
+	if (model->rule == VC_VALUE)
 		out->values[i] = f[0] + 0.0;
-		return 0;
-	}
-	double *scores = out->scores ? out->scores + i * out->classes : NULL;
-
-	out->labels[i] = model->rule == VC_VOTE ? decide_by_vote(scores, model, out->classes, f)
-	                                        : decide_by_largest(scores, model, out->classes, f);
+	else if (model->rule == VC_SOFTMAX)
+		out->labels[i] = decide_by_softmax(scores, out->classes, f);
+	else if (model->rule == VC_VOTE)
+		out->labels[i] = decide_by_vote(scores, model, out->classes, f);
+	else
+		out->labels[i] = decide_by_largest(scores, model, out->classes, f);
 	return 0;
+}
+
+double vc_class_distance(const struct vc_model *model, const double *scores, uint32_t class)
+{
+	double best = scores[class];
+
+	if (vc_model_has_probabilities(model))
+		return 1 - scores[class];
+	for (size_t c = 0; c < model->target.classes->count; c++)
+		best = fmax(best, scores[c]);
+	return finite_part(best - scores[class]);
 }

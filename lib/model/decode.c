@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const common_tags[] = {"form", "target", "positive", "+gain", NULL};
+static const char *const common_tags[] = {"form",    "target", "positive", "cut", "cover",
+                                          "+blanks", "+rows",  "+gain",    NULL};
 
 static int malformed(const char *tag, struct vc_err *err)
 {
@@ -215,7 +216,7 @@ static int read_inputs(struct vc_decoder *decoder, struct vc_span rest, struct v
 	if (!VC_TAKE(&model->arena, inputs, model->input_count) ||
 	    !VC_NEW(model->dicts, model->input_count + 1))
 		return vc_fail_memory(err);
-	model->inputs = inputs;
+	model->inputs = decoder->inputs = inputs;
 	model->dict_count = model->input_count + 1;
 	for (size_t j = 0; next_section(&tag, &payload, &rest);) {
 		const int type = find_word(vc_cell_types, tag);
@@ -240,12 +241,63 @@ static int read_inputs(struct vc_decoder *decoder, struct vc_span rest, struct v
 	return 0;
 }
 
+static void read_cut(struct vc_decoder *decoder, struct vc_unpacker *in)
+{
+	struct vc_cut *cut = &decoder->model->cut;
+
+	cut->present = true;
+	cut->positive = vc_unpack_index(in, 2);
+	cut->at = vc_unpack_real(in);
+	in->broken |= decoder->classes != 2;
+}
+
+static void read_cover(struct vc_decoder *decoder, struct vc_unpacker *in)
+{
+	decoder->model->cover = (struct vc_cover){true, vc_unpack_real(in)};
+	in->broken |= decoder->model->cover.radius < 0;
+}
+
+static void read_blanks(struct vc_decoder *decoder, struct vc_unpacker *in)
+{
+	for (size_t j = 0; in->rest.length; j++) {
+		j += vc_unpack_index(in, decoder->model->input_count - j);
+		if (!in->broken)
+			decoder->inputs[j].missing = 1;
+	}
+}
+
+static void read_hashes(struct vc_decoder *decoder, struct vc_unpacker *in)
+{
+	struct vc_model *model = decoder->model;
+	uint32_t *hashes, last = 0;
+
+	model->hash_count = vc_unpack_length(in);
+	model->row_hashes = VC_TAKE(&model->arena, hashes, model->hash_count);
+	for (size_t i = 0; hashes && i < model->hash_count; i++)
+		hashes[i] = last += (uint32_t)vc_unpack_count(in, UINT32_MAX - last);
+}
+
+static void read_gain(struct vc_decoder *decoder, struct vc_unpacker *in)
+{
+	decoder->model->has_gain = true;
+	vc_unpack_reals(in, decoder->model->gain, VC_GAIN_POINTS);
+}
+
+static const struct {
+	const char *tag;
+	void (*read)(struct vc_decoder *decoder, struct vc_unpacker *in);
+} optional_sections[] = {{"cut", read_cut},
+                         {"cover", read_cover},
+                         {"+blanks", read_blanks},
+                         {"+rows", read_hashes},
+                         {"+gain", read_gain}};
+
 static int read_model(struct vc_decoder *decoder, struct vc_span cell, struct vc_err *err)
 {
 	struct vc_model *model = decoder->model;
 	struct vc_span sections;
 
-	if (vc_cell_unseal(&sections, cell, err) < 0)
+	if (vc_cell_unseal(&sections, &decoder->version, cell, err) < 0)
 		return -1;
 	if (find_form(model, sections, err) < 0)
 		return -1;
@@ -255,13 +307,19 @@ static int read_model(struct vc_decoder *decoder, struct vc_span cell, struct vc
 		return -1;
 	if (read_target(decoder, err) < 0)
 		return -1;
+	model->knows_blanks = vc_decode_has(decoder, "+blanks");
 	if (model->ops->decode(decoder, err) < 0)
 		return -1;
-	if (!vc_decode_has(decoder, "+gain"))
-		return 0;
-	model->has_gain = true;
-	vc_unpack_reals(vc_decode_open(decoder, "+gain"), model->gain, VC_GAIN_POINTS);
-	return vc_decode_close(decoder, "+gain", err);
+	for (size_t i = 0; i < VC_COUNT(optional_sections); i++) {
+		const char *tag = optional_sections[i].tag;
+
+		if (!vc_decode_has(decoder, tag))
+			continue;
+		optional_sections[i].read(decoder, vc_decode_open(decoder, tag));
+		if (vc_decode_close(decoder, tag, err) < 0)
+			return -1;
+	}
+	return 0;
 }
 
 int vc_model_decode(struct vc_model *model, struct vc_span cell, struct vc_err *err)

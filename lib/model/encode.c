@@ -1,6 +1,9 @@
 /* Writing the sections that every model cell has. */
+#include "base/sort.h"
 #include "model/cell.h"
 #include "model/form.h"
+#include "model/training.h"
+#include <stdlib.h>
 
 void vc_encode_tag(struct vc_encoder *encoder, const char *tag)
 {
@@ -34,6 +37,11 @@ void vc_encode_input(struct vc_encoder *encoder, const struct vc_column *input, 
 	          vc_is_ordered(input) ? NULL : input->levels, kept);
 	if (input->habits)
 		vc_encode_word(encoder, "habits", input->habits);
+	if (encoder->blanks)
+		encoder->blanks[encoder->input_count++] = input->missing > 0;
+	if (encoder->hashes)
+		vc_hash_column(encoder->hashes, input, kept, encoder->model->summary->rows,
+		               encoder->model->summary->count);
 }
 
 static void put_target(struct vc_encoder *encoder)
@@ -47,6 +55,59 @@ static void put_target(struct vc_encoder *encoder)
 	}
 }
 
+static void put_decisions(struct vc_encoder *encoder)
+{
+	const struct vc_model *model = encoder->model;
+
+	if (model->cut.present) {
+		vc_encode_tag(encoder, "cut");
+		vc_pack_count(&encoder->packer, model->cut.positive);
+		vc_pack_real(&encoder->packer, model->cut.at);
+		vc_pack_finish(&encoder->packer);
+	}
+	if (model->cover.present) {
+		vc_encode_tag(encoder, "cover");
+		vc_pack_real(&encoder->packer, model->cover.radius);
+		vc_pack_finish(&encoder->packer);
+	}
+}
+
+static void put_blanks(struct vc_encoder *encoder)
+{
+	vc_encode_tag(encoder, "+blanks");
+	for (size_t j = 0, next = 0; j < encoder->input_count; j++) {
+		if (encoder->blanks[j]) {
+			vc_pack_count(&encoder->packer, j - next);
+			next = j + 1;
+		}
+	}
+	vc_pack_finish(&encoder->packer);
+}
+
+static void put_hashes(struct vc_encoder *encoder, const uint32_t *hashes, size_t count)
+{
+	vc_encode_tag(encoder, "+rows");
+	vc_pack_count(&encoder->packer, count);
+	for (size_t i = 0; i < count; i++)
+		vc_pack_count(&encoder->packer, hashes[i] - (i ? hashes[i - 1] : 0));
+	vc_pack_finish(&encoder->packer);
+}
+
+static void put_sample(struct vc_encoder *encoder)
+{
+	const struct vc_training_summary *summary = encoder->model->summary;
+	uint32_t *stored;
+
+	if (!VC_TAKE(&encoder->arena, stored, summary->count))
+		return;
+	vc_hash_target(encoder->hashes, summary->data->labels, summary->data->y, summary->rows,
+	               summary->count);
+	for (size_t i = 0; i < summary->count; i++)
+		stored[i] = vc_stored_hash(encoder->hashes[i]);
+	qsort(stored, summary->count, sizeof *stored, vc_compare_u32);
+	put_hashes(encoder, stored, summary->count);
+}
+
 int vc_model_encode(struct vc_buf *out, const struct vc_model *model, const struct vc_run *run,
                     struct vc_err *err)
 {
@@ -57,7 +118,18 @@ int vc_model_encode(struct vc_buf *out, const struct vc_model *model, const stru
 	vc_buf_printf(out, VC_CELL_MAGIC "%d", VC_CELL_VERSION);
 	vc_encode_word(&encoder, "form", model->ops->name);
 	put_target(&encoder);
+	if (model->ops->takes_missing && model->knows_blanks)
+		VC_TAKE(&encoder.arena, encoder.blanks, model->input_count);
+	if (model->summary)
+		VC_TAKE(&encoder.arena, encoder.hashes, model->summary->count);
 	model->ops->encode(&encoder);
+	put_decisions(&encoder);
+	if (encoder.blanks)
+		put_blanks(&encoder);
+	if (encoder.hashes)
+		put_sample(&encoder);
+	else if (model->hash_count)
+		put_hashes(&encoder, model->row_hashes, model->hash_count);
 	if (model->has_gain) {
 		vc_encode_tag(&encoder, "+gain");
 		vc_pack_reals(&encoder.packer, model->gain, VC_GAIN_POINTS);

@@ -11,6 +11,9 @@ struct vc_encoder {
 	struct vc_buf *out;
 	struct vc_arena arena;
 	struct vc_packer packer;
+	bool *blanks; /* for each input written so far, whether training had any */
+	size_t input_count;
+	uint64_t *hashes; /* of the summary's rows, over those inputs */
 };
 
 /* Begin a section. One of packed numbers ends with vc_pack_finish. */
@@ -28,7 +31,8 @@ enum { VC_SECTIONS_MAX = 24 };
  * decoded must be safe to predict with and to show. */
 struct vc_decoder {
 	struct vc_model *model;
-	size_t classes, features, dense;
+	size_t version, classes, features, dense;
+	struct vc_column *inputs;
 	struct vc_section {
 		const char *tag;
 		struct vc_span payload;
@@ -51,7 +55,7 @@ struct vc_unpacker *vc_decode_open(struct vc_decoder *decoder, const char *tag);
 int vc_decode_close(struct vc_decoder *decoder, const char *tag, struct vc_err *err);
 
 /* Which members of vc_model a form fills, and so what can describe, explain and export it. */
-enum vc_model_parts { VC_PARTS_TREE, VC_PARTS_WEIGHTS, VC_PARTS_KERNEL };
+enum vc_model_parts { VC_PARTS_TREE, VC_PARTS_FOREST, VC_PARTS_WEIGHTS, VC_PARTS_KERNEL };
 
 /* A model as it is laid out for prediction. */
 struct vc_prepared_model {
@@ -89,8 +93,22 @@ struct vc_form_ops {
 	void (*close)(struct vc_prepared_model *prepared); /* NULL if there is no state */
 };
 
-extern const struct vc_form_ops vc_tree_form, vc_linear_form, vc_expansion_form;
+extern const struct vc_form_ops vc_tree_form, vc_linear_form, vc_expansion_form, vc_ensemble_form;
 extern const struct vc_form_ops *const vc_forms[]; /* by enum vc_form, then NULL */
+
+/* Blanks that came to inputs in which training had none. */
+struct vc_blank_count {
+	size_t count;
+	char first[400]; /* its place */
+};
+
+struct vc_predictor {
+	struct vc_prepared_model prepared;
+	const struct vc_run *run;
+	struct vc_row_block rows; /* all those of the call in hand */
+	struct vc_predicting_thread *threads;
+	struct vc_blank_count blanks;
+};
 
 /* vc_decide for row i of a block, counted from its first. */
 int vc_decide_in_block(struct vc_row_block *block, size_t i, const struct vc_model *model,

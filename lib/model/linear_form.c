@@ -33,6 +33,11 @@ static void put_linear(struct vc_encoder *encoder)
 			kept += model->inputs[j].levels->count;
 	}
 	vc_encode_machines(encoder, &features);
+	if (model->means && features.dense) {
+		vc_encode_tag(encoder, "+means");
+		vc_pack_reals(&encoder->packer, model->means, features.dense);
+		vc_pack_finish(&encoder->packer);
+	}
 	if (model->spread) {
 		vc_encode_tag(encoder, "+spread");
 		vc_encode_features(encoder, &features, model->spread);
@@ -40,18 +45,28 @@ static void put_linear(struct vc_encoder *encoder)
 	}
 }
 
+/* A list that may be absent. */
+static int read_list(struct vc_decoder *decoder, double **list, const char *tag, size_t count,
+                     struct vc_err *err)
+{
+	if (!vc_decode_has(decoder, tag))
+		return 0;
+	if (VC_TAKE(&decoder->model->arena, *list, count))
+		vc_unpack_reals(vc_decode_open(decoder, tag), *list, count);
+	return vc_decode_close(decoder, tag, err);
+}
+
 static int read_linear(struct vc_decoder *decoder, struct vc_err *err)
 {
 	struct vc_model *model = decoder->model;
+	double *means = NULL;
 
 	if (vc_decode_machines(decoder, err) < 0)
 		return -1;
-	if (!vc_decode_has(decoder, "+spread"))
-		return 0;
-	if (VC_TAKE(&model->arena, model->spread, decoder->features))
-		vc_unpack_reals(vc_decode_open(decoder, "+spread"), model->spread,
-		                decoder->features);
-	return vc_decode_close(decoder, "+spread", err);
+	if (read_list(decoder, &means, "+means", decoder->dense, err) < 0)
+		return -1;
+	model->means = means;
+	return read_list(decoder, &model->spread, "+spread", decoder->features, err);
 }
 
 static int open_linear(struct vc_prepared_model *prepared, struct vc_err *err)
@@ -82,7 +97,7 @@ const struct vc_form_ops vc_linear_form = {
         .name = "linear",
         .noun = "a linear model",
         .parts = VC_PARTS_WEIGHTS,
-        .tags = (const char *const[]){VC_MACHINE_TAGS, "+spread", NULL},
+        .tags = (const char *const[]){VC_MACHINE_TAGS, "+means", "+spread", NULL},
         .encode = put_linear,
         .decode = read_linear,
         .open = open_linear,

@@ -1,6 +1,7 @@
 #include "model/machines.h"
 
-static const char *const rules[] = {"vote", "largest", "value", NULL}; /* by enum vc_rule */
+static const char *const rules[] = {"vote", "largest", "value", "softmax",
+                                    NULL}; /* by enum vc_rule */
 
 void vc_encode_features(struct vc_encoder *encoder, const struct vc_stored_features *features,
                         const double *values)
@@ -71,6 +72,13 @@ void vc_encode_machines(struct vc_encoder *encoder, const struct vc_stored_featu
 	}
 	if (model->has_margins)
 		vc_encode_word(encoder, "+margins", "yes");
+	if (model->places) {
+		vc_encode_tag(encoder, "+places");
+		vc_pack_count(&encoder->packer, model->place_count);
+		for (size_t j = 0; j < model->input_count; j++)
+			put_step(&encoder->packer, j ? model->places[j - 1] : 0, model->places[j]);
+		vc_pack_finish(&encoder->packer);
+	}
 }
 
 static uint32_t read_step(struct vc_unpacker *in, uint32_t from, size_t limit)
@@ -110,11 +118,14 @@ static void read_machine(struct vc_decoder *decoder, struct vc_machine *machine)
 	}
 }
 
-static size_t most_machines(enum vc_rule rule, size_t classes)
+static bool suits_rule(size_t machines, enum vc_rule rule, size_t classes)
 {
 	if (rule == VC_VALUE)
-		return classes == 0;
-	return rule == VC_VOTE ? classes * (classes - 1) / 2 : classes;
+		return machines == 1 && classes == 0;
+	if (rule == VC_SOFTMAX)
+		return machines > 0 && machines == (classes == 2 ? 1 : classes);
+	return machines > 0 &&
+	       machines <= (rule == VC_VOTE ? classes * (classes - 1) / 2 : classes);
 }
 
 static int read_machines(struct vc_decoder *decoder, struct vc_err *err)
@@ -128,8 +139,7 @@ static int read_machines(struct vc_decoder *decoder, struct vc_err *err)
 
 	model->rule = (enum vc_rule)rule;
 	model->machine_count = vc_unpack_length(in);
-	in->broken |= model->machine_count == 0 ||
-	              model->machine_count > most_machines(model->rule, decoder->classes);
+	in->broken |= !suits_rule(model->machine_count, model->rule, decoder->classes);
 	VC_TAKE(&model->arena, model->machines, model->machine_count);
 	for (size_t m = 0; m < model->machine_count && !in->broken && !model->arena.failed; m++)
 		read_machine(decoder, &model->machines[m]);
@@ -150,10 +160,25 @@ static int read_calibration(struct vc_decoder *decoder, struct vc_err *err)
 	return vc_decode_close(decoder, "calibration", err);
 }
 
+static int read_places(struct vc_decoder *decoder, struct vc_err *err)
+{
+	struct vc_model *model = decoder->model;
+	struct vc_unpacker *in = vc_decode_open(decoder, "+places");
+	uint32_t *places;
+
+	model->place_count = vc_unpack_count(in, VC_ROWS_MAX);
+	model->places = VC_TAKE(&model->arena, places, model->input_count);
+	for (size_t j = 0; places && j < model->input_count; j++)
+		places[j] = read_step(in, j ? places[j - 1] : 0, model->place_count);
+	return vc_decode_close(decoder, "+places", err);
+}
+
 int vc_decode_machines(struct vc_decoder *decoder, struct vc_err *err)
 {
 	decoder->model->has_margins = vc_decode_has(decoder, "+margins");
 	if (read_machines(decoder, err) < 0)
+		return -1;
+	if (vc_decode_has(decoder, "+places") && read_places(decoder, err) < 0)
 		return -1;
 	return vc_decode_has(decoder, "calibration") ? read_calibration(decoder, err) : 0;
 }

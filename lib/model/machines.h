@@ -3,7 +3,7 @@
 #define VC_MODEL_MACHINES_H
 #include "model/form.h"
 
-#define VC_MACHINE_TAGS "rule", "machines", "calibration", "+margins"
+#define VC_MACHINE_TAGS "rule", "machines", "calibration", "+margins", "+places"
 
 /* The features that a cell stores. */
 struct vc_stored_features {

@@ -6,7 +6,7 @@
 
 #define VC_CELL_MAGIC "vckit"
 #define VC_CELL_END ":end="
-enum { VC_CELL_VERSION = 1, VC_CHECKSUM_DIGITS = 16, VC_RECENT_REALS = 1024 };
+enum { VC_CELL_VERSION = 2, VC_CHECKSUM_DIGITS = 16, VC_RECENT_REALS = 1024 };
 
 extern const char *const vc_cell_types[]; /* the tag of an input, by enum vc_type; then NULL */
 
@@ -14,7 +14,8 @@ extern const char *const vc_cell_types[]; /* the tag of an input, by enum vc_typ
 void vc_cell_seal(struct vc_buf *out, size_t start);
 
 /* Check the version and the checksum, and give the sections between them. */
-int vc_cell_unseal(struct vc_span *sections, struct vc_span cell, struct vc_err *err);
+int vc_cell_unseal(struct vc_span *sections, size_t *version, struct vc_span cell,
+                   struct vc_err *err);
 
 /* Append a name or a level, with each byte that a shell or the cell could misread as %XX. */
 void vc_cell_name(struct vc_buf *out, struct vc_span name);

@@ -2,17 +2,11 @@
 #include "model/form.h"
 #include <stdlib.h>
 
-struct predicting_thread {
-	void *scratch; /* taken with the first block, so that idle threads cost no memory */
+struct vc_predicting_thread {
+	void *scratch;  /* taken with the first block, so that idle threads cost no memory */
+	double *scores; /* for a cut, if the caller wants none */
 	struct vc_arena arena;
 	size_t culprit;
-};
-
-struct vc_predictor {
-	struct vc_prepared_model prepared;
-	const struct vc_run *run;
-	struct vc_row_block rows; /* all those of the call in hand */
-	struct predicting_thread *threads;
 };
 
 int vc_predictions_open(struct vc_predictions *out, size_t n, size_t classes, bool scores,
@@ -78,26 +72,36 @@ static int predict_block(void *context, size_t index, size_t worker, struct vc_e
 	const struct vc_predictor *predictor = context;
 	const struct vc_prepared_model *prepared = &predictor->prepared;
 	const struct vc_model *model = prepared->model;
-	struct predicting_thread *thread = &predictor->threads[worker];
+	const struct vc_cut *cut = &model->cut;
+	struct vc_predicting_thread *thread = &predictor->threads[worker];
 	struct vc_row_block block = predictor->rows;
 
-	if (!thread->scratch)
+	if (!thread->scratch) {
 		thread->scratch = vc_arena_take(&thread->arena, prepared->scratch_bytes + 64, 1);
-	if (!thread->scratch)
+		if (cut->present)
+			VC_TAKE(&thread->arena, thread->scores, 2 * prepared->block_rows);
+	}
+	if (thread->arena.failed)
 		return vc_fail_memory(err);
 	block.scratch = thread->scratch;
 	block.first = index * prepared->block_rows;
 	block.out = slice(&block.out, block.first,
 	                  vc_min_size(prepared->block_rows, block.out.n - block.first));
-	int result = model->ops->takes_missing
-	                     ? 0
-	                     : vc_rows_gather(&block.rows, block.x, model->input_count, block.first,
-	                                      block.out.n, err);
+	if (!block.out.scores)
+		block.out.scores = thread->scores;
+	int result = 0;
 
+	if (!model->ops->takes_missing)
+		result = vc_rows_gather(&block.rows, block.x, model->input_count, block.first,
+		                        block.out.n, err);
 	if (result == 0)
 		result = model->ops->predict(prepared, &block, err);
 	vc_rows_free(&block.rows);
 	thread->culprit = vc_min_size(thread->culprit, block.culprit);
+	for (size_t i = 0; result == 0 && cut->present && i < block.out.n; i++)
+		block.out.labels[i] = block.out.scores[2 * i + cut->positive] >= cut->at
+		                              ? cut->positive
+		                              : !cut->positive;
 	return result;
 }
 

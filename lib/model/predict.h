@@ -31,9 +31,16 @@ int vc_predictor_open(struct vc_predictor **out, const struct vc_model *model,
  * overflows, the failure is VC_EDATA and *culprit is the first such row of `x`. */
 int vc_predictor_run(struct vc_predictor *predictor, struct vc_predictions *out, size_t at,
                      const struct vc_column *x, size_t n, size_t *culprit, struct vc_err *err);
+
+/* Warn if vc_predict_chunk met blanks where training had none. True if it did. */
+bool vc_predictor_report(const struct vc_predictor *predictor);
 void vc_predictor_close(struct vc_predictor *predictor);
 
-/* Fill row i of `out` from f, the value of each machine, as vc_predict does. */
+/* Fill row i of `out` from the outputs f, as vc_predict does for a model without a cut. */
 int vc_decide(struct vc_predictions *out, size_t i, const struct vc_model *model, const double *f,
               struct vc_err *err);
+
+/* How far `class` is behind, given a row's scores: one less its probability, or where the model has
+ * none, the best score less its own. */
+double vc_class_distance(const struct vc_model *model, const double *scores, uint32_t class);
 #endif

@@ -165,6 +165,10 @@ static int read_tree(struct vc_decoder *decoder, struct vc_err *err)
 			                         .missing_left = (kind - 1) % 2};
 			waiting = i;
 			read_test(decoder, node, &used);
+			/* Where the cell does not say, only these tests show that training had
+			 * blanks. */
+			if (!model->knows_blanks && (node->missing_left || node->cut == DBL_MAX))
+				decoder->inputs[node->input].missing = 1;
 			continue;
 		}
 		read_leaf(decoder, i);

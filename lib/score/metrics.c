@@ -23,6 +23,18 @@ double vc_total_loss(const struct vc_predictions *predictions, const struct vc_d
 	return squares;
 }
 
+double vc_log_loss(const struct vc_predictions *predictions, const uint32_t *labels)
+{
+	const size_t classes = predictions->classes;
+	double sum = 0;
+
+	for (size_t i = 0; i < predictions->n; i++)
+		sum -= log(
+		        fmax(labels[i] < classes ? predictions->scores[i * classes + labels[i]] : 0,
+		             1e-15));
+	return sum;
+}
+
 /* Rows of one score. A tree has few scores, so gathering rows first leaves little to sort. Two
  * groups may still have the same score. */
 struct score_groups {

@@ -6,6 +6,10 @@
 /* The number of wrong labels, or in regression the sum of squared residuals. */
 double vc_total_loss(const struct vc_predictions *predictions, const struct vc_data *data);
 
+/* The sum of -ln(the probability of the row's label), which is taken to be at least 1e-15. Here and
+ * below a label may be one that the model never saw: any number past its classes. */
+double vc_log_loss(const struct vc_predictions *predictions, const uint32_t *labels);
+
 struct vc_ranking {
 	double auc;   /* a tie counts half; NaN unless there are rows of both kinds */
 	double share; /* of the rows that are positive */

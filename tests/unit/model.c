@@ -335,11 +335,11 @@ static void every_cut_and_every_edit_is_refused(void)
 			const bool in_mark = at + 21 >= cell.length && at + 16 < cell.length;
 
 			CHECK(is_refused(cell.text, at, "cut short"));
-			cell.text[at] ^= 1;
+			cell.text[at] ^= 2;
 			CHECK(is_refused(cell.text, cell.length, in_mark ? "cut short" : "edited"));
-			cell.text[at] ^= 1;
+			cell.text[at] ^= 2;
 		}
-		cell.text[strlen(VC_CELL_MAGIC)] = '2';
+		cell.text[strlen(VC_CELL_MAGIC)] = '3';
 		CHECK(is_refused(cell.text, cell.length, "newer format"));
 		vc_buf_free(&cell);
 		sample_close(&sample);
