@@ -122,6 +122,7 @@ void vc_spell_recipe(struct vc_buf *out, const struct vc_recipe *recipe)
 {
 	switch (recipe->op) {
 	case VC_OP_RAW:
+	default:
 		vc_buf_text(out, recipe->name);
 		break;
 	case VC_OP_EPOCH:
