@@ -1,6 +1,5 @@
 /* feature-code: mixed text and numbers to scaled numbers. */
-#include "cli/cli.h"
-#include "feature/derive.h"
+#include "cli/derive_filter.h"
 
 struct settings {
 	struct vc_coding coding;
@@ -26,11 +25,12 @@ static int begin(struct vc_deriver *deriver, struct vc_cli *cli, const struct se
 
 int main(int argc, char **argv)
 {
-	static const char *const scales[] = {"z", "range", "none", NULL};
+	static const char *const scales[] = {"z", "range", "none", "log", "rank", NULL};
 	struct settings settings = {.coding = {.scale = VC_SCALE_Z, .max_levels = 100}};
 	const struct vc_option options[] = {
 	        VC_CHOICE("scale", "HOW", &settings.coding.scale, scales,
-	                  "z for mean 0 and deviation 1, range for 0 to 1, or none (z)",
+	                  "z for mean 0 and deviation 1, range for 0 to 1, none, or z of the log "
+	                  "or rank (z)",
 	                  .given = &settings.chosen),
 	        VC_SIZE("bins", "N", &settings.coding.bins,
 	                "cut each number into up to N 0/1 columns of equal frequency",
@@ -47,19 +47,13 @@ int main(int argc, char **argv)
 	        .about = "turn mixed text and numbers into scaled numbers",
 	        .example = "feature-code census.tsv | svm-dual -C 1",
 	        .options = options,
-	        .shares = VC_READS_DATA | VC_THREADED,
+	        .shares = VC_READS_DATA | VC_THREADED | VC_IN_PLACE,
 	};
 	struct vc_deriver deriver = {0};
 	struct vc_cli cli;
 
 	vc_cli_start(&cli, &program, argc, argv);
-	int result = begin(&deriver, &cli, &settings);
+	const int result = begin(&deriver, &cli, &settings);
 
-	while (result == 0 && !deriver.done) {
-		result = vc_derive_next(&deriver, &cli.err);
-		if (result == 0)
-			result = vc_cli_write(&cli, &deriver.text);
-	}
-	vc_derive_close(&deriver);
-	return vc_cli_finish(&cli, result);
+	return vc_derive_filter_finish(&cli, &deriver, result);
 }

@@ -1,6 +1,5 @@
 /* feature-map: polynomial features, for generalised linear classifiers. */
-#include "cli/cli.h"
-#include "feature/derive.h"
+#include "cli/derive_filter.h"
 
 int main(int argc, char **argv)
 {
@@ -15,20 +14,15 @@ int main(int argc, char **argv)
 	        .about = "write the polynomial features of a table",
 	        .example = "feature-map --degree 2 rings.tsv | erm-plane",
 	        .options = options,
-	        .shares = VC_READS_DATA | VC_THREADED,
+	        .shares = VC_READS_DATA | VC_THREADED | VC_IN_PLACE,
 	};
 	struct vc_deriver deriver = {0};
 	struct vc_cli cli;
 
 	vc_cli_start(&cli, &program, argc, argv);
-	int result = degree ? vc_derive_monomials(&deriver, &cli.source, degree, &cli.run, &cli.err)
-	                    : vc_fail(&cli.err, VC_EUSAGE, "--degree is missing; try --degree 2");
+	const int result =
+	        degree ? vc_derive_monomials(&deriver, &cli.source, degree, &cli.run, &cli.err)
+	               : vc_fail(&cli.err, VC_EUSAGE, "--degree is missing; try --degree 2");
 
-	while (result == 0 && !deriver.done) {
-		result = vc_derive_next(&deriver, &cli.err);
-		if (result == 0)
-			result = vc_cli_write(&cli, &deriver.text);
-	}
-	vc_derive_close(&deriver);
-	return vc_cli_finish(&cli, result);
+	return vc_derive_filter_finish(&cli, &deriver, result);
 }

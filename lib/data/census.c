@@ -1,5 +1,4 @@
 #include "data/census.h"
-#include "parse/format_tags.h"
 
 /* Most cells are values. The others are strays if they are rare, or a few markers among many
  * values; otherwise the column is a set of codes, such as 2, 4 and "more". */
@@ -25,11 +24,10 @@ struct vc_census vc_take_census(const struct vc_levels *levels, const struct vc_
 		                              levels->counts[i], &source->na)]++;
 	census.format = vc_tally_format(&census.tally, (enum vc_decimal)source->decimal,
 	                                (enum vc_date_order)source->dates, usual, dialect);
-	if (!levels->dict.count)
+	if (!census.tally.words && !census.tally.dates && !census.tally.placeholders)
 		census.format.type = VC_NUMBER;
 	census.type = has_only_strays(&census) ? census.format.type : VC_TEXT;
-	for (size_t i = 0; i < levels->dict.count; i++)
-		census.dotted |= vc_is_dotted(&census.format, levels->dict.items[i]);
+	census.blank_only = census.type == VC_TEXT && vc_levels_blank_only(levels);
 	return census;
 }
 
@@ -41,7 +39,8 @@ int vc_census_of_cells(struct vc_census *census, const struct vc_cells *cells,
 	bool sound = VC_NEW(levels.counts, cells->n) != NULL;
 
 	for (size_t i = 0; sound && i < cells->n; i++) {
-		if (vc_is_missing(vc_cell_at(cells, i), &source->na))
+		levels.has_empty |= !vc_cell_at(cells, i).length;
+		if (vc_is_blank(vc_cell_at(cells, i), &source->na))
 			continue;
 		const uint32_t code = vc_dict_add(&levels.dict, vc_cell_at(cells, i));
 

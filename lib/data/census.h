@@ -10,7 +10,7 @@ struct vc_census {
 	size_t spellings[VC_IS_WORD + 1]; /* levels of each enum vc_kind */
 	struct vc_column_format format;   /* its type is that of most cells */
 	enum vc_type type; /* of the column: text, too, if the others are no strays */
-	bool dotted;       /* some cell is as vc_is_dotted says */
+	bool blank_only;   /* as in vc_tags */
 };
 
 /* `usual` is the decimal mark for cells that show none. */

@@ -8,7 +8,7 @@ static int pick_sparse(struct vc_column *out, const struct vc_column *column, co
 {
 	size_t *starts;
 	uint32_t *codes;
-	double *values;
+	double *values, *unseen = NULL;
 
 	if (!VC_TAKE(arena, starts, count + 1))
 		return vc_fail_memory(err);
@@ -22,6 +22,11 @@ static int pick_sparse(struct vc_column *out, const struct vc_column *column, co
 		memcpy(codes + starts[i], column->codes + from, pairs * sizeof *codes);
 		memcpy(values + starts[i], column->values + from, pairs * sizeof *values);
 	}
+	if (column->unseen && !VC_TAKE(arena, unseen, count))
+		return vc_fail_memory(err);
+	for (size_t i = 0; unseen && i < count; i++)
+		unseen[i] = column->unseen[which[i]];
+	out->unseen = unseen;
 	out->starts = starts;
 	out->codes = codes;
 	out->values = values;

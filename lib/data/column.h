@@ -19,6 +19,8 @@ struct vc_column {
 	const uint32_t *codes; /* text: an index into `levels` for each row */
 	const size_t *starts;  /* sparse: row i has key codes[p] and value values[p] for each p from
 	                        * starts[i] up to starts[i + 1], with rising keys */
+	const double *unseen;  /* sparse: NULL, or for each row the sum of the squares of its cells
+	                        * whose keys are not among `levels` */
 	size_t missing;        /* cells that are missing */
 	union {
 		const char *format; /* NULL, or as parse/format_tags.h describes */

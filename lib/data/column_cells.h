@@ -10,6 +10,7 @@ struct vc_cells {
 	const size_t *lines;
 	const uint32_t *files; /* into `file_names`; NULL if there is one */
 	const char *const *file_names;
+	unsigned char *counted; /* NULL, or a zero for each cell, so that none is counted twice */
 };
 
 static inline struct vc_span vc_cell_at(const struct vc_cells *cells, size_t row)

@@ -1,7 +1,5 @@
 /* The label column: classes, or numbers for regression. */
-#include "data/roles.h"
 #include "data/typing.h"
-#include "parse/spelling.h"
 #include <math.h>
 #include <stdio.h>
 
@@ -42,7 +40,13 @@ static int type_numbers(const struct vc_typing *typing, size_t index, struct vc_
 		if (isnan(column.values[row]))
 			return vc_fail_missing_label(data, row, column.missing, err);
 	data->y = column.values;
+	data->target.format = column.format;
 	return 0;
+}
+
+static bool is_missing_number(struct vc_span label)
+{
+	return vc_is_missing_word(label) || vc_is_placeholder(label);
 }
 
 struct spread {
@@ -61,7 +65,7 @@ static struct spread survey(const struct vc_dict *labels)
 		    vc_read_number(&value, labels->items[i], VC_DECIMAL_COMMA)) {
 			spread.numeric = true;
 			spread.fractional |= value != floor(value);
-		} else if (!vc_is_placeholder(labels->items[i])) {
+		} else if (!is_missing_number(labels->items[i])) {
 			return (struct spread){0};
 		}
 	}
@@ -77,17 +81,38 @@ static bool looks_continuous(const struct vc_levels *levels, struct spread sprea
 	return spread.numeric && classes > 20 && classes * classes > 4 * levels->n;
 }
 
-static int check_present(const struct vc_data *data, const struct vc_levels *levels, bool numeric,
-                         struct vc_err *err)
+static bool has_missing_word(const struct vc_dict *labels)
 {
-	size_t count = levels->missing;
+	for (size_t i = 0; i < labels->count; i++)
+		if (vc_is_missing_word(labels->items[i]))
+			return true;
+	return false;
+}
 
-	for (size_t i = 0; numeric && i < levels->dict.count; i++)
-		count += vc_is_placeholder(levels->dict.items[i]) ? levels->counts[i] : 0;
-	for (size_t row = 0; count && row < levels->n; row++)
-		if (levels->codes[row] == VC_MISSING ||
-		    (numeric && vc_is_placeholder(levels->dict.items[levels->codes[row]])))
-			return vc_fail_missing_label(data, row, count, err);
+int vc_find_unlabelled(size_t *count, struct vc_typing *typing, struct vc_err *err)
+{
+	struct vc_load_slot *slot = &typing->load->slots[typing->roles.label];
+	struct vc_levels *levels = &slot->levels;
+
+	*count = 0;
+	if (slot->holding == VC_HOLD_VALUES) {
+		for (size_t i = 0; slot->has_missing && i < typing->load->n; i++)
+			*count += isnan(slot->values[i]) != 0;
+		return 0;
+	}
+	const bool as_text = typing->roles.of[typing->roles.label] & VC_ROLE_TEXT;
+	const bool numeric = typing->labels == VC_REGRESS || survey(&levels->dict).numeric;
+
+	typing->blank_only_label |= !numeric && (as_text ? has_missing_word(&levels->dict)
+	                                                 : vc_levels_blank_only(levels));
+	const bool spare =
+	        typing->labels == VC_AS_WRITTEN || (as_text && typing->labels == VC_CLASSIFY);
+
+	if (!typing->blank_only_label &&
+	    vc_levels_drop(levels, numeric && !spare ? is_missing_number : vc_is_missing_word,
+	                   err) < 0)
+		return -1;
+	*count = levels->missing;
 	return 0;
 }
 
@@ -116,11 +141,9 @@ static int make_classes(const struct vc_typing *typing, size_t index, struct vc_
 	const struct vc_data *data = typing->data;
 	const struct vc_load *load = typing->load;
 	struct vc_levels *levels = &load->slots[index].levels;
-	const bool as_text = typing->roles[index] & VC_ROLE_TEXT;
+	const bool as_text = typing->roles.of[index] & VC_ROLE_TEXT;
 	const struct spread spread = as_text ? (struct spread){0} : survey(&levels->dict);
 
-	if (check_present(data, levels, spread.numeric, err) < 0)
-		return -1;
 	if (!as_text && vc_levels_merge_numbers(levels, err) < 0)
 		return -1;
 	if (looks_continuous(levels, spread))
@@ -135,7 +158,20 @@ static int make_classes(const struct vc_typing *typing, size_t index, struct vc_
 		               "label with -y",
 		               data->file_names[0], data->target.name, levels->dict.count,
 		               VC_CLASSES_MAX);
-	if (!as_text && levels->dict.count > 20 && 4 * levels->dict.count > levels->n)
+	const bool thin = !as_text && 4 * levels->dict.count > levels->n;
+
+	if (thin && levels->dict.count > 200)
+		return vc_fail(err, VC_EDATA,
+		               "%s: column '%.120s': the label has %zu classes in %zu rows, too "
+		               "many to learn; name another with -y, or use --text to confirm it",
+		               data->file_names[0], data->target.name, levels->dict.count,
+		               levels->n);
+	if (typing->blank_only_label && !as_text)
+		vc_tell(load->run, VC_NOTE,
+		        "%s: column '%.120s' has empty cells, so NA, ? or NaN is a class there; if "
+		        "it means missing, name it in --na",
+		        data->file_names[0], data->target.name);
+	if (thin && levels->dict.count > 20)
 		vc_tell(load->run, VC_WARNING,
 		        "%s: column '%.120s' is the label, and has %zu classes in %zu rows; name "
 		        "another with -y, or use --text to confirm it",
@@ -146,9 +182,11 @@ static int make_classes(const struct vc_typing *typing, size_t index, struct vc_
 	                             data->target.name, load->run, err);
 }
 
-int vc_type_label(const struct vc_typing *typing, size_t index, enum vc_labels labels,
-                  struct vc_err *err)
+int vc_type_label(const struct vc_typing *typing, struct vc_err *err)
 {
+	static const struct vc_column_format text = {.type = VC_TEXT};
+	const size_t index = typing->roles.label;
+	const enum vc_labels labels = typing->labels;
 	struct vc_data *data = typing->data;
 	const struct vc_load *load = typing->load;
 	struct vc_levels *levels = &load->slots[index].levels;
@@ -160,6 +198,10 @@ int vc_type_label(const struct vc_typing *typing, size_t index, enum vc_labels l
 	if (labels == VC_AS_WRITTEN && load->source->merge_case &&
 	    vc_levels_settle_case(levels, true, data->file_names[0], data->target.name, load->run,
 	                          err) < 0)
+		return -1;
+	if (vc_tags_write(&data->target.format,
+	                  (struct vc_tags){.blank_only = typing->blank_only_label}, &text,
+	                  &load->source->na, &data->arena, err) < 0)
 		return -1;
 	data->labels = levels->codes;
 	data->target.positive = (uint32_t)(vc_max_size(levels->dict.count, 1) - 1);

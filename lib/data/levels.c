@@ -1,6 +1,6 @@
 #include "data/levels.h"
 #include "base/number.h"
-#include "parse/spelling.h"
+#include "parse/caseless.h"
 #include <stdlib.h>
 
 struct entry {
@@ -62,7 +62,7 @@ int vc_levels_sort(struct vc_levels *levels, bool numeric, struct vc_err *err)
 typedef void key_fn(struct vc_buf *key, struct vc_span level);
 
 struct groups {
-	uint32_t *of;   /* for each level */
+	uint32_t *of;   /* for each level; VC_MISSING drops it */
 	uint32_t *head; /* for each group: its commonest level, and of those the first in byte order
 	                 */
 	size_t count;
@@ -114,7 +114,8 @@ static int merge_groups(struct vc_levels *levels, const struct groups *groups, s
 		return vc_fail_memory(err);
 	}
 	for (size_t i = 0; i < levels->dict.count; i++)
-		merged.counts[groups->of[i]] += levels->counts[i];
+		*(groups->of[i] == VC_MISSING ? &merged.missing : &merged.counts[groups->of[i]]) +=
+		        levels->counts[i];
 	recode(&merged, groups->of);
 	vc_levels_free(levels);
 	*levels = merged;
@@ -154,6 +155,29 @@ int vc_levels_settle_case(struct vc_levels *levels, bool merge, const char *file
 	return status;
 }
 
+int vc_levels_adopt_case(struct vc_levels *levels, const struct vc_dict *known, struct vc_err *err)
+{
+	struct vc_caseless folded = {0};
+	struct vc_dict respelled = {0};
+	uint32_t *new_code, found;
+	int status = VC_NEW(new_code, levels->dict.count) ? 0 : vc_fail_memory(err);
+
+	for (size_t i = 0; status == 0 && i < levels->dict.count; i++) {
+		status = vc_caseless_find(&found, &folded, known, levels->dict.items[i], err);
+		new_code[i] = vc_dict_add(&respelled, found == VC_NONE ? levels->dict.items[i]
+		                                                       : known->items[found]);
+		if (new_code[i] == VC_NONE)
+			status = vc_fail_memory(err);
+	}
+	if (status == 0)
+		recode(levels, new_code);
+	vc_dict_free(&levels->dict);
+	levels->dict = respelled;
+	vc_caseless_free(&folded);
+	free(new_code);
+	return status;
+}
+
 void vc_class_key(struct vc_buf *key, struct vc_span label)
 {
 	double value;
@@ -167,8 +191,51 @@ void vc_class_key(struct vc_buf *key, struct vc_span label)
 int vc_levels_merge_numbers(struct vc_levels *levels, struct vc_err *err)
 {
 	struct groups groups = {0};
+	double value;
+
+	for (size_t i = 0; i < levels->dict.count; i++)
+		if (!vc_class_number(&value, levels->dict.items[i]))
+			return 0;
 	int status = find_groups(&groups, levels, vc_class_key, err);
 
+	if (status == 0 && groups.count < levels->dict.count)
+		status = merge_groups(levels, &groups, err);
+	free(groups.of);
+	free(groups.head);
+	return status;
+}
+
+bool vc_levels_blank_only(const struct vc_levels *levels)
+{
+	bool doubtful = false, words = false;
+	double value;
+
+	for (size_t i = 0; levels->has_empty && i < levels->dict.count; i++) {
+		const struct vc_span level = levels->dict.items[i];
+
+		if (vc_is_missing_word(level))
+			doubtful = true;
+		else
+			words = words ||
+			        !(vc_is_placeholder(level) || vc_class_number(&value, level));
+	}
+	return doubtful && words;
+}
+
+int vc_levels_drop(struct vc_levels *levels, bool (*is_missing)(struct vc_span), struct vc_err *err)
+{
+	struct groups groups = {0};
+	int status =
+	        VC_NEW(groups.of, levels->dict.count) && VC_NEW(groups.head, levels->dict.count)
+	                ? 0
+	                : vc_fail_memory(err);
+
+	for (uint32_t i = 0; status == 0 && i < levels->dict.count; i++) {
+		groups.of[i] =
+		        is_missing(levels->dict.items[i]) ? VC_MISSING : (uint32_t)groups.count;
+		if (groups.of[i] != VC_MISSING)
+			groups.head[groups.count++] = i;
+	}
 	if (status == 0 && groups.count < levels->dict.count)
 		status = merge_groups(levels, &groups, err);
 	free(groups.of);

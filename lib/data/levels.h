@@ -9,6 +9,7 @@ struct vc_levels {
 	size_t *counts; /* rows with each level */
 	uint32_t *codes;
 	size_t n, missing;
+	bool has_empty; /* some cell is */
 };
 
 /* Sort by bytes or, if all are numbers and `numeric` is set, by value. (*ranks)[i] is the new
@@ -22,10 +23,21 @@ int vc_levels_sort(struct vc_levels *levels, bool numeric, struct vc_err *err);
 int vc_levels_settle_case(struct vc_levels *levels, bool merge, const char *file,
                           const char *column, const struct vc_run *run, struct vc_err *err);
 
+/* Respell each level that matches an item of `known` when letter case is ignored. The counts
+ * are then void. */
+int vc_levels_adopt_case(struct vc_levels *levels, const struct vc_dict *known, struct vc_err *err);
+
 /* Append text that is the same for all spellings of one class. */
 void vc_class_key(struct vc_buf *key, struct vc_span label);
 
-/* Merge levels that spell the same number. */
+/* Whether NA, ? or NaN is a level: it stands among words, whose missing cells are left empty. */
+bool vc_levels_blank_only(const struct vc_levels *levels);
+
+/* Make missing the levels that `is_missing` picks. */
+int vc_levels_drop(struct vc_levels *levels, bool (*is_missing)(struct vc_span),
+                   struct vc_err *err);
+
+/* If all levels are numbers, merge those that spell the same one. */
 int vc_levels_merge_numbers(struct vc_levels *levels, struct vc_err *err);
 
 void vc_levels_free(struct vc_levels *levels);

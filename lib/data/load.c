@@ -1,156 +1,30 @@
 #include "data/load.h"
-#include "csv/footer.h"
-#include "parse/format_tags.h"
-#include "parse/spelling.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Wide rows come several to a chunk, so that threads seldom write to the same cache line. */
-enum { CHUNK_SIZE = 256 << 10, CHUNK_ROWS = 16 };
-
-struct vc_chunk {
-	size_t part;
-	const char *start, *end;
-	size_t line, line_count;
-	size_t long_line; /* the first, from 1, that is over the limit; or 0 */
-	bool has_quote;
-	size_t first, room, n; /* its rows */
-	size_t worker;
-};
-
-int vc_load_open(struct vc_load *load, const struct vc_source *source, const struct vc_run *run,
-                 struct vc_err *err)
+/* Gives each chunk room for the rows that are wanted of it; load->n is the sum. */
+static void place_chunks(struct vc_load *load)
 {
-	*load = (struct vc_load){.source = source, .run = run};
-	if (!VC_TAKE(&load->arena, load->parts, vc_source_count(source)) ||
-	    !VC_TAKE(&load->arena, load->scratch, vc_workers(run)))
-		return vc_fail_memory(err);
-	load->part_count = 1;
-	if (vc_layout_open(&load->parts->layout, &load->parts->input, NULL, source, 0, run, err) <
-	    0)
-		return -1;
-	if (!VC_TAKE(&load->arena, load->slots, load->parts->layout.names.count))
-		return vc_fail_memory(err);
-	load->width = load->parts->layout.names.count;
-	return 0;
-}
-
-static int read_rest(const struct vc_load *load, struct vc_part *part, struct vc_err *err)
-{
-	if (vc_input_finish(&part->input, err) < 0)
-		return -1;
-	part->rows = (struct vc_span){part->input.text + part->layout.body,
-	                              part->input.length - part->layout.body};
-	return vc_cut_footer(&part->rows, &part->layout, part->input.name, load->run, err);
-}
-
-static int read_files(struct vc_load *load, struct vc_err *err)
-{
-	if (read_rest(load, load->parts, err) < 0)
-		return -1;
-	while (load->part_count < vc_source_count(load->source)) {
-		const size_t index = load->part_count++;
-		struct vc_part *part = &load->parts[index];
-
-		if (vc_layout_open(&part->layout, &part->input, &load->parts->layout, load->source,
-		                   index, load->run, err) < 0)
-			return -1;
-		if (read_rest(load, part, err) < 0)
-			return -1;
-	}
-	return 0;
-}
-
-/* Without quotes every line end is a row's end. With them the text must be followed from its start.
- */
-static const char *chunk_end(const struct vc_part *part, const char *start, bool quotes)
-{
-	const char *end = part->rows.text + part->rows.length;
-
-	for (size_t size = vc_max_size(CHUNK_SIZE, CHUNK_ROWS * part->layout.row_size);
-	     size < (size_t)(end - start); size *= 2) {
-		const char *cut =
-		        quotes ? vc_whole_rows(start, start + size, part->layout.separator)
-		               : vc_line_after(start + size, end);
-
-		if (cut > start)
-			return cut;
-	}
-	return end;
-}
-
-static int count_lines(void *context, size_t index, size_t worker, struct vc_err *err)
-{
-	struct vc_chunk *chunk = &((struct vc_load *)context)->chunks[index];
-	size_t count = 0;
-
-	(void)worker, (void)err;
-	for (const char *at = chunk->start, *next; at < chunk->end; at = next) {
-		next = vc_line_after(at, chunk->end);
-		count++;
-		if (next - at > VC_LINE_MAX && !chunk->long_line)
-			chunk->long_line = count;
-	}
-	chunk->line_count = count;
-	chunk->has_quote = memchr(chunk->start, '"', (size_t)(chunk->end - chunk->start)) != NULL;
-	return 0;
-}
-
-static int cut_chunks(struct vc_load *load, bool quotes, struct vc_err *err)
-{
-	load->chunk_count = 0;
-	for (size_t p = 0; p < load->part_count; p++) {
-		const struct vc_part *part = &load->parts[p];
-		const char *at = part->rows.text;
-
-		while (at < part->rows.text + part->rows.length) {
-			const struct vc_chunk chunk = {
-			        .part = p, .start = at, .end = chunk_end(part, at, quotes)};
-
-			if (!VC_RESERVE(load->chunks, load->chunk_capacity, load->chunk_count + 1))
-				return vc_fail_memory(err);
-			load->chunks[load->chunk_count++] = chunk;
-			at = chunk.end;
-		}
-	}
-	return vc_parallel(load->run, load->chunk_count, count_lines, load, err);
-}
-
-/* Gives each chunk its first line, and room for as many rows as it could hold; load->n is the sum.
- */
-static int plan_chunks(struct vc_load *load, struct vc_err *err)
-{
-	bool quotes = false;
-
-	if (cut_chunks(load, false, err) < 0)
-		return -1;
-	for (size_t c = 0; c + 1 < load->chunk_count; c++)
-		quotes |= load->chunks[c].has_quote;
-	if (quotes && cut_chunks(load, true, err) < 0)
-		return -1;
-	for (size_t c = 0; c < load->chunk_count; c++) {
-		struct vc_chunk *chunk = &load->chunks[c];
-		const struct vc_part *part = &load->parts[chunk->part];
-		const bool follows = c && chunk[-1].part == chunk->part;
-
-		chunk->line =
-		        follows ? chunk[-1].line + chunk[-1].line_count : part->layout.body_line;
-		if (chunk->long_line)
-			return vc_fail_long_line(err, part->input.name,
-			                         chunk->line + chunk->long_line - 1);
+	load->n = 0;
+	for (struct vc_chunk *chunk = load->chunks; chunk < load->chunks + load->chunk_count;
+	     chunk++) {
 		chunk->first = load->n;
-		chunk->room =
-		        vc_min_size(chunk->line_count,
-		                    (size_t)(chunk->end - chunk->start) / part->layout.fields + 1);
+		chunk->room = chunk->count;
+		for (size_t i = 0; load->plan.rows && i < chunk->count; i++)
+			chunk->room -= !load->plan.rows[chunk->before + i];
 		load->n += chunk->room;
 	}
-	if (load->n > VC_ROWS_MAX)
-		return vc_fail(err, VC_ELIMIT, "more rows than the limit of %zu", VC_ROWS_MAX);
-	return 0;
 }
 
-static int hold_levels(struct vc_load *load, struct vc_slot *slot, struct vc_arena *arena,
+static int hold_spans(struct vc_load *load, struct vc_load_slot *slot, struct vc_err *err)
+{
+	slot->holding = VC_HOLD_SPANS;
+	slot->wanted = true;
+	return slot->spans || VC_TAKE(&load->arena, slot->spans, load->n) ? 0 : vc_fail_memory(err);
+}
+
+static int hold_levels(struct vc_load *load, struct vc_load_slot *slot, struct vc_arena *arena,
                        struct vc_err *err)
 {
 	slot->holding = VC_HOLD_LEVELS;
@@ -174,7 +48,7 @@ static int make_room(struct vc_load *load, struct vc_arena *arena, struct vc_err
 	if (!values || !VC_TAKE(arena, load->lines, load->n))
 		return vc_fail_memory(err);
 	for (size_t j = 0; j < load->width; j++) {
-		struct vc_slot *slot = &load->slots[j];
+		struct vc_load_slot *slot = &load->slots[j];
 
 		slot->wanted = slot->holding != VC_HOLD_NOTHING;
 		if (slot->holding == VC_HOLD_VALUES) {
@@ -197,10 +71,17 @@ static void raise_flag(atomic_bool *flag)
 		atomic_store_explicit(flag, true, memory_order_relaxed);
 }
 
+/* A sign that the sample did not show changes what the column's other cells may be. */
+static bool has_new_sign(const struct vc_column_format *format, struct vc_span cell)
+{
+	return (!format->signs.percent && memchr(cell.text, '%', cell.length)) ||
+	       (!format->signs.currency && vc_currency_of(cell));
+}
+
 static int store(const struct vc_load *load, const struct vc_chunk *chunk, size_t column,
                  size_t row, struct vc_span cell, struct vc_err *err)
 {
-	struct vc_slot *slot = &load->slots[column];
+	struct vc_load_slot *slot = &load->slots[column];
 
 	if (slot->spans)
 		slot->spans[row] = cell;
@@ -218,8 +99,27 @@ static int store(const struct vc_load *load, const struct vc_chunk *chunk, size_
 		raise_flag(&slot->misfit);
 	else if (isnan(slot->values[row]))
 		raise_flag(&slot->has_missing);
-	else if (format.decimal == VC_DECIMAL_COMMA && vc_is_dotted(&format, cell))
-		raise_flag(&slot->dotted);
+	else if (format.type == VC_NUMBER && has_new_sign(&format, cell))
+		raise_flag(&slot->misfit);
+	else if (memchr(cell.text, format.decimal == VC_DECIMAL_COMMA ? '.' : ',', cell.length))
+		raise_flag(&slot->grouped);
+	return 0;
+}
+
+/* Step over what is left of a row. */
+static int pass_row(const struct vc_chunk *chunk, struct vc_cursor *cursor, struct vc_err *err)
+{
+	struct vc_span cell;
+
+	if (!chunk->has_quote) {
+		cursor->at = vc_line_after(cursor->at, cursor->end);
+		cursor->line++;
+		return 0;
+	}
+	do {
+		if (vc_split_cell(&cell, cursor, err) < 0)
+			return -1;
+	} while (!cursor->row_ended);
 	return 0;
 }
 
@@ -241,9 +141,12 @@ static int read_row(const struct vc_load *load, const struct vc_chunk *chunk,
 
 		if (vc_take_field(&cell, cursor, &part->layout, field, line, err) < 0)
 			return -1;
-		if (column < load->width && load->slots[column].wanted &&
-		    store(load, chunk, column, row, cell, err) < 0)
+		if (column >= load->width || !load->slots[column].wanted)
+			continue;
+		if (store(load, chunk, column, row, cell, err) < 0)
 			return -1;
+		if (load->plan.one_column && !cursor->row_ended)
+			return pass_row(chunk, cursor, err);
 	}
 	return 0;
 }
@@ -262,17 +165,21 @@ static int read_chunk(void *context, size_t index, size_t worker, struct vc_err 
 
 	chunk->worker = worker;
 	vc_progress(load->run, "reading", (double)index / (double)load->chunk_count);
-	for (size_t n = 0;; n++) {
+	for (size_t row = 0, n = 0;; row++) {
 		if (vc_seek_row(&cursor, &part->layout, err) < 0)
 			return -1;
 		if (cursor.at == cursor.end) {
 			chunk->n = n;
 			return 0;
 		}
-		if (n == chunk->room)
+		if (row == chunk->count)
 			return vc_fail(err, VC_EDATA, "%s: the file changed while it was read",
 			               cursor.file);
-		if (read_row(load, chunk, &cursor, chunk->first + n, err) < 0)
+		const int status = !load->plan.rows || load->plan.rows[chunk->before + row]
+		                           ? read_row(load, chunk, &cursor, chunk->first + n++, err)
+		                           : pass_row(chunk, &cursor, err);
+
+		if (status < 0)
 			return -1;
 	}
 }
@@ -293,12 +200,16 @@ static int find_plain_fields(struct vc_load *load, struct vc_part *part, struct 
 
 		if (column >= load->width)
 			continue;
-		const struct vc_slot *slot = &load->slots[column];
-		const char mark =
-		        part->layout.forms[column].decimal == VC_DECIMAL_COMMA ? ',' : '.';
+		const struct vc_load_slot *slot = &load->slots[column];
+		const struct vc_column_format *format = &part->layout.forms[column];
+		/* Where a dot is in doubt, only whole numbers are plain. */
+		const char mark = (char)(format->doubtful                      ? 0
+		                         : format->decimal == VC_DECIMAL_COMMA ? ','
+		                                                               : '.');
 
 		if (slot->wanted && !slot->keep && slot->holding == VC_HOLD_VALUES &&
-		    slot->type == VC_NUMBER && mark != part->layout.separator)
+		    slot->type == VC_NUMBER && mark != part->layout.separator &&
+		    !format->signs.percent)
 			part->plain[field] = (struct vc_plain){slot->values, mark};
 	}
 	return 0;
@@ -320,8 +231,8 @@ static void close_gaps(struct vc_load *load)
 
 		if (chunk->first != load->n) {
 			move_rows(load->lines, sizeof *load->lines, chunk, load->n);
-			for (struct vc_slot *slot = load->slots; slot < load->slots + load->width;
-			     slot++) {
+			for (struct vc_load_slot *slot = load->slots;
+			     slot < load->slots + load->width; slot++) {
 				move_rows(slot->values, sizeof *slot->values, chunk, load->n);
 				move_rows(slot->levels.codes, sizeof *slot->levels.codes, chunk,
 				          load->n);
@@ -329,7 +240,11 @@ static void close_gaps(struct vc_load *load)
 			}
 		}
 		chunk->first = load->n;
-		chunk->room = chunk->n;
+		if (!load->plan.rows) {
+			chunk->before = load->n;
+			chunk->count = chunk->n;
+			load->total = load->n + chunk->n;
+		}
 		load->n += chunk->n;
 	}
 }
@@ -344,7 +259,8 @@ static int pool_levels(struct vc_levels *levels, const struct vc_load *load, str
 		for (size_t i = 0; i < seen[worker].count; i++) {
 			const struct vc_span level = seen[worker].items[i];
 
-			if (vc_is_missing(level, &load->source->na))
+			levels->has_empty |= !level.length;
+			if (vc_is_blank(level, &load->source->na))
 				shared[worker][i] = VC_MISSING;
 			else if ((shared[worker][i] = vc_dict_add(&levels->dict, level)) == VC_NONE)
 				return -1;
@@ -357,7 +273,7 @@ static int pool_levels(struct vc_levels *levels, const struct vc_load *load, str
 static int join_levels(void *context, size_t column, size_t worker, struct vc_err *err)
 {
 	const struct vc_load *load = context;
-	struct vc_slot *slot = &load->slots[column];
+	struct vc_load_slot *slot = &load->slots[column];
 	struct vc_levels *levels = &slot->levels;
 	struct vc_arena arena = {0};
 	uint32_t **shared;
@@ -417,39 +333,47 @@ static int note_files(struct vc_load *load, struct vc_arena *arena, struct vc_er
 	return 0;
 }
 
-int vc_load_rows(struct vc_load *load, struct vc_arena *arena, struct vc_err *err)
+int vc_load_rows(struct vc_load *load, struct vc_load_plan plan, struct vc_arena *arena,
+                 struct vc_err *err)
 {
 	bool again = false;
 
-	if (read_files(load, err) < 0)
-		return -1;
-	if (plan_chunks(load, err) < 0)
-		return -1;
+	load->plan = plan;
+	place_chunks(load);
 	if (make_room(load, arena, err) < 0)
 		return -1;
 	if (read_pass(load, err) < 0)
 		return -1;
 	for (size_t j = 0; j < load->width; j++) {
-		struct vc_slot *slot = &load->slots[j];
+		struct vc_load_slot *slot = &load->slots[j];
 
 		slot->wanted = false;
-		if (slot->misfit && hold_levels(load, slot, arena, err) < 0)
+		if (!slot->misfit)
+			continue;
+		if ((plan.as_new ? hold_spans(load, slot, err)
+		                 : hold_levels(load, slot, arena, err)) < 0)
 			return -1;
-		again |= slot->wanted;
+		again = true;
 	}
 	if (again && read_pass(load, err) < 0)
 		return -1;
 	return note_files(load, arena, err);
 }
 
-void vc_load_close(struct vc_load *load)
+void vc_load_clear(struct vc_load *load)
 {
 	for (size_t j = 0; j < load->width; j++) {
 		vc_levels_free(&load->slots[j].levels);
 		for (size_t worker = 0; load->slots[j].seen && worker < vc_workers(load->run);
 		     worker++)
 			vc_dict_free(&load->slots[j].seen[worker]);
+		memset(&load->slots[j], 0, sizeof *load->slots);
 	}
+}
+
+void vc_load_close(struct vc_load *load)
+{
+	vc_load_clear(load);
 	for (size_t p = 0; p < load->part_count; p++) {
 		vc_input_close(&load->parts[p].input);
 		vc_layout_free(&load->parts[p].layout);

@@ -6,9 +6,8 @@
 #ifndef VC_DATA_LOAD_H
 #define VC_DATA_LOAD_H
 #include "csv/fast_numbers.h"
-#include "csv/layout.h"
+#include "csv/row_stream.h"
 #include "data/levels.h"
-#include "data/reader.h"
 #include <stdatomic.h>
 
 struct vc_part {
@@ -18,10 +17,22 @@ struct vc_part {
 	struct vc_plain *plain; /* for each field */
 };
 
+/* A run of whole rows, which one thread reads. */
+struct vc_chunk {
+	size_t part;
+	const char *start, *end;
+	size_t line, line_count;
+	size_t long_line; /* the first, from 1, that is over the limit; or 0 */
+	bool has_quote;
+	size_t before, count;  /* the table's rows above it, and in it */
+	size_t first, room, n; /* those that are loaded */
+	size_t worker;
+};
+
 enum vc_holding { VC_HOLD_NOTHING, VC_HOLD_VALUES, VC_HOLD_LEVELS, VC_HOLD_SPANS };
 
 /* Where the cells of one column go. The caller sets the first three members. */
-struct vc_slot {
+struct vc_load_slot {
 	enum vc_holding holding;
 	enum vc_type type;
 	bool keep; /* fill `spans` as well */
@@ -31,7 +42,15 @@ struct vc_slot {
 
 	bool wanted;          /* in this pass */
 	struct vc_dict *seen; /* levels, numbered by each worker for itself */
-	atomic_bool misfit, has_missing, dotted;
+	atomic_bool misfit, has_missing;
+	atomic_bool grouped; /* some number has a mark between its thousands */
+};
+
+/* {0} loads every row, to be typed from its own cells. */
+struct vc_load_plan {
+	const bool *rows; /* NULL, or for each of the table's rows whether it is wanted */
+	bool as_new;      /* a column with a cell that does not fit is read again as spans */
+	bool one_column;  /* only one slot holds something, and the rest of a row is not checked */
 };
 
 struct vc_load {
@@ -39,23 +58,30 @@ struct vc_load {
 	const struct vc_run *run;
 	struct vc_part *parts;
 	size_t part_count;
-	struct vc_slot *slots;
+	struct vc_load_slot *slots;
 	size_t width, n;
+	size_t total; /* rows of the table, once a load has counted them */
 	size_t *lines;
 	uint32_t *files; /* NULL if there is one */
 
+	struct vc_load_plan plan;
 	struct vc_chunk *chunks;
 	size_t chunk_count, chunk_capacity;
 	struct vc_arena *scratch; /* for each worker */
 	struct vc_arena arena;
 };
 
-/* Open the first file, whose layout is then parts[0].layout. */
-int vc_load_open(struct vc_load *load, const struct vc_source *source, const struct vc_run *run,
+/* Take over `stream`, which has given no batch, and read all the text. The first file's layout is
+ * then parts[0].layout. */
+int vc_load_open(struct vc_load *load, struct vc_row_stream *stream, struct vc_err *err);
+
+/* Fill the slots. Values, codes, lines and files come from `arena`. The first load must be of every
+ * row. */
+int vc_load_rows(struct vc_load *load, struct vc_load_plan plan, struct vc_arena *arena,
                  struct vc_err *err);
 
-/* Fill the slots. Values, codes, lines and files come from `arena`. */
-int vc_load_rows(struct vc_load *load, struct vc_arena *arena, struct vc_err *err);
+/* Empty the slots for another load. */
+void vc_load_clear(struct vc_load *load);
 
 void vc_load_close(struct vc_load *load);
 #endif

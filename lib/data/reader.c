@@ -1,30 +1,25 @@
 /* Reading a table as a stream of batches. */
 #include "data/reader.h"
-#include "csv/row_stream.h"
 #include "data/census.h"
+#include "data/marks.h"
+#include "data/read_all.h"
 #include "data/roles.h"
-#include "data/sparse.h"
-#include "parse/caseless.h"
-#include "parse/format_tags.h"
-#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-/* Cells of one sort, counted once however often their column is asked for. */
-struct oddity {
-	size_t count;
-	struct vc_place first;
-	char text[81];
-};
-
-enum { UNSEEN, OTHER_CASE, ODDITIES };
 
 struct vc_reader {
 	struct vc_row_stream rows;
 	const struct vc_source *source;
 	const struct vc_run *run;
-	unsigned char *counted; /* for each cell, a bit for each oddity; NULL until there is one */
-	struct oddity oddities[ODDITIES];
+	struct vc_matcher matcher;
+	unsigned char *counted; /* as in vc_cells, for the batch; NULL until text is asked for */
+	struct vc_dict aligned; /* empty, or names that replace those of the layout */
+	struct vc_roles roles;
+	struct vc_tags place; /* once the roles are found */
+	bool has_row_roles;
+	struct vc_dict groups;
+	size_t row_count, held_count;
+	struct vc_arena arena;
 };
 
 int vc_reader_open(struct vc_reader **reader, const struct vc_source *source,
@@ -34,6 +29,7 @@ int vc_reader_open(struct vc_reader **reader, const struct vc_source *source,
 		return vc_fail_memory(err);
 	(*reader)->source = source;
 	(*reader)->run = run;
+	(*reader)->matcher = (struct vc_matcher){.source = source, .run = run};
 	if (vc_row_stream_open(&(*reader)->rows, source, run, err) < 0) {
 		vc_reader_close(*reader);
 		*reader = NULL;
@@ -42,9 +38,28 @@ int vc_reader_open(struct vc_reader **reader, const struct vc_source *source,
 	return 0;
 }
 
+int vc_reader_read_all(struct vc_reader *reader, struct vc_data *data, enum vc_labels labels,
+                       struct vc_err *err)
+{
+	return vc_read_all(data, &reader->rows, labels, err);
+}
+
+int vc_data_read(struct vc_data *data, const struct vc_source *source, enum vc_labels labels,
+                 const struct vc_run *run, struct vc_err *err)
+{
+	struct vc_row_stream stream = {0};
+	int status = vc_row_stream_open(&stream, source, run, err);
+
+	*data = (struct vc_data){0};
+	if (status == 0)
+		status = vc_read_all(data, &stream, labels, err);
+	vc_row_stream_close(&stream);
+	return status;
+}
+
 const struct vc_dict *vc_reader_names(const struct vc_reader *reader)
 {
-	return &reader->rows.first.names;
+	return reader->aligned.count ? &reader->aligned : &reader->rows.first.names;
 }
 
 bool vc_reader_named(const struct vc_reader *reader)
@@ -52,23 +67,72 @@ bool vc_reader_named(const struct vc_reader *reader)
 	return reader->rows.first.named;
 }
 
-int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *inputs,
-                    size_t *input_count, struct vc_err *err)
+static struct vc_chooser chooser_of(struct vc_reader *reader)
 {
-	const struct vc_layout *layout = &reader->rows.first;
-	unsigned char *roles;
+	return (struct vc_chooser){&reader->rows.first, reader->source, reader->rows.first_name,
+	                           reader->run, &reader->arena};
+}
 
-	if (!VC_NEW(roles, layout->names.count))
-		return vc_fail_memory(err);
-	const int status = vc_find_roles(roles, label, layout, reader->source,
-	                                 reader->rows.first_name, reader->run, err);
+int vc_reader_row_roles(struct vc_reader *reader, const struct vc_row_roles **roles,
+                        struct vc_err *err)
+{
+	const struct vc_chooser chooser = chooser_of(reader);
+
+	*roles = &reader->roles.rows;
+	if (!reader->has_row_roles && vc_find_row_roles(&reader->roles.rows, &chooser, err) < 0)
+		return -1;
+	reader->has_row_roles = true;
+	return 0;
+}
+
+int vc_reader_roles(struct vc_reader *reader, size_t *label, size_t *inputs, size_t *input_count,
+                    struct vc_err *err)
+{
+	const struct vc_chooser chooser = chooser_of(reader);
+	const struct vc_row_roles *rows;
 
 	*input_count = 0;
-	for (size_t j = 0; j < layout->names.count; j++)
-		if (roles[j] & VC_ROLE_INPUT)
+	if (vc_reader_row_roles(reader, &rows, err) < 0)
+		return -1;
+	if (!reader->roles.of && vc_find_roles(&reader->roles, &chooser, err) < 0)
+		return -1;
+	*label = reader->roles.label;
+	reader->place = vc_place_tags(&reader->rows.first.names, *label);
+	for (size_t j = 0; j < reader->rows.first.names.count; j++)
+		if (reader->roles.of[j] & VC_ROLE_INPUT)
 			inputs[(*input_count)++] = j;
-	free(roles);
-	return status;
+	return 0;
+}
+
+int vc_reader_align(struct vc_reader *reader, size_t fields, size_t label, struct vc_err *err)
+{
+	const struct vc_layout *layout = &reader->rows.first;
+	const size_t count = vc_place_tags(&layout->names, 0).fields;
+	const bool unlabelled = count + 1 == fields;
+
+	if (reader->aligned.count || count == fields || (unlabelled && label == fields) ||
+	    (layout->named && !unlabelled))
+		return 0;
+	if (!unlabelled)
+		return vc_fail(err, VC_EDATA,
+		               "%s: %zu columns without a header, where training had %zu, or %zu "
+		               "without its label; give the same columns, or a header that names "
+		               "them x1, x2, ... as in training",
+		               reader->rows.first_name, count, fields, fields - 1);
+	if (layout->named)
+		return vc_fail(err, VC_EDATA,
+		               "%s: the columns x1 to x%zu may or may not include the label, which "
+		               "was x%zu of %zu in training; remove the header, or name them as "
+		               "they were then",
+		               reader->rows.first_name, count, label, fields);
+	for (size_t place = 1; place <= fields; place++) {
+		char name[32];
+
+		snprintf(name, sizeof name, "x%zu", place);
+		if (place != label && vc_dict_add(&reader->aligned, vc_span_of(name)) == VC_NONE)
+			return vc_fail_memory(err);
+	}
+	return 0;
 }
 
 int vc_reader_next(struct vc_reader *reader, struct vc_batch *batch, struct vc_err *err)
@@ -90,32 +154,79 @@ static struct vc_cells cells_of(const struct vc_reader *reader, size_t index)
 	                         .stride = batch->width,
 	                         .column = vc_reader_names(reader)->items[index].text,
 	                         .lines = batch->lines,
-	                         .file_names = &batch->file};
+	                         .file_names = &batch->file,
+	                         .counted = reader->counted && batch->n ? reader->counted + index
+	                                                                : NULL};
 }
 
-static int take_census(struct vc_census *census, const struct vc_reader *reader, size_t index,
-                       enum vc_decimal usual, struct vc_err *err)
+static struct vc_matcher *matcher_of(struct vc_reader *reader, struct vc_arena *arena)
 {
-	const struct vc_cells cells = cells_of(reader, index);
+	reader->matcher.layout = reader->rows.layout;
+	reader->matcher.arena = arena;
+	return &reader->matcher;
+}
 
-	return vc_census_of_cells(census, &cells, reader->source, usual,
-	                          reader->rows.layout->dialect, err);
+int vc_reader_marks(struct vc_reader *reader, struct vc_row_marks *marks, struct vc_arena *arena,
+                    struct vc_err *err)
+{
+	const size_t n = reader->rows.batch.n;
+	struct vc_hold *hold = &reader->roles.rows.hold;
+	const struct vc_row_roles *roles;
+
+	*marks = (struct vc_row_marks){0};
+	if (vc_reader_row_roles(reader, &roles, err) < 0)
+		return -1;
+	for (enum vc_row_role role = VC_HELD; role < VC_ROW_ROLES; role++) {
+		if (roles->column[role] == VC_NONE)
+			continue;
+		const struct vc_cells cells = cells_of(reader, roles->column[role]);
+
+		if (vc_read_marks(marks, role, matcher_of(reader, arena),
+		                  &reader->rows.layout->forms[roles->column[role]], &cells,
+		                  &reader->groups, err) < 0)
+			return -1;
+	}
+	reader->row_count += n;
+	for (size_t i = 0; marks->held && i < n; i++)
+		reader->held_count += marks->held[i];
+	if (!n && hold->present)
+		hold->edited |= reader->row_count != hold->n || reader->held_count != hold->held;
+	return 0;
+}
+
+size_t vc_reader_group_count(const struct vc_reader *reader)
+{
+	return reader->groups.count;
 }
 
 int vc_reader_judge(const struct vc_reader *reader, struct vc_column *out, size_t index,
-                    struct vc_arena *arena, struct vc_err *err)
+                    size_t label, struct vc_arena *arena, struct vc_err *err)
 {
-	const struct vc_span name = vc_reader_names(reader)->items[index];
+	const struct vc_layout *layout = reader->rows.layout;
+	const struct vc_cells cells = cells_of(reader, index);
+	struct vc_tags tags = {0};
 	struct vc_census census;
+	double value;
 
-	*out = (struct vc_column){.name = name.text, .type = VC_SPARSE};
-	if (vc_is_sparse_name(name))
+	*out = (struct vc_column){.name = cells.column, .type = VC_SPARSE};
+	if (vc_is_sparse_name(vc_span_of(cells.column)))
 		return 0;
-	if (take_census(&census, reader, index, reader->rows.layout->decimal, err) < 0)
+	if (vc_census_of_cells(&census, &cells, reader->source, layout->decimal, layout->dialect,
+	                       err) < 0)
 		return -1;
-	out->type = census.type;
-	return vc_tags_write(&out->format, &census.format, census.dotted, &reader->source->na,
-	                     arena, err);
+	if (index == label || (reader->roles.of && reader->roles.of[index] & VC_ROLE_TEXT))
+		census.type = VC_TEXT;
+	if (index != label)
+		tags = reader->place;
+	out->type = census.format.type = census.type;
+	tags.blank_only = census.blank_only;
+	for (size_t i = 0; out->type == VC_NUMBER && census.format.doubtful && i < cells.n; i++)
+		if (!vc_column_format_read(&value, &census.format, vc_cell_at(&cells, i),
+		                           &reader->source->na))
+			return vc_column_format_refuse(err, vc_cell_place(&cells, i),
+			                               &census.format, vc_cell_at(&cells, i),
+			                               "fix it, or name it in --na");
+	return vc_tags_write(&out->format, tags, &census.format, &reader->source->na, arena, err);
 }
 
 bool vc_reader_pass(const struct vc_reader *reader, size_t index)
@@ -135,155 +246,24 @@ bool vc_reader_groups(const struct vc_reader *reader, size_t index)
 	       layout->forms[index].decimal == VC_DECIMAL_POINT;
 }
 
-static bool has_marks(const struct vc_cells *cells)
-{
-	for (size_t i = 0; i < cells->n; i++) {
-		const struct vc_span cell = vc_cell_at(cells, i);
-
-		for (size_t k = 0; k < cell.length; k++)
-			if (cell.text[k] == '.' || cell.text[k] == ',')
-				return true;
-	}
-	return false;
-}
-
-/* If the sample left the decimal mark or the order of dates open, the first batch that depends on
- * it decides for good. */
-static int settle(struct vc_reader *reader, struct vc_column_format *format, size_t index,
-                  const char *tags, struct vc_err *err)
-{
-	const struct vc_cells cells = cells_of(reader, index);
-	const bool date = format->type == VC_DATE;
-	struct vc_census census;
-
-	if (date ? format->order != VC_DATES_AUTO : format->settled || !has_marks(&cells))
-		return 0;
-	if (take_census(&census, reader, index,
-	                vc_tags_dotted(tags) ? VC_DECIMAL_COMMA : reader->rows.layout->decimal,
-	                err) < 0)
-		return -1;
-	format->order = census.format.order;
-	format->decimal = census.format.decimal;
-	format->assumed = census.format.assumed;
-	format->settled = !date;
-	return 0;
-}
-
-static int read_values(struct vc_reader *reader, struct vc_column *out, size_t index,
-                       struct vc_arena *arena, struct vc_err *err)
-{
-	struct vc_column_format *format = &reader->rows.layout->forms[index];
-	const struct vc_cells cells = cells_of(reader, index);
-	const struct vc_names *na = &reader->source->na;
-	double *values;
-
-	if (!VC_TAKE(arena, values, cells.n))
-		return vc_fail_memory(err);
-	format->type = out->type;
-	if (format->type == VC_NUMBER && settle(reader, format, index, out->format, err) < 0)
-		return -1;
-	for (size_t i = 0; i < cells.n; i++) {
-		const struct vc_span cell = vc_cell_at(&cells, i);
-
-		if (vc_column_format_read(&values[i], format, cell, na))
-			continue;
-		if (settle(reader, format, index, out->format, err) < 0)
-			return -1;
-		if (!vc_column_format_read(&values[i], format, cell, na))
-			return vc_column_format_refuse(err, vc_cell_place(&cells, i), format, cell,
-			                               "fix it, or name it in --na");
-	}
-	vc_tags_apply(out->format, values, cells.n);
-	for (size_t i = 0; i < cells.n; i++)
-		out->missing += isnan(values[i]) != 0;
-	vc_column_format_tell(reader->run, reader->rows.input.name, cells.column, format);
-	format->assumed = false;
-	format->units = (struct vc_units){0};
-	out->values = values;
-	return 0;
-}
-
-static int count_oddity(struct vc_reader *reader, unsigned sort, size_t row, size_t index,
-                        struct vc_err *err)
-{
-	struct oddity *oddity = &reader->oddities[sort];
-	const struct vc_cells cells = cells_of(reader, index);
-	const struct vc_span cell = vc_cell_at(&cells, row);
-
-	if (!reader->counted && !VC_NEW(reader->counted, cells.n * cells.stride))
-		return vc_fail_memory(err);
-	unsigned char *counted = &reader->counted[row * cells.stride + index];
-
-	if (!(*counted >> sort & 1) && !oddity->count++) {
-		oddity->first = vc_cell_place(&cells, row);
-		memcpy(oddity->text, cell.text, vc_min_size(cell.length, sizeof oddity->text - 1));
-	}
-	*counted |= (unsigned char)(1U << sort);
-	return 0;
-}
-
-static int read_codes(struct vc_reader *reader, struct vc_column *out, size_t index,
-                      struct vc_arena *arena, struct vc_err *err)
-{
-	const struct vc_cells cells = cells_of(reader, index);
-	struct vc_caseless folded = {0};
-	uint32_t *codes;
-	int status = VC_TAKE(arena, codes, cells.n) ? 0 : vc_fail_memory(err);
-
-	for (size_t i = 0; status == 0 && i < cells.n; i++) {
-		const struct vc_span cell = vc_cell_at(&cells, i);
-
-		if (vc_is_missing(cell, &reader->source->na)) {
-			codes[i] = VC_MISSING;
-			out->missing++;
-		} else if (!out->levels) {
-			codes[i] = VC_UNSEEN;
-		} else if ((codes[i] = vc_dict_find(out->levels, cell)) == VC_NONE) {
-			status = vc_caseless_find(&codes[i], &folded, out->levels, cell, err);
-			if (status == 0)
-				status = count_oddity(reader,
-				                      codes[i] == VC_NONE ? UNSEEN : OTHER_CASE, i,
-				                      index, err);
-			codes[i] = codes[i] == VC_NONE ? VC_UNSEEN : codes[i];
-		}
-	}
-	vc_caseless_free(&folded);
-	out->codes = codes;
-	return status;
-}
-
 int vc_reader_column(struct vc_reader *reader, struct vc_column *out, size_t index,
                      const struct vc_column *like, struct vc_arena *arena, struct vc_err *err)
 {
+	const struct vc_batch *batch = &reader->rows.batch;
+
+	if (like->type == VC_TEXT && !reader->counted &&
+	    !VC_NEW(reader->counted, batch->n * batch->width))
+		return vc_fail_memory(err);
 	const struct vc_cells cells = cells_of(reader, index);
 
-	*out = (struct vc_column){.name = like->name,
-	                          .type = like->type,
-	                          .levels = like->levels,
-	                          .format = like->format};
-	if (vc_is_ordered(out))
-		return read_values(reader, out, index, arena, err);
-	if (out->type == VC_TEXT)
-		return read_codes(reader, out, index, arena, err);
-	return vc_sparse_match(out, &cells, arena, reader->run, err);
+	return vc_match_column(out, matcher_of(reader, arena), &reader->rows.layout->forms[index],
+	                       &cells, like, err);
 }
 
 void vc_reader_report(const struct vc_reader *reader)
 {
-	static const char *const sorts[ODDITIES] = {
-	        "an unseen level", "a level that matches only when letter case is ignored"};
-
 	vc_row_stream_report(&reader->rows);
-	for (unsigned sort = 0; sort < ODDITIES; sort++) {
-		const struct oddity *oddity = &reader->oddities[sort];
-
-		if (oddity->count)
-			vc_tell(reader->run, sort == UNSEEN ? VC_WARNING : VC_NOTE,
-			        "%zu cell%s %s, such as \"%s\" at %s:%zu in column '%.120s'",
-			        oddity->count, oddity->count == 1 ? " has" : "s have", sorts[sort],
-			        oddity->text, oddity->first.file, oddity->first.line,
-			        oddity->first.column);
-	}
+	vc_matcher_report(&reader->matcher);
 }
 
 void vc_reader_close(struct vc_reader *reader)
@@ -291,6 +271,9 @@ void vc_reader_close(struct vc_reader *reader)
 	if (!reader)
 		return;
 	vc_row_stream_close(&reader->rows);
+	vc_dict_free(&reader->aligned);
+	vc_dict_free(&reader->groups);
+	vc_arena_free(&reader->arena);
 	free(reader->counted);
 	free(reader);
 }

@@ -6,10 +6,6 @@
 #include "csv/source.h"
 #include "data/data.h"
 
-/* How the label is read. VC_AS_WRITTEN is for filters, which cannot know the task: every distinct
- * spelling is a class, in any number, and a missing label has the code VC_MISSING. */
-enum vc_labels { VC_CLASSIFY, VC_REGRESS, VC_AS_WRITTEN };
-
 /* Read all rows; there is at least one. Under VC_CLASSIFY a label that looks continuous is an error
  * that quotes `other_task`. On failure `data` is left empty. */
 int vc_data_read(struct vc_data *data, const struct vc_source *source, enum vc_labels labels,
@@ -21,29 +17,51 @@ struct vc_reader;
 int vc_reader_open(struct vc_reader **reader, const struct vc_source *source,
                    const struct vc_run *run, struct vc_err *err);
 
+/* As vc_data_read, in place of any batch. The reader can then only be closed. */
+int vc_reader_read_all(struct vc_reader *reader, struct vc_data *data, enum vc_labels labels,
+                       struct vc_err *err);
+
 /* The names of the columns, in order and all different. Only a row index has an empty one. */
 const struct vc_dict *vc_reader_names(const struct vc_reader *reader);
 
 /* Whether those names come from a header. */
 bool vc_reader_named(const struct vc_reader *reader);
 
-/* The label and the inputs that -y, -x and --ignore choose. `inputs` has room for every column. */
-int vc_reader_roles(const struct vc_reader *reader, size_t *label, size_t *inputs,
-                    size_t *input_count, struct vc_err *err);
+/* The columns that have row roles, by an option or by their names. */
+int vc_reader_row_roles(struct vc_reader *reader, const struct vc_row_roles **roles,
+                        struct vc_err *err);
+
+/* The label and the inputs that -y, -x and --ignore choose from the other columns. `inputs` has
+ * room for every column. */
+int vc_reader_roles(struct vc_reader *reader, size_t *label, size_t *inputs, size_t *input_count,
+                    struct vc_err *err);
+
+/* Before any column is asked for: training had `fields` columns without names, of which the
+ * `label`-th was the label. If this table has no header and lacks just that one, its columns take
+ * the names that they had then. */
+int vc_reader_align(struct vc_reader *reader, size_t fields, size_t label, struct vc_err *err);
 
 /* The next batch, of bounded size. batch->n is 0 at the end of the last file. */
 int vc_reader_next(struct vc_reader *reader, struct vc_batch *batch, struct vc_err *err);
 
-/* Column `index` of the current batch, with the type, levels and tags of `like` and cells from
+/* What the columns with row roles say of the current batch, from `arena`. Call it once for each
+ * batch, the empty last one too: a hold whose counts of rows are wrong is then `edited`. */
+int vc_reader_marks(struct vc_reader *reader, struct vc_row_marks *marks, struct vc_arena *arena,
+                    struct vc_err *err);
+
+/* The groups in the batches so far. */
+size_t vc_reader_group_count(const struct vc_reader *reader);
+
+/* Column `index` of the current batch, with the type, levels and format of `like` and cells from
  * `arena`. Other levels get VC_UNSEEN and other sparse keys are dropped. If `like` is text without
  * levels, every cell that is present gets VC_UNSEEN. A cell of the wrong type is an error. */
 int vc_reader_column(struct vc_reader *reader, struct vc_column *out, size_t index,
                      const struct vc_column *like, struct vc_arena *arena, struct vc_err *err);
 
 /* The name, type and format that the current batch shows for column `index`: for a filter, which
- * has no model to take them from. */
+ * has no model to take them from. `label` is the label's column. */
 int vc_reader_judge(const struct vc_reader *reader, struct vc_column *out, size_t index,
-                    struct vc_arena *arena, struct vc_err *err);
+                    size_t label, struct vc_arena *arena, struct vc_err *err);
 
 /* For a column that a filter copies: warn if its decimal mark was assumed, since the next program
  * may lack the evidence. True if the mark is a comma that the column's cells do not show. */

@@ -1,14 +1,8 @@
 #include "data/roles.h"
 #include "base/number.h"
 #include "parse/spelling.h"
+#include <stdio.h>
 #include <string.h>
-
-struct chooser {
-	unsigned char *roles;
-	const struct vc_layout *layout;
-	const char *file;
-	const struct vc_run *run;
-};
 
 /* A position from 1, or two joined by `..`. */
 static bool parse_positions(size_t *first, size_t *last, const char *item)
@@ -34,7 +28,7 @@ static int find_encoded(uint32_t *found, const struct vc_dict *names, const char
 	return status;
 }
 
-static int fail_unknown(const struct chooser *chooser, const char *option, const char *item,
+static int fail_unknown(const struct vc_chooser *chooser, const char *option, const char *item,
                         struct vc_err *err)
 {
 	const struct vc_dict *names = &chooser->layout->names;
@@ -51,8 +45,8 @@ static int fail_unknown(const struct chooser *chooser, const char *option, const
 }
 
 /* The columns first..last, from 0, that one item of an option means. A name beats a position. */
-static int resolve(size_t *first, size_t *last, const struct chooser *chooser, const char *option,
-                   const char *item, struct vc_err *err)
+static int resolve(size_t *first, size_t *last, const struct vc_chooser *chooser,
+                   const char *option, const char *item, struct vc_err *err)
 {
 	const struct vc_dict *names = &chooser->layout->names;
 	uint32_t found;
@@ -61,6 +55,8 @@ static int resolve(size_t *first, size_t *last, const struct chooser *chooser, c
 		return -1;
 	if (found == VC_NONE && find_encoded(&found, names, item, err) < 0)
 		return -1;
+	if (found == VC_NONE)
+		found = vc_find_renamed(names, vc_span_of(item));
 	if (found != VC_NONE) {
 		*first = *last = found;
 		return 0;
@@ -76,49 +72,184 @@ static int resolve(size_t *first, size_t *last, const struct chooser *chooser, c
 	return 0;
 }
 
-static int mark(const struct chooser *chooser, const char *option, const struct vc_names *list,
-                unsigned char role, struct vc_err *err)
+static int resolve_one(size_t *column, const struct vc_chooser *chooser, const char *option,
+                       const char *item, struct vc_err *err)
+{
+	size_t last;
+
+	if (resolve(column, &last, chooser, option, item, err) < 0)
+		return -1;
+	return last == *column
+	               ? 0
+	               : vc_fail(err, VC_EUSAGE, "%s: give one column, not a range", option);
+}
+
+static int give_role(struct vc_row_roles *rows, enum vc_row_role role, size_t column,
+                     const struct vc_chooser *chooser, struct vc_err *err)
+{
+	const struct vc_span *names = chooser->layout->names.items;
+	struct vc_buf name = {0};
+	struct vc_span inner;
+
+	if (rows->column[role] == column)
+		return 0;
+	if (rows->column[role] != VC_NONE)
+		return vc_fail(err, VC_EDATA,
+		               "%s: columns '%.120s' and '%.120s' have the same role; keep one",
+		               chooser->file, names[rows->column[role]].text, names[column].text);
+	for (size_t other = 0; other < VC_ROW_ROLES; other++)
+		if (rows->column[other] == column)
+			return vc_fail(err, VC_EDATA,
+			               "%s: column '%.120s' has another role already",
+			               chooser->file, names[column].text);
+	rows->column[role] = (uint32_t)column;
+	if (vc_role_of_name(&inner, names[column]) == role)
+		vc_buf_add(&name, names[column].text, names[column].length);
+	else
+		vc_write_role_name(&name, role, inner);
+	if (!name.failed)
+		rows->name[role] = vc_arena_text(chooser->arena, name.text, name.length);
+	if (role == VC_DOUBT)
+		rows->doubt = vc_arena_text(chooser->arena, inner.text, inner.length);
+	vc_buf_free(&name);
+	return rows->name[role] && !chooser->arena->failed ? 0 : vc_fail_memory(err);
+}
+
+int vc_find_row_roles(struct vc_row_roles *rows, const struct vc_chooser *chooser,
+                      struct vc_err *err)
+{
+	static const char *const options[VC_ROW_ROLES] = {
+	        [VC_GROUP] = "--group", [VC_WEIGHT] = "--weight", [VC_TIME] = "--time"};
+	const struct vc_source *source = chooser->source;
+	const char *const given[VC_ROW_ROLES] = {
+	        [VC_GROUP] = source->group, [VC_WEIGHT] = source->weight, [VC_TIME] = source->time};
+	const struct vc_dict *names = &chooser->layout->names;
+
+	*rows = (struct vc_row_roles){0};
+	for (size_t role = 0; role < VC_ROW_ROLES; role++)
+		rows->column[role] = VC_NONE;
+	for (size_t j = 0; j < names->count; j++) {
+		struct vc_span inner;
+		const enum vc_row_role role = vc_role_of_name(&inner, names->items[j]);
+
+		if (role != VC_ROW_ROLES && give_role(rows, role, j, chooser, err) < 0)
+			return -1;
+	}
+	for (enum vc_row_role role = VC_HELD; role < VC_ROW_ROLES; role++) {
+		size_t column;
+
+		if (!given[role])
+			continue;
+		if (resolve_one(&column, chooser, options[role], given[role], err) < 0)
+			return -1;
+		if (give_role(rows, role, column, chooser, err) < 0)
+			return -1;
+	}
+	if (rows->column[VC_HELD] == VC_NONE)
+		return 0;
+	rows->hold = vc_hold_read(names->items[rows->column[VC_HELD]], names->items + 1,
+	                          names->count - 1);
+	rows->hold.edited |= rows->column[VC_HELD] != 0;
+	return 0;
+}
+
+static int fail_row_role(const struct vc_chooser *chooser, const char *option, size_t column,
+                         struct vc_err *err)
+{
+	return vc_fail(
+	        err, VC_EUSAGE,
+	        "%s: column '%.120s' says how rows are used, and is never an input or the label",
+	        option, chooser->layout->names.items[column].text);
+}
+
+/* A range passes over the columns that have a row role. */
+static int mark(struct vc_roles *roles, const struct vc_chooser *chooser, const char *option,
+                const struct vc_names *list, unsigned char role, struct vc_err *err)
 {
 	for (size_t i = 0; i < list->count; i++) {
 		size_t first, last;
 
 		if (resolve(&first, &last, chooser, option, list->items[i], err) < 0)
 			return -1;
+		if (role == VC_ROLE_NAMED && first == last && roles->of[first] & VC_ROLE_ROW)
+			return fail_row_role(chooser, option, first, err);
 		while (first <= last)
-			chooser->roles[first++] |= role;
+			roles->of[first++] |= role;
 	}
 	return 0;
 }
 
-int vc_find_roles(unsigned char *roles, size_t *label, const struct vc_layout *layout,
-                  const struct vc_source *source, const char *file, const struct vc_run *run,
-                  struct vc_err *err)
+static int find_label(struct vc_roles *roles, const struct vc_chooser *chooser, struct vc_err *err)
 {
-	const struct chooser chooser = {roles, layout, file, run};
-	size_t last = *label = layout->names.count - 1;
+	const struct vc_dict *names = &chooser->layout->names;
 
-	if (source->label && resolve(label, &last, &chooser, "-y", source->label, err) < 0)
+	if (chooser->source->label) {
+		if (resolve_one(&roles->label, chooser, "-y", chooser->source->label, err) < 0)
+			return -1;
+		return roles->of[roles->label] & VC_ROLE_ROW
+		               ? fail_row_role(chooser, "-y", roles->label, err)
+		               : 0;
+	}
+	for (roles->label = names->count; roles->label--;) {
+		if (vc_is_model_output(names, roles->label))
+			roles->after_output = true;
+		else if (!(roles->of[roles->label] & VC_ROLE_ROW))
+			return 0;
+	}
+	return vc_fail(err, VC_EDATA, "%s: no column can be the label; name one with -y",
+	               chooser->file);
+}
+
+int vc_find_roles(struct vc_roles *roles, const struct vc_chooser *chooser, struct vc_err *err)
+{
+	const struct vc_layout *layout = chooser->layout;
+	const struct vc_source *source = chooser->source;
+
+	if (!VC_TAKE(chooser->arena, roles->of, layout->names.count))
+		return vc_fail_memory(err);
+	for (size_t role = 0; role < VC_ROW_ROLES; role++)
+		if (roles->rows.column[role] != VC_NONE)
+			roles->of[roles->rows.column[role]] = VC_ROLE_ROW;
+	if (find_label(roles, chooser, err) < 0)
 		return -1;
-	if (mark(&chooser, "-x", &source->inputs, VC_ROLE_NAMED, err) < 0)
+	if (mark(roles, chooser, "-x", &source->inputs, VC_ROLE_NAMED, err) < 0)
 		return -1;
-	if (mark(&chooser, "--ignore", &source->ignore, VC_ROLE_IGNORED, err) < 0)
+	if (mark(roles, chooser, "--ignore", &source->ignore, VC_ROLE_IGNORED, err) < 0)
 		return -1;
-	if (mark(&chooser, "--text", &source->text, VC_ROLE_TEXT, err) < 0)
+	if (mark(roles, chooser, "--text", &source->text, VC_ROLE_TEXT, err) < 0)
 		return -1;
-	if (last != *label)
-		return vc_fail(err, VC_EUSAGE, "-y: the label is one column, not a range");
-	if (roles[*label] & (VC_ROLE_NAMED | VC_ROLE_IGNORED))
+	if (roles->of[roles->label] & (VC_ROLE_NAMED | VC_ROLE_IGNORED))
 		return vc_fail(err, VC_EUSAGE,
 		               "%s: column '%.120s' is the label; name another with -y",
-		               roles[*label] & VC_ROLE_NAMED ? "-x" : "--ignore",
-		               layout->names.items[*label].text);
-	if (layout->indexed && (!*label || roles[0] & VC_ROLE_NAMED))
+		               roles->of[roles->label] & VC_ROLE_NAMED ? "-x" : "--ignore",
+		               layout->names.items[roles->label].text);
+	if (layout->indexed && (!roles->label || roles->of[0] & VC_ROLE_NAMED))
 		return vc_fail(err, VC_EDATA,
 		               "%s: column 1 is a row index; to use it, name it in the header",
-		               file);
+		               chooser->file);
 	for (size_t j = layout->indexed; j < layout->names.count; j++)
-		if (j != *label && !(roles[j] & VC_ROLE_IGNORED) &&
-		    (!source->inputs.count || roles[j] & VC_ROLE_NAMED))
-			roles[j] |= VC_ROLE_INPUT;
+		if (j != roles->label && !(roles->of[j] & (VC_ROLE_IGNORED | VC_ROLE_ROW)) &&
+		    (!source->inputs.count || roles->of[j] & VC_ROLE_NAMED))
+			roles->of[j] |= VC_ROLE_INPUT;
 	return 0;
+}
+
+struct vc_tags vc_place_tags(const struct vc_dict *names, size_t label)
+{
+	struct vc_tags tags = {0};
+
+	for (size_t j = 0; j < names->count; j++) {
+		struct vc_span inner;
+		const enum vc_row_role role = vc_role_of_name(&inner, names->items[j]);
+		char wanted[VC_NUMBER_SIZE];
+
+		if (role == VC_HELD || role == VC_DOUBT)
+			continue;
+		snprintf(wanted, sizeof wanted, "x%zu", ++tags.fields);
+		if (!vc_span_is(inner, wanted))
+			return (struct vc_tags){0};
+		if (j == label)
+			tags.label = tags.fields;
+	}
+	return tags;
 }

@@ -12,7 +12,7 @@ enum { BLOCK_ROWS = 256 };
 /* Keys are first tried as their own codes, which needs no table and no order among the threads. */
 enum keying { AS_NUMBERS, ADD_TO_KEYS, FIND_IN_KEYS };
 
-struct job {
+struct sparse_job {
 	const struct vc_cells *cells;
 	const struct vc_run *run;
 	size_t *starts;
@@ -25,17 +25,17 @@ struct job {
 	const uint32_t *recoded; /* if not NULL, the final code for each first one */
 };
 
-struct pair {
+struct sparse_pair {
 	uint32_t code;
 	double value;
 };
 
-static size_t block_end(const struct job *job, size_t block)
+static size_t block_end(const struct sparse_job *job, size_t block)
 {
 	return vc_min_size((block + 1) * BLOCK_ROWS, job->cells->n);
 }
 
-static int each_block(struct job *job, const struct vc_run *run, vc_task_fn *task,
+static int each_block(struct sparse_job *job, const struct vc_run *run, vc_task_fn *task,
                       struct vc_err *err)
 {
 	return vc_parallel(run, (job->cells->n + BLOCK_ROWS - 1) / BLOCK_ROWS, task, job, err);
@@ -59,7 +59,7 @@ static size_t count_commas(struct vc_span cell)
 
 static int count_block(void *context, size_t block, size_t worker, struct vc_err *err)
 {
-	const struct job *job = context;
+	const struct sparse_job *job = context;
 
 	(void)worker, (void)err;
 	for (size_t i = block * BLOCK_ROWS; i < block_end(job, block); i++) {
@@ -72,7 +72,7 @@ static int count_block(void *context, size_t block, size_t worker, struct vc_err
 }
 
 /* A pair whose key is up to nine digits without a leading zero. Returns its end, or NULL. */
-static const char *scan_numbered(struct pair *pair, const char *start, const char *end)
+static const char *scan_numbered(struct sparse_pair *pair, const char *start, const char *end)
 {
 	const char *at = start;
 
@@ -85,13 +85,13 @@ static const char *scan_numbered(struct pair *pair, const char *start, const cha
 	return at && (at == end || *at == ',') && isfinite(pair->value) ? at : NULL;
 }
 
-static bool read_numbered_row(const struct job *job, size_t row)
+static bool read_numbered_row(const struct sparse_job *job, size_t row)
 {
 	const struct vc_span cell = vc_cell_at(job->cells, row);
 	const char *at = cell.text, *end = at + cell.length;
 
 	for (size_t p = job->starts[row]; p < job->starts[row + 1]; p++) {
-		struct pair pair;
+		struct sparse_pair pair;
 
 		if (!(at = scan_numbered(&pair, at, end)))
 			return false;
@@ -102,7 +102,7 @@ static bool read_numbered_row(const struct job *job, size_t row)
 	return true;
 }
 
-static int read_named_row(const struct job *job, size_t row, struct vc_err *err)
+static int read_named_row(const struct sparse_job *job, size_t row, struct vc_err *err)
 {
 	struct vc_span rest = vc_cell_at(job->cells, row), text;
 
@@ -133,7 +133,7 @@ static int read_named_row(const struct job *job, size_t row, struct vc_err *err)
 
 static int read_block(void *context, size_t block, size_t worker, struct vc_err *err)
 {
-	struct job *job = context;
+	struct sparse_job *job = context;
 
 	(void)worker;
 	for (size_t i = block * BLOCK_ROWS; i < block_end(job, block); i++) {
@@ -150,22 +150,22 @@ static int read_block(void *context, size_t block, size_t worker, struct vc_err 
 
 static int compare_pairs(const void *a, const void *b)
 {
-	const struct pair *left = a, *right = b;
+	const struct sparse_pair *left = a, *right = b;
 
 	return (left->code > right->code) - (left->code < right->code);
 }
 
-static int sort_row(const struct job *job, size_t row, struct vc_err *err)
+static int sort_row(const struct sparse_job *job, size_t row, struct vc_err *err)
 {
 	const size_t count = job->starts[row + 1] - job->starts[row];
 	uint32_t *codes = job->codes + job->starts[row];
 	double *values = job->values + job->starts[row];
-	struct pair *pairs;
+	struct sparse_pair *pairs;
 
 	if (!VC_NEW(pairs, count))
 		return vc_fail_memory(err);
 	for (size_t p = 0; p < count; p++)
-		pairs[p] = (struct pair){codes[p], values[p]};
+		pairs[p] = (struct sparse_pair){codes[p], values[p]};
 	qsort(pairs, count, sizeof *pairs, compare_pairs);
 	for (size_t p = 0; p < count; p++) {
 		codes[p] = pairs[p].code;
@@ -182,7 +182,7 @@ static int sort_row(const struct job *job, size_t row, struct vc_err *err)
 
 static int order_block(void *context, size_t block, size_t worker, struct vc_err *err)
 {
-	const struct job *job = context;
+	const struct sparse_job *job = context;
 
 	(void)worker;
 	for (size_t i = block * BLOCK_ROWS; i < block_end(job, block); i++) {
@@ -201,7 +201,7 @@ static int order_block(void *context, size_t block, size_t worker, struct vc_err
 	return 0;
 }
 
-static int make_room(struct job *job, struct vc_column *out, struct vc_arena *arena,
+static int make_room(struct sparse_job *job, struct vc_column *out, struct vc_arena *arena,
                      struct vc_err *err)
 {
 	const size_t n = job->cells->n;
@@ -222,7 +222,8 @@ static int make_room(struct job *job, struct vc_column *out, struct vc_arena *ar
 }
 
 /* Number the keys that occur, through a table with a place for each number below `limit`. */
-static int rank_numbers(uint32_t **ranks, const struct job *job, size_t limit, struct vc_err *err)
+static int rank_numbers(uint32_t **ranks, const struct sparse_job *job, size_t limit,
+                        struct vc_err *err)
 {
 	if (!VC_NEW(*ranks, limit))
 		return vc_fail_memory(err);
@@ -241,7 +242,7 @@ static int rank_numbers(uint32_t **ranks, const struct job *job, size_t limit, s
 	return 0;
 }
 
-static int rank_words(uint32_t **ranks, struct job *job, struct vc_err *err)
+static int rank_words(uint32_t **ranks, struct sparse_job *job, struct vc_err *err)
 {
 	const struct vc_run one_thread = {0};
 	bool whole = true;
@@ -258,7 +259,7 @@ static int rank_words(uint32_t **ranks, struct job *job, struct vc_err *err)
 int vc_sparse_read(struct vc_column *out, struct vc_dict *keys, const struct vc_cells *cells,
                    struct vc_arena *arena, const struct vc_run *run, struct vc_err *err)
 {
-	struct job job = {.cells = cells, .run = run, .keys = keys, .new_keys = keys};
+	struct sparse_job job = {.cells = cells, .run = run, .keys = keys, .new_keys = keys};
 	uint32_t *ranks = NULL, largest = 0;
 
 	if (make_room(&job, out, arena, err) < 0)
@@ -285,11 +286,12 @@ int vc_sparse_match(struct vc_column *out, const struct vc_cells *cells, struct 
                     const struct vc_run *run, struct vc_err *err)
 {
 	const struct vc_dict none = {0};
-	struct job job = {.cells = cells,
-	                  .run = run,
-	                  .keying = FIND_IN_KEYS,
-	                  .keys = out->levels ? out->levels : &none};
+	struct sparse_job job = {.cells = cells,
+	                         .run = run,
+	                         .keying = FIND_IN_KEYS,
+	                         .keys = out->levels ? out->levels : &none};
 	size_t kept = 0, p = 0;
+	double *unseen;
 
 	if (make_room(&job, out, arena, err) < 0)
 		return -1;
@@ -297,13 +299,17 @@ int vc_sparse_match(struct vc_column *out, const struct vc_cells *cells, struct 
 		return -1;
 	if (each_block(&job, run, order_block, err) < 0)
 		return -1;
+	if (!VC_TAKE(arena, unseen, cells->n))
+		return vc_fail_memory(err);
 	for (size_t i = 0; i < cells->n; i++) {
 		for (; p < job.starts[i + 1]; p++) {
+			unseen[i] += job.codes[p] == VC_NONE ? job.values[p] * job.values[p] : 0;
 			job.codes[kept] = job.codes[p];
 			job.values[kept] = job.values[p];
 			kept += job.codes[p] != VC_NONE;
 		}
 		job.starts[i + 1] = kept;
 	}
+	out->unseen = kept < p ? unseen : NULL;
 	return 0;
 }

@@ -8,7 +8,7 @@
 int vc_sparse_read(struct vc_column *out, struct vc_dict *keys, const struct vc_cells *cells,
                    struct vc_arena *arena, const struct vc_run *run, struct vc_err *err);
 
-/* The same with the keys out->levels; pairs with other keys are dropped. */
+/* The same with the keys out->levels; pairs with other keys go to out->unseen. */
 int vc_sparse_match(struct vc_column *out, const struct vc_cells *cells, struct vc_arena *arena,
                     const struct vc_run *run, struct vc_err *err);
 #endif

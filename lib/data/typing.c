@@ -1,11 +1,10 @@
 #include "data/typing.h"
 #include "data/census.h"
-#include "data/roles.h"
 #include "data/sparse.h"
 #include "data/warnings.h"
-#include "parse/format_tags.h"
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static struct vc_census take_census(const struct vc_load *load, size_t index)
 {
@@ -53,11 +52,23 @@ static int refuse_strays(const struct vc_typing *typing, const struct vc_levels 
 	return -1;
 }
 
+static int remember(struct vc_column *out, const struct vc_typing *typing, size_t index,
+                    const struct vc_column_format *format, bool blank_only, struct vc_err *err)
+{
+	struct vc_tags tags = index == typing->roles.label ? (struct vc_tags){0} : typing->place;
+
+	tags.blank_only = blank_only;
+	out->type = format->type;
+	typing->readings[index].format = *format;
+	return vc_tags_write(&out->format, tags, format, &typing->load->source->na,
+	                     &typing->data->arena, err);
+}
+
 static int convert(struct vc_column *out, const struct vc_typing *typing, size_t index,
                    const struct vc_census *census, const char *remedy, struct vc_err *err)
 {
 	const struct vc_column_format *format = &census->format;
-	const struct vc_slot *slot = &typing->load->slots[index];
+	const struct vc_load_slot *slot = &typing->load->slots[index];
 	const struct vc_levels *levels = &slot->levels;
 	double *meanings, *values = slot->values;
 
@@ -81,17 +92,15 @@ static int convert(struct vc_column *out, const struct vc_typing *typing, size_t
 	if (row < levels->n)
 		return refuse_strays(typing, levels, row, out->name, format, remedy, err);
 	vc_column_format_tell(typing->load->run, typing->data->file_names[0], out->name, format);
-	out->type = format->type;
 	out->values = values;
-	return vc_tags_write(&out->format, format, census->dotted, &typing->load->source->na,
-	                     &typing->data->arena, err);
+	return remember(out, typing, index, format, false, err);
 }
 
 int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t index,
                    const char *remedy, struct vc_err *err)
 {
 	const struct vc_load *load = typing->load;
-	const struct vc_slot *slot = &load->slots[index];
+	const struct vc_load_slot *slot = &load->slots[index];
 
 	if (slot->holding == VC_HOLD_LEVELS) {
 		struct vc_census census = take_census(load, index);
@@ -99,7 +108,11 @@ int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t
 		census.format.type = VC_NUMBER;
 		return convert(out, typing, index, &census, remedy, err);
 	}
-	out->type = slot->type;
+	struct vc_column_format format = load->parts->layout.forms[index];
+
+	*(format.decimal == VC_DECIMAL_COMMA ? &format.signs.dots : &format.signs.commas) |=
+	        slot->grouped;
+	typing->readings[index].as_sampled = true;
 	out->values = slot->values;
 	if (slot->has_missing)
 		for (size_t i = 0; i < load->n; i++)
@@ -107,8 +120,7 @@ int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t
 	for (size_t p = 0; p < load->part_count; p++)
 		vc_column_format_tell(load->run, load->parts[p].input.name, out->name,
 		                      &load->parts[p].layout.forms[index]);
-	return vc_tags_write(&out->format, &load->parts->layout.forms[index], slot->dotted,
-	                     &load->source->na, &typing->data->arena, err);
+	return remember(out, typing, index, &format, false, err);
 }
 
 int vc_keep_levels(const struct vc_dict **kept, struct vc_data *data, struct vc_levels *levels,
@@ -122,48 +134,41 @@ int vc_keep_levels(const struct vc_dict **kept, struct vc_data *data, struct vc_
 	return 0;
 }
 
+bool vc_keeps_cells(const struct vc_typing *typing, size_t index)
+{
+	const struct vc_source *source = typing->load->source;
+
+	return source->keep_text ||
+	       (source->keep_sparse_text && !(typing->roles.of[index] & VC_ROLE_TEXT) &&
+	        vc_is_sparse_name(typing->load->parts->layout.names.items[index]));
+}
+
+int vc_keep_cells(const struct vc_span **kept, struct vc_data *data,
+                  const struct vc_load_slot *slot, struct vc_err *err)
+{
+	const struct vc_span *cells = slot->spans;
+	struct vc_span *copies;
+	size_t size = 0;
+	char *text;
+
+	for (size_t i = 0; i < data->n; i++)
+		size += cells[i].length;
+	if (!VC_TAKE(&data->arena, copies, data->n) || !VC_TAKE(&data->arena, text, size))
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < data->n; text += cells[i++].length)
+		copies[i] = (struct vc_span){memcpy(text, cells[i].text, cells[i].length),
+		                             cells[i].length};
+	*kept = copies;
+	return 0;
+}
+
 static bool is_spurned(const struct vc_typing *typing, size_t index)
 {
 	const struct vc_levels *levels = &typing->load->slots[index].levels;
 	const size_t present = levels->n - levels->missing;
 
-	return !(typing->roles[index] & VC_ROLE_NAMED) && present >= VC_FEWEST_FOR_IDENTIFIER &&
+	return !(typing->roles.of[index] & VC_ROLE_NAMED) && present >= VC_FEWEST_FOR_IDENTIFIER &&
 	       10 * levels->dict.count >= 9 * present;
-}
-
-static int type_text(struct vc_column *out, bool *spurned, const struct vc_typing *typing,
-                     size_t index, struct vc_err *err)
-{
-	const struct vc_load *load = typing->load;
-	struct vc_levels *levels = &load->slots[index].levels;
-
-	*spurned = is_spurned(typing, index);
-	if (*spurned)
-		return 0;
-	out->type = VC_TEXT;
-	out->codes = levels->codes;
-	out->missing = levels->missing;
-	if (vc_levels_settle_case(levels, load->source->merge_case, typing->data->file_names[0],
-	                          out->name, load->run, err) < 0)
-		return -1;
-	return vc_keep_levels(&out->levels, typing->data, levels, false, err);
-}
-
-static int type_sparse(struct vc_column *out, const struct vc_typing *typing, size_t index,
-                       struct vc_err *err)
-{
-	struct vc_data *data = typing->data;
-	const struct vc_cells cells = {.cells = typing->load->slots[index].spans,
-	                               .n = data->n,
-	                               .stride = 1,
-	                               .column = out->name,
-	                               .lines = data->lines,
-	                               .files = data->files,
-	                               .file_names = data->file_names};
-
-	out->type = VC_SPARSE;
-	return vc_sparse_read(out, &data->dicts[data->dict_count++], &cells, &data->arena,
-	                      typing->load->run, err);
 }
 
 /* Warn of text that may be meant as values. Identifiers often mix numbers and words, but not dates.
@@ -195,23 +200,64 @@ static void tell_doubts(const struct vc_typing *typing, size_t index, const char
 		        file, name, dates ? "dates" : "numbers");
 }
 
+static int type_text(struct vc_column *out, bool *spurned, const struct vc_typing *typing,
+                     size_t index, const struct vc_census *census, struct vc_err *err)
+{
+	static const struct vc_column_format text = {.type = VC_TEXT};
+	const struct vc_load *load = typing->load;
+	struct vc_levels *levels = &load->slots[index].levels;
+	const char *file = typing->data->file_names[0];
+	const bool blank_only = vc_levels_blank_only(levels);
+
+	if (!blank_only && vc_levels_drop(levels, vc_is_missing_word, err) < 0)
+		return -1;
+	if (census)
+		tell_doubts(typing, index, out->name, census);
+	*spurned = is_spurned(typing, index);
+	if (*spurned)
+		return 0;
+	if (blank_only)
+		vc_tell(load->run, VC_NOTE,
+		        "%s: column '%.120s' has empty cells, so NA, ? or NaN is a level there; if "
+		        "it means missing, name it in --na",
+		        file, out->name);
+	out->codes = levels->codes;
+	out->missing = levels->missing;
+	if (remember(out, typing, index, &text, blank_only, err) < 0)
+		return -1;
+	if (vc_levels_settle_case(levels, load->source->merge_case, file, out->name, load->run,
+	                          err) < 0)
+		return -1;
+	return vc_keep_levels(&out->levels, typing->data, levels, false, err);
+}
+
+static int type_sparse(struct vc_column *out, const struct vc_typing *typing, size_t index,
+                       struct vc_err *err)
+{
+	struct vc_data *data = typing->data;
+	const struct vc_cells cells = vc_slot_cells(typing, index);
+
+	out->type = VC_SPARSE;
+	return vc_sparse_read(out, &data->dicts[data->dict_count++], &cells, &data->arena,
+	                      typing->load->run, err);
+}
+
 int vc_type_input(struct vc_column *out, bool *spurned, const struct vc_typing *typing,
                   size_t index, struct vc_err *err)
 {
 	const char *const remedy = "fix it, or use --na or --text";
-	const struct vc_slot *slot = &typing->load->slots[index];
+	const struct vc_load_slot *slot = &typing->load->slots[index];
 
 	*spurned = false;
 	if (slot->holding == VC_HOLD_SPANS)
 		return type_sparse(out, typing, index, err);
-	if (typing->roles[index] & VC_ROLE_TEXT)
-		return type_text(out, spurned, typing, index, err);
-	if (slot->holding == VC_HOLD_VALUES || !slot->levels.dict.count)
+	if (typing->roles.of[index] & VC_ROLE_TEXT)
+		return type_text(out, spurned, typing, index, NULL, err);
+	if (slot->holding == VC_HOLD_VALUES)
 		return vc_type_values(out, typing, index, remedy, err);
 	const struct vc_census census = take_census(typing->load, index);
 
 	if (census.type != VC_TEXT)
 		return convert(out, typing, index, &census, remedy, err);
-	tell_doubts(typing, index, out->name, &census);
-	return type_text(out, spurned, typing, index, err);
+	return type_text(out, spurned, typing, index, &census, err);
 }

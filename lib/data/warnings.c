@@ -140,3 +140,21 @@ int vc_suspect_numbering(enum vc_numbering *out, const struct vc_column *column,
 		*out = unnamed || made_by_r ? VC_OLD_INDEX : VC_IDENTIFIER;
 	return 0;
 }
+
+bool vc_counts_rows(const struct vc_column *column, size_t n, size_t total)
+{
+	if (column->type != VC_NUMBER || column->missing || n < VC_FEWEST_FOR_IDENTIFIER)
+		return false;
+	const double *values = column->values;
+	const double low = fmin(values[0], values[n - 1]), high = fmax(values[0], values[n - 1]);
+	const bool rising = values[0] == low, years = low >= 1500 && high <= 2200;
+
+	/* Rows may have been filtered out since they were numbered. */
+	if (years || high - low > 2 * (double)total)
+		return false;
+	for (size_t i = 0; i < n; i++)
+		if (values[i] != floor(values[i]) ||
+		    (i && (rising ? values[i] <= values[i - 1] : values[i] >= values[i - 1])))
+			return false;
+	return true;
+}

@@ -15,6 +15,10 @@ enum vc_numbering { VC_NO_NUMBERING, VC_OLD_INDEX, VC_IDENTIFIER };
 int vc_suspect_numbering(enum vc_numbering *out, const struct vc_column *column, size_t n,
                          bool after_index, struct vc_err *err);
 
+/* Whether the `n` cells of `column` are whole numbers that rise or fall through a table of `total`
+ * rows by about one in each row. */
+bool vc_counts_rows(const struct vc_column *column, size_t n, size_t total);
+
 /* With fewer cells than this, all may well be distinct in a column that is no identifier. */
 enum { VC_FEWEST_FOR_IDENTIFIER = 20 };
 #endif

@@ -1,5 +1,6 @@
 #include "feature/column_plan.h"
-#include "data/roles.h"
+#include "parse/format_tags.h"
+#include "parse/names.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -89,8 +90,9 @@ static int gather_numbered(const struct planner *planner, struct vc_recipe *reci
 			continue;
 		member = j;
 		parts[count].key = vc_dict_find(planner->wanted->levels, index);
-		if (parts[count].key != VC_NONE &&
-		    take_column(planner, &parts[count++].slot, j, &number, REPLACED) < 0)
+		const unsigned context = parts[count].key == VC_NONE ? 0 : REPLACED;
+
+		if (take_column(planner, &parts[count++].slot, j, &number, context) < 0)
 			return -1;
 	}
 	if (take_slot(planner, &recipe->slot, member, VC_REQUEST_GATHERED, planner->wanted) < 0)
@@ -147,8 +149,8 @@ static int bind_raw(const struct planner *planner, struct vc_recipe *recipe, uns
  * no news, and must not be taken for one that differs from it in case. */
 static int bind_levels(const struct planner *planner, struct vc_recipe *recipe)
 {
-	const struct vc_column text = {.type = VC_TEXT};
 	struct vc_recipe *raw = recipe->first;
+	const struct vc_column text = {.type = VC_TEXT, .format = raw->format};
 	const bool partial = planner->flags & VC_PLAN_PARTIAL ||
 	                     vc_dict_find(&planner->pooled, vc_span_of(raw->name)) != VC_NONE;
 	uint32_t column;
@@ -162,9 +164,12 @@ static int bind_levels(const struct planner *planner, struct vc_recipe *recipe)
 	                                                             : VC_REQUEST_NAMED,
 	              &text) < 0)
 		return -1;
+	planner->typed->requests[raw->slot].replaced = !(planner->flags & VC_PLAN_PARTIAL);
 	for (size_t i = 0; i < recipe->level_count; i++) {
 		struct vc_level *level = &recipe->levels[i];
 
+		planner->typed->requests[raw->slot].expected |=
+		        !level->text || recipe->op == VC_OP_OTHER;
 		if (level->text &&
 		    name_level(planner, &level->code, raw->slot, vc_span_of(level->text)) < 0)
 			return -1;
@@ -189,13 +194,23 @@ static int bind(const struct planner *planner, struct vc_recipe *recipe, unsigne
 	return 0;
 }
 
-static int find_pooled(struct planner *planner, const struct vc_recipe *recipe)
+/* What must be known of all the recipes before any is bound. */
+static int look_ahead(struct planner *planner, const struct vc_recipe *recipe)
 {
+	struct vc_typed_stream *typed = planner->typed;
+	const struct vc_tags tags = vc_tags_read(recipe->format);
+
+	if (tags.fields && !typed->aligned) {
+		if (vc_reader_align(typed->reader, tags.fields, tags.label, planner->err) < 0)
+			return -1;
+		typed->lookup.names = vc_reader_names(typed->reader);
+		typed->aligned = true;
+	}
 	if (recipe->op == VC_OP_OTHER &&
 	    vc_dict_add(&planner->pooled, vc_span_of(recipe->first->name)) == VC_NONE)
 		return vc_fail_memory(planner->err);
 	for (const struct vc_recipe *part = recipe->first; part; part = part->next)
-		if (find_pooled(planner, part) < 0)
+		if (look_ahead(planner, part) < 0)
 			return -1;
 	return 0;
 }
@@ -210,12 +225,12 @@ static int bind_all(struct planner *planner, struct vc_plan *plan, const struct 
 		if (vc_recipe_parse(&plan->recipes[j], wanted[j].name, wanted[j].type, arena,
 		                    planner->err) < 0)
 			return -1;
-		if (find_pooled(planner, plan->recipes[j]) < 0)
+		plan->recipes[j]->format = wanted[j].format;
+		if (look_ahead(planner, plan->recipes[j]) < 0)
 			return -1;
 	}
 	for (size_t j = 0; j < plan->count; j++) {
 		planner->wanted = &wanted[j];
-		plan->recipes[j]->format = wanted[j].format;
 		if (bind(planner, plan->recipes[j], plan->flags & VC_PLAN_COMPLETE ? REPLACED : 0) <
 		    0)
 			return -1;
@@ -246,6 +261,8 @@ int vc_fail_overflow(struct vc_err *err, const struct vc_recipe *recipe,
 /* The rows of a column from `first` on. Its count of missing cells is then only an upper bound. */
 static struct vc_column column_from(struct vc_column column, size_t first)
 {
+	if (column.unseen)
+		column.unseen += first;
 	if (column.type == VC_SPARSE)
 		column.starts += first;
 	else if (column.type == VC_TEXT)

@@ -1,7 +1,8 @@
 #include "feature/derive.h"
-#include "csv/writer.h"
-#include "data/roles.h"
 #include "feature/monomial.h"
+#include "parse/format_tags.h"
+#include "parse/names.h"
+#include <math.h>
 #include <string.h>
 
 static enum vc_type type_by_name(struct vc_span name)
@@ -9,16 +10,17 @@ static enum vc_type type_by_name(struct vc_span name)
 	return vc_is_sparse_name(name) ? VC_SPARSE : VC_NUMBER;
 }
 
-/* Make room for an outlet for each name so far, and one for the label. */
+/* Make room for the row roles, an outlet for each name so far, and one for the label. */
 static int open_outlets(struct vc_deriver *deriver, struct vc_err *err)
 {
-	return VC_TAKE(&deriver->arena, deriver->outlets, deriver->names.count + 1)
-	               ? 0
-	               : vc_fail_memory(err);
+	if (!VC_TAKE(&deriver->arena, deriver->outlets, VC_ROW_ROLES + deriver->names.count + 1))
+		return vc_fail_memory(err);
+	deriver->outlets += VC_ROW_ROLES;
+	return 0;
 }
 
-static int add_label(struct vc_deriver *deriver, const char *name, uint32_t slot, bool comma,
-                     struct vc_err *err)
+static int add_label(struct vc_deriver *deriver, const char *name, const char *format,
+                     uint32_t slot, bool comma, struct vc_err *err)
 {
 	const size_t count = deriver->names.count;
 	struct vc_recipe *recipe;
@@ -33,8 +35,8 @@ static int add_label(struct vc_deriver *deriver, const char *name, uint32_t slot
 		               "rename it",
 		               name);
 	recipe->slot = slot;
-	deriver->outlets[count].recipe = recipe;
-	deriver->outlets[count].comma = comma;
+	deriver->outlets[count] = (struct vc_outlet){
+	        .recipe = recipe, .comma = comma, .blank_only = vc_tags_read(format).blank_only};
 	return 0;
 }
 
@@ -56,9 +58,9 @@ static void bind_to_data(struct vc_recipe *recipe, const struct vc_data *data,
 			                                      vc_span_of(recipe->levels[i].text));
 }
 
-static int bind_coded(struct vc_deriver *deriver, struct vc_dict *inputs, struct vc_err *err)
+static int bind_names(struct vc_deriver *deriver, struct vc_dict *inputs, struct vc_err *err)
 {
-	const struct vc_data *data = &deriver->data;
+	const struct vc_data *data = deriver->rows;
 
 	for (size_t j = 0; j < data->d; j++)
 		if (vc_dict_add(inputs, vc_span_of(data->x[j].name)) == VC_NONE)
@@ -75,24 +77,23 @@ static int bind_coded(struct vc_deriver *deriver, struct vc_dict *inputs, struct
 		if (recipe->slot != VC_NONE && data->cells)
 			deriver->outlets[j].cells = data->cells[recipe->slot];
 	}
-	return add_label(deriver, data->target.name, (uint32_t)data->d, data->comma_labels, err);
+	return add_label(deriver, data->target.name, data->target.format, (uint32_t)data->d,
+	                 data->comma_labels, err);
 }
 
-int vc_derive_coded(struct vc_deriver *deriver, const struct vc_source *source,
-                    const struct vc_coding *coding, const struct vc_run *run, struct vc_err *err)
+/* Bind the names so far to the table that was read whole. */
+static int bind_data(struct vc_deriver *deriver, struct vc_err *err)
 {
-	const struct vc_data *data = &deriver->data;
+	const struct vc_data *data = deriver->data.all ? deriver->data.all : &deriver->data;
 	struct vc_dict inputs = {0};
-	struct vc_source keeping = *source;
 	struct vc_column *columns;
 
-	keeping.keep_text = coding->scale == VC_SCALE_NONE;
-	keeping.keep_sparse_text = true;
-	deriver->run = run;
-	if (vc_data_read(&deriver->data, &keeping, VC_AS_WRITTEN, run, err) < 0)
-		return -1;
-	if (vc_choose_recipes(&deriver->names, data, coding, run, err) < 0)
-		return -1;
+	deriver->rows = data;
+	deriver->hold = deriver->data.hold;
+	deriver->table = (struct vc_stage_table){
+	        .columns = data->columns, .inputs = data->all_count, .used = data->d};
+	for (size_t role = 0; role < VC_ROW_ROLES; role++)
+		deriver->role_names[role] = data->passed[role].name;
 	if (open_outlets(deriver, err) < 0)
 		return -1;
 	if (!VC_TAKE(&deriver->arena, columns, data->d + 1))
@@ -102,22 +103,50 @@ int vc_derive_coded(struct vc_deriver *deriver, const struct vc_source *source,
 	        .type = VC_TEXT, .levels = data->target.classes, .codes = data->labels};
 	deriver->chunk = (struct vc_typed_batch){.batch = {.n = data->n, .lines = data->lines},
 	                                         .columns = columns};
-	const int result = bind_coded(deriver, &inputs, err);
+	const int result = bind_names(deriver, &inputs, err);
 
 	vc_dict_free(&inputs);
 	return result;
 }
 
-/* Plan the names so far. `label` is a column of the stream, or VC_NONE. */
-static int bind_stream(struct vc_deriver *deriver, uint32_t label, struct vc_err *err)
+int vc_derive_coded(struct vc_deriver *deriver, const struct vc_source *source,
+                    const struct vc_coding *coding, const struct vc_run *run, struct vc_err *err)
+{
+	struct vc_source keeping = *source;
+
+	keeping.keep_text = coding->scale == VC_SCALE_NONE;
+	keeping.keep_sparse_text = true;
+	deriver->run = run;
+	if (vc_data_read(&deriver->data, &keeping, VC_AS_WRITTEN, run, err) < 0)
+		return -1;
+	if (vc_choose_recipes(&deriver->names, &deriver->data, coding, run, err) < 0)
+		return -1;
+	return bind_data(deriver, err);
+}
+
+static int open_stream(struct vc_deriver *deriver, const struct vc_source *source,
+                       struct vc_err *err)
+{
+	if (vc_typed_stream_open(&deriver->typed, source, deriver->run, err) < 0)
+		return -1;
+	if (vc_reader_row_roles(deriver->typed.reader, &deriver->roles, err) < 0)
+		return -1;
+	deriver->hold = deriver->roles->hold;
+	memcpy(deriver->role_names, deriver->roles->name, sizeof deriver->role_names);
+	for (enum vc_row_role role = VC_WEIGHT; role <= VC_TIME; role++)
+		deriver->role_commas[role] =
+		        deriver->role_names[role] &&
+		        vc_reader_pass(deriver->typed.reader, deriver->roles->column[role]);
+	return 0;
+}
+
+static int bind_stream(struct vc_deriver *deriver, struct vc_err *err)
 {
 	static const struct vc_dict no_keys = {0};
-	const struct vc_column text = {.type = VC_TEXT};
 	struct vc_typed_stream *typed = &deriver->typed;
 	const size_t count = deriver->names.count;
 	struct vc_column *wanted;
 	struct vc_plan plan;
-	uint32_t slot;
 
 	if (!VC_TAKE(&deriver->arena, wanted, count))
 		return vc_fail_memory(err);
@@ -138,11 +167,22 @@ static int bind_stream(struct vc_deriver *deriver, uint32_t label, struct vc_err
 			        "%s: column '%.80s' is absent; convert with data-convert --sparse",
 			        vc_typed_stream_file(typed), wanted[j].name);
 	}
-	if (label == VC_NONE)
-		return 0;
-	if (vc_typed_stream_slot(typed, &slot, label, VC_REQUEST_TYPED, &text, false, err) < 0)
+	return 0;
+}
+
+/* `label` is a column of the stream, whose first batch has been read. */
+static int bind_label(struct vc_deriver *deriver, size_t label, struct vc_err *err)
+{
+	struct vc_typed_stream *typed = &deriver->typed;
+	struct vc_column like;
+	uint32_t slot;
+
+	if (vc_reader_judge(typed->reader, &like, label, label, &deriver->arena, err) < 0)
 		return -1;
-	return add_label(deriver, typed->lookup.names->items[label].text, slot,
+	like.type = VC_TEXT;
+	if (vc_typed_stream_slot(typed, &slot, label, VC_REQUEST_TYPED, &like, false, err) < 0)
+		return -1;
+	return add_label(deriver, like.name, like.format, slot,
 	                 vc_reader_pass(typed->reader, label), err);
 }
 
@@ -156,10 +196,13 @@ static int copy_names(struct vc_deriver *deriver, const char **label, const stru
 	                    &deriver->arena, err) < 0)
 		return -1;
 	*label = last->op == VC_OP_RAW ? last->name : NULL;
-	for (size_t j = 0; j + (*label != NULL) < header->count; j++)
-		if (header->items[j].length &&
-		    vc_dict_add(&deriver->names, header->items[j]) == VC_NONE)
+	for (size_t j = 0; j + (*label != NULL) < header->count; j++) {
+		struct vc_span name;
+
+		if (vc_role_of_name(&name, header->items[j]) == VC_ROW_ROLES && name.length &&
+		    vc_dict_add(&deriver->names, name) == VC_NONE)
 			return vc_fail_memory(err);
+	}
 	if (!deriver->names.count)
 		return vc_fail(err, VC_EDATA,
 		               "%s: there is no column besides the label; give a table that "
@@ -185,50 +228,52 @@ int vc_derive_like(struct vc_deriver *deriver, const struct vc_source *source, c
 	vc_reader_close(reader);
 	if (result < 0)
 		return -1;
-	if (vc_typed_stream_open(typed, source, run, err) < 0)
+	if (open_stream(deriver, source, err) < 0)
+		return -1;
+	deriver->hold.bits = INFINITY;
+	if (bind_stream(deriver, err) < 0)
 		return -1;
 	if (vc_typed_stream_label(typed, &label, name, err) < 0)
-		return -1;
-	if (bind_stream(deriver, label, err) < 0)
 		return -1;
 	if (name && label == VC_NONE)
 		vc_tell(run, VC_NOTE, "%s: there is no column '%.80s', so no label is written",
 		        vc_typed_stream_file(typed), name);
-	return vc_typed_stream_next(typed, &deriver->chunk, &deriver->chunk_arena, err);
-}
-
-static int type_input(struct vc_column *input, struct vc_typed_stream *typed, size_t column,
-                      struct vc_err *err)
-{
-	const struct vc_span name = typed->lookup.names->items[column];
-
-	if (vc_reader_judge(typed->reader, input, column, &typed->arena, err) < 0)
+	if (vc_reader_next(typed->reader, &deriver->chunk.batch, err) < 0)
 		return -1;
-	for (size_t i = 0; i < typed->source->text.count; i++)
-		if (vc_span_is(name, typed->source->text.items[i]))
-			input->type = VC_TEXT;
-	if (input->type == VC_SPARSE)
-		return vc_fail(err, VC_EDATA,
-		               "%s: column '%.80s' is a sparse vector, whose products are too "
-		               "many; use svm-dual --kernel poly, or --ignore it",
-		               vc_typed_stream_file(typed), name.text);
-	if (input->type == VC_TEXT)
-		return vc_fail(err, VC_EDATA,
-		               "%s: column '%.80s' is text; run feature-code first, or --ignore it",
-		               vc_typed_stream_file(typed), name.text);
-	return 0;
+	if (label != VC_NONE && bind_label(deriver, label, err) < 0)
+		return -1;
+	return vc_derive_type_batch(deriver, err);
 }
 
-int vc_derive_monomials(struct vc_deriver *deriver, const struct vc_source *source, size_t degree,
-                        const struct vc_run *run, struct vc_err *err)
+static int name_monomials(struct vc_deriver *deriver, const struct vc_column *inputs, size_t d,
+                          size_t degree, struct vc_err *err)
+{
+	const char *file = vc_typed_stream_file(&deriver->typed);
+
+	for (size_t j = 0; j < d; j++) {
+		if (inputs[j].type == VC_SPARSE)
+			return vc_fail(err, VC_EDATA,
+			               "%s: column '%.80s' is a sparse vector, whose products are "
+			               "too many; use svm-dual --kernel poly, or --ignore it",
+			               file, inputs[j].name);
+		if (inputs[j].type == VC_TEXT)
+			return vc_fail(err, VC_EDATA,
+			               "%s: column '%.80s' is text; run feature-code first, or "
+			               "--ignore it",
+			               file, inputs[j].name);
+	}
+	if (d == 0)
+		return vc_fail(err, VC_EDATA, "%s: there is no input column besides the label",
+		               file);
+	return vc_monomial_names(&deriver->names, inputs, d, degree, err);
+}
+
+static int stream_monomials(struct vc_deriver *deriver, size_t degree, struct vc_err *err)
 {
 	struct vc_typed_stream *typed = &deriver->typed;
 	struct vc_column *inputs;
 	size_t *columns, label, d;
 
-	deriver->run = run;
-	if (vc_typed_stream_open(typed, source, run, err) < 0)
-		return -1;
 	if (!VC_TAKE(&deriver->arena, columns, typed->lookup.names->count) ||
 	    !VC_TAKE(&deriver->arena, inputs, typed->lookup.names->count))
 		return vc_fail_memory(err);
@@ -236,94 +281,36 @@ int vc_derive_monomials(struct vc_deriver *deriver, const struct vc_source *sour
 		return -1;
 	if (vc_reader_next(typed->reader, &deriver->chunk.batch, err) < 0)
 		return -1;
-	if (d == 0)
-		return vc_fail(err, VC_EDATA, "%s: there is no input column besides the label",
-		               vc_typed_stream_file(typed));
 	for (size_t j = 0; j < d; j++)
-		if (type_input(&inputs[j], typed, columns[j], err) < 0)
+		if (vc_reader_judge(typed->reader, &inputs[j], columns[j], label, &deriver->arena,
+		                    err) < 0)
 			return -1;
-	if (vc_monomial_names(&deriver->names, inputs, d, degree, err) < 0)
+	if (name_monomials(deriver, inputs, d, degree, err) < 0)
 		return -1;
-	if (bind_stream(deriver, (uint32_t)label, err) < 0)
+	if (bind_stream(deriver, err) < 0)
 		return -1;
-	return vc_typed_stream_type(typed, &deriver->chunk, &deriver->chunk_arena, err);
+	if (bind_label(deriver, label, err) < 0)
+		return -1;
+	return vc_derive_type_batch(deriver, err);
 }
 
-static int next_of_data(struct vc_deriver *deriver, struct vc_buf *out, struct vc_err *err)
+int vc_derive_monomials(struct vc_deriver *deriver, const struct vc_source *source, size_t degree,
+                        const struct vc_run *run, struct vc_err *err)
 {
-	enum { MOST_ROWS = 1 << 16 };
-	const struct vc_data *data = &deriver->data;
-	size_t end = data->files ? deriver->next : data->n;
+	struct vc_source *keeping;
 
-	/* A piece stays within one file, which its errors name. */
-	while (end < data->n && end - deriver->next < MOST_ROWS &&
-	       data->files[end] == data->files[deriver->next])
-		end++;
-	deriver->chunk.batch.file = vc_data_file(data, deriver->next);
-	vc_progress(deriver->run, "writing", (double)deriver->next / (double)data->n);
-	const int result = vc_print_rows(out, deriver->outlets, deriver->names.count,
-	                                 &deriver->chunk, &deriver->next, end, deriver->run, err);
-
-	deriver->done = deriver->next == data->n;
-	return result;
-}
-
-static void point_at_cells(struct vc_deriver *deriver)
-{
-	const struct vc_batch *batch = &deriver->chunk.batch;
-
-	for (size_t j = 0; j < deriver->names.count; j++) {
-		struct vc_outlet *outlet = &deriver->outlets[j];
-
-		if (outlet->recipe->slot < VC_SLOT_ZERO && outlet->recipe->key == VC_NONE) {
-			outlet->cells =
-			        batch->cells + deriver->typed.requests[outlet->recipe->slot].column;
-			outlet->stride = batch->width;
-		}
-	}
-}
-
-static int next_of_stream(struct vc_deriver *deriver, struct vc_buf *out, struct vc_err *err)
-{
-	struct vc_typed_batch *chunk = &deriver->chunk;
-
-	if (chunk->batch.n > 0 && deriver->next == chunk->batch.n) {
-		vc_arena_free(&deriver->chunk_arena);
-		deriver->next = 0;
-		if (vc_typed_stream_next(&deriver->typed, chunk, &deriver->chunk_arena, err) < 0)
-			return -1;
-	}
-	if (chunk->batch.n == 0) {
-		deriver->done = true;
-		vc_typed_stream_report(&deriver->typed);
-		return vc_buf_check(out, err);
-	}
-	if (deriver->next == 0)
-		point_at_cells(deriver);
-	vc_progress(deriver->run, "writing", -1);
-	return vc_print_rows(out, deriver->outlets, deriver->names.count, chunk, &deriver->next,
-	                     chunk->batch.n, deriver->run, err);
-}
-
-int vc_derive_next(struct vc_deriver *deriver, struct vc_err *err)
-{
-	struct vc_buf *out = &deriver->text;
-
-	if (!deriver->started) {
-		vc_write_header(out, deriver->names.items, deriver->names.count);
-		vc_buf_char(out, '\n');
-		deriver->started = true;
-	}
-	return deriver->data.n ? next_of_data(deriver, out, err)
-	                       : next_of_stream(deriver, out, err);
-}
-
-void vc_derive_close(struct vc_deriver *deriver)
-{
-	vc_buf_free(&deriver->text);
-	vc_typed_stream_close(&deriver->typed);
-	vc_data_free(&deriver->data);
-	vc_dict_free(&deriver->names);
-	vc_arena_free(&deriver->arena);
-	vc_arena_free(&deriver->chunk_arena);
+	if (!VC_TAKE(&deriver->arena, keeping, 1))
+		return vc_fail_memory(err);
+	*keeping = *source;
+	keeping->keep_text = true;
+	deriver->run = run;
+	if (open_stream(deriver, keeping, err) < 0)
+		return -1;
+	if (!deriver->hold.present)
+		return stream_monomials(deriver, degree, err);
+	if (vc_reader_read_all(deriver->typed.reader, &deriver->data, VC_AS_WRITTEN, err) < 0)
+		return -1;
+	if (name_monomials(deriver, deriver->data.x, deriver->data.d, degree, err) < 0)
+		return -1;
+	return bind_data(deriver, err);
 }

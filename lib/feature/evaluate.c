@@ -51,7 +51,25 @@ static double power(double x, unsigned exponent)
 	return result;
 }
 
-static double apply(const struct vc_recipe *recipe, double x)
+static double interpolate(const double *knots, size_t count, double x)
+{
+	size_t low = 0, high = count - 1;
+
+	if (x <= knots[0] || x >= knots[2 * high])
+		return x <= knots[0] ? knots[1] : knots[2 * high + 1];
+	while (high - low > 1) {
+		const size_t middle = low + (high - low) / 2;
+
+		*(knots[2 * middle] <= x ? &low : &high) = middle;
+	}
+	const double *left = &knots[2 * low], *right = &knots[2 * high];
+
+	if (isinf(right[0] - left[0]))
+		return INFINITY;
+	return left[1] + (right[1] - left[1]) * ((x - left[0]) / (right[0] - left[0]));
+}
+
+double vc_recipe_apply(const struct vc_recipe *recipe, double x)
 {
 	const double a = recipe->a, b = recipe->b;
 
@@ -70,6 +88,10 @@ static double apply(const struct vc_recipe *recipe, double x)
 		return isnan(x) != 0;
 	case VC_OP_POW:
 		return power(x, (unsigned)a);
+	case VC_OP_LOG:
+		return x >= 0 ? log(1 + x / a) : -log(1 - x / a);
+	case VC_OP_RANK:
+		return isnan(x) ? x : interpolate(recipe->knots, recipe->knot_count, x);
 	default:
 		return x;
 	}
@@ -90,5 +112,7 @@ double vc_recipe_value(const struct vc_recipe *recipe, const struct vc_column *c
 	if (isinf(x))
 		return x;
 	/* Adding 0 turns -0 into 0. */
-	return (recipe->op == VC_OP_MUL ? product(recipe, x, columns, i) : apply(recipe, x)) + 0.0;
+	return (recipe->op == VC_OP_MUL ? product(recipe, x, columns, i)
+	                                : vc_recipe_apply(recipe, x)) +
+	       0.0;
 }

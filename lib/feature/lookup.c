@@ -1,9 +1,15 @@
 #include "feature/lookup.h"
+#include "data/row_roles.h"
 #include <string.h>
 
 int vc_lookup_open(struct vc_lookup *lookup, const struct vc_dict *names, struct vc_err *err)
 {
 	*lookup = (struct vc_lookup){.names = names};
+	for (size_t j = 0; j < names->count; j++) {
+		struct vc_span inner;
+
+		lookup->has_roles |= vc_role_of_name(&inner, names->items[j]) != VC_ROW_ROLES;
+	}
 	return VC_TAKE(&lookup->arena, lookup->claims, names->count) ? 0 : vc_fail_memory(err);
 }
 
@@ -21,7 +27,7 @@ static int find_folded(struct vc_lookup *lookup, uint32_t *column, const char *n
 		return -1;
 	if (found == VC_NONE)
 		return 0;
-	struct vc_claim *claim = &lookup->claims[found];
+	struct vc_name_claim *claim = &lookup->claims[found];
 
 	if (claim->exact || (claim->spelling && strcmp(claim->spelling, name) != 0))
 		return 0;
@@ -36,9 +42,11 @@ int vc_lookup_column(struct vc_lookup *lookup, uint32_t *column, const char *nam
                      struct vc_err *err)
 {
 	*column = vc_dict_find(lookup->names, vc_span_of(name));
+	if (*column == VC_NONE && lookup->has_roles)
+		*column = vc_find_renamed(lookup->names, vc_span_of(name));
 	if (*column == VC_NONE)
 		return find_folded(lookup, column, name, err);
-	struct vc_claim *claim = &lookup->claims[*column];
+	struct vc_name_claim *claim = &lookup->claims[*column];
 
 	claim->exact = true;
 	return claim->spelling ? vc_fail(err, VC_EDATA,

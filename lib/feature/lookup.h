@@ -4,7 +4,7 @@
 #include "base/run.h"
 #include "parse/caseless.h"
 
-struct vc_claim {
+struct vc_name_claim {
 	bool exact;           /* the column has answered to its own name */
 	const char *spelling; /* or to this one, which differs in case */
 };
@@ -12,10 +12,10 @@ struct vc_claim {
 /* The tables of folded names and of stems are built when first needed. */
 struct vc_lookup {
 	const struct vc_dict *names;
-	struct vc_claim *claims; /* one for each column */
+	struct vc_name_claim *claims; /* one for each column */
 	struct vc_caseless folded;
 	struct vc_dict stems; /* `x[` for each family x[1], x[2], ... */
-	bool has_stems;
+	bool has_stems, has_roles;
 	struct vc_buf text;
 	struct vc_arena arena;
 };
@@ -23,8 +23,8 @@ struct vc_lookup {
 /* Borrows `names`, the header. */
 int vc_lookup_open(struct vc_lookup *lookup, const struct vc_dict *names, struct vc_err *err);
 
-/* The column of exactly that name; else the only one that matches when case is ignored; else
- * VC_NONE. One column never answers to two different names. */
+/* The column of exactly that name, or that had it before it got a role; else the only one that
+ * matches when case is ignored; else VC_NONE. One column never answers to two different names. */
 int vc_lookup_column(struct vc_lookup *lookup, uint32_t *column, const char *name,
                      struct vc_err *err);
 

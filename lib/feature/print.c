@@ -29,21 +29,23 @@ static struct vc_buf *settled(struct line *line)
 	return &line->text;
 }
 
-static void print_other(struct vc_buf *out, const struct vc_column *column,
-                        const struct vc_span *cell, size_t i, bool comma)
+static void print_copy(struct vc_buf *out, const struct vc_outlet *outlet, struct vc_span text)
 {
 	double value;
 
-	if (column->type == VC_TEXT && column->codes[i] == VC_MISSING) {
-		vc_buf_text(out, "NA");
-		return;
-	}
-	const struct vc_span text = cell ? *cell : column->levels->items[column->codes[i]];
-
-	if (comma && vc_read_number(&value, text, VC_DECIMAL_COMMA))
+	if (outlet->comma && vc_read_number(&value, text, VC_DECIMAL_COMMA))
 		vc_buf_number(out, value);
 	else
 		vc_write_cell(out, text);
+}
+
+static void print_other(struct vc_buf *out, const struct vc_outlet *outlet,
+                        const struct vc_column *column, const struct vc_span *cell, size_t i)
+{
+	if (column->type == VC_TEXT && column->codes[i] == VC_MISSING)
+		vc_buf_text(out, outlet->blank_only ? "" : "NA");
+	else
+		print_copy(out, outlet, cell ? *cell : column->levels->items[column->codes[i]]);
 }
 
 /* False if the value overflows. Leaves room for a separator. */
@@ -53,8 +55,12 @@ static bool print_cell(struct line *line, const struct vc_outlet *outlet,
 	const struct vc_span *cell = outlet->cells ? &outlet->cells[i * outlet->stride] : NULL;
 	double written;
 
+	if (!outlet->recipe) {
+		print_copy(settled(line), outlet, outlet->cells[i * outlet->stride]);
+		return true;
+	}
 	if (outlet->recipe->type != VC_NUMBER) {
-		print_other(settled(line), &columns[outlet->recipe->slot], cell, i, outlet->comma);
+		print_other(settled(line), outlet, &columns[outlet->recipe->slot], cell, i);
 		return true;
 	}
 	const double value = vc_recipe_value(outlet->recipe, columns, i);

@@ -5,12 +5,14 @@
 
 /* One column of the output. */
 struct vc_outlet {
-	const struct vc_recipe *recipe; /* bound to the slots of the chunk */
+	const struct vc_recipe
+	        *recipe; /* bound to the slots of the chunk; NULL if `cells` is all */
 	/* Where the column passes through, as a sparse one must: row i was written cells[i *
 	 * stride]. Else NULL. */
 	const struct vc_span *cells;
 	size_t stride;
-	bool comma; /* a label like 1.234, which among decimal points must be written 1234 */
+	bool comma;      /* a label like 1.234, which among decimal points must be written 1234 */
+	bool blank_only; /* NA is a label, so a missing one is left empty */
 };
 
 /* Append rows of `chunk` from *next on, about a megabyte's worth and none from `end`, and advance

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-/* What follows the first argument: `numbers` numbers, or a list of levels or of factors. */
+/* What follows the first argument: `numbers` numbers, or a list of levels, factors or knots. */
 static const struct {
 	const char *word;
 	enum vc_type argument;
@@ -16,6 +16,7 @@ static const struct {
         [VC_OP_BIN] = {"bin", VC_NUMBER, 2},     [VC_OP_MISS] = {"miss", VC_NUMBER, 0},
         [VC_OP_IS] = {"is", VC_TEXT, 0},         [VC_OP_OTHER] = {"other", VC_TEXT, 0},
         [VC_OP_MUL] = {"mul", VC_NUMBER, 0},     [VC_OP_POW] = {"pow", VC_NUMBER, 1},
+        [VC_OP_LOG] = {"log", VC_NUMBER, 1},     [VC_OP_RANK] = {"rank", VC_NUMBER, 0},
 };
 
 struct parser {
@@ -74,6 +75,22 @@ static bool parse_levels(struct parser *parser, struct vc_recipe *recipe)
 	return true;
 }
 
+static bool parse_knots(struct parser *parser, struct vc_recipe *recipe)
+{
+	size_t count = 0;
+
+	for (const char *at = parser->at; *at && *at != ')'; at++)
+		count += *at == ',';
+	if (!count || count % 2 || !VC_TAKE(parser->arena, recipe->knots, count))
+		return false;
+	recipe->knot_count = count / 2;
+	for (size_t i = 0; i < count; i++)
+		if (!skip(parser, ',') || !vc_parse_finite(&recipe->knots[i], next_word(parser)) ||
+		    (i && i % 2 == 0 && recipe->knots[i] <= recipe->knots[i - 2]))
+			return false;
+	return true;
+}
+
 static bool parse_numbers(struct parser *parser, struct vc_recipe *recipe)
 {
 	double *numbers[] = {&recipe->a, &recipe->b};
@@ -89,6 +106,8 @@ static bool parse_numbers(struct parser *parser, struct vc_recipe *recipe)
 		return recipe->a <= recipe->b;
 	case VC_OP_BIN:
 		return recipe->a < recipe->b;
+	case VC_OP_LOG:
+		return recipe->a > 0;
 	case VC_OP_POW:
 		return recipe->a >= 1 && recipe->a <= VC_POWER_MAX && recipe->a == floor(recipe->a);
 	default:
@@ -107,6 +126,8 @@ static bool parse_arguments(struct parser *parser, struct vc_recipe *recipe, siz
 		return false;
 	if (last->type == VC_TEXT)
 		return parse_levels(parser, recipe);
+	if (recipe->op == VC_OP_RANK)
+		return parse_knots(parser, recipe);
 	if (recipe->op != VC_OP_MUL)
 		return parse_numbers(parser, recipe);
 	while (last && skip(parser, ','))
@@ -127,7 +148,7 @@ static struct vc_recipe *new_raw(struct vc_arena *arena, const char *name, enum 
 static struct vc_recipe *parse_raw(struct parser *parser, struct vc_span word, enum vc_type type)
 {
 	struct vc_recipe *recipe = new_raw(parser->arena, decode(parser, word), type);
-	const size_t length = type == VC_TEXT ? 0 : vc_tags_length(parser->at);
+	const size_t length = vc_tags_length(parser->at);
 
 	if (recipe && length)
 		recipe->format = vc_arena_text(parser->arena, parser->at, length);

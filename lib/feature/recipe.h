@@ -19,7 +19,10 @@ enum vc_op {
 	VC_OP_IS,    /* is(RAW,level): 1 if the text is that level; else 0 */
 	VC_OP_OTHER, /* other(RAW,level,...): 0 if the text is one of the levels; else 1 */
 	VC_OP_MUL,   /* mul(x,y,...): the product, from left to right */
-	VC_OP_POW    /* pow(x,a): x * x * ..., a times, from left to right */
+	VC_OP_POW,   /* pow(x,a): x * x * ..., a times, from left to right */
+	VC_OP_LOG,   /* log(x,a): log(1 + x / a) if x >= 0; else -log(1 - x / a) */
+	VC_OP_RANK /* rank(x,x1,r1,x2,r2,...): r1 up to x1, the last r from the last x on, and from
+	            * x1 to x2, r1 + (r2 - r1) * ((x - x1) / (x2 - x1)) */
 };
 
 struct vc_level {
@@ -34,15 +37,14 @@ struct vc_recipe {
 	enum vc_op op;
 	/* The name of a column that holds this value: the recipe's text, or the raw name. */
 	const char *name;
-	enum vc_type type; /* as which such a column is read */
-	union {
-		const char *format; /* the tags after the name of a raw argument, or NULL */
-		const char *habits;
-	};
+	enum vc_type type;              /* as which such a column is read */
+	const char *format;             /* the tags after the name of a raw argument, or NULL */
 	struct vc_recipe *first, *next; /* its first argument, and the one after it in a product */
 	double a, b;
 	struct vc_level *levels;
 	size_t level_count;
+	double *knots;     /* x1, r1, x2, r2, ..., with rising x */
+	size_t knot_count; /* pairs */
 	/* Set by whoever binds it: the column that holds the value, or VC_NONE to compute it; and
 	 * if that column is sparse, the code of the key. */
 	uint32_t slot, key;
@@ -57,7 +59,8 @@ int vc_recipe_parse(struct vc_recipe **recipe, const char *name, enum vc_type ty
  */
 int vc_recipe_spoilt(bool *spoilt, const char *name, struct vc_arena *arena, struct vc_err *err);
 
-/* Append a numeric or date column as the argument of a new recipe. Too deep a one is VC_ELIMIT. */
+/* Append a column that is not sparse as the argument of a new recipe. Too deep a one is VC_ELIMIT.
+ */
 int vc_recipe_argument(struct vc_buf *out, const struct vc_column *column, size_t more_depth,
                        struct vc_err *err);
 
@@ -66,6 +69,9 @@ void vc_recipe_alone(struct vc_buf *out, const struct vc_column *column, const c
 
 /* Append a level as an argument; NULL is the missing level. */
 void vc_recipe_level(struct vc_buf *out, const char *level);
+
+/* The last step of a recipe whose only argument that is no constant is the number `x`. */
+double vc_recipe_apply(const struct vc_recipe *recipe, double x);
 
 /* Row i of a bound recipe. NaN if it is missing, and an infinity if any step overflows. */
 double vc_recipe_value(const struct vc_recipe *recipe, const struct vc_column *columns, size_t i);

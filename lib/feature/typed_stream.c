@@ -119,7 +119,8 @@ static int read_exactly(struct vc_typed_stream *typed, struct vc_column *out,
                         const struct vc_column_request *request, const struct vc_batch *batch,
                         struct vc_arena *arena, struct vc_err *err)
 {
-	const struct vc_column bare = {.name = request->like.name, .type = VC_TEXT};
+	const struct vc_column bare = {
+	        .name = request->like.name, .type = VC_TEXT, .format = request->like.format};
 	uint32_t *codes;
 
 	if (vc_reader_column(typed->reader, out, request->column, &bare, arena, err) < 0)
@@ -153,20 +154,22 @@ static int gather_parts(struct vc_column *out, const struct vc_column_request *r
 {
 	size_t *starts, cells = 0;
 	uint32_t *keys;
-	double *values;
+	double *values, *unseen;
 
 	for (size_t p = 0; p < request->part_count; p++)
 		for (size_t i = 0; i < n; i++)
 			cells += is_stored(columns[request->parts[p].slot].values[i]);
 	if (!VC_TAKE(arena, starts, n + 1) || !VC_TAKE(arena, keys, cells) ||
-	    !VC_TAKE(arena, values, cells))
+	    !VC_TAKE(arena, values, cells) || !VC_TAKE(arena, unseen, n))
 		return vc_fail_memory(err);
 	cells = 0;
 	for (size_t i = 0; i < n; i++) {
 		for (size_t p = 0; p < request->part_count; p++) {
 			const double value = columns[request->parts[p].slot].values[i];
 
-			if (is_stored(value)) {
+			if (is_stored(value) && request->parts[p].key == VC_NONE) {
+				unseen[i] += value * value;
+			} else if (is_stored(value)) {
 				keys[cells] = request->parts[p].key;
 				values[cells++] = value;
 			}
@@ -174,6 +177,7 @@ static int gather_parts(struct vc_column *out, const struct vc_column_request *r
 		starts[i + 1] = cells;
 	}
 	*out = request->like;
+	out->unseen = unseen;
 	out->starts = starts;
 	out->codes = keys;
 	out->values = values;
@@ -183,10 +187,16 @@ static int gather_parts(struct vc_column *out, const struct vc_column_request *r
 static void count_surprises(struct vc_typed_stream *typed, const struct vc_column *column,
                             const char *name, const struct vc_batch *batch)
 {
-	for (size_t i = 0; i < batch->n; i++)
-		if (isnan(column->values[i]) && typed->surprises++ == 0)
-			snprintf(typed->first_surprise, sizeof typed->first_surprise,
-			         "%.250s:%zu: column '%.80s'", batch->file, batch->lines[i], name);
+	const bool text = column->type == VC_TEXT;
+
+	for (size_t i = 0; i < batch->n; i++) {
+		if (!(text ? column->codes[i] == VC_MISSING : isnan(column->values[i])) ||
+		    typed->surprises++)
+			continue;
+		snprintf(typed->first_surprise, sizeof typed->first_surprise,
+		         "%.250s:%zu: column '%.80s'", batch->file, batch->lines[i], name);
+		typed->text_surprise = text;
+	}
 }
 
 static int read_request(struct vc_typed_stream *typed, struct vc_column *columns, size_t slot,
@@ -201,7 +211,7 @@ static int read_request(struct vc_typed_stream *typed, struct vc_column *columns
 		return read_exactly(typed, out, request, batch, arena, err);
 	if (vc_reader_column(typed->reader, out, request->column, &request->like, arena, err) < 0)
 		return -1;
-	if (vc_is_ordered(out) && out->missing && request->replaced && !request->expected)
+	if (out->missing && request->replaced && !request->expected)
 		count_surprises(typed, out, request->like.name, batch);
 	return 0;
 }
@@ -240,10 +250,12 @@ void vc_typed_stream_report(const struct vc_typed_stream *typed)
 	vc_reader_report(typed->reader);
 	if (typed->surprises)
 		vc_tell(typed->run, VC_WARNING,
-		        "%s: a number is missing where training had none (%zu in all); it counts "
-		        "as "
-		        "the centre of its scale, or as 0 if the column is not scaled",
-		        typed->first_surprise, typed->surprises);
+		        "%s: a %s is missing where training had none (%zu in all); it counts as %s",
+		        typed->first_surprise, typed->text_surprise ? "cell" : "number",
+		        typed->surprises,
+		        typed->text_surprise
+		                ? "none of the levels"
+		                : "the centre of its scale, or as 0 if the column is not scaled");
 }
 
 void vc_typed_stream_close(struct vc_typed_stream *typed)

@@ -23,7 +23,7 @@ struct vc_column_request {
 	size_t column; /* in the stream */
 	struct vc_column like;
 	struct vc_dict *levels;               /* like.levels, if the stream owns them */
-	struct vc_column_request_part *parts; /* gathered: by rising key */
+	struct vc_column_request_part *parts; /* gathered: by rising key, VC_NONE if it is unseen */
 	size_t part_count;
 	uint32_t next; /* another request of the same column, or VC_NONE */
 	bool replaced; /* some plan puts a number in place of a missing cell */
@@ -38,8 +38,10 @@ struct vc_typed_stream {
 	struct vc_column_request *requests;
 	size_t count, capacity;
 	uint32_t *first_request; /* of each column of the stream */
-	size_t surprises;        /* missing numbers where training had none */
+	bool aligned;            /* a model has said what its columns were by position */
+	size_t surprises;        /* missing cells where training had none */
 	char first_surprise[400];
+	bool text_surprise; /* the first is text */
 	struct vc_arena arena;
 };
 

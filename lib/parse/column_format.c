@@ -3,15 +3,18 @@
 #include <math.h>
 #include <string.h>
 
-static void note_unit(struct vc_units *units, struct vc_span cell, double value)
+static bool has_byte(struct vc_span cell, char byte)
 {
-	const char *currency = vc_currency_of(cell), *first = units->currencies[0];
-	const bool percent = memchr(cell.text, '%', cell.length) != NULL;
+	return memchr(cell.text, byte, cell.length) != NULL;
+}
 
-	units->percent |= percent;
-	units->above_one |= !percent && fabs(value) > 1;
-	if (currency && !units->currencies[1] && (!first || strcmp(first, currency) != 0))
-		units->currencies[first != NULL] = currency;
+static void note_signs(struct vc_signs *signs, struct vc_span cell)
+{
+	const char *currency = vc_currency_of(cell);
+
+	signs->percent |= has_byte(cell, '%');
+	if (currency && (!signs->currency || strcmp(currency, signs->currency) < 0))
+		signs->currency = currency;
 }
 
 static bool tally_number(struct vc_tally *tally, struct vc_span cell, size_t weight)
@@ -31,9 +34,15 @@ static bool tally_number(struct vc_tally *tally, struct vc_span cell, size_t wei
 		*(has_comma ? &tally->open_comma : &tally->open_dot) += weight;
 	else if (marked && (point || comma))
 		*(comma ? &tally->comma : &tally->point) += weight;
-	if (point || comma)
-		note_unit(&tally->units, cell, point ? value : other);
-	return point || comma;
+	if (!point && !comma)
+		return false;
+	note_signs(&tally->signs, cell);
+	tally->signs.dots |= has_dot;
+	tally->signs.commas |= has_comma;
+	tally->padded |= point && comma && has_dot && fabs(fmod(other, 10)) < 0.5;
+	tally->hundreds |= !marked && fabs(value) >= 100;
+	tally->thousands |= !marked && fabs(value) >= 1000;
+	return true;
 }
 
 enum vc_kind vc_tally_add(struct vc_tally *tally, struct vc_span cell, size_t weight,
@@ -51,7 +60,7 @@ enum vc_kind vc_tally_add(struct vc_tally *tally, struct vc_span cell, size_t we
 	}
 	const unsigned orders = vc_date_orders(cell);
 
-	for (unsigned order = VC_DATES_DMY; order <= VC_DATES_YMD; order++)
+	for (unsigned order = VC_DATES_DMY; order <= VC_DATES_HMS; order++)
 		tally->orders[order] += orders >> order & 1 ? weight : 0;
 	*(orders ? &tally->dates : &tally->words) += weight;
 	return orders ? VC_IS_DATE : VC_IS_WORD;
@@ -69,7 +78,7 @@ static enum vc_date_order tally_order(const struct vc_tally *tally)
 {
 	enum vc_date_order found = VC_DATES_AUTO;
 
-	for (enum vc_date_order order = VC_DATES_DMY; order <= VC_DATES_YMD; order++) {
+	for (enum vc_date_order order = VC_DATES_DMY; order <= VC_DATES_HMS; order++) {
 		if (tally->orders[order] < tally->dates)
 			continue;
 		if (found != VC_DATES_AUTO)
@@ -83,8 +92,11 @@ struct vc_column_format vc_tally_format(const struct vc_tally *tally, enum vc_de
                                         enum vc_date_order order, enum vc_decimal usual,
                                         char separator)
 {
-	struct vc_column_format format = {
-	        .type = VC_TEXT, .decimal = decimal, .order = order, .units = tally->units};
+	struct vc_column_format format = {.type = VC_TEXT,
+	                                  .decimal = decimal,
+	                                  .order = order,
+	                                  .foreign = separator == ';' || usual == VC_DECIMAL_COMMA,
+	                                  .signs = tally->signs};
 
 	if (tally->numbers > tally->dates + tally->words)
 		format.type = VC_NUMBER;
@@ -101,11 +113,13 @@ struct vc_column_format vc_tally_format(const struct vc_tally *tally, enum vc_de
 	/* Whoever writes decimal commas seldom separates cells with commas, and often with
 	 * semicolons. */
 	format.decimal = usual == VC_DECIMAL_AUTO && separator == ',' ? VC_DECIMAL_POINT : usual;
-	if (format.decimal == VC_DECIMAL_AUTO)
-		format.assumed = tally->open_dot && separator == ';';
-	else
+	if (format.decimal != VC_DECIMAL_AUTO)
 		format.assumed =
 		        format.decimal == VC_DECIMAL_COMMA ? tally->open_dot : tally->open_comma;
+	/* No program writes both 950 and 1.200 unless the dot marks thousands. */
+	format.doubtful =
+	        usual == VC_DECIMAL_AUTO &&
+	        (separator == ';' || (tally->padded && tally->hundreds && !tally->thousands));
 	return format;
 }
 
@@ -121,6 +135,24 @@ bool vc_column_format_marker(double *out, const struct vc_column_format *format,
 	       (format->type == VC_NUMBER && vc_parse_finite(out, vc_span_of(word)));
 }
 
+/* Why a number does not belong in the column, or NULL. */
+static const char *sign_fault(const struct vc_column_format *format, struct vc_span cell,
+                              double value)
+{
+	const char *currency = format->signs.currency ? vc_currency_of(cell) : NULL;
+	double other;
+
+	if (currency && strcmp(currency, format->signs.currency) != 0)
+		return "is in another currency than the column; convert it";
+	if (format->signs.percent && fabs(value) > 1 && !has_byte(cell, '%'))
+		return "lacks the % that the column is written with; add it";
+	if (format->doubtful && has_byte(cell, '.') &&
+	    vc_read_number(&other, cell, VC_DECIMAL_COMMA))
+		return "is ambiguous, as the dot may mark thousands or decimals; use --decimal "
+		       "comma or --decimal point";
+	return NULL;
+}
+
 bool vc_column_format_read(double *out, const struct vc_column_format *format, struct vc_span cell,
                            const struct vc_names *na)
 {
@@ -133,7 +165,7 @@ bool vc_column_format_read(double *out, const struct vc_column_format *format, s
 			if (vc_column_format_marker(&marker, format, na->items[i]) &&
 			    *out == marker)
 				*out = NAN;
-		return true;
+		return isnan(*out) || format->type == VC_DATE || !sign_fault(format, cell, *out);
 	}
 	*out = NAN;
 	return missing || vc_is_placeholder(cell);
@@ -143,11 +175,13 @@ static const char *date_fault(const struct vc_column_format *format, struct vc_s
 {
 	if (!vc_date_orders(cell))
 		return NULL;
-	if (format->order == VC_DATES_AUTO)
-		return "is ambiguous, as day and month could be swapped; use --dates dmy, mdy or "
-		       "ymd";
-	return "does not have day, month and year in the order of the column; fix it, or use "
-	       "--dates";
+	if (format->order != VC_DATES_AUTO)
+		return "does not have day, month and year in the order of the column; fix it, or "
+		       "use --dates";
+	if (vc_date_orders(cell) & 1U << VC_DATES_HMS)
+		return "is ambiguous, as it may be a date or a time; use --dates dmy, mdy, ymd or "
+		       "hms";
+	return "is ambiguous, as day, month and year could be swapped; use --dates dmy, mdy or ymd";
 }
 
 static const char *number_fault(const struct vc_column_format *format, struct vc_span cell)
@@ -156,6 +190,8 @@ static const char *number_fault(const struct vc_column_format *format, struct vc
 	const bool point = vc_read_number(&value, cell, VC_DECIMAL_POINT);
 	const bool comma = vc_read_number(&value, cell, VC_DECIMAL_COMMA);
 
+	if (vc_column_format_value(&value, format, cell))
+		return sign_fault(format, cell, value);
 	if (vc_is_infinity(cell))
 		return "is not a finite number; fix it, or name it in --na";
 	if (point && comma)
@@ -189,25 +225,13 @@ void vc_column_format_tell(const struct vc_run *run, const char *file, const cha
 {
 	const bool comma = format->decimal == VC_DECIMAL_COMMA;
 
-	if (format->type != VC_NUMBER)
-		return;
-	if (format->units.currencies[1])
-		vc_tell(run, VC_WARNING,
-		        "%s: column '%.120s' mixes %s and %s, which are not converted; put it in "
-		        "one currency",
-		        file, column, format->units.currencies[0], format->units.currencies[1]);
-	if (format->units.percent && format->units.above_one)
-		vc_tell(run, VC_WARNING,
-		        "%s: column '%.120s' has cells with %% and without, and 5%% is 0.05 while "
-		        "5 is 5; "
-		        "write them alike",
-		        file, column);
-	if (!format->assumed)
+	if (format->type != VC_NUMBER ||
+	    !(format->assumed || (format->doubtful && format->signs.dots)))
 		return;
 	vc_tell(run, VC_WARNING, "%s: column '%.120s': a number like %s; if not, use --decimal %s",
 	        file, column,
-	        comma                                 ? "1.234 is read as 1234"
-	        : format->decimal == VC_DECIMAL_POINT ? "1,234 is read as 1234"
-	                                              : "1.234 is read as a little over 1",
+	        comma             ? "1.234 is read as 1234"
+	        : format->assumed ? "1,234 is read as 1234"
+	                          : "1.234 is read as a little over 1",
 	        comma ? "point" : "comma");
 }

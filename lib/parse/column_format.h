@@ -7,19 +7,21 @@
 
 enum vc_type { VC_NUMBER, VC_DATE, VC_TEXT, VC_SPARSE };
 
-/* Signs that the numbers of a column are not all in one unit. */
-struct vc_units {
-	const char *currencies[2]; /* the first two that differ, or NULL */
-	bool percent, above_one;   /* some cell has %, and some without it is no share */
+/* What the numbers of a column are written with. Starts as {0}. */
+struct vc_signs {
+	const char *currency; /* as vc_currency_of gives it; of several, the first in byte order */
+	bool percent, dots, commas;
 };
 
 /* Counts of the cells that are present, by what they could be. Starts as {0}. */
 struct vc_tally {
 	size_t numbers, dates, words, placeholders;
-	size_t point, comma;         /* numbers that allow only that decimal mark */
-	size_t open_dot, open_comma; /* numbers like 1.234 and like 1,234, which allow both */
-	size_t orders[4];            /* dates that each enum vc_date_order allows */
-	struct vc_units units;
+	size_t point, comma;           /* numbers that allow only that decimal mark */
+	size_t open_dot, open_comma;   /* numbers like 1.234 and like 1,234, which allow both */
+	size_t orders[VC_DATE_ORDERS]; /* dates that each enum vc_date_order allows */
+	struct vc_signs signs;
+	bool padded;              /* a number like 1.200 ends in a zero */
+	bool hundreds, thousands; /* a number without a mark is that large */
 };
 
 enum vc_kind { VC_IS_BLANK, VC_IS_NUMBER, VC_IS_DATE, VC_IS_WORD };
@@ -32,10 +34,14 @@ struct vc_column_format {
 	enum vc_type type; /* what most of the cells are */
 	enum vc_decimal decimal;
 	enum vc_date_order order;
-	bool settled; /* an option or the column's own cells gave the decimal mark */
-	bool assumed; /* the column allows both decimal marks, and the rest of the file chose */
-	bool open;    /* it has cells like 1.234 or 1,234, and none that shows its mark */
-	struct vc_units units;
+	bool settled;  /* an option or the column's own cells gave the decimal mark */
+	bool assumed;  /* the column allows both decimal marks, and the rest of the file chose */
+	bool open;     /* it has cells like 1.234 or 1,234, and none that shows its mark */
+	bool doubtful; /* nothing chose, and a dot may well mark thousands: 1.234 does not fit */
+	bool foreign;  /* its file is of a kind that has decimal commas */
+	struct vc_signs signs;
+	bool relied_on,
+	        told; /* of a stream: cells were read by a mark that is not settled; it warned */
 };
 
 /* The decimal mark that a column of numbers shows, or VC_DECIMAL_AUTO. */
@@ -60,7 +66,8 @@ bool vc_column_format_value(double *out, const struct vc_column_format *format,
 /* The value that a word of --na stands for in such a column, if any. */
 bool vc_column_format_marker(double *out, const struct vc_column_format *format, const char *word);
 
-/* A cell of a column of numbers or dates; NaN if it is missing. False if it does not fit. */
+/* A cell of a column of numbers or dates; NaN if it is missing. False if it does not fit, as
+ * when it is in another currency, or is above 1 and lacks the % of the others. */
 bool vc_column_format_read(double *out, const struct vc_column_format *format, struct vc_span cell,
                            const struct vc_names *na);
 
@@ -75,7 +82,7 @@ int vc_column_format_refuse(struct vc_err *err, struct vc_place place,
                             const struct vc_column_format *format, struct vc_span cell,
                             const char *remedy);
 
-/* Say so if the decimal mark was assumed, or units are mixed. */
+/* Warn if the decimal mark was assumed, or is in doubt. */
 void vc_column_format_tell(const struct vc_run *run, const char *file, const char *column,
                            const struct vc_column_format *format);
 

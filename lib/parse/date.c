@@ -2,6 +2,8 @@
 #include "parse/spelling.h"
 #include <string.h>
 
+enum { LONGEST_DATE = 64 };
+
 struct scanner {
 	const char *at, *end;
 };
@@ -15,6 +17,7 @@ struct token {
 struct moment {
 	struct token tokens[3];
 	size_t count;
+	bool timed;
 	double seconds; /* into the day, in universal time */
 };
 
@@ -245,7 +248,7 @@ static bool scan_day_and_time(struct moment *moment, struct scanner day, const c
 {
 	const bool dated = time > day.at;
 
-	*moment = (struct moment){0};
+	*moment = (struct moment){.timed = true};
 	if (!scan_time(moment, (struct scanner){time, day.end}, dated))
 		return false;
 	for (day.end = time; day.end > day.at && strchr("T, _:", day.end[-1]);)
@@ -253,17 +256,39 @@ static bool scan_day_and_time(struct moment *moment, struct scanner day, const c
 	return !dated || (scan_day(moment, day) && moment->count == 3);
 }
 
+static bool scan_moment(struct moment *moment, struct vc_span cell);
+
+/* A day and then a time with dots, as in 2024-03-15 14.30.00. */
+static bool scan_dotted_time(struct moment *moment, struct vc_span cell)
+{
+	char text[LONGEST_DATE];
+	size_t at = cell.length, dots = 0;
+
+	while (at && cell.text[at - 1] != ' ' && cell.text[at - 1] != 'T')
+		at--;
+	if (!at)
+		return false;
+	for (memcpy(text, cell.text, cell.length); at < cell.length && dots < 2; at++) {
+		if (text[at] == '.') {
+			text[at] = ':';
+			dots++;
+		}
+	}
+	return dots && scan_moment(moment, (struct vc_span){text, cell.length});
+}
+
 static bool scan_moment(struct moment *moment, struct vc_span cell)
 {
 	struct scanner day = {cell.text, cell.text + cell.length};
 
 	*moment = (struct moment){0};
-	if (cell.length < 4 || cell.length > 64)
+	if (cell.length < 4 || cell.length > LONGEST_DATE)
 		return false;
 	const char *const colon = memchr(cell.text, ':', cell.length), *hour = colon;
 
 	if (!colon)
-		return scan_quarter(moment, day) || scan_day(moment, day);
+		return scan_quarter(moment, day) || scan_day(moment, day) ||
+		       scan_dotted_time(moment, cell);
 	while (hour > cell.text && vc_is_digit(hour[-1]))
 		hour--;
 	/* The first colon follows the hour, or else the day, as in 01JAN2024:10:00:00. */
@@ -301,6 +326,15 @@ static bool resolve_month(double *out, const struct moment *moment)
 	       assemble(out, moment, year, month, (struct token){.value = 1, .digits = 1});
 }
 
+static bool resolve_time(double *out, const struct moment *moment)
+{
+	const struct token a = moment->tokens[0], b = moment->tokens[1], c = moment->tokens[2];
+
+	*out = 3600.0 * a.value + 60 * b.value + c.value;
+	return !moment->timed && b.before == '.' && c.before == '.' && b.digits == 2 &&
+	       c.digits == 2 && a.value < 24 && b.value < 60 && c.value < 60;
+}
+
 static bool resolve(double *out, const struct moment *moment, enum vc_date_order order)
 {
 	const struct token a = moment->tokens[0], b = moment->tokens[1], c = moment->tokens[2];
@@ -314,6 +348,8 @@ static bool resolve(double *out, const struct moment *moment, enum vc_date_order
 		order = VC_DATES_YMD;
 	else if (!b.digits && (order != VC_DATES_YMD || c.digits == 4))
 		order = VC_DATES_DMY;
+	if (order == VC_DATES_HMS)
+		return resolve_time(out, moment);
 	if (a.digits && b.digits) {
 		/* A version such as 1.2.10 is no date. */
 		const bool version = b.before == '.' && a.digits + b.digits + c.digits < 6;
@@ -327,17 +363,17 @@ static bool resolve(double *out, const struct moment *moment, enum vc_date_order
 	                             : assemble(out, moment, c, a, b);
 }
 
-/* A year of two digits seldom comes first unless the parts are numbers joined by hyphens. So that
- * order is otherwise tried only when no other fits. */
-static unsigned resolve_all(double values[4], const struct moment *moment)
+/* Spreadsheets write 15-Mar-24 with the day first, so beside the name of a month the year comes
+ * first only if nothing else fits. */
+static unsigned resolve_all(double values[VC_DATE_ORDERS], const struct moment *moment)
 {
 	const struct token middle = moment->tokens[1];
 	unsigned orders = 0;
 
-	for (enum vc_date_order order = VC_DATES_DMY; order <= VC_DATES_YMD; order++) {
+	for (enum vc_date_order order = VC_DATES_DMY; order <= VC_DATES_HMS; order++) {
 		if (!resolve(&values[order], moment, order))
 			continue;
-		if (order != VC_DATES_YMD || !orders || (middle.digits && middle.before == '-') ||
+		if (order != VC_DATES_YMD || !orders || middle.digits ||
 		    (orders & 1U << VC_DATES_DMY && values[order] == values[VC_DATES_DMY]))
 			orders |= 1U << order;
 	}
@@ -347,7 +383,7 @@ static unsigned resolve_all(double values[4], const struct moment *moment)
 unsigned vc_date_orders(struct vc_span cell)
 {
 	struct moment moment;
-	double values[4];
+	double values[VC_DATE_ORDERS];
 
 	return scan_moment(&moment, cell) ? resolve_all(values, &moment) : 0;
 }
@@ -355,7 +391,7 @@ unsigned vc_date_orders(struct vc_span cell)
 bool vc_read_date(double *out, struct vc_span cell, enum vc_date_order order)
 {
 	struct moment moment;
-	double values[4];
+	double values[VC_DATE_ORDERS];
 	bool found = false;
 
 	if (!scan_moment(&moment, cell))
@@ -364,7 +400,7 @@ bool vc_read_date(double *out, struct vc_span cell, enum vc_date_order order)
 		return resolve(out, &moment, order);
 	const unsigned orders = resolve_all(values, &moment);
 
-	for (order = VC_DATES_DMY; order <= VC_DATES_YMD; order++) {
+	for (order = VC_DATES_DMY; order <= VC_DATES_HMS; order++) {
 		if (!(orders & 1U << order))
 			continue;
 		if (found && *out != values[order])

@@ -3,7 +3,9 @@
 #define VC_PARSE_DATE_H
 #include "base/text.h"
 
-enum vc_date_order { VC_DATES_AUTO, VC_DATES_DMY, VC_DATES_MDY, VC_DATES_YMD };
+/* Under VC_DATES_HMS a cell like 10.11.12 is a time of day. */
+enum vc_date_order { VC_DATES_AUTO, VC_DATES_DMY, VC_DATES_MDY, VC_DATES_YMD, VC_DATES_HMS };
+enum { VC_DATE_ORDERS = VC_DATES_HMS + 1 };
 
 /* Bit 1 << order is set for each order under which `cell` is a date. A cell whose spelling shows
  * its order, such as 2024-01-02 or 2 Jan 2024, is a date under all. */

@@ -8,6 +8,35 @@ bool vc_is_sparse_name(struct vc_span name)
 	return name.length >= 2 && !memcmp(name.text + name.length - 2, "[]", 2);
 }
 
+/* A repeated name is read as name.2, name.3 and so on. */
+static struct vc_span without_repeat(struct vc_span name)
+{
+	size_t length = name.length;
+
+	while (length && vc_is_digit(name.text[length - 1]))
+		length--;
+	if (length && length < name.length && name.text[length - 1] == '.')
+		name.length = length - 1;
+	return name;
+}
+
+static bool is_call(struct vc_span name, const char *opening)
+{
+	return name.length > strlen(opening) && !memcmp(name.text, opening, strlen(opening)) &&
+	       name.text[name.length - 1] == ')';
+}
+
+bool vc_is_model_output(const struct vc_dict *names, size_t index)
+{
+	static const char *const words[] = {"predicted", "low", "high", "classes", "baseline"};
+	const struct vc_span name = without_repeat(names->items[index]);
+	bool ours = is_call(name, "score(") || is_call(name, "from(");
+
+	for (size_t i = 0; i < VC_COUNT(words); i++)
+		ours |= vc_span_is(name, words[i]);
+	return ours && vc_dict_find(names, vc_span_of("predicted")) != VC_NONE;
+}
+
 int vc_find_name(uint32_t *found, const struct vc_dict *names, struct vc_span name,
                  const struct vc_run *run, struct vc_err *err)
 {

@@ -11,6 +11,10 @@ int vc_find_name(uint32_t *found, const struct vc_dict *names, struct vc_span na
 
 bool vc_is_sparse_name(struct vc_span name);
 
+/* Whether column `index` is one that model-apply appends: `predicted`, or one that stands beside
+ * it, such as score(yes). */
+bool vc_is_model_output(const struct vc_dict *names, size_t index);
+
 /* For messages: one of `names` that is `name` but for case, spaces and punctuation, or failing
  * that, if `begun`, one that begins so. NULL if there is none. */
 const char *vc_near_name(const struct vc_dict *names, const char *name, bool begun);

@@ -41,11 +41,15 @@ bool vc_is_word(struct vc_span text, const char *word)
 	return i == text.length && !word[i];
 }
 
-bool vc_is_missing(struct vc_span cell, const struct vc_names *na)
+bool vc_is_missing_word(struct vc_span cell)
 {
-	if (!cell.length || (cell.length == 1 && *cell.text == '?') ||
-	    (*cell.text == 'N' && (vc_span_is(cell, "NA") || vc_span_is(cell, "NaN"))))
-		return true;
+	return cell.length &&
+	       ((cell.length == 1 && *cell.text == '?') ||
+	        (*cell.text == 'N' && (vc_span_is(cell, "NA") || vc_span_is(cell, "NaN"))));
+}
+
+bool vc_is_blank(struct vc_span cell, const struct vc_names *na)
+{
 	for (size_t i = 0; i < na->count; i++) {
 		const struct vc_span marker = vc_span_of(na->items[i]);
 		double wanted, value;
@@ -55,7 +59,12 @@ bool vc_is_missing(struct vc_span cell, const struct vc_names *na)
 		     value == wanted))
 			return true;
 	}
-	return false;
+	return !cell.length;
+}
+
+bool vc_is_missing(struct vc_span cell, const struct vc_names *na)
+{
+	return vc_is_missing_word(cell) || vc_is_blank(cell, na);
 }
 
 bool vc_is_placeholder(struct vc_span cell)
@@ -189,7 +198,10 @@ static bool read_decorated(double *out, struct vc_span text, bool comma)
 	}
 	currency = currency || take(&text, currencies, false) || take(&text, currencies, true);
 	const bool percent = !currency && take(&text, percent_sign, true);
-	const bool trailing = !negative && take(&text, minus_signs, true); /* as ledgers write it */
+	/* Ledgers write 12.50-, but 2- is a grade and 65- an age. */
+	const bool amount = currency || memchr(text.text, '.', text.length) ||
+	                    memchr(text.text, ',', text.length);
+	const bool trailing = !negative && amount && take(&text, minus_signs, true);
 
 	if (currency || percent) {
 		text = vc_span_trim(text);

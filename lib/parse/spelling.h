@@ -8,7 +8,13 @@ enum vc_decimal { VC_DECIMAL_AUTO, VC_DECIMAL_POINT, VC_DECIMAL_COMMA };
 /* `text` without the spaces around it, the no-break space among them. */
 struct vc_span vc_span_trim(struct vc_span text);
 
-/* Empty, NA, ?, NaN, or one of `na`: missing in a column of any type. */
+/* Empty, or one of `na`: missing in every column. */
+bool vc_is_blank(struct vc_span cell, const struct vc_names *na);
+
+/* NA, ? or NaN: missing too, except in text that leaves its missing cells empty. */
+bool vc_is_missing_word(struct vc_span cell);
+
+/* Either of those. */
 bool vc_is_missing(struct vc_span cell, const struct vc_names *na);
 
 /* N/A, null, None and the like: missing among numbers or dates, but a level among text. */
