@@ -60,3 +60,49 @@ rows() {
 	refuses 2 'write 0.007' data-split --test 0.7% absent.tsv
 	refuses 2 'write 0.05' svm-dual --regress --epsilon 5% absent.tsv
 }
+
+@test "--rest gets the other part, before a pipe gets a row" {
+	rows 50 >in.tsv
+	data-split --train 0.8 --rest rest.tsv in.tsv | { IFS= read -r _ && cp rest.tsv early.tsv && cat >/dev/null; }
+	data-split --test 0.2 in.tsv | cmp - early.tsv
+	data-split --test 0.2 --rest rest.tsv -o test.tsv in.tsv
+	cmp test.tsv early.tsv
+	data-split --train 0.8 in.tsv | cmp - rest.tsv
+	refuses 1 'no row for the rest' data-split --train 1 --rest none.tsv in.tsv
+	refuses 1 'absent/rest.tsv' data-split --train 0.5 --rest absent/rest.tsv -o none.tsv in.tsv
+	refuses 2 'in.tsv' data-split --train 0.5 --rest in.tsv in.tsv
+	refuses 2 'none.tsv' data-split --train 0.5 --rest none.tsv -o none.tsv in.tsv
+	[ ! -e none.tsv ]
+}
+
+@test "--group sends each group to one part" {
+	awk 'BEGIN { print "who\tx\ty"; for (i = 0; i < 200; i++) print "p" i * i % 41 "\t" i "\t" i % 2 }' >in.tsv
+	data-split --group who --test 0.33 --rest train.tsv in.tsv >test.tsv
+	[ "$(head -n 1 test.tsv)" = "$(table 'group(by=who) x y')" ]
+	[ "$(sed 1d test.tsv | cut -f 1 | sort -u | wc -l) $(sed 1d train.tsv | cut -f 1 | sort -u | wc -l)" = '7 14' ]
+	tail -q -n +2 train.tsv test.tsv | sort -k 2,2n | cmp - <(sed 1d in.tsv)
+	data-split --group who -n 25 in.tsv >few.tsv
+	holds "$(wc -l <few.tsv)" '<=' 26
+	same "$(sed 1d few.tsv | wc -l)" "$(cut -f 1 few.tsv | grep -cwFf - in.tsv)"
+	refuses 1 'only one group' data-split --group who --train 0.5 <(table 'who x y / a 1 0 / a 2 1')
+	refuses 2 '--stratify' data-split --group who --stratify --train 0.5 in.tsv
+}
+
+@test "--time tests on the latest rows, and never parts one time" {
+	table 'day y / 2024-03-01 a / 2023-12-31 b / 2024-01-15 c / 2024-01-15 d / 2024-01-15 e / 2024-02-01 f' >in.tsv
+	[ "$(data-split --time day --test 0.33 in.tsv | cut -f 2 | xargs)" = 'y f a' ]
+	[ "$(data-split --time day --train 0.5 in.tsv | cut -f 2 | xargs)" = 'y b c d e' ]
+	[ "$(data-split --time day -n 3 in.tsv | cut -f 2 | xargs)" = 'y b' ]
+}
+
+@test "a split of a held table is paid for, unless labels steer it" {
+	data-draw gauss -n 400 | data-hold >held.tsv
+	erm-stump held.tsv | bound >whole
+	data-split --train 1 --seed 5 held.tsv | erm-stump | bound >shuffled
+	[ "$(field status shuffled) $(field held_n shuffled)" = 'proven 100' ]
+	holds "$(field held_bits shuffled)" '>' "$(field held_bits whole)"
+	[ "$(data-split -n 200 held.tsv | erm-stump | bound | field status)" = proven ]
+	[ "$(data-split -n 200 --stratify held.tsv | erm-stump -q | bound -q | field status)" = heuristic ]
+	[ "$(sed 2d held.tsv | data-split -n 200 | erm-stump -q | field why | grep -o edited)" = edited ]
+	refuses 1 'before data-hold' data-split -n 1 held.tsv
+}

@@ -4,43 +4,79 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void insert_column(struct vc_copier *copier, size_t place, size_t column)
+/* Keep `column` too, in its place among the others. */
+static void insert_column(struct vc_copier *copier, size_t column, bool first)
 {
+	size_t place = 0;
+
+	while (!first && place < copier->width && copier->columns[place] < column)
+		place++;
 	memmove(copier->columns + place + 1, copier->columns + place,
 	        (copier->width++ - place) * sizeof *copier->columns);
 	copier->columns[place] = column;
 }
 
-int vc_copier_open(struct vc_copier *copier, const struct vc_source *source,
-                   const struct vc_run *run, struct vc_err *err)
+static int choose_columns(struct vc_copier *copier, struct vc_err *err)
 {
+	const struct vc_dict *const names = vc_reader_names(copier->reader);
+	const uint32_t *const roles = copier->roles->column;
 	size_t label;
-
-	*copier = (struct vc_copier){0};
-	if (vc_reader_open(&copier->reader, source, run, err) < 0)
-		return -1;
-	const struct vc_dict *names = vc_reader_names(copier->reader);
 
 	if (!VC_NEW(copier->columns, names->count) || !VC_NEW(copier->cells, names->count))
 		return vc_fail_memory(err);
 	if (vc_reader_roles(copier->reader, &label, copier->columns, &copier->width, err) < 0)
 		return -1;
+	const size_t used = copier->width;
+
 	if (!names->items[0].length)
-		insert_column(copier, 0, 0);
-	while (copier->label < copier->width && copier->columns[copier->label] < label)
-		copier->label++;
-	insert_column(copier, copier->label, label);
+		insert_column(copier, 0, true);
+	insert_column(copier, label, false);
+	for (size_t role = VC_ROW_ROLES; role-- > 0;)
+		if (roles[role] != VC_NONE)
+			insert_column(copier, roles[role], role == VC_HELD);
+	copier->counts = (struct vc_stage_table){.columns = names->count,
+	                                         .inputs = names->count - (copier->width - used),
+	                                         .used = used};
 	for (size_t j = 0; j < copier->width; j++) {
 		copier->cells[j] = names->items[copier->columns[j]];
+		for (size_t role = 0; role < VC_ROW_ROLES; role++)
+			if (roles[role] == copier->columns[j])
+				copier->cells[j] = vc_span_of(copier->roles->name[role]);
+		if (copier->columns[j] == label)
+			copier->label = j;
 		vc_reader_pass(copier->reader, copier->columns[j]);
 	}
+	return 0;
+}
+
+int vc_copier_open(struct vc_copier *copier, const struct vc_source *source,
+                   const struct vc_run *run, struct vc_err *err)
+{
+	*copier = (struct vc_copier){0};
+	if (vc_reader_open(&copier->reader, source, run, err) < 0)
+		return -1;
+	if (vc_reader_row_roles(copier->reader, &copier->roles, err) < 0)
+		return -1;
+	if (choose_columns(copier, err) < 0)
+		return -1;
 	if (source->na.count || source->text.count || source->dates || source->decimal ||
 	    source->merge_case)
 		vc_tell(run, VC_NOTE,
 		        "cells are copied as they are; give --na, --text, --dates, --decimal and "
-		        "--merge-case "
-		        "to the program that reads them next");
+		        "--merge-case to the program that reads them next");
 	return 0;
+}
+
+int vc_copier_charge(struct vc_copier *copier, const struct vc_stage *stage, struct vc_err *err)
+{
+	struct vc_hold hold = copier->roles->hold;
+
+	if (!hold.present)
+		return 0;
+	hold.bits += vc_stage_bits(stage, &copier->counts, NULL, 0);
+	vc_hold_write(&copier->hold_name, &hold, copier->cells + 1, copier->width - 1);
+	copier->cells[0] = vc_span_of(vc_buf_string(&copier->hold_name));
+	return vc_buf_check(&copier->hold_name, err);
 }
 
 int vc_copier_next(struct vc_copier *copier, struct vc_err *err)
@@ -51,12 +87,21 @@ int vc_copier_next(struct vc_copier *copier, struct vc_err *err)
 		copier->next = 0;
 		if (vc_reader_next(copier->reader, batch, err) < 0)
 			return -1;
+		vc_arena_free(&copier->arena);
+		if (vc_reader_marks(copier->reader, &copier->marks, &copier->arena, err) < 0)
+			return -1;
 		copier->file = batch->file;
 		if (!batch->n)
 			return 0;
 	}
-	for (size_t j = 0; j < copier->width; j++)
+	size_t length = 0;
+
+	for (size_t j = 0; j < copier->width; j++) {
 		copier->cells[j] = batch->cells[copier->next * batch->width + copier->columns[j]];
+		length += copier->cells[j].length;
+	}
+	if (length == 0) /* the next reader would pass over an empty row */
+		copier->cells[copier->width - 1] = vc_span_of("NA");
 	copier->line = batch->lines[copier->next++];
 	return 1;
 }
@@ -77,6 +122,8 @@ void vc_copier_write(struct vc_buf *out, const struct vc_copier *copier)
 void vc_copier_close(struct vc_copier *copier)
 {
 	vc_reader_close(copier->reader);
+	vc_arena_free(&copier->arena);
+	vc_buf_free(&copier->hold_name);
 	free(copier->cells);
 	free(copier->columns);
 }

@@ -19,7 +19,7 @@ chosen() {
 	row "$(title "$1")" "$2" "$(field k,bound,status best)" "$(model-score -q fresh best | field test_risk -)"
 }
 
-# The census has its own test rows; the others give up a quarter. The hold-out is a further fifth.
+# The census has its own test rows; the others give up a quarter.
 job_choice() {
 	local name
 	row data way k bound status test_risk
@@ -35,10 +35,52 @@ job_choice() {
 		tree-grow --cart --folds 10 train >ladder
 		bound -q --method castro-tree ladder | srm-select -q | chosen $name lecture
 		srm-select --by cv_risk ladder | chosen $name folds
-		data-split --test 0.2 train >held
-		data-split --train 0.8 train | tree-grow --cart | model-score -q held |
-			bound --method binomial | srm-select -q | chosen $name hold-out
+		data-hold train | tree-grow --cart | bound | srm-select -q | chosen $name held
 	done
+}
+
+median() {
+	sort -g | sed -n 3p
+}
+
+# proven DATA TARGET TEST_TARGET PIPELINE: the medians over five shuffles of the rows. The census has
+# its own test rows; the others give up every fourth.
+proven() {
+	local seed
+	for seed in 1 2 3 4 5; do
+		data-split --train 1 --seed $seed "$(table "$1")" >shuffled
+		if [ "$1" = census-train ]; then
+			cp shuffled train
+			cp "$(table census-test)" fresh
+		else
+			awk 'NR == 1 || NR % 4 != 1' shuffled >train
+			awk 'NR % 4 == 1' shuffled >fresh
+		fi
+		data-hold train | sh -c "$4" | bound | srm-select -q | model-score -q fresh |
+			field bound,test_risk,held_bits,status -
+	done >shuffles
+	row "$(title "$1")" "$4" "$(cut -f 1 shuffles | median)" "$(cut -f 2 shuffles | median)" \
+		"$(cut -f 3 shuffles | median)" "$(grep -c proven shuffles)" "$2" "$3" |
+		awk -F '\t' -v OFS='\t' '{ print $0, ($6 == 5 && $3 <= $7 && ($8 == "NA" || $4 <= $8) ? "met" : "missed") }'
+}
+
+# The proven error of the best models, from held rows.
+job_proven() {
+	local svm='feature-code | svm-dual -C 1,10,100'
+	row data pipeline bound test_risk held_bits proven_of_5 target test_target verdict
+	proven census-train 0.148 0.131 tree-boost
+	proven spam 0.090 NA tree-boost
+	proven dna 0.083 NA tree-boost
+	proven magic 0.148 NA tree-boost
+	proven letter 0.066 NA tree-boost
+	proven letter 0.058 NA "$svm"
+	proven magic 0.165 NA "$svm"
+}
+
+# How often independent tables show a sign of dependent rows. At most one in a hundred may.
+job_signs() {
+	"$BENCH/../false-signs" "${SAMPLES:-200}" |
+		awk '{ print } NR > 1 && $3 > 0.01 * $2 { bad = 1 } END { exit bad }'
 }
 
 # In each case at most delta of the samples may fail, and more must once complexity is free.

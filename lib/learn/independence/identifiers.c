@@ -1,0 +1,196 @@
+/* A column that identifies groups of rows: it has many values, and they repeat. Its name or its
+ * cells may say so. Otherwise the labels must: rows of one value agree more often than rows of
+ * neighbouring values, by McNemar's paired test. That tells an identifier from a measurement, whose
+ * neighbours agree too. */
+#include "base/rng.h"
+#include "base/sort.h"
+#include "learn/independence/inspection.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { SAMPLE_ROWS = 8192, ROOM = 2 * SAMPLE_ROWS, PAIRS_PER_VALUE = 8, NUMBER_COLUMNS = 64 };
+
+/* The rows of a random set of the column's values, sorted by value, and within it at random. */
+struct value_sample {
+	size_t n;
+	double share; /* of the values */
+	uint32_t rows[ROOM], order[ROOM];
+	double values[ROOM];
+};
+
+struct agreement {
+	double only_within, only_between, pairs, between;
+};
+
+struct value_profile {
+	double values, largest, adjacent; /* `adjacent`: values whose rows stand together */
+	bool whole;
+	struct agreement all, distinct; /* the latter without pairs that are copies */
+};
+
+/* False if some values have too many rows for the column to be an identifier. */
+static bool draw_values(struct value_sample *sample, const struct vc_inspection *table,
+                        const struct vc_column *column)
+{
+	sample->share = fmin(1, SAMPLE_ROWS / (double)table->n);
+	const uint64_t limit = (uint64_t)(sample->share * 0x1p32);
+	struct vc_rng rng = vc_rng_seed(1, "identifiers");
+
+	sample->n = 0;
+	for (size_t i = 0; i < table->n; i++) {
+		const double value = vc_inspected_value(table, column, i);
+
+		if (vc_hash_value(value) >> 32 >= limit || isnan(value))
+			continue;
+		if (sample->n == ROOM)
+			return false;
+		sample->rows[sample->n++] = (uint32_t)i;
+	}
+	vc_rng_shuffle(&rng, sample->rows, sample->n);
+	for (size_t i = 0; i < sample->n; i++)
+		sample->values[i] = vc_inspected_value(table, column, sample->rows[i]);
+	return true;
+}
+
+static size_t value_end(const struct value_sample *sample, size_t first)
+{
+	size_t end = first;
+
+	while (end < sample->n &&
+	       sample->values[sample->order[end]] == sample->values[sample->order[first]])
+		end++;
+	return end;
+}
+
+static void count_pair(struct agreement *agreement, bool within, bool between)
+{
+	agreement->pairs++;
+	agreement->between += between;
+	agreement->only_within += within && !between;
+	agreement->only_between += between && !within;
+}
+
+static struct value_profile profile_values(const struct value_sample *sample,
+                                           const struct vc_inspection *table)
+{
+	struct value_profile profile = {.whole = true};
+
+	for (size_t first = 0, end = value_end(sample, 0), next; first < sample->n;
+	     first = end, end = next) {
+		const double value = sample->values[sample->order[first]];
+		uint32_t low = UINT32_MAX, high = 0;
+
+		next = value_end(sample, end);
+		for (size_t i = first; i < end; i++) {
+			const uint32_t row = sample->rows[sample->order[i]];
+
+			low = row < low ? row : low;
+			high = row > high ? row : high;
+		}
+		profile.values++;
+		profile.adjacent += high - low + 1 == end - first;
+		profile.largest = fmax(profile.largest, (double)(end - first));
+		profile.whole &= value == floor(value);
+		for (size_t p = 0;
+		     next > end && p < vc_min_size((end - first) / 2, PAIRS_PER_VALUE); p++) {
+			const uint32_t one = sample->rows[sample->order[first + 2 * p]],
+			               mate = sample->rows[sample->order[first + 2 * p + 1]],
+			               other = sample->rows[sample->order[end + p % (next - end)]];
+			const bool within = table->strata[one] == table->strata[mate],
+			           between = table->strata[one] == table->strata[other];
+
+			count_pair(&profile.all, within, between);
+			if (table->hashes[one] != table->hashes[mate])
+				count_pair(&profile.distinct, within, between);
+		}
+	}
+	return profile;
+}
+
+/* Whether sharing a value removes at least this share of the disagreement, by four standard errors.
+ */
+static bool agrees(const struct agreement *agreement, double share)
+{
+	const double gain = agreement->only_within - agreement->only_between;
+
+	return gain > 4 * sqrt(agreement->only_within + agreement->only_between) &&
+	       gain >= share * (agreement->pairs - agreement->between);
+}
+
+static bool neighbours_differ(const struct agreement *agreement, const struct vc_inspection *table)
+{
+	double by_chance = 1;
+
+	for (size_t s = 0; s <= VC_STRATA_MAX; s++)
+		by_chance -= pow((double)table->strata_sizes[s] / (double)table->n, 2);
+	return agreement->pairs - agreement->between >= agreement->pairs * by_chance / 2;
+}
+
+static bool has_digits(const struct vc_dict *levels)
+{
+	size_t coded = 0;
+
+	for (size_t i = 0; i < levels->count; i++)
+		coded += strpbrk(levels->items[i].text, "0123456789") != NULL;
+	return 10 * coded >= 9 * levels->count;
+}
+
+static bool identifies(const struct value_sample *sample, const struct vc_inspection *table,
+                       const struct vc_inspected_column *column)
+{
+	const struct value_profile profile = profile_values(sample, table);
+	const double rows = (double)sample->n, repeats = rows - profile.values;
+	const double values = profile.values / sample->share, root = sqrt((double)table->n);
+
+	if (values < 10 || repeats < fmax(5, rows / 20) || profile.largest > (double)table->n / 4)
+		return false;
+	if (profile.whole && vc_names_identifier(column->raw_name))
+		return values >= root / 2 || agrees(&profile.all, 0.1);
+	if (values < fmax(20, root))
+		return false;
+	if (column->cells->type != VC_TEXT)
+		return agrees(&profile.distinct, 0.5) &&
+		       neighbours_differ(&profile.distinct, table);
+	if (agrees(&profile.all, 0.5))
+		return true;
+	return column->cells->levels && has_digits(column->cells->levels) &&
+	       (agrees(&profile.distinct, 0.1) || profile.adjacent >= 0.9 * profile.values);
+}
+
+static int search_columns(const char **name, struct value_sample *sample,
+                          const struct vc_inspection *table, struct vc_err *err)
+{
+	size_t numbers = 0;
+
+	for (size_t j = 0; j < table->width; j++) {
+		const struct vc_inspected_column *const column = &table->columns[j];
+		const struct vc_column *const cells = column->cells;
+
+		if (cells->type == VC_SPARSE || column->redundant || column->date ||
+		    column->counter)
+			continue;
+		if (cells->type == VC_TEXT ? cells->levels && cells->levels->count < 10
+		                           : !column->serial_number && ++numbers > NUMBER_COLUMNS)
+			continue;
+		if (!draw_values(sample, table, cells))
+			continue;
+		if (vc_sort_order(sample->order, sample->values, sample->n, err) < 0)
+			return -1;
+		*name = column->raw_name;
+		if (identifies(sample, table, column))
+			return 1;
+	}
+	return 0;
+}
+
+int vc_find_groups(const char **column, const struct vc_inspection *table, struct vc_err *err)
+{
+	struct value_sample *sample;
+
+	if (!VC_NEW(sample, 1))
+		return vc_fail_memory(err);
+	const int found = search_columns(column, sample, table, err);
+
+	free(sample);
+	return found;
+}

@@ -1,0 +1,59 @@
+/* A table as the checks of independence see it, and those checks. */
+#ifndef VC_LEARN_INDEPENDENCE_INSPECTION_H
+#define VC_LEARN_INDEPENDENCE_INSPECTION_H
+#include "data/data.h"
+#include <math.h>
+
+struct vc_inspected_column {
+	const struct vc_column *cells;
+	const char *raw_name; /* of the column, or of the first that its recipe uses */
+	bool input;
+	bool date;          /* also after a recipe */
+	bool redundant;     /* an indicator or a product, which adds no variety of its own */
+	bool counter;       /* it moves one way through the file, mostly by one step */
+	bool monotone;      /* it moves one way through the file */
+	bool serial_number; /* a counter or an identifier, which is left out of the hashes */
+};
+
+enum { VC_STRATA_MAX = 64 };
+
+struct vc_inspection {
+	const struct vc_data *data;
+	struct vc_inspected_column *columns; /* the inputs, then the unused */
+	size_t width;
+	size_t n;
+	uint32_t *rows;   /* the n rows of `data` to look at, in order */
+	uint64_t *hashes; /* of each of them, with its label */
+	uint8_t *strata;  /* its class; or with values or many classes, its quarter of them */
+	size_t strata_sizes[VC_STRATA_MAX + 1]; /* the last is for rows without a label */
+	bool classes;                           /* the strata are classes */
+};
+
+/* Its cells come from `arena`. */
+int vc_inspect(struct vc_inspection *table, const struct vc_data *data, struct vc_arena *arena,
+               struct vc_err *err);
+
+/* The number, date or level in row `i` of the inspection; NaN if it is missing. Not for a sparse
+ * column. */
+static inline double vc_inspected_value(const struct vc_inspection *table,
+                                        const struct vc_column *column, size_t i)
+{
+	const uint32_t row = table->rows[i];
+
+	if (column->type != VC_TEXT)
+		return column->values[row];
+	return column->codes[row] == VC_MISSING ? (double)NAN : (double)column->codes[row];
+}
+
+uint64_t vc_hash_value(double value);
+
+/* By the last word of a name: customer, patient_id, userID; and day, order_date, t. */
+bool vc_names_identifier(const char *name);
+bool vc_names_time(const char *name);
+
+/* Each check returns 1 if it finds its sign, and else 0. `stratum` is set to the class that has the
+ * copies, or to VC_NONE if the whole table has. */
+int vc_find_copies(uint32_t *stratum, const struct vc_inspection *table, struct vc_err *err);
+int vc_find_groups(const char **column, const struct vc_inspection *table, struct vc_err *err);
+int vc_find_serial(const char **column, const struct vc_inspection *table, struct vc_err *err);
+#endif
