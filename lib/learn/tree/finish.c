@@ -16,55 +16,60 @@ double vc_cut_between(const struct vc_column *column, double low, double high)
 	return vc_number_between(low + 0.0, high + 0.0);
 }
 
-void vc_fill_leaf(struct vc_tree *tree, size_t leaf, const uint32_t *counts,
-                  const struct vc_task *task)
+void vc_label_leaf(struct vc_tree *tree, size_t leaf, const struct vc_task *task)
 {
 	const size_t classes = vc_class_count(&task->data->target);
 	struct vc_node *node = &tree->nodes[leaf];
-	double *mass = tree->mass + leaf * classes, most = 0;
+	double *mass = tree->mass + leaf * classes;
 
-	node->rows = 0;
-	for (uint32_t label = 0; label < classes; label++) {
-		if (counts[label] == 0) /* with many classes, most of the mass is never touched */
-			continue;
-		mass[label] = counts[label] * vc_class_weight(task, label);
-		node->rows += counts[label];
-		if (mass[label] > most) {
-			most = mass[label];
+	for (size_t label = 0; task->class_weights && label < classes; label++)
+		mass[label] *= task->class_weights[label];
+	for (uint32_t label = 0; label < classes; label++)
+		if (mass[label] > mass[node->label])
 			node->label = label;
-		}
-	}
-	node->loss = node->rows - counts[node->label];
 }
 
 int vc_finish_tree(struct vc_model *model, const struct vc_tree_builder *builder,
-                   const struct vc_task *task, const bool *uncounted, struct vc_err *err)
+                   const struct vc_task *task, struct vc_err *err)
 {
 	const struct vc_data *data = task->data;
 	const size_t classes = vc_class_count(&data->target);
 	struct vc_tree *tree = &model->tree;
-	uint32_t *counts;
+	uint32_t *leaves;
 
 	if (vc_builder_finish(tree, &model->arena, builder, err) < 0)
 		return -1;
-	if (!VC_TAKE(&model->arena, tree->mass, tree->count * classes) ||
-	    !VC_NEW(counts, tree->count * classes))
+	if (!VC_TAKE(&model->arena, tree->mass, tree->count * classes) || !VC_NEW(leaves, data->n))
 		return vc_fail_memory(err);
-	for (size_t i = 0; i < data->n; i++)
-		if (!uncounted || !uncounted[i])
-			counts[vc_tree_leaf(tree, data->x, i) * classes + data->labels[i]]++;
+	for (size_t i = 0; i < data->n; i++) {
+		leaves[i] = vc_tree_leaf(tree, data->x, i);
+		tree->mass[leaves[i] * classes + data->labels[i]]++;
+		tree->nodes[leaves[i]].rows++;
+	}
 	for (size_t leaf = 0; leaf < tree->count; leaf++)
 		if (!tree->nodes[leaf].left)
-			vc_fill_leaf(tree, leaf, counts + leaf * classes, task);
-	for (size_t i = 0; uncounted && i < data->n; i++)
-		if (uncounted[i]) {
-			struct vc_node *leaf = &tree->nodes[vc_tree_leaf(tree, data->x, i)];
-
-			leaf->rows++;
-			leaf->loss += leaf->label != data->labels[i];
-		}
-	free(counts);
+			vc_label_leaf(tree, leaf, task);
+	for (size_t i = 0; i < data->n; i++)
+		tree->nodes[leaves[i]].loss += tree->nodes[leaves[i]].label != data->labels[i];
+	free(leaves);
 	return 0;
+}
+
+void vc_send_blanks_with_most(struct vc_tree *tree, const struct vc_data *data)
+{
+	struct vc_node *nodes = tree->nodes;
+
+	for (size_t i = tree->count; i-- > 0;) {
+		if (!nodes[i].left)
+			continue;
+		const uint32_t left = nodes[nodes[i].left].rows, right = nodes[nodes[i].right].rows;
+
+		nodes[i].rows = left + right;
+		if (data->x[nodes[i].input].missing == 0)
+			nodes[i].missing_left = left > right;
+	}
+	for (size_t i = 0; i < tree->count; i++)
+		nodes[i].rows = nodes[i].left ? 0 : nodes[i].rows;
 }
 
 /* ln of the sum of 2^L over the text columns, with a missing cell as one more level. */
@@ -83,7 +88,9 @@ static double log_subset_count(const struct vc_data *data)
 }
 
 /* The smallest class that holds the tree. Unless it tests text, the class is fixed before the data:
- * every input column counts as ordered, whether or not it is in use, and all or none as holed. */
+ * every input column counts as ordered, whether or not it is in use, and all or none as holed.
+ * The guarantee supposes that a column which can have blanks shows one, so where none does, their
+ * way is no part of the class. */
 static struct vc_tests tests_of(const struct vc_tree *tree, const struct vc_data *data)
 {
 	struct vc_tests tests = {.ordered = data->all_count,
@@ -93,10 +100,11 @@ static struct vc_tests tests_of(const struct vc_tree *tree, const struct vc_data
 
 	for (size_t i = 0; i < tree->count; i++)
 		if (tree->nodes[i].left) {
-			const bool ordered = vc_is_ordered(&data->x[tree->nodes[i].input]);
+			const struct vc_column *column = &data->x[tree->nodes[i].input];
+			const bool ordered = vc_is_ordered(column);
 
 			text |= !ordered;
-			holed |= ordered && tree->nodes[i].missing_left;
+			holed |= ordered && column->missing > 0 && tree->nodes[i].missing_left;
 		}
 	if (text) {
 		tests.log_subsets = log_subset_count(data);
@@ -116,7 +124,9 @@ void vc_put_tree_evidence(struct vc_fit *fit, const struct vc_task *task, enum v
 	if (task->like)
 		return;
 	if (!data->labels) {
-		vc_put_number(&fit->evidence, "dof", (double)k + 1);
+		/* A split that was searched for spends several degrees of freedom (Ye 1998). */
+		vc_put_number(&fit->evidence, "dof",
+		              1 + (double)k * fmax(1, log2((double)data->n) / 2));
 		return;
 	}
 	const struct vc_tests tests = tests_of(&fit->model.tree, data);

@@ -13,15 +13,17 @@ static inline double vc_class_weight(const struct vc_task *task, size_t label)
 double vc_cut_between(const struct vc_column *column, double low, double high);
 
 /* Put a classification tree into an empty model, and set each leaf's rows, loss, mass and label
- * from the task's rows and class weights. The heaviest class wins, and the earliest of equals. Rows
- * marked in `uncounted`, which may be NULL, add to rows and loss but not to mass. A leaf with no
- * mass keeps the label that it has. */
+ * from the task's rows, which have no weights, and its class weights. */
 int vc_finish_tree(struct vc_model *model, const struct vc_tree_builder *builder,
-                   const struct vc_task *task, const bool *uncounted, struct vc_err *err);
+                   const struct vc_task *task, struct vc_err *err);
 
-/* Fill one leaf, whose mass is still zero, from its number of rows of each class. */
-void vc_fill_leaf(struct vc_tree *tree, size_t leaf, const uint32_t *counts,
-                  const struct vc_task *task);
+/* Apply the class weights to a leaf's mass, and give it the heaviest class. Of equals, that is the
+ * label that it has, or else the earliest. */
+void vc_label_leaf(struct vc_tree *tree, size_t leaf, const struct vc_task *task);
+
+/* In a finished tree, have each test on a column without blanks send a blank the way of most rows.
+ */
+void vc_send_blanks_with_most(struct vc_tree *tree, const struct vc_data *data);
 
 enum vc_tree_class {
 	VC_ALL_STUMPS, /* vc, log_growth and prior */

@@ -4,7 +4,6 @@
 #include "learn/tree/finish.h"
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct vc_cart {
 	const struct vc_task *task;
@@ -45,23 +44,35 @@ size_t vc_cart_splits(const struct vc_cart *cart)
 	return cart->grown.tree.count / 2;
 }
 
+/* A leaf's `rows` and `loss` count every row once, whatever its weight. */
 static void copy_leaf(struct vc_tree *tree, size_t leaf, const struct vc_cart *cart,
-                      struct kept_node kept, uint32_t *counts)
+                      struct kept_node kept)
 {
 	const struct vc_tree_sample *sample = &cart->sample;
 	const struct vc_node *grown = &cart->grown.tree.nodes[kept.at];
+	const uint32_t *rows = sample->rows + kept.first;
+	struct vc_node *node = &tree->nodes[leaf];
 
+	node->rows = grown->rows;
 	if (sample->y) {
-		tree->nodes[leaf] =
-		        (struct vc_node){.rows = grown->rows,
-		                         .value = ldexp(grown->value, sample->exponent),
-		                         .loss = ldexp(grown->loss, 2 * sample->exponent)};
+		double loss = sample->weights ? 0 : grown->loss;
+
+		for (size_t i = 0; sample->weights && i < node->rows; i++)
+			loss += (sample->y[rows[i]] - grown->value) *
+			        (sample->y[rows[i]] - grown->value);
+		node->value = ldexp(grown->value, sample->exponent);
+		node->loss = ldexp(loss, 2 * sample->exponent);
 		return;
 	}
-	memset(counts, 0, vc_class_count(&sample->data->target) * sizeof *counts);
-	for (size_t i = 0; i < grown->rows; i++)
-		counts[sample->labels[sample->rows[kept.first + i]]]++;
-	vc_fill_leaf(tree, leaf, counts, cart->task);
+	double *mass = tree->mass + leaf * vc_class_count(&sample->data->target);
+	uint32_t wrong = 0;
+
+	for (size_t i = 0; i < node->rows; i++)
+		mass[sample->labels[rows[i]]] += sample->weights ? sample->weights[rows[i]] : 1;
+	vc_label_leaf(tree, leaf, cart->task);
+	for (size_t i = 0; i < node->rows; i++)
+		wrong += sample->labels[rows[i]] != node->label;
+	node->loss = wrong;
 }
 
 /* Breadth first, so that the numbering does not depend on how the work was shared out. */
@@ -98,12 +109,10 @@ static int copy_pruning(struct vc_model *model, const struct vc_cart *cart, size
 {
 	const size_t classes = vc_class_count(&model->target), count = 2 * k + 1;
 	struct kept_node *kept = vc_alloc(count, sizeof *kept);
-	uint32_t *counts = vc_alloc(classes, sizeof *counts);
 	struct vc_tree_builder builder = {0};
 	int result;
 
-	if (!kept || !counts ||
-	    (classes && !VC_TAKE(&model->arena, model->tree.mass, count * classes))) {
+	if (!kept || (classes && !VC_TAKE(&model->arena, model->tree.mass, count * classes))) {
 		result = vc_fail_memory(err);
 	} else {
 		kept[0] = (struct kept_node){.splits = (uint32_t)k};
@@ -113,19 +122,16 @@ static int copy_pruning(struct vc_model *model, const struct vc_cart *cart, size
 		result = vc_builder_finish(&model->tree, &model->arena, &builder, err);
 	for (size_t i = 0; result == 0 && i < model->tree.count; i++)
 		if (!model->tree.nodes[i].left)
-			copy_leaf(&model->tree, i, cart, kept[i], counts);
+			copy_leaf(&model->tree, i, cart, kept[i]);
 	vc_builder_free(&builder);
 	free(kept);
-	free(counts);
 	return result;
 }
 
 int vc_cart_prune(struct vc_model *model, struct vc_cart *cart, size_t k, struct vc_err *err)
 {
-	const bool whole = cart->sample.labels && !cart->task->class_weights;
-
 	if (k > 0 && k < vc_cart_splits(cart) && !cart->prunings.shares &&
-	    vc_find_prunings(&cart->prunings, &cart->grown.tree, whole, err) < 0)
+	    vc_find_prunings(&cart->prunings, &cart->grown.tree, cart->sample.whole, err) < 0)
 		return -1;
 	return copy_pruning(model, cart, vc_min_size(k, vc_cart_splits(cart)), err);
 }

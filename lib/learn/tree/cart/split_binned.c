@@ -8,13 +8,14 @@
 /* With more than two classes no order of the levels is sure to hold the best subset. So all subsets
  * of a few levels are tried, and of more levels the orders by each of several classes. */
 enum { ALL_SUBSETS_TO = 10, ORDERS_MAX = 32, FLIP_PASSES = 4 };
-enum { LANES = 4, FEW_BINS = 24 };
+enum { FEW_BINS = 24 };
 
 /* The left side of a split that is being tried. */
 struct left_side {
 	const struct vc_node_rows *part;
-	size_t min_leaf, rows;
-	double weight, *sums;
+	size_t width; /* the part's; the compiler knows it in the copy of the search for two classes
+	               */
+	double size, weight, *sums;
 };
 
 static bool reserve_bins(struct vc_split_scratch *scratch, size_t count, size_t width)
@@ -33,77 +34,57 @@ static struct vc_rank_bin *add_bin(struct vc_split_scratch *scratch, uint32_t ra
 	return bin;
 }
 
-/* Move one rank's tallies into a bin, if it has any rows. */
-static void drain_tally(struct vc_split_scratch *scratch, const struct vc_node_rows *part,
-                        uint32_t rank)
+/* Give one rank a bin, if it has any rows. `counts` are by run, or else by label. */
+static inline void add_counts(struct vc_split_scratch *scratch, const struct vc_class_run *runs,
+                              size_t width, uint32_t rank, const uint32_t *counts, bool by_label)
 {
-	uint32_t *tally = scratch->tally + rank * part->width, rows = 0;
-	double weight = 0;
+	struct vc_rank_bin *bin = &scratch->bins[scratch->bin_count];
+	double *sums = scratch->sums + scratch->bin_count * width, weight = 0;
+	uint32_t rows = 0;
 
-	for (size_t r = 0; r < part->width; r++)
-		rows += tally[r];
-	if (rows == 0)
-		return;
-	struct vc_rank_bin *bin = add_bin(scratch, rank, part->width);
+	for (size_t r = 0; r < width; r++) {
+		const uint32_t count = counts[by_label ? runs[r].label : r];
 
-	for (size_t r = 0; r < part->width; r++) {
-		weight += bin->sums[r] = tally[r] * part->runs[r].weight;
-		tally[r] = 0;
+		rows += count;
+		weight += sums[r] = count * runs[r].weight;
 	}
-	bin->rows = rows;
-	bin->weight = weight;
-	if (scratch->tally_y) {
-		bin->sums[0] = scratch->tally_y[rank];
-		scratch->tally_y[rank] = 0;
-	}
+	*bin = (struct vc_rank_bin){.rank = rank, .size = rows, .weight = weight, .sums = sums};
+	scratch->bin_count += rows > 0;
 }
 
-/* A long run is counted in several lanes, so that rows of one rank need not wait for each other. */
-static void tally_run(uint32_t *tally, size_t width, const struct vc_ranked_column *column,
-                      const uint32_t *rows, size_t count)
-{
-	const uint8_t *ranks = column->narrow;
-	const size_t bins = (size_t)column->count + 1;
-	size_t i = 0;
-
-	if (count >= 32 + 2 * bins) {
-		uint32_t lanes[VC_NARROW_MAX + 1][LANES];
-
-		memset(lanes, 0, bins * sizeof *lanes);
-		for (; i + LANES <= count; i += LANES)
-			for (size_t lane = 0; lane < LANES; lane++)
-				lanes[ranks[rows[i + lane]]][lane]++;
-		for (size_t rank = 0; rank < bins; rank++)
-			for (size_t lane = 0; lane < LANES; lane++)
-				tally[rank * width] += lanes[rank][lane];
-	}
-	for (; i < count; i++)
-		tally[ranks[rows[i]] * width]++;
-}
-
-static void bin_narrow(struct vc_split_scratch *scratch, const struct vc_tree_sample *sample,
-                       const struct vc_node_rows *part, const struct vc_ranked_column *column)
+static inline void bin_narrow(struct vc_split_scratch *scratch, const struct vc_tree_sample *sample,
+                              const struct vc_node_rows *part,
+                              const struct vc_ranked_column *column, size_t width)
 {
 	const uint32_t *rows = sample->rows + part->first;
 	const uint8_t *ranks = column->narrow;
-	const size_t width = part->width;
-	uint64_t seen[(VC_NARROW_MAX + 1) / 64] = {0};
+	uint32_t *tally = scratch->tally;
+	uint64_t seen[(VC_NARROW_MAX + 1) / 64] = {0}, low = 0;
 
-	for (size_t r = 0, start = 0; r < width; start = part->runs[r++].end)
-		tally_run(scratch->tally + r, width, column, rows + start,
-		          part->runs[r].end - start);
+	for (size_t r = 0, i = 0; r < width; r++)
+		for (const size_t end = part->runs[r].end; i < end; i++) {
+			const size_t rank = ranks[rows[i]];
+
+			tally[rank * width + r]++;
+			if (column->count < 64)
+				low |= UINT64_C(1) << rank;
+			else
+				seen[rank / 64] |= UINT64_C(1) << rank % 64;
+		}
+	seen[0] |= low;
 	for (size_t i = 0; sample->y && i < part->count; i++)
 		scratch->tally_y[ranks[rows[i]]] += sample->y[rows[i]] - part->mean;
-	if (part->count > 2 * (size_t)column->count) {
-		for (uint32_t rank = 0; rank < column->count + column->holed; rank++)
-			drain_tally(scratch, part, rank);
-		return;
-	}
-	for (size_t i = 0; i < part->count; i++)
-		seen[ranks[rows[i]] / 64] |= (uint64_t)1 << ranks[rows[i]] % 64;
 	for (uint32_t word = 0; word <= column->count / 64; word++)
-		for (uint64_t bits = seen[word]; bits; bits &= bits - 1)
-			drain_tally(scratch, part, word * 64 + (uint32_t)__builtin_ctzll(bits));
+		for (uint64_t bits = seen[word]; bits; bits &= bits - 1) {
+			const uint32_t rank = word * 64 + (uint32_t)__builtin_ctzll(bits);
+
+			add_counts(scratch, part->runs, width, rank, tally + rank * width, false);
+			memset(tally + rank * width, 0, width * sizeof *tally);
+			if (width == 1) {
+				scratch->sums[scratch->bin_count - 1] = scratch->tally_y[rank];
+				scratch->tally_y[rank] = 0;
+			}
+		}
 }
 
 /* Keys tie by rank, so that the order of the rows does not matter. */
@@ -132,39 +113,44 @@ static void sort_bins(struct vc_rank_bin *bins, size_t count)
 	}
 }
 
-static void bin_wide(struct vc_split_scratch *scratch, const struct vc_tree_sample *sample,
-                     const struct vc_node_rows *part, const struct vc_ranked_column *column)
+/* For any number of ranks, and for rows that have weights. */
+static void bin_any(struct vc_split_scratch *scratch, const struct vc_tree_sample *sample,
+                    const struct vc_node_rows *part, const struct vc_ranked_column *column)
 {
 	for (size_t r = 0, i = 0; r < part->width; r++)
 		for (; i < part->runs[r].end; i++) {
 			const uint32_t row = sample->rows[part->first + i],
-			               rank = column->wide[row];
+			               rank = vc_rank_at(column, row);
+			const double size = sample->weights ? sample->weights[row] : 1;
 
 			if (!scratch->slots[rank]) {
-				double *sums = add_bin(scratch, rank, part->width)->sums;
-
-				for (size_t other = 0; other < part->width; other++)
-					sums[other] = 0;
+				memset(add_bin(scratch, rank, part->width)->sums, 0,
+				       part->width * sizeof *scratch->sums);
 				scratch->slots[rank] = (uint32_t)scratch->bin_count;
 			}
 			struct vc_rank_bin *bin = &scratch->bins[scratch->slots[rank] - 1];
 
-			bin->rows++;
-			bin->weight += part->runs[r].weight;
-			bin->sums[r] +=
-			        sample->y ? sample->y[row] - part->mean : part->runs[r].weight;
+			bin->size += size;
+			bin->sums[r] = sample->y ? vc_add_weighted(bin->sums[r],
+			                                           sample->y[row] - part->mean,
+			                                           sample->weights, row)
+			                         : bin->sums[r] + size;
 		}
-	for (size_t b = 0; b < scratch->bin_count; b++)
-		scratch->slots[scratch->bins[b].rank] = 0;
-	if (scratch->bin_count <= ALL_SUBSETS_TO)
+	for (struct vc_rank_bin *bin = scratch->bins; bin < scratch->bins + scratch->bin_count;
+	     bin++) {
+		scratch->slots[bin->rank] = 0;
+		bin->weight = sample->y ? bin->size : 0;
+		for (size_t r = 0; !sample->y && r < part->width; r++)
+			bin->weight += bin->sums[r] *= part->runs[r].weight;
+	}
+	if (column->ordered || scratch->bin_count <= ALL_SUBSETS_TO)
 		sort_bins(scratch->bins, scratch->bin_count);
 }
 
-static void clear_side(struct left_side *side)
+static inline void clear_side(struct left_side *side)
 {
-	side->rows = 0;
-	side->weight = 0;
-	for (size_t r = 0; r < side->part->width; r++)
+	side->size = side->weight = 0;
+	for (size_t r = 0; r < side->width; r++)
 		side->sums[r] = 0;
 }
 
@@ -177,20 +163,21 @@ static inline double shift(struct left_side *side, const struct vc_rank_bin *bin
 	const double spread = left * (total - left) * total;
 	double square = 0;
 
-	side->rows = to_left ? side->rows + bin->rows : side->rows - bin->rows;
-	for (size_t r = 0; r < part->width; r++) {
+	side->size += sign * bin->size;
+	for (size_t r = 0; r < side->width; r++) {
 		const double sum = side->sums[r] += sign * bin->sums[r];
 		const double lean = sum * total - left * part->runs[r].total;
 
 		square += lean * lean;
 	}
-	if (side->rows < side->min_leaf || part->count - side->rows < side->min_leaf || spread <= 0)
+	if (side->size < part->least || part->size - side->size < part->least || spread <= 0)
 		return -1;
 	return square / spread;
 }
 
-static void best_cut(struct vc_cart_split *best, struct left_side *side,
-                     const struct vc_split_scratch *scratch, uint32_t column, uint32_t missing_rank)
+static inline void best_cut(struct vc_cart_split *best, struct left_side *side,
+                            const struct vc_split_scratch *scratch, uint32_t column,
+                            uint32_t missing_rank)
 {
 	const struct vc_rank_bin *bins = scratch->bins;
 	const size_t holes = bins[scratch->bin_count - 1].rank == missing_rank;
@@ -210,7 +197,6 @@ static void best_cut(struct vc_cart_split *best, struct left_side *side,
 				        .last_left = bins[b].rank,
 				        .first_right =
 				                b + 1 < present ? bins[b + 1].rank : VC_MISSING,
-				        .left_rows = (uint32_t)side->rows,
 				        .missing_left = way == 1,
 				        .saw_missing = holes == 1};
 		}
@@ -239,8 +225,8 @@ static double best_of_all_subsets(struct left_side *side, struct vc_split_scratc
 }
 
 /* Sort the levels by their share of one run, and mark the best prefix if it beats `best`. */
-static double best_prefix(struct left_side *side, struct vc_split_scratch *scratch, size_t run,
-                          double best)
+static inline double best_prefix(struct left_side *side, struct vc_split_scratch *scratch,
+                                 size_t run, double best)
 {
 	struct vc_rank_bin *bins = scratch->bins;
 	size_t length = 0;
@@ -284,43 +270,67 @@ static double improve_by_flips(struct left_side *side, struct vc_split_scratch *
 	return best;
 }
 
-static double best_subset(struct left_side *side, struct vc_split_scratch *scratch)
+static double best_subset(struct left_side side, struct vc_split_scratch *scratch)
 {
-	const size_t width = side->part->width, orders = vc_min_size(width, ORDERS_MAX);
+	const size_t width = side.width, orders = vc_min_size(width, ORDERS_MAX);
 	double best = -1;
 
-	if (width <= 2 && side->min_leaf == 1)
-		return best_prefix(side, scratch, 0, best);
 	if (scratch->bin_count <= ALL_SUBSETS_TO)
-		return best_of_all_subsets(side, scratch);
+		return best_of_all_subsets(&side, scratch);
 	for (size_t order = 0; order < orders; order++)
-		best = best_prefix(side, scratch, order * width / orders, best);
-	return improve_by_flips(side, scratch, best);
+		best = best_prefix(&side, scratch, order * width / orders, best);
+	return improve_by_flips(&side, scratch, best);
+}
+
+static inline __attribute__((always_inline)) void
+split_bins(struct vc_cart_split *best, const struct vc_tree_sample *sample,
+           const struct vc_node_rows *part, uint32_t column, struct vc_split_scratch *scratch,
+           size_t width)
+{
+	const struct vc_ranked_column *ranked = &sample->ranked[column];
+	const size_t classes = vc_class_count(&sample->data->target);
+	double few[2];
+	struct left_side side = {
+	        .part = part, .width = width, .sums = width <= 2 ? few : scratch->left};
+
+	if (!ranked->narrow || sample->weights)
+		bin_any(scratch, sample, part, ranked);
+	else if (!part->counts)
+		bin_narrow(scratch, sample, part, ranked, width);
+	else
+		for (uint32_t rank = 0; rank < ranked->count + ranked->holed; rank++)
+			add_counts(scratch, part->runs, width, rank,
+			           part->counts + sample->count_starts[column] + rank * classes,
+			           true);
+	scratch->constant = scratch->bin_count < 2;
+	if (scratch->constant)
+		return;
+	if (ranked->ordered) {
+		best_cut(best, &side, scratch, column, ranked->count);
+		return;
+	}
+	const bool any_size = !sample->limited && part->least == sample->least;
+	const double gain = width <= 2 && any_size
+	                            ? best_prefix(&side, scratch, 0, -1)
+	                            : best_subset((struct left_side){.part = part,
+	                                                             .width = width,
+	                                                             .sums = scratch->left},
+	                                          scratch);
+
+	if (gain > best->gain)
+		*best = (struct vc_cart_split){.gain = gain, .column = column};
 }
 
 int vc_split_binned(struct vc_cart_split *best, const struct vc_tree_sample *sample,
                     const struct vc_node_rows *part, uint32_t column,
                     struct vc_split_scratch *scratch, struct vc_err *err)
 {
-	const struct vc_ranked_column *ranked = &sample->ranked[column];
-	struct left_side side = {.part = part, .min_leaf = sample->min_leaf, .sums = scratch->left};
-
-	if (!reserve_bins(scratch, vc_min_size(part->count, (size_t)ranked->count + 1),
+	if (!reserve_bins(scratch, vc_min_size(part->count, sample->ranked[column].count) + 1,
 	                  part->width))
 		return vc_fail_memory(err);
-	if (ranked->narrow)
-		bin_narrow(scratch, sample, part, ranked);
+	if (part->width == 2)
+		split_bins(best, sample, part, column, scratch, 2);
 	else
-		bin_wide(scratch, sample, part, ranked);
-	if (scratch->bin_count < 2)
-		return 0;
-	if (ranked->ordered) {
-		best_cut(best, &side, scratch, column, ranked->count);
-		return 0;
-	}
-	const double gain = best_subset(&side, scratch);
-
-	if (gain > best->gain)
-		*best = (struct vc_cart_split){.gain = gain, .column = column};
+		split_bins(best, sample, part, column, scratch, part->width);
 	return 0;
 }

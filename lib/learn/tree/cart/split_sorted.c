@@ -31,21 +31,22 @@ static uint32_t count_from(const struct vc_sorted_cell *cells, size_t count, uin
 
 /* With a and b of the node's A and B rows on the left, the gain is a constant times
  * (bA - aB)^2 / (left weight x right weight). A block whose corners cannot win is only counted. */
-static void pass_two_classes(struct sorted_pass *pass)
+static inline void pass_two_classes(struct sorted_pass *pass, const double *weights)
 {
 	const struct vc_node_rows *part = pass->part;
 	const struct vc_sorted_cell *cells = pass->cells;
 	const uint32_t boundary = pass->sample->rows[part->first + part->runs[0].end];
-	const double all_a = part->runs[0].end, all_b = (double)part->count - all_a;
+	const double all_a = part->runs[0].size, all_b = part->runs[1].size;
 	const double wa = part->runs[0].weight, wb = part->runs[1].weight, total = part->weight;
 	const double scale = 2 * wa * wa * wb * wb / total;
-	double b = count_from(cells + part->count - pass->extra, pass->extra, boundary);
-	double a = (double)pass->extra - b, target = pass->gain / scale;
+	double a = 0, b = 0, target = pass->gain / scale;
 
+	for (size_t i = part->count - pass->extra; i < part->count; i++)
+		*(cells[i].row >= boundary ? &b : &a) += weights ? weights[cells[i].row] : 1;
 	for (size_t i = 0; i < pass->to;) {
 		const size_t end = vc_min_size(i + BLOCK, pass->to);
 
-		if (end == i + BLOCK) {
+		if (end == i + BLOCK && !weights) {
 			const double next_b = b + count_from(cells + i, BLOCK, boundary);
 			const double next_a = a + BLOCK - (next_b - b);
 			const double up = next_b * all_a - a * all_b,
@@ -60,10 +61,11 @@ static void pass_two_classes(struct sorted_pass *pass)
 			}
 		}
 		for (; i < end; i++) {
-			const double is_b = cells[i].row >= boundary;
+			const double size = weights ? weights[cells[i].row] : 1;
+			const double of_b = (cells[i].row >= boundary) * size;
 
-			b += is_b;
-			a += 1 - is_b;
+			b += of_b;
+			a += size - of_b;
 			const double lean = b * all_a - a * all_b, left = a * wa + b * wb;
 			const double spread = left * (total - left);
 
@@ -83,18 +85,23 @@ struct gini {
 	double weight, square, cross;
 };
 
-static void move_left(struct gini *gini, const struct vc_tree_sample *sample, uint32_t row)
+static inline void move_left(struct gini *gini, const struct vc_tree_sample *sample,
+                             const double *weights, uint32_t row)
 {
 	const uint32_t label = sample->labels[row];
-	const double weight = sample->weights[label];
+	const unsigned copies = weights ? vc_copies(weights[row]) : 1;
+	const double weight = sample->class_weights[label] * (weights ? weights[row] / copies : 1);
 
-	gini->square += weight * (2 * gini->left[label] + weight);
-	gini->cross += weight * gini->totals[label];
-	gini->left[label] += weight;
-	gini->weight += weight;
+	for (unsigned copy = 0; copy < copies; copy++) {
+		gini->square += weight * (2 * gini->left[label] + weight);
+		gini->cross += weight * gini->totals[label];
+		gini->left[label] += weight;
+		gini->weight += weight;
+	}
 }
 
-static void pass_many_classes(struct sorted_pass *pass, struct vc_split_scratch *scratch)
+static inline void pass_many_classes(struct sorted_pass *pass, const double *weights,
+                                     struct vc_split_scratch *scratch)
 {
 	const struct vc_node_rows *part = pass->part;
 	const double total = part->weight;
@@ -108,9 +115,9 @@ static void pass_many_classes(struct sorted_pass *pass, struct vc_split_scratch 
 		total_square += part->runs[r].total * part->runs[r].total;
 	}
 	for (size_t i = part->count - pass->extra; i < part->count; i++)
-		move_left(&gini, pass->sample, pass->cells[i].row);
+		move_left(&gini, pass->sample, weights, pass->cells[i].row);
 	for (size_t i = 0; i < pass->to; i++) {
-		move_left(&gini, pass->sample, pass->cells[i].row);
+		move_left(&gini, pass->sample, weights, pass->cells[i].row);
 		const double left = gini.weight, spread = left * (total - left) * total;
 		const double lean = (gini.square * total - 2 * gini.cross * left) * total +
 		                    total_square * left * left;
@@ -123,21 +130,27 @@ static void pass_many_classes(struct sorted_pass *pass, struct vc_split_scratch 
 	}
 }
 
-static void pass_values(struct sorted_pass *pass)
+static inline void pass_values(struct sorted_pass *pass, const double *weights)
 {
 	const struct vc_node_rows *part = pass->part;
 	const double *y = pass->sample->y, total = part->weight, all = part->runs[0].total;
-	double sum = 0, left = (double)pass->extra;
+	double sum = 0, left = 0;
 
-	for (size_t i = part->count - pass->extra; i < part->count; i++)
-		sum += y[pass->cells[i].row] - part->mean;
+	for (size_t i = part->count - pass->extra; i < part->count; i++) {
+		const uint32_t row = pass->cells[i].row;
+
+		sum = vc_add_weighted(sum, y[row] - part->mean, weights, row);
+		left += weights ? weights[row] : 1;
+	}
 	for (size_t i = 0; i < pass->to; i++) {
-		sum += y[pass->cells[i].row] - part->mean;
-		left++;
+		const uint32_t row = pass->cells[i].row;
+
+		sum = vc_add_weighted(sum, y[row] - part->mean, weights, row);
+		left += weights ? weights[row] : 1;
 		const double lean = sum * total - left * all,
 		             spread = left * (total - left) * total;
 
-		if (lean * lean > pass->gain * spread && can_cut(pass, i) &&
+		if (lean * lean > pass->gain * spread && spread > 0 && can_cut(pass, i) &&
 		    lean * lean / spread > pass->gain) {
 			pass->gain = lean * lean / spread;
 			pass->found = i;
@@ -145,34 +158,60 @@ static void pass_values(struct sorted_pass *pass)
 	}
 }
 
+static inline __attribute__((always_inline)) void
+run_pass(struct sorted_pass *pass, const double *weights, struct vc_split_scratch *scratch)
+{
+	if (pass->sample->y)
+		pass_values(pass, weights);
+	else if (pass->part->width == 2)
+		pass_two_classes(pass, weights);
+	else
+		pass_many_classes(pass, weights, scratch);
+}
+
+static double size_at(const struct sorted_pass *pass, size_t i)
+{
+	return pass->sample->weights ? pass->sample->weights[pass->cells[i].row] : 1;
+}
+
+/* Keep the cuts that leave both sides large enough. */
+static void limit_pass(struct sorted_pass *pass, size_t present)
+{
+	const size_t count = pass->part->count;
+	double left = size_at(pass, 0), right = 0;
+
+	for (size_t i = count - pass->extra; i < count; i++)
+		left += size_at(pass, i);
+	while (left < pass->part->least && ++pass->from < present)
+		left += size_at(pass, pass->from);
+	for (pass->to = count - pass->extra; pass->to > 0 && right < pass->part->least;)
+		right += size_at(pass, --pass->to);
+	pass->to = vc_min_size(pass->to, present);
+}
+
 void vc_split_sorted(struct vc_cart_split *best, const struct vc_tree_sample *sample,
                      const struct vc_node_rows *part, uint32_t column,
                      struct vc_split_scratch *scratch)
 {
 	const struct vc_sorted_cell *cells = sample->sorted[column] + part->first;
-	const size_t min_leaf = sample->min_leaf;
 	size_t present = part->count;
 
-	while (present > 0 && cells[present - 1].rank == VC_MISSING)
-		present--;
-	if (cells[0].rank == cells[part->count - 1].rank)
+	scratch->constant = cells[0].rank == cells[part->count - 1].rank;
+	if (scratch->constant)
 		return;
+	while (cells[present - 1].rank == VC_MISSING)
+		present--;
 	const size_t missing = part->count - present;
 
 	for (size_t side = 0; side < (missing ? 2U : 1U); side++) {
-		struct sorted_pass pass = {sample, part, cells, .extra = side * missing};
+		struct sorted_pass pass = {sample, part, cells, .extra = side * missing,
+		                           .gain = best->gain};
 
-		if (part->count < pass.extra + min_leaf)
-			break;
-		pass.from = min_leaf > pass.extra ? min_leaf - pass.extra - 1 : 0;
-		pass.to = vc_min_size(present, part->count - pass.extra - min_leaf);
-		pass.gain = best->gain;
-		if (sample->y)
-			pass_values(&pass);
-		else if (part->width == 2)
-			pass_two_classes(&pass);
+		limit_pass(&pass, present);
+		if (sample->weights)
+			run_pass(&pass, sample->weights, scratch);
 		else
-			pass_many_classes(&pass, scratch);
+			run_pass(&pass, NULL, scratch);
 		if (pass.gain > best->gain)
 			*best = (struct vc_cart_split){
 			        .gain = pass.gain,
@@ -180,7 +219,6 @@ void vc_split_sorted(struct vc_cart_split *best, const struct vc_tree_sample *sa
 			        .last_left = (uint32_t)pass.found,
 			        .first_right = pass.found + 1 < present ? (uint32_t)pass.found + 1
 			                                                : VC_MISSING,
-			        .left_rows = (uint32_t)(pass.found + 1 + pass.extra),
 			        .missing_left = side == 1,
 			        .saw_missing = missing > 0};
 	}

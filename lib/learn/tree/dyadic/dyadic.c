@@ -148,7 +148,7 @@ static int add_fit(struct vc_fits *fits, struct dyadic *dyadic, double size, str
 		return -1;
 	if (vc_halving_tree(&dyadic->builder, &errors, dyadic->halving, k, err) < 0)
 		return -1;
-	if (vc_finish_tree(&fit->model, &dyadic->builder, task, NULL, err) < 0)
+	if (vc_finish_tree(&fit->model, &dyadic->builder, task, err) < 0)
 		return -1;
 	label_empty_leaves(&fit->model.tree, vc_class_count(&task->data->target));
 	fit->variant = VC_DYADIC_TREES + (unsigned)dyadic->depth;

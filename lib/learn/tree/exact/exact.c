@@ -136,8 +136,9 @@ static int add_fit(struct vc_fits *fits, const struct climb *climb, const struct
 
 	if (vc_fits_append(&fit, fits, "tree", VC_TREE, climb->task->data, err) < 0)
 		return -1;
-	if (vc_finish_tree(&fit->model, &rung->best.builder, climb->task, NULL, err) < 0)
+	if (vc_finish_tree(&fit->model, &rung->best.builder, climb->task, err) < 0)
 		return -1;
+	vc_send_blanks_with_most(&fit->model.tree, climb->task->data);
 	fit->variant = VC_EXACT_TREES;
 	fit->setting = size;
 	fit->k = isinf(size) ? (double)rung->best.splits : size;

@@ -103,8 +103,7 @@ static int finish_fit(void *context, size_t index, size_t worker, struct vc_err 
 		result = vc_search_tree_build(&builder, 0, pick->rung->tree,
 		                              &pick->ladder->codebook, err);
 	if (result == 0)
-		result = vc_finish_tree(&fit->model, &builder, job->task,
-		                        pick->ladder->coding.pilot.member, err);
+		result = vc_finish_tree(&fit->model, &builder, job->task, err);
 	vc_builder_free(&builder);
 	if (result < 0)
 		return -1;

@@ -37,8 +37,9 @@ static int add_stump(struct vc_fits *fits, struct stumps *stumps, const struct v
 		                       stump->feature, stumps->marks, err) < 0)
 			return -1;
 	}
-	if (vc_finish_tree(&fit->model, &stumps->builder, task, NULL, err) < 0)
+	if (vc_finish_tree(&fit->model, &stumps->builder, task, err) < 0)
 		return -1;
+	vc_send_blanks_with_most(&fit->model.tree, task->data);
 	fit->k = 1;
 	if (column)
 		vc_put_word(&fit->params, "feature", column);
