@@ -5,6 +5,8 @@
 
 enum { EVERY_SIZE_TO = 32, USUAL_RUNGS = 128 };
 
+static const double LADDER_BYTES = 6e8, BYTES_A_ROW = 3000;
+
 size_t vc_next_tree_size(size_t k)
 {
 	return k + (k < EVERY_SIZE_TO ? 1 : k / 4);
@@ -49,6 +51,35 @@ int vc_tree_ladder(struct vc_numbers *sizes, const struct vc_tree_params *params
 		count = count ? asked_sizes(items, &params->k, most) : usual_sizes(items, most);
 	*sizes = (struct vc_numbers){items, count};
 	return 0;
+}
+
+int vc_check_ladder_size(struct vc_numbers sizes, size_t most, const struct vc_data *data,
+                         struct vc_err *err)
+{
+	const size_t classes = vc_class_count(&data->target);
+	/* Even the usual ladder of a long table must pass, and it has some 10 nodes for a row. */
+	const double limit =
+	        fmin((double)vc_memory_limit(), LADDER_BYTES + BYTES_A_ROW * (double)data->n);
+	double nodes = 0;
+
+	for (size_t i = 0; i < sizes.count; i++)
+		nodes += 2 * fmin(sizes.items[i], (double)most) + 1;
+	const double bytes = nodes * (double)(sizeof(struct vc_node) + classes * sizeof(double));
+
+	if (bytes <= limit)
+		return 0;
+	if (classes * sizeof(double) > 8 * sizeof(struct vc_node))
+		return vc_fail(err, VC_ELIMIT,
+		               "%s: column '%.80s': with its %zu classes these trees would take "
+		               "%.1f GB, and %.1f GB is the most; choose another label with -y, "
+		               "merge rare classes, or ask for small trees with -k 0..32",
+		               vc_data_file(data, 0), data->target.name, classes, bytes / 1e9,
+		               limit / 1e9);
+	return vc_fail(err, VC_ELIMIT,
+	               "%zu trees with %.0f nodes in all would take %.1f GB, and %.1f GB is the "
+	               "most; ask for fewer sizes, as with -k 1..%.0f:x2",
+	               sizes.count, nodes, bytes / 1e9, limit / 1e9,
+	               fmin(sizes.items[sizes.count - 1], (double)most));
 }
 
 void vc_put_tree_limits(struct vc_fit *fit, const struct vc_tree_params *params)

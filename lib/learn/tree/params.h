@@ -9,6 +9,7 @@
 struct vc_tree_params {
 	struct vc_learner learner;
 	bool cart, mdl, exact, dyadic;
+	bool unnamed;        /* no ladder was named, so `mdl` is only a default */
 	struct vc_numbers k; /* whole numbers, and INFINITY for `max`; empty for the usual ladder */
 	size_t depth;        /* the most tests on a path, or VC_ANY_DEPTH */
 	size_t min_leaf;     /* the fewest training rows in a leaf; at least 1 */
@@ -37,6 +38,10 @@ size_t vc_next_tree_size(size_t k);
 int vc_tree_ladder(struct vc_numbers *sizes, const struct vc_tree_params *params,
                    const struct vc_task *task, size_t most, struct vc_arena *arena,
                    struct vc_err *err);
+
+/* Refuse a ladder whose trees, of at most `most` splits, would take too much memory. */
+int vc_check_ladder_size(struct vc_numbers sizes, size_t most, const struct vc_data *data,
+                         struct vc_err *err);
 
 /* Add `depth` and `min_leaf` to the fit's params, where they limit anything. */
 void vc_put_tree_limits(struct vc_fit *fit, const struct vc_tree_params *params);

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+static const double GROWING = 0.8; /* its share of the time */
+
 struct vc_cart {
 	const struct vc_task *task;
 	struct vc_tree_sample sample;
@@ -160,12 +162,21 @@ int vc_fit_cart_trees(const struct vc_tree_params *params, const struct vc_task 
 	struct vc_cart *cart = NULL;
 	struct vc_arena arena = {0};
 	struct vc_numbers sizes = {0};
-	int result = vc_cart_grow(&cart, task, params->depth, params->min_leaf, err);
+	struct vc_run_part part;
+	struct vc_task growing = *task;
+
+	growing.run = vc_run_part(&part, task->run, NULL, 0, GROWING, false);
+	int result = vc_cart_grow(&cart, &growing, params->depth, params->min_leaf, err);
 
 	if (result == 0)
 		result = vc_tree_ladder(&sizes, params, task, vc_cart_splits(cart), &arena, err);
-	for (size_t i = 0; result == 0 && i < sizes.count; i++)
+	if (result == 0 && !task->like)
+		result = vc_check_ladder_size(sizes, vc_cart_splits(cart), task->data, err);
+	for (size_t i = 0; result == 0 && i < sizes.count; i++) {
+		vc_progress(task->run, "pruning",
+		            GROWING + (1 - GROWING) * (double)i / (double)sizes.count);
 		result = add_rung(fits, cart, params, sizes.items[i], err);
+	}
 	vc_cart_close(cart);
 	vc_arena_free(&arena);
 	return result;

@@ -24,7 +24,8 @@ struct dyadic {
 	struct vc_arena arena;
 };
 
-/* The axes are the ordered columns that have a value in the pilot. */
+/* The axes are the ordered columns that have a value in the pilot. It alone decides where blanks
+ * go. */
 static int find_axes(struct dyadic *dyadic, struct vc_err *err)
 {
 	const struct vc_data *data = dyadic->task->data;
@@ -34,7 +35,8 @@ static int find_axes(struct dyadic *dyadic, struct vc_err *err)
 	if (!VC_TAKE(&dyadic->arena, dyadic->axes, data->d))
 		return vc_fail_memory(err);
 	for (uint32_t j = 0; j < data->d; j++) {
-		struct vc_dyadic_axis axis = {j, INFINITY, -INFINITY};
+		struct vc_dyadic_axis axis = {j, INFINITY, -INFINITY, NAN};
+		bool holed = false;
 
 		if (!vc_is_ordered(&data->x[j])) {
 			text = texts++ ? text : data->x[j].name;
@@ -44,7 +46,11 @@ static int find_axes(struct dyadic *dyadic, struct vc_err *err)
 			if (dyadic->pilot.member[i]) {
 				axis.low = fmin(axis.low, data->x[j].values[i]);
 				axis.high = fmax(axis.high, data->x[j].values[i]);
+				holed |= isnan(data->x[j].values[i]);
 			}
+		if (!holed)
+			axis.blank = vc_usual_value(axis, data->x[j].values, dyadic->pilot.member,
+			                            data->n);
 		if (axis.low <= axis.high)
 			dyadic->axes[dyadic->axis_count++] = axis;
 	}
@@ -179,6 +185,8 @@ static int fit_ladder(struct vc_fits *fits, struct dyadic *dyadic, struct vc_err
 	const size_t most = dyadic->params->k.count ? SIZE_MAX : vc_halving_splits(dyadic->halving);
 
 	if (vc_tree_ladder(&sizes, dyadic->params, task, most, &dyadic->arena, err) < 0)
+		return -1;
+	if (vc_check_ladder_size(sizes, vc_halving_splits(dyadic->halving), task->data, err) < 0)
 		return -1;
 	for (size_t i = 0; i < sizes.count; i++)
 		if (add_fit(fits, dyadic, sizes.items[i], err) < 0)

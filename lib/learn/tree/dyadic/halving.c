@@ -45,6 +45,7 @@ struct vc_halving {
 	struct dyadic_choice *choices;
 	size_t curve_capacity, choice_count, choice_capacity;
 	struct dyadic_curve root;
+	double rows_seen, rows_to_see; /* summed over cells; the second is an upper limit */
 	struct vc_arena arena;
 };
 
@@ -72,13 +73,40 @@ static double middle(double low, double high)
 	return low / 2 + high / 2;
 }
 
+double vc_usual_value(struct vc_dyadic_axis axis, const double *values, const bool *pilot, size_t n)
+{
+	double least = axis.low,
+	       most = axis.high; /* of the pilot's values that are still in play */
+
+	for (size_t level = 0; level < VC_HALVING_DEPTH_MAX && least < most; level++) {
+		const double cut = middle(axis.low, axis.high);
+		double lows[2] = {INFINITY, INFINITY}, highs[2] = {-INFINITY, -INFINITY};
+		size_t rows[2] = {0};
+
+		for (size_t i = 0; i < n; i++)
+			if (pilot[i] && least <= values[i] && values[i] <= most) {
+				const bool right = values[i] > cut;
+
+				rows[right]++;
+				lows[right] = fmin(lows[right], values[i]);
+				highs[right] = fmax(highs[right], values[i]);
+			}
+		const bool right = rows[1] >= rows[0];
+
+		*(right ? &axis.low : &axis.high) = cut;
+		least = lows[right];
+		most = highs[right];
+	}
+	return least;
+}
+
 static uint32_t path_of(double value, struct vc_dyadic_axis axis, size_t depth)
 {
 	uint32_t path = 0;
 
 	for (size_t level = 0; level < depth; level++) {
 		const double cut = middle(axis.low, axis.high);
-		const bool right = !(value <= cut);
+		const bool right = !((isnan(value) ? axis.blank : value) <= cut);
 
 		*(right ? &axis.low : &axis.high) = cut;
 		path |= (uint32_t)right << (31 - level);
@@ -237,6 +265,7 @@ static int solve_cell(struct dyadic_curve *curve, struct vc_halving *halving,
 	struct dyadic_level *level = &halving->levels[depth];
 	size_t count = 1;
 
+	halving->rows_seen += (double)n;
 	if (!VC_RESERVE(level->choices, level->capacity, 2))
 		return vc_fail_memory(err);
 	level->choices[0] = (struct dyadic_choice){.errors = leaf_errors(halving, level->rows, n)};
@@ -247,8 +276,9 @@ static int solve_cell(struct dyadic_curve *curve, struct vc_halving *halving,
 	for (uint32_t axis = 0; room > 1 && axis < halving->axis_count; axis++) {
 		struct dyadic_curve halves[2];
 
-		if (depth < 2)
-			vc_progress(halving->task->run, "dyadic trees", -1);
+		if (depth < 3)
+			vc_progress(halving->task->run, "searching dyadic trees",
+			            fmin(1, halving->rows_seen / halving->rows_to_see));
 		if (solve_half(&halves[0], halving, cell, depth, n, axis, 0, err) < 0)
 			return -1;
 		if (solve_half(&halves[1], halving, cell, depth, n, axis, 1, err) < 0)
@@ -273,7 +303,10 @@ int vc_halving_solve(struct vc_halving **out, const struct vc_task *task,
 	                               .axes = axes,
 	                               .axis_count = axis_count,
 	                               .classes = vc_class_count(&data->target),
-	                               .depth = depth};
+	                               .depth = depth,
+	                               .rows_to_see = (double)data->n};
+	for (size_t level = 1; level < depth; level++)
+		halving->rows_to_see *= (double)(axis_count + level) / (double)level;
 	VC_TAKE(&halving->arena, halving->paths, data->n * axis_count);
 	VC_TAKE(&halving->arena, halving->next_bits, axis_count);
 	VC_TAKE(&halving->arena, halving->counts, halving->classes * (axis_count + 1));
@@ -341,8 +374,10 @@ static int build(struct vc_tree_builder *builder, uint32_t node, const struct vc
 	if (k == 0)
 		return 0;
 	const uint32_t axis = choices[k].axis;
+	const double cut = cut_of(cell, halving->axes[axis], axis);
 	const struct vc_node test = {.input = halving->axes[axis].input,
-	                             .cut = cut_of(cell, halving->axes[axis], axis)};
+	                             .missing_left = halving->axes[axis].blank <= cut,
+	                             .cut = cut};
 	const size_t shares[2] = {choices[k].left_splits, k - 1 - choices[k].left_splits};
 
 	if (vc_builder_split(builder, node, test, err) < 0)

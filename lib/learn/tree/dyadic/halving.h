@@ -6,11 +6,16 @@
 
 enum { VC_HALVING_DEPTH_MAX = 24 };
 
-/* An ordered column, and the range that is halved. Missing cells go right. */
+/* An ordered column, and the range that is halved. */
 struct vc_dyadic_axis {
 	uint32_t input;
 	double low, high;
+	double blank; /* the value that a blank is taken for; with NaN it always goes right */
 };
+
+/* A value that lies, at each halving of the axis, on the side that has most of the pilot's rows. */
+double vc_usual_value(struct vc_dyadic_axis axis, const double *values, const bool *pilot,
+                      size_t n);
 
 struct vc_halving;
 

@@ -142,6 +142,7 @@ static int graft_at(struct graft *graft, uint32_t node, struct vc_sorted_view *v
 	const struct vc_test test = *graft->next++;
 	const bool grows[2] = {test.left_grows, test.right_grows};
 	struct vc_stump stump = {.feature = test.feature};
+	bool swapped;
 
 	vc_view_sort(view);
 	if (test.feature != VC_NONE)
@@ -150,8 +151,8 @@ static int graft_at(struct graft *graft, uint32_t node, struct vc_sorted_view *v
 		return -1;
 	else
 		vc_stump_mark(local->marks, &stump, view);
-	if (vc_split_as_marked(graft->builder, node, local->data, view, stump.feature, local->marks,
-	                       err) < 0)
+	if (vc_split_as_marked(&swapped, graft->builder, node, local->data, view, stump.feature,
+	                       local->marks, err) < 0)
 		return -1;
 	for (uint32_t side = 0; side < 2; side++) {
 		if (!grows[side])
@@ -159,8 +160,8 @@ static int graft_at(struct graft *graft, uint32_t node, struct vc_sorted_view *v
 		vc_mark_tests(local->marks, view, &test, 1);
 		if (vc_view_part(spare, view, local->marks, side == VC_LEFT, err) < 0)
 			return -1;
-		if (graft_at(graft, graft->builder->tree.nodes[node].left + side, spare, spare + 1,
-		             err) < 0)
+		if (graft_at(graft, graft->builder->tree.nodes[node].left + (side ^ swapped), spare,
+		             spare + 1, err) < 0)
 			return -1;
 	}
 	return 0;

@@ -4,12 +4,14 @@
 #include "learn/tree/exact/exact.h"
 #include "learn/tree/mdl/mdl.h"
 #include <limits.h>
+#include <math.h>
 
 struct tree_ladder {
 	bool wanted;
 	int (*fit)(const struct vc_tree_params *params, const struct vc_task *task,
 	           struct vc_fits *fits, struct vc_err *err);
 	unsigned first, last; /* the variants of its fits */
+	double cost;          /* a rough guide to its share of the time */
 };
 
 static int check_exact(const struct vc_tree_params *params, struct vc_err *err)
@@ -33,7 +35,7 @@ static int check_settings(struct vc_learner *self, struct vc_err *err)
 	struct vc_tree_params *params = (struct vc_tree_params *)self;
 
 	if (!params->cart && !params->mdl && !params->exact && !params->dyadic) {
-		params->cart = true;
+		params->cart = params->unnamed = true;
 		params->mdl = !self->regress;
 	}
 
@@ -58,37 +60,86 @@ static struct vc_fits own_fits(const struct vc_fits *fits, const struct tree_lad
 	return own;
 }
 
+static int check_weights(const struct vc_tree_params *params, const struct vc_data *data,
+                         struct vc_err *err)
+{
+	const bool coded = params->mdl && (!params->unnamed || params->code != VC_BOTH_CODES);
+	const char *search = coded            ? "coded"
+	                     : params->exact  ? "exact"
+	                     : params->dyadic ? "dyadic"
+	                                      : NULL;
+
+	if (!data->weights || !search)
+		return 0;
+	return vc_fail(err, VC_EDATA,
+	               "%s: the rows have weights, and the search for %s trees counts every row "
+	               "once; use --cart, or leave out --weight",
+	               vc_data_file(data, 0), search);
+}
+
+/* A row pays for its size and for its search and code, among those that the options ask for. No
+ * search lets the other sizes in a list change a tree. */
+static void declare_choices(struct vc_fit *fit, const struct vc_tree_params *params,
+                            const struct tree_ladder *ladders, size_t count)
+{
+	size_t searches = 0, own = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		own = fit->variant >= ladders[i].first ? searches : own;
+		searches += ladders[i].wanted;
+	}
+	vc_fit_variant(fit, own, searches);
+	if (params->code == VC_BOTH_CODES &&
+	    (fit->variant == VC_PLAIN_TREES || fit->variant == VC_GUIDED_TREES))
+		vc_fit_variant(fit, fit->variant - VC_PLAIN_TREES, 2);
+	vc_fit_chose(fit, "k", fit->setting, NAN);
+}
+
 static int fit_ladders(const struct vc_learner *self, const struct vc_task *task,
                        struct vc_fits *fits, struct vc_err *err)
 {
 	const struct vc_tree_params *params = (const struct vc_tree_params *)self;
 	const struct tree_ladder ladders[] = {
-	        {params->cart, vc_fit_cart_trees, VC_GREEDY_TREES, VC_GREEDY_TREES},
-	        {params->mdl, vc_fit_mdl_trees, VC_PLAIN_TREES, VC_GUIDED_TREES},
-	        {params->exact, vc_fit_exact_trees, VC_EXACT_TREES, VC_EXACT_TREES},
-	        {params->dyadic, vc_fit_dyadic_trees, VC_DYADIC_TREES, UINT_MAX},
+	        {params->cart, vc_fit_cart_trees, VC_GREEDY_TREES, VC_GREEDY_TREES, 1},
+	        {params->mdl && !task->data->weights, vc_fit_mdl_trees, VC_PLAIN_TREES,
+	         VC_GUIDED_TREES, 4},
+	        {params->exact, vc_fit_exact_trees, VC_EXACT_TREES, VC_EXACT_TREES, 20},
+	        {params->dyadic, vc_fit_dyadic_trees, VC_DYADIC_TREES, UINT_MAX, 4},
 	};
+	double total = 0, done = 0;
 
+	if (check_weights(params, task->data, err) < 0)
+		return -1;
+	for (size_t i = 0; i < VC_COUNT(ladders); i++)
+		total += ladders[i].wanted ? ladders[i].cost : 0;
+	if (ladders[1].wanted && params->unnamed)
+		vc_progress_advice(task->run, "use --cart");
 	for (size_t i = 0; i < VC_COUNT(ladders); i++) {
-		struct vc_task part = *task;
-		struct vc_fits like = {0};
+		struct vc_fits like =
+		        task->like ? own_fits(task->like, &ladders[i]) : (struct vc_fits){0};
+		struct vc_task own = *task;
+		struct vc_run_part part;
 
-		if (task->like) {
-			like = own_fits(task->like, &ladders[i]);
-			part.like = &like;
-		}
-		if (ladders[i].wanted && (!task->like || like.count > 0) &&
-		    ladders[i].fit(params, &part, fits, err) < 0)
+		if (!ladders[i].wanted || (task->like && like.count == 0))
+			continue;
+		own.like = task->like ? &like : NULL;
+		own.run = vc_run_part(&part, task->run, NULL, done / total,
+		                      (done + ladders[i].cost) / total, false);
+		done += ladders[i].cost;
+		if (ladders[i].fit(params, &own, fits, err) < 0)
 			return -1;
 	}
+	for (size_t i = 0; i < fits->count; i++)
+		declare_choices(&fits->items[i], params, ladders, VC_COUNT(ladders));
 	return 0;
 }
 
 struct vc_tree_params vc_tree_defaults(void)
 {
-	return (struct vc_tree_params){.learner = {.takes = VC_TAKES_TEXT | VC_TAKES_MISSING,
-	                                           .check = check_settings,
-	                                           .fit = fit_ladders},
-	                               .depth = VC_ANY_DEPTH,
-	                               .min_leaf = 1};
+	return (struct vc_tree_params){
+	        .learner = {.takes = VC_TAKES_TEXT | VC_TAKES_MISSING | VC_TAKES_WEIGHTS,
+	                    .check = check_settings,
+	                    .fit = fit_ladders},
+	        .depth = VC_ANY_DEPTH,
+	        .min_leaf = 1};
 }

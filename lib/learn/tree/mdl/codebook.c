@@ -27,6 +27,7 @@ static struct vc_coded_feature *add_feature(struct vc_codebook *codebook, size_t
 	                                     .ordered = vc_is_ordered(&codebook->data->x[input]),
 	                                     .count = (uint32_t)vc_min_size(distinct, most),
 	                                     .distinct = (uint32_t)distinct,
+	                                     .usual_bin = VC_NONE,
 	                                     .first = codebook->bin_count,
 	                                     .first_level = codebook->level_count};
 	codebook->bin_count += feature->count + 1;
@@ -147,6 +148,38 @@ static int bin_block(void *context, size_t index, size_t worker, struct vc_err *
 	return 0;
 }
 
+static bool is_blank(const struct vc_column *column, size_t i)
+{
+	return vc_is_ordered(column) ? isnan(column->values[i]) : column->codes[i] == VC_MISSING;
+}
+
+static void find_usual_bin(const struct codebook_builder *builder, size_t f)
+{
+	struct vc_codebook *codebook = builder->codebook;
+	struct vc_coded_feature *feature = &codebook->features[f];
+	const struct vc_column *column = &codebook->data->x[feature->input];
+	const size_t n = codebook->data->n, stride = codebook->feature_count;
+	size_t rows[VC_CHOICES_MAX + 1] = {0}, usual = 0;
+
+	for (size_t row = codebook->counted; row < n; row++) {
+		if (is_blank(column, builder->origin[row]))
+			return;
+		rows[codebook->bins[row * stride + f]]++;
+	}
+	for (size_t below = rows[0]; feature->ordered && 2 * below <= n - codebook->counted;)
+		below += rows[++usual];
+	for (size_t bin = 1; !feature->ordered && bin <= feature->count; bin++)
+		usual = rows[bin] > rows[usual] ? bin : usual;
+	feature->usual_bin = (uint32_t)usual;
+	if (column->missing == 0 || !VC_TAKE(&codebook->arena, feature->blanks, n))
+		return;
+	for (size_t row = 0; row < codebook->counted; row++) {
+		feature->blanks[row] = is_blank(column, builder->origin[row]);
+		if (feature->blanks[row])
+			codebook->bins[row * stride + f] = (uint16_t)usual;
+	}
+}
+
 int vc_codebook_open(struct vc_codebook *codebook, const struct vc_data *data,
                      const struct vc_pilot *pilot, bool guided, const struct vc_run *run,
                      struct vc_err *err)
@@ -184,6 +217,11 @@ int vc_codebook_open(struct vc_codebook *codebook, const struct vc_data *data,
 	VC_TAKE(&codebook->arena, codebook->bins, data->n * codebook->feature_count);
 	if (codebook->arena.failed)
 		return vc_fail_memory(err);
-	return vc_parallel(run, (data->n + builder.block - 1) / builder.block, bin_block, &builder,
-	                   err);
+	const size_t blocks = (data->n + builder.block - 1) / builder.block;
+
+	if (vc_parallel(run, blocks, bin_block, &builder, err) < 0)
+		return -1;
+	for (size_t f = 0; f < codebook->feature_count; f++)
+		find_usual_bin(&builder, f);
+	return codebook->arena.failed ? vc_fail_memory(err) : 0;
 }

@@ -19,6 +19,11 @@ struct vc_coded_feature {
 	size_t first_level; /* the same among those of text features */
 	double *cuts;
 	uint32_t *levels; /* rising; the last may be VC_MISSING */
+	/* If the pilot has no blank in the column, the bin of its median or of its commonest level,
+	 * and else VC_NONE. Any blanks of counted rows are tallied there, and marked in `blanks`.
+	 */
+	uint32_t usual_bin;
+	bool *blanks; /* by row, or NULL */
 };
 
 /* Rows are renumbered: the counted ones, then the pilot. */
@@ -51,13 +56,18 @@ static inline void vc_toggle_level(struct vc_coded_test *test, size_t level)
 	test->levels[level / 64] ^= (uint64_t)1 << level % 64;
 }
 
+static inline bool vc_bin_goes_left(const struct vc_coded_feature *feature,
+                                    const struct vc_coded_test *test, size_t bin)
+{
+	return feature->ordered ? bin <= test->cut : vc_lists_level(test, bin);
+}
+
 static inline bool vc_sends_left(const struct vc_codebook *codebook,
                                  const struct vc_coded_test *test, size_t row)
 {
 	const size_t bin = codebook->bins[row * codebook->feature_count + test->feature];
 
-	return codebook->features[test->feature].ordered ? bin <= test->cut
-	                                                 : vc_lists_level(test, bin);
+	return vc_bin_goes_left(&codebook->features[test->feature], test, bin);
 }
 
 int vc_codebook_open(struct vc_codebook *codebook, const struct vc_data *data,

@@ -61,21 +61,15 @@ static double counted_errors(const struct vc_tree *tree, const struct vc_data *d
 	return errors;
 }
 
-/* The bits are counted on a walk that sees no counted row, so that none can reach the code. */
-static int put_evidence(struct vc_fit *fit, const struct picked_rung *pick,
+static int put_evidence(struct vc_fit *fit, const struct picked_rung *pick, struct vc_walk *walk,
                         const struct vc_task *task, struct vc_err *err)
 {
 	const struct coded_ladder *ladder = pick->ladder;
-	struct vc_walk walk;
 
 	take_labels(pick->rung->tree, &fit->model.tree, 0);
-	const double bits = vc_walk_open(&walk, &ladder->codebook, true, err) < 0
-	                            ? NAN
-	                            : vc_search_tree_bits(&walk, pick->rung->tree);
-	const bool failed = walk.arena.failed;
+	const double bits = vc_search_tree_bits(walk, pick->rung->tree);
 
-	vc_arena_free(&walk.arena);
-	if (failed)
+	if (walk->arena.failed)
 		return vc_fail_memory(err);
 	vc_put_number(&fit->evidence, "counted_n", (double)ladder->codebook.counted);
 	vc_put_number(&fit->evidence, "counted_errors",
@@ -90,28 +84,32 @@ static int put_evidence(struct vc_fit *fit, const struct picked_rung *pick,
 	return 0;
 }
 
+/* The walk sees no counted row, so that none can reach the code or the way of a blank. */
 static int finish_fit(void *context, size_t index, size_t worker, struct vc_err *err)
 {
 	const struct mdl_job *job = context;
 	const struct picked_rung *pick = &job->picks[index];
 	struct vc_fit *fit = &job->fits[index];
 	struct vc_tree_builder builder = {0};
-	int result = vc_builder_start(&builder, err);
+	struct vc_walk walk = {0};
+	int result = vc_walk_open(&walk, &pick->ladder->codebook, true, err);
 
 	(void)worker;
-	if (result == 0)
-		result = vc_search_tree_build(&builder, 0, pick->rung->tree,
-		                              &pick->ladder->codebook, err);
-	if (result == 0)
-		result = vc_finish_tree(&fit->model, &builder, job->task, err);
-	vc_builder_free(&builder);
-	if (result < 0)
-		return -1;
 	fit->variant = variant_of(pick->ladder);
 	fit->setting = fit->k = (double)pick->rung->totals.splits;
 	vc_put_word(&fit->params, "code", pick->ladder->coding.guided ? "guided" : "plain");
 	vc_put_tree_limits(fit, job->params);
-	return job->task->like ? 0 : put_evidence(fit, pick, job->task, err);
+	if (result == 0)
+		result = vc_builder_start(&builder, err);
+	if (result == 0)
+		result = vc_search_tree_build(&builder, 0, pick->rung->tree, &walk, walk.path, err);
+	if (result == 0)
+		result = vc_finish_tree(&fit->model, &builder, job->task, err);
+	if (result == 0 && !job->task->like)
+		result = put_evidence(fit, pick, &walk, job->task, err);
+	vc_builder_free(&builder);
+	vc_arena_free(&walk.arena);
+	return result;
 }
 
 static const struct vc_rung *largest_within(const struct coded_ladder *ladder, double size)
@@ -146,6 +144,9 @@ static int search_ladder(void *context, size_t index, size_t worker, struct vc_e
 	struct mdl_job *job = context;
 	struct coded_ladder *ladder = &job->ladders[index];
 	const struct vc_task *task = job->task;
+	const struct vc_run silent = {.pool = task->run->pool};
+	/* The last ladder takes the longest, and speaks for both. */
+	const struct vc_run *run = index + 1 == job->ladder_count ? task->run : &silent;
 
 	(void)worker;
 	if (vc_codebook_open(&ladder->codebook, task->data, &ladder->coding.pilot,
@@ -154,8 +155,8 @@ static int search_ladder(void *context, size_t index, size_t worker, struct vc_e
 	if (vc_refiner_open(&ladder->refiner, &ladder->codebook, task->class_weights,
 	                    job->params->depth, job->params->min_leaf, err) < 0)
 		return -1;
-	return vc_search_coded_trees(ladder->rungs, &ladder->refiner, ladder->coding.effort,
-	                             task->run, err);
+	return vc_search_coded_trees(ladder->rungs, &ladder->refiner, ladder->coding.effort, run,
+	                             err);
 }
 
 static int run_job(struct mdl_job *job, struct vc_fits *fits, struct vc_err *err)

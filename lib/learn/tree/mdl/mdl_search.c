@@ -133,17 +133,21 @@ static bool improve(struct coded_search *search, const struct vc_rung *rung, boo
 }
 
 /* A tiny table gets fewer steps a cell, so that a tiny job stays quick. */
-static void explore(struct coded_search *search, double share, const struct vc_run *run)
+static void explore(struct coded_search *search, double share)
 {
 	struct vc_refiner *refiner = search->refiner;
 	const double cells = cell_count(refiner->walk.codebook->data);
 	const double steps = share * fmin(cells * fmin(cells, STEPS_A_CELL), STEPS_MAX);
+	const double before = refiner->done;
 
 	refiner->budget = refiner->walk.work + (uint64_t)steps;
 	for (size_t idle = 0; idle < IDLE_ROUNDS && !vc_refiner_failed(refiner) &&
 	                      refiner->walk.work < refiner->budget;) {
-		vc_progress(run, "refining coded trees",
-		            1 - (double)(refiner->budget - refiner->walk.work) / steps);
+		refiner->done =
+		        before +
+		        refiner->share *
+		                (1 - (double)(refiner->budget - refiner->walk.work) / steps);
+		vc_progress(refiner->run, "searching for coded trees", refiner->done);
 		idle = improve(search,
 		               vc_rng_below(&refiner->rng, 2) ? draw_rung(search) : search->best,
 		               true)
@@ -172,16 +176,19 @@ int vc_search_coded_trees(struct vc_rung rungs[VC_RUNGS], struct vc_refiner *ref
 
 	rungs[0].bound = INFINITY;
 	refiner->thorough = effort > VC_REFINE;
-	vc_progress(run, "growing coded trees", -1);
+	refiner->run = run;
+	refiner->share = 0.3;
 	grow_fully(&search, vc_search_tree_leaf(&refiner->pool));
 	for (size_t round = 0; effort >= VC_REFINE && round < REFINE_ROUNDS; round++) {
-		vc_progress(run, "refining coded trees", -1);
+		refiner->share = 0.03;
 		if (!improve(&search, search.best, false) ||
 		    (double)refiner->walk.work > 2 * STEPS_MAX)
 			break;
 	}
+	refiner->share = 0.7 - refiner->done;
 	if (effort > VC_REFINE)
-		explore(&search, effort == VC_EXPLORE ? 1 : 0.25, run);
+		explore(&search, effort == VC_EXPLORE ? 1 : 0.25);
+	refiner->share = 0.95 - refiner->done;
 	if (effort >= VC_REFINE)
 		grow_fully(&search, resume(&search, search.best));
 	if (vc_refiner_failed(refiner))

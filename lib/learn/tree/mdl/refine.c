@@ -58,22 +58,30 @@ bool vc_refiner_failed(const struct vc_refiner *refiner)
 	return refiner->walk.arena.failed || refiner->pool.arena.failed;
 }
 
+/* A label is paid for in bits, so any row may have a say in it. It is the heaviest class of all the
+ * rows, as the model's scores will have it; only the errors leave out the pilot. */
 static void describe_as_leaf(struct vc_refiner *refiner, struct vc_path_node *here,
                              struct vc_search_tree *node)
 {
 	const struct vc_codebook *codebook = refiner->walk.codebook;
-	int64_t *mass = refiner->walk.sums, total = 0;
+	int64_t *counted = refiner->walk.sums, *all = counted + codebook->classes, total = 0;
+	uint32_t best = 0;
 
-	memset(mass, 0, codebook->classes * sizeof *mass);
+	memset(counted, 0, 2 * codebook->classes * sizeof *counted);
 	for (size_t i = 0; i < here->counted; i++)
-		mass[codebook->labels[here->rows[i]]]++;
-	node->label = 0;
+		counted[codebook->labels[here->rows[i]]]++;
+	for (size_t i = here->counted; i < here->count; i++)
+		all[codebook->labels[here->rows[i]]]++;
 	for (uint32_t label = 0; label < codebook->classes; label++) {
-		total += mass[label] *= refiner->amounts[label];
-		node->label = mass[label] > mass[node->label] ? label : node->label;
+		total += counted[label] *= refiner->amounts[label];
+		all[label] = all[label] * refiner->amounts[label] + counted[label];
+		if (all[label] > all[best] ||
+		    (all[label] == all[best] && counted[label] > counted[best]))
+			best = label;
 	}
-	node->errors = (double)(total - mass[node->label]) / refiner->unit;
-	node->label_bits = vc_label_bits(&refiner->walk, here, node->label, VC_NONE);
+	node->label = best;
+	node->errors = (double)(total - counted[best]) / refiner->unit;
+	node->label_bits = vc_label_bits(&refiner->walk, here, best, VC_NONE);
 	refiner->walk.work += 2 * here->counted;
 }
 
@@ -207,12 +215,17 @@ static double settle(struct vc_refiner *refiner, struct vc_path_node *here,
 		node->left_parts = vc_left_parts(&refiner->walk, here);
 		below = settle(refiner, vc_walk_child(here, true), node->left, pass);
 		below += settle(refiner, vc_walk_child(here, false), node->right, pass);
+	} else if (pass.reports) {
+		refiner->done +=
+		        refiner->share * (double)here->count / (double)refiner->walk.path->count;
+		vc_progress(refiner->run, "searching for coded trees", refiner->done);
 	}
 	return vc_search_tree_prune_node(&refiner->pool, node, below, pass.prune);
 }
 
 void vc_settle(struct vc_refiner *refiner, struct vc_search_tree *tree, struct vc_refine_pass pass)
 {
+	pass.reports = true;
 	settle(refiner, refiner->walk.path, tree, pass);
 }
 

@@ -17,6 +17,9 @@ struct vc_refiner {
 	uint64_t budget; /* vc_explore starts nothing once the walk's work passes it */
 	struct vc_rng rng;
 	bool thorough; /* improve subsets level by level */
+	/* Each vc_settle reports progress from `done` to `done + share`, and moves `done` there. */
+	const struct vc_run *run;
+	double done, share;
 };
 
 /* One trip through the tree, which also brings every node's label, errors and bits up to date. */
@@ -25,6 +28,7 @@ struct vc_refine_pass {
 	size_t patience; /* grow leaves until so many splits on a path have not paid */
 	double floor;    /* but no leaf with no more errors than this */
 	double prune;    /* the lambda to prune at */
+	bool reports;
 };
 
 int vc_refiner_open(struct vc_refiner *refiner, const struct vc_codebook *codebook,

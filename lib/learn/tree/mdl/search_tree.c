@@ -146,16 +146,17 @@ double vc_search_tree_bits(struct vc_walk *walk, const struct vc_search_tree *tr
 }
 
 int vc_search_tree_build(struct vc_tree_builder *builder, uint32_t node,
-                         const struct vc_search_tree *tree, const struct vc_codebook *codebook,
-                         struct vc_err *err)
+                         const struct vc_search_tree *tree, struct vc_walk *walk,
+                         struct vc_path_node *here, struct vc_err *err)
 {
 	if (!tree->left) {
 		builder->tree.nodes[node].label = tree->label;
 		return 0;
 	}
-	const struct vc_coded_feature *feature = &codebook->features[tree->test.feature];
+	const struct vc_coded_feature *feature = &walk->codebook->features[tree->test.feature];
 	const struct vc_node test = {.input = feature->input,
-	                             .missing_left = feature->missing_left,
+	                             .missing_left =
+	                                     vc_blanks_go_left(walk->codebook, here, &tree->test),
 	                             .cut = feature->ordered ? feature->cuts[tree->test.cut] : 0};
 	const uint32_t left = (uint32_t)builder->tree.count;
 
@@ -165,7 +166,11 @@ int vc_search_tree_build(struct vc_tree_builder *builder, uint32_t node,
 			return -1;
 	if (vc_builder_split(builder, node, test, err) < 0)
 		return -1;
-	if (vc_search_tree_build(builder, left, tree->left, codebook, err) < 0)
+	if (!vc_walk_divide(walk, here, &tree->test))
+		return vc_fail_memory(err);
+	if (vc_search_tree_build(builder, left, tree->left, walk, vc_walk_child(here, true), err) <
+	    0)
 		return -1;
-	return vc_search_tree_build(builder, left + 1, tree->right, codebook, err);
+	return vc_search_tree_build(builder, left + 1, tree->right, walk,
+	                            vc_walk_child(here, false), err);
 }

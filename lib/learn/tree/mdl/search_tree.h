@@ -56,8 +56,8 @@ double vc_search_tree_shape_bits(const struct vc_search_tree *tree,
  * INFINITY if the code has no word for it, or if the walk ran out of memory. */
 double vc_search_tree_bits(struct vc_walk *walk, const struct vc_search_tree *tree);
 
-/* Put the tree's tests and labels in the place of a leaf of `builder`. */
+/* Put the tree's tests and labels in the place of a leaf of `builder`, whose rows are `here`. */
 int vc_search_tree_build(struct vc_tree_builder *builder, uint32_t node,
-                         const struct vc_search_tree *tree, const struct vc_codebook *codebook,
-                         struct vc_err *err);
+                         const struct vc_search_tree *tree, struct vc_walk *walk,
+                         struct vc_path_node *here, struct vc_err *err);
 #endif

@@ -1,6 +1,40 @@
-/* The plain code spreads its weight evenly. The guided code bets on what the pilot's rows at the
- * node suggest, and keeps part of its stake back for when they mislead. Its constants decide only
- * how good the bets are: any values give a valid code, so long as they never change with the data.
+/* The two tree codes. There are d input columns and c classes.
+ *
+ * The plain code spreads its weight evenly. Let a column have L distinct values or levels in the
+ * pilot, where a blank text cell is a level. A threshold is one of these values and costs log2(d L)
+ * bits. A set of q levels that go left costs log2(d q (q+1) C(L,q)). A label costs log2 c, and the
+ * shape of k splits log2 Cat(k).
+ *
+ * The guided code bets on what the pilot's rows at the node suggest, and keeps part of its weight
+ * back for when they mislead. Its constants decide only how good the bets are: any values give a
+ * valid code, so long as they never change with the data. A tree's weight is the product of these:
+ *
+ * Tests. A numeric column offers its pilot values but the largest, thinned evenly to at most 255.
+ * If the pilot has blanks there, it offers the largest too, and counts as a second column in which
+ * they go left. A text column offers one option, which its subsets share. Options that the tests
+ * above rule out are closed and get nothing. The open columns have equal shares, in which the i-th
+ * threshold weighs COARSENESS to the power of the times that 2 divides i. Below the root this is
+ * averaged with the parent's weights of the open options, scaled to sum to 1. The share TILTED is
+ * then moved in proportion to weight x 2^(2g / sqrt(G + 4)), where g is the option's gain in
+ * entropy on the node's pilot rows, in bits, and G the largest. For text, g is that of the best
+ * prefix of the levels, less LEVEL_TOLL a level.
+ *
+ * Subsets. A quarter of the option's weight is spread as in the plain code, over the open levels.
+ * The rest goes to four laws that send each level left by itself, with log odds 1.7z - 3/(m+1),
+ * kept within 5. The level has m pilot rows at the node, and z is their lead, in standard
+ * deviations, over a bar for the share of one class. The class is one of the two largest, and the
+ * bar is its share p or (1+p)/2.
+ *
+ * Labels. A class's share p counts the node's pilot rows and two more that are divided like the
+ * parent's. With M such rows and P the largest share, a label weighs in proportion to
+ * p exp(-M (P-p)^2 / (2 (P+p))), and ANY_LABEL is spread evenly. Of two sibling leaves, the right
+ * cannot have the label of the left.
+ *
+ * Shape. The splits below a node are shared between its sides by a beta-binomial law of
+ * SHAPE_PARTS, divided as the entropy of the pilot's rows is.
+ *
+ * Columns. The weights depend on which u of the d columns are in use. All of them weigh 15/16, and
+ * any other set 1 / (16 d C(d,u)).
  *
  * A node's `open` and `test_weights` have an entry for each bin. The weight in a text feature's
  * last bin is that of all its subsets together. */

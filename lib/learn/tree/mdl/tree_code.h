@@ -1,4 +1,4 @@
-/* The two tree codes: what a test or a label costs, in bits. tree-grow(1) states both.
+/* The two tree codes: what a test or a label costs, in bits. tree_code.c states both.
  * At any node the weights 2^-bits of the tests add up to at most 1, and so do those of the labels.
  * They depend on the pilot's rows and on the tests above, and on nothing else. */
 #ifndef VC_LEARN_TREE_MDL_TREE_CODE_H

@@ -46,6 +46,21 @@ static bool make_room(struct vc_walk *walk, struct vc_path_node *here)
 	return !walk->arena.failed;
 }
 
+bool vc_blanks_go_left(const struct vc_codebook *codebook, const struct vc_path_node *here,
+                       const struct vc_coded_test *test)
+{
+	const struct vc_coded_feature *feature = &codebook->features[test->feature];
+	size_t left = 0;
+
+	if (feature->usual_bin == VC_NONE)
+		return feature->missing_left;
+	for (size_t i = here->counted; i < here->count; i++)
+		left += vc_sends_left(codebook, test, here->rows[i]);
+	if (2 * left == here->count - here->counted)
+		return vc_bin_goes_left(feature, test, feature->usual_bin);
+	return 2 * left > here->count - here->counted;
+}
+
 bool vc_walk_divide(struct vc_walk *walk, struct vc_path_node *here,
                     const struct vc_coded_test *test)
 {
@@ -53,6 +68,8 @@ bool vc_walk_divide(struct vc_walk *walk, struct vc_path_node *here,
 	const size_t stride = codebook->feature_count, ends[] = {here->counted, here->count};
 	const uint16_t *bins = codebook->bins + test->feature;
 	const bool ordered = codebook->features[test->feature].ordered;
+	const bool *blanks = codebook->features[test->feature].blanks;
+	const bool blanks_left = blanks && vc_blanks_go_left(codebook, here, test);
 	const uint32_t *rows = here->rows, cut = test->cut;
 	size_t left = 0, i = 0;
 
@@ -66,7 +83,10 @@ bool vc_walk_divide(struct vc_walk *walk, struct vc_path_node *here,
 			const uint32_t row = rows[i], bin = bins[row * stride];
 
 			divided[left] = spare[i - left] = row;
-			left += ordered ? bin <= cut : vc_lists_level(test, bin);
+			if (blanks && blanks[row])
+				left += blanks_left;
+			else
+				left += ordered ? bin <= cut : vc_lists_level(test, bin);
 		}
 	}
 	memcpy(divided + left, spare, (here->count - left) * sizeof *spare);

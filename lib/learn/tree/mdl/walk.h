@@ -52,6 +52,12 @@ int vc_walk_open(struct vc_walk *walk, const struct vc_codebook *codebook, bool 
 bool vc_walk_divide(struct vc_walk *walk, struct vc_path_node *here,
                     const struct vc_coded_test *test);
 
+/* Whether a test here sends blanks left, beyond what its levels say. If the pilot has none in the
+ * column, they go with most of its rows at the node, and at a tie with its usual bin. That rests on
+ * the pilot and the tests alone, so it costs no bits. */
+bool vc_blanks_go_left(const struct vc_codebook *codebook, const struct vc_path_node *here,
+                       const struct vc_coded_test *test);
+
 /* One child of a divided node. It lasts until the other is asked for. */
 struct vc_path_node *vc_walk_child(struct vc_path_node *here, bool left);
 

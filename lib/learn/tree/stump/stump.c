@@ -218,18 +218,22 @@ static void choose_cut(struct vc_node *test, const struct vc_column *column,
 	        order->present < view->n && marks[vc_entry_row(order->entries[order->present])];
 }
 
-int vc_split_as_marked(struct vc_tree_builder *builder, uint32_t node, const struct vc_data *data,
-                       const struct vc_sorted_view *view, uint32_t feature, const uint32_t *marks,
-                       struct vc_err *err)
+int vc_split_as_marked(bool *swapped, struct vc_tree_builder *builder, uint32_t node,
+                       const struct vc_data *data, const struct vc_sorted_view *view,
+                       uint32_t feature, const uint32_t *marks, struct vc_err *err)
 {
 	const struct vc_column *column = &data->x[feature];
 	const struct vc_order *order = &view->orders[feature];
 	struct vc_node test = {.input = feature};
+	size_t marked = 0;
 
+	for (size_t i = 0; i < view->n; i++)
+		marked += marks[i];
+	*swapped = order->text && 2 * marked > view->n;
 	if (!order->text)
 		choose_cut(&test, column, view, marks);
 	for (uint32_t i = 0; order->text && i < view->n; i = vc_group_end(order, i, view->n))
-		if (marks[vc_entry_row(order->entries[i])] &&
+		if (marks[vc_entry_row(order->entries[i])] != *swapped &&
 		    vc_builder_list(builder, column->codes[table_row(view, order, i)], err) < 0)
 			return -1;
 	return vc_builder_split(builder, node, test, err);

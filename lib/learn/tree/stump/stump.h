@@ -33,8 +33,9 @@ void vc_stump_mark(uint32_t *marks, const struct vc_stump *stump,
                    const struct vc_sorted_view *view);
 
 /* Give `node` the test on `feature` that sends left the rows of `view` whose mark is 1. Neither
- * side may be empty. An ordered column must send some present cell left. */
-int vc_split_as_marked(struct vc_tree_builder *builder, uint32_t node, const struct vc_data *data,
-                       const struct vc_sorted_view *view, uint32_t feature, const uint32_t *marks,
-                       struct vc_err *err);
+ * side may be empty. An ordered column must send some present cell left. The sides of a text column
+ * are `swapped` if that puts most rows on the right, where new levels go. */
+int vc_split_as_marked(bool *swapped, struct vc_tree_builder *builder, uint32_t node,
+                       const struct vc_data *data, const struct vc_sorted_view *view,
+                       uint32_t feature, const uint32_t *marks, struct vc_err *err);
 #endif

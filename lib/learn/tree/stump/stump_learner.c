@@ -32,8 +32,10 @@ static int add_stump(struct vc_fits *fits, struct stumps *stumps, const struct v
 	if (vc_builder_start(&stumps->builder, err) < 0)
 		return -1;
 	if (stump->feature != VC_NONE) {
+		bool swapped;
+
 		vc_stump_mark(stumps->marks, stump, &stumps->view);
-		if (vc_split_as_marked(&stumps->builder, 0, task->data, &stumps->view,
+		if (vc_split_as_marked(&swapped, &stumps->builder, 0, task->data, &stumps->view,
 		                       stump->feature, stumps->marks, err) < 0)
 			return -1;
 	}
@@ -64,8 +66,12 @@ static int find_stumps(struct vc_fits *fits, struct stumps *stumps, bool each, s
 	struct vc_stump best = {.errors = vc_view_leaf_errors(&stumps->view), .feature = VC_NONE};
 
 	for (size_t j = 0; j < data->d; j++) {
+		if (each)
+			vc_progress(run, "finishing stumps", (double)j / (double)data->d);
 		if (each && add_stump(fits, stumps, &stumps->best[j], data->x[j].name, err) < 0)
 			return -1;
+		if (each)
+			vc_fit_variant(&fits->items[fits->count - 1], j, data->d);
 		if (stumps->best[j].errors < best.errors)
 			best = stumps->best[j];
 	}
