@@ -131,8 +131,9 @@ int vc_plane_anneal(struct vc_incumbent *best, const struct vc_frame *frame, uin
 		memcpy(attempt->v, best->v, bytes);
 		vc_frame_normalise(attempt->v, frame->width);
 		attempt->best.errors = best->errors;
-		attempt->effort = (struct vc_effort){0, (effort->limit - effort->steps) / ATTEMPTS,
-		                                     effort->deadline};
+		attempt->effort =
+		        (struct vc_effort){.limit = (effort->limit - effort->steps) / ATTEMPTS,
+		                           .deadline = effort->deadline};
 	}
 	const int result = arena.failed ? vc_fail_memory(err)
 	                                : vc_parallel(run, ATTEMPTS, attempt_task, &annealing, err);

@@ -2,7 +2,6 @@
  * Global Optimization). Cones are handed out in batches, and each descent of a batch knows only
  * what was known before it. */
 #include "learn/plane/cones.h"
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,7 +58,7 @@ static int run_batch(struct vc_cones *cones, struct vc_descent *descents, size_t
 
 	for (struct vc_descent *descent = descents; descent < descents + count; descent++) {
 		descent->cones = cones;
-		descent->effort = (struct vc_effort){0, quota, effort->deadline};
+		descent->effort = (struct vc_effort){.limit = quota, .deadline = effort->deadline};
 		descent->best = (struct vc_incumbent){best->errors, descent->v};
 		descent->unsettled = SIZE_MAX;
 		descent->left.count = 0;
@@ -81,16 +80,6 @@ static int run_batch(struct vc_cones *cones, struct vc_descent *descents, size_t
 	return 0;
 }
 
-/* The share of all planes that is dealt with. */
-static double share_done(const struct vc_cones *cones)
-{
-	double done = 1;
-
-	for (size_t i = 0; i < cones->waiting.count; i++)
-		done -= cones->waiting.items[i].share;
-	return fmax(done, 0);
-}
-
 int vc_cones_search(struct vc_cones *cones, struct vc_incumbent *best, struct vc_effort *effort,
                     const struct vc_run *run, struct vc_err *err)
 {
@@ -100,8 +89,7 @@ int vc_cones_search(struct vc_cones *cones, struct vc_incumbent *best, struct vc
 	while (result == 0 && cones->waiting.count > 0 && !vc_effort_is_spent(effort)) {
 		result = run_batch(cones, descents, vc_min_size(BATCH, cones->waiting.count), best,
 		                   effort, run, err);
-		if (cones->aim == SIZE_MAX)
-			vc_progress(run, "ruling out planes", share_done(cones));
+		vc_effort_report(effort);
 	}
 	for (size_t i = 0; i < BATCH; i++)
 		free(descents[i].left.items);

@@ -53,6 +53,7 @@ static bool find_conflict(struct conflict_search *search)
 {
 	const enum vc_separation found = vc_margin_solve(&search->margin, search->effort);
 
+	vc_effort_report(search->effort);
 	if (found == VC_SEPARABLE) {
 		vc_frame_offer(search->frame, search->best, search->margin.v);
 		search->effort->steps += search->frame->count * (search->frame->width / 2 + 2);

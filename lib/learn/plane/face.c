@@ -30,7 +30,7 @@ static int search_face(struct vc_face *face, const struct vc_frame *frame,
 	const struct vc_run alone = {0};
 	const uint64_t steps = descent->cones->face_steps;
 	struct vc_cones cones = {.frame = frame, .aim = SIZE_MAX, .face_steps = steps / 8};
-	struct vc_effort effort = {0, steps, descent->effort.deadline};
+	struct vc_effort effort = {.limit = steps, .deadline = descent->effort.deadline};
 	double v[VC_CONE_WIDTH_MAX] = {0};
 	struct vc_incumbent best = {SIZE_MAX, v};
 

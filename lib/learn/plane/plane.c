@@ -56,12 +56,12 @@ static int try_plane(struct plane_fitting *fitting, struct vc_err *err)
 static int try_svm(struct plane_fitting *fitting, struct vc_err *err)
 {
 	const struct vc_task *task = fitting->task;
+	const struct vc_run silent = {.pool = task->run->pool};
 
 	if (fitting->svm_tried || fitting->errors <= fitting->floor)
 		return 0;
 	fitting->svm_tried = true;
-	if (vc_plane_from_svm(fitting->trial, &fitting->rows, task->data->labels, task->run, err) <
-	    0)
+	if (vc_plane_from_svm(fitting->trial, &fitting->rows, task->data->labels, &silent, err) < 0)
 		return -1;
 	return try_plane(fitting, err);
 }
@@ -115,10 +115,13 @@ static int find_plane(struct plane_fitting *fitting, const struct vc_plane_param
 	const bool affordable =
 	        n > 0 && n * width * fmin(n, width) <=
 	                         fmax(fmax(DEFAULT_STEPS, steps), 1e9 * params->time_limit);
+	vc_progress_advice(search.run, "lower --steps, or use svm-dual");
 	int result = affordable ? vc_frame_open(&frame, points->items, points->count, err) : 0;
 
 	if (affordable && result == 0)
 		result = run_search(fitting, &search, err);
+	if (search.deadline > 0 && vc_seconds() > search.deadline)
+		vc_fit_doubt(fitting->fit, VC_EV_HELD | VC_EV_TEST, VC_WHY_LIMIT);
 	fitting->blurred = vc_plane_search_is_blurred(&search);
 	vc_plane_search_free(&search);
 	vc_arena_free(&frame.arena);

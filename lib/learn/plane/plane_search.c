@@ -17,6 +17,11 @@ int vc_plane_search_open(struct vc_plane_search *search, struct vc_err *err)
 	const struct vc_frame *frame = search->frame;
 	double *mean;
 
+	/* Annealing may take a sixth of the budget, conflicts a quarter, and cones all of it. */
+	search->progress = (struct vc_plane_progress){
+	        .run = search->run,
+	        .start = vc_seconds(),
+	        .total = search->budget * (1.0 / 6 + 1.0 / 4 + vc_cones_suit(frame))};
 	search->best.errors = search->stuck_at = SIZE_MAX;
 	search->cones =
 	        (struct vc_cones){.frame = frame,
@@ -44,9 +49,11 @@ int vc_plane_search_offer(struct vc_plane_search *search, const double *plane, s
 	return 0;
 }
 
-static struct vc_effort effort_of(const struct vc_plane_search *search, double steps)
+static struct vc_effort effort_of(struct vc_plane_search *search, double steps)
 {
-	return (struct vc_effort){0, (uint64_t)fmin(fmax(steps, 0), STEPS_MAX), search->deadline};
+	search->progress.spent = search->annealed + search->branched + search->coned;
+	return (struct vc_effort){0, (uint64_t)fmin(fmax(steps, 0), STEPS_MAX), search->deadline,
+	                          &search->progress};
 }
 
 static bool is_proven(const struct vc_plane_search *search)
@@ -84,7 +91,7 @@ static int anneal(struct vc_plane_search *search, double steps, struct vc_err *e
 		if (vc_plane_anneal(&search->best, search->frame, search->seed++, &effort,
 		                    search->run, err) < 0)
 			return -1;
-		vc_progress(search->run, "improving the plane", -1);
+		vc_effort_report(&effort);
 	}
 	return 1;
 }
@@ -100,8 +107,6 @@ static int branch(struct vc_plane_search *search, double steps, struct vc_err *e
 
 	if (effort.limit == 0 || search->stuck_at == search->best.errors)
 		return 0;
-	vc_progress(search->run, "raising the floor",
-	            (double)search->floor / (double)search->best.errors);
 	if (vc_plane_conflicts(&search->floor, &stuck, &search->best, search->frame, REACH, &effort,
 	                       err) < 0)
 		return -1;

@@ -21,6 +21,7 @@ struct vc_plane_search {
 	double annealed, branched, coned; /* the steps of each method so far */
 	size_t stuck_at;                  /* the errors at which conflicts last led nowhere */
 	size_t stride;                    /* how far above the floor the next probe aims */
+	struct vc_plane_progress progress;
 	struct vc_cones cones;
 	struct vc_arena arena;
 };

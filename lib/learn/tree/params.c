@@ -5,7 +5,8 @@
 
 enum { EVERY_SIZE_TO = 32, USUAL_RUNGS = 128 };
 
-static const double LADDER_BYTES = 6e8, BYTES_A_ROW = 3000;
+/* A ladder may take LADDER_BYTES more than the usual one could with up to MANY_CLASSES. */
+enum { LADDER_BYTES = 600000000, NODES_A_ROW = 12, MANY_CLASSES = 300 };
 
 size_t vc_next_tree_size(size_t k)
 {
@@ -53,26 +54,31 @@ int vc_tree_ladder(struct vc_numbers *sizes, const struct vc_tree_params *params
 	return 0;
 }
 
+static double node_bytes(size_t classes)
+{
+	return (double)(sizeof(struct vc_node) + classes * sizeof(double));
+}
+
 int vc_check_ladder_size(struct vc_numbers sizes, size_t most, const struct vc_data *data,
                          struct vc_err *err)
 {
 	const size_t classes = vc_class_count(&data->target);
-	/* Even the usual ladder of a long table must pass, and it has some 10 nodes for a row. */
-	const double limit =
-	        fmin((double)vc_memory_limit(), LADDER_BYTES + BYTES_A_ROW * (double)data->n);
+	const double usual =
+	        NODES_A_ROW * (double)data->n * node_bytes(vc_min_size(classes, MANY_CLASSES));
+	const double limit = fmin((double)vc_memory_limit(), LADDER_BYTES + usual);
 	double nodes = 0;
 
 	for (size_t i = 0; i < sizes.count; i++)
 		nodes += 2 * fmin(sizes.items[i], (double)most) + 1;
-	const double bytes = nodes * (double)(sizeof(struct vc_node) + classes * sizeof(double));
+	const double bytes = nodes * node_bytes(classes);
 
 	if (bytes <= limit)
 		return 0;
-	if (classes * sizeof(double) > 8 * sizeof(struct vc_node))
+	if (classes > MANY_CLASSES)
 		return vc_fail(err, VC_ELIMIT,
 		               "%s: column '%.80s': with its %zu classes these trees would take "
 		               "%.1f GB, and %.1f GB is the most; choose another label with -y, "
-		               "merge rare classes, or ask for small trees with -k 0..32",
+		               "merge rare classes, or ask for small trees with --cart -k 0..32",
 		               vc_data_file(data, 0), data->target.name, classes, bytes / 1e9,
 		               limit / 1e9);
 	return vc_fail(err, VC_ELIMIT,

@@ -102,7 +102,7 @@ static int solve_stump(struct vc_searcher *searcher, const struct vc_sorted_view
 			return -1;
 		stump.errors = (uint32_t)(scan.rows[VC_RIGHT][0] - scan.stump[VC_RIGHT][0]);
 	} else {
-		searcher->spent += VC_STUMP_STEPS * (view->n + view->classes) * view->d;
+		searcher->spent += vc_stump_steps(view);
 		if (vc_best_stump(&stump, view, 0, view->d, &searcher->stump_room, err) < 0)
 			return -1;
 	}
@@ -163,7 +163,8 @@ int vc_searcher_solve(struct vc_searcher *searcher, struct vc_sorted_view *view,
 		return 0;
 	recall(out, &searcher->search->cache, key);
 	recall(out, searcher->notes, key);
-	if (settled(out, goal.target) || !vc_searcher_spend(searcher, VC_CALL_STEPS))
+	if (settled(out, goal.target) ||
+	    !vc_searcher_spend(searcher, VC_CALL_STEPS + (goal.splits + 2) * (view->classes - 2)))
 		return 0;
 	vc_searcher_sort(searcher, view);
 	if ((goal.splits == 1 ? solve_stump(searcher, view, level, out, err)

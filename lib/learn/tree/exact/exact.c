@@ -27,6 +27,8 @@ struct climb {
 	const struct vc_task *task;
 	struct vc_local_search local;
 	struct vc_cart *cart;
+	struct vc_task greedy; /* its task, which takes no share of the progress */
+	struct vc_run_part part;
 	size_t full;             /* the splits from which on only depth limits a tree */
 	struct vc_numbers usual; /* the sizes below `full` that are climbed */
 	size_t climbed;
@@ -34,6 +36,7 @@ struct climb {
 	struct exact_rung top;   /* the class that only depth limits */
 	uint64_t steps;          /* left for proofs on the way up */
 	double deadline;         /* by vc_seconds, or INFINITY */
+	size_t unproven;         /* fits so far */
 	struct vc_arena arena;
 };
 
@@ -129,7 +132,7 @@ static int solve_top(struct climb *climb, double share, struct vc_err *err)
 	return 0;
 }
 
-static int add_fit(struct vc_fits *fits, const struct climb *climb, const struct exact_rung *rung,
+static int add_fit(struct vc_fits *fits, struct climb *climb, const struct exact_rung *rung,
                    double size, struct vc_err *err)
 {
 	struct vc_fit *fit;
@@ -146,6 +149,11 @@ static int add_fit(struct vc_fits *fits, const struct climb *climb, const struct
 	vc_put_tree_limits(fit, climb->params);
 	vc_put_tree_evidence(fit, climb->task, VC_ALL_TREES);
 	vc_put_tree_proof(fit, rung->floor);
+	/* Under a time limit, even which tree is found may rest on the clock or the other sizes. */
+	if (timed(climb) &&
+	    (rung->best.errors > rung->floor || vc_search_timed_out(&climb->local.search)))
+		vc_fit_doubt(fit, VC_EV_HELD | VC_EV_TEST, VC_WHY_LIMIT);
+	climb->unproven += rung->best.errors > rung->floor;
 	return 0;
 }
 
@@ -193,11 +201,50 @@ static int prepare(struct climb *climb, struct vc_err *err)
 
 	if (vc_local_search_open(&climb->local, climb->task, depth, err) < 0)
 		return -1;
-	if (vc_cart_grow(&climb->cart, climb->task, depth, 1, err) < 0)
+	climb->greedy = whole;
+	climb->greedy.run = vc_run_part(&climb->part, whole.run, NULL, 0, 0, false);
+	if (vc_cart_grow(&climb->cart, &climb->greedy, depth, 1, err) < 0)
 		return -1;
 	whole.like = NULL;
 	climb->full = vc_min_size(vc_full_splits(depth), whole.data->n - 1);
 	return vc_tree_ladder(&climb->usual, &usual, &whole, climb->full, &climb->arena, err);
+}
+
+/* Have progress run over all the steps that these sizes may take. */
+static void plan_progress(struct climb *climb, struct vc_numbers sizes)
+{
+	struct vc_search *search = &climb->local.search;
+	const double last = sizes.items[sizes.count - 1];
+
+	search->start = vc_seconds();
+	search->end = climb->deadline;
+	search->all_steps = (double)PROOF_STEPS * (last >= (double)climb->full ? 2.25 : 1);
+	for (size_t i = 0; i < climb->usual.count && climb->usual.items[i] <= last; i++)
+		search->all_steps += (double)RUNG_STEPS;
+	vc_progress_advice(search->run, "lower --depth or -k, or set --time-limit");
+}
+
+static void tell_what_was_hard(const struct climb *climb)
+{
+	const struct vc_data *data = climb->task->data;
+	const struct vc_order *orders = climb->local.table.orders;
+	const char *trees = climb->unproven > 1 ? "trees are" : "tree is";
+	size_t widest = 0, levels = 0;
+
+	for (size_t j = 0; j < data->d; j++)
+		if (orders[j].text && orders[j].groups > levels)
+			widest = j, levels = orders[j].groups;
+	if (levels > (climb->local.gave_up ? 0 : VC_LEVEL_BITS))
+		vc_tell(climb->task->run, VC_NOTE,
+		        "%zu exact %s not proven to have the fewest errors, as the %zu levels of "
+		        "column '%.80s' have too many subsets to try; merge levels, or --ignore it",
+		        climb->unproven, trees, levels, data->x[widest].name);
+	else
+		vc_tell(climb->task->run, VC_NOTE,
+		        "%zu exact %s not proven to have the fewest errors, as the search ran out "
+		        "of %s on trees so large, with %zu rows and %zu columns; lower --depth or "
+		        "-k, or allow longer with --time-limit",
+		        climb->unproven, trees, timed(climb) ? "time" : "steps", data->n, data->d);
 }
 
 static int fit_ladder(struct vc_fits *fits, struct climb *climb, struct vc_err *err)
@@ -212,6 +259,10 @@ static int fit_ladder(struct vc_fits *fits, struct climb *climb, struct vc_err *
 
 	if (vc_tree_ladder(&sizes, climb->params, climb->task, most, &climb->arena, err) < 0)
 		return -1;
+	if (!climb->task->like &&
+	    vc_check_ladder_size(sizes, vc_cart_splits(climb->cart), climb->task->data, err) < 0)
+		return -1;
+	plan_progress(climb, sizes);
 	if (sizes.items[sizes.count - 1] >= (double)climb->full &&
 	    solve_top(climb, sizes.count > 1 ? 0.5 : 1, err) < 0)
 		return -1;
@@ -224,6 +275,8 @@ static int fit_ladder(struct vc_fits *fits, struct climb *climb, struct vc_err *
 		if (!asked && climb->below.best.errors == climb->local.table.twin_errors)
 			break;
 	}
+	if (climb->unproven > 0 && !climb->task->like)
+		tell_what_was_hard(climb);
 	return 0;
 }
 

@@ -3,6 +3,7 @@
  * starts with a tight upper bound. */
 #include "learn/tree/exact/local_search.h"
 #include "base/sort.h"
+#include <math.h>
 #include <stdlib.h>
 
 struct vc_subtree {
@@ -102,6 +103,8 @@ static int tidy(struct vc_best_tree *best, struct vc_local_search *local, struct
 	vc_builder_free(&old);
 	if (result < 0 || survey(local, &best->builder.tree, err) < 0)
 		return -1;
+	local->search.lead.spent +=
+	        VC_ROW_STEPS * local->data->n * (size_t)log2(2.0 + local->subtrees[0].splits);
 	local->surveyed = &best->builder;
 	best->splits = local->subtrees[0].splits;
 	best->errors = local->subtrees[0].errors;
@@ -356,25 +359,43 @@ int vc_improve_subtrees(struct vc_best_tree *best, struct vc_local_search *local
 	return 0;
 }
 
+/* An attempt that insists more costs about four times the last, and closes about as much of the gap
+ * between floor and errors. None begins unless the steps should last until it is shut. */
+static bool worth_insisting(const struct vc_search *search, uint32_t gap, uint32_t closed)
+{
+	const double spent = (double)search->lead.spent,
+	             usable = (double)search->lead.allowance / 3;
+
+	if (isfinite(search->deadline) || spent < usable / 64)
+		return true;
+	return 4 * spent < usable && gap < closed * log2(usable / spent);
+}
+
 int vc_improve_whole(struct vc_best_tree *best, struct vc_local_search *local, size_t splits,
                      uint32_t *floor, struct vc_err *err)
 {
 	struct vc_goal goal = {.depth = local->depth, .splits = splits, .floor = *floor};
 	const struct graft graft = {.local = local, .builder = &best->builder};
-	const struct vc_searcher *lead = &local->search.lead;
 	struct vc_best_subtree outcome;
 
 	if (tidy(best, local, err) < 0)
 		return -1;
-	/* Each attempt costs several times the last, so none begins that is unlikely to end. */
-	do {
+	for (;; goal.insistence += 2) {
+		const uint32_t before = best->errors - *floor;
+
 		if (replace(&outcome, graft, 0, &local->table, local->parts, goal, err) < 0)
 			return -1;
 		if (tidy(best, local, err) < 0)
 			return -1;
 		*floor = goal.floor = outcome.floor;
-		goal.insistence += 2;
-	} while (*floor < best->errors && goal.insistence <= VC_INSISTENCE_MAX &&
-	         has_steps(local) && lead->spent < lead->allowance / 4);
-	return 0;
+		const uint32_t gap = best->errors - *floor;
+
+		if (gap == 0 || !has_steps(local))
+			return 0;
+		if (goal.insistence == VC_INSISTENCE_MAX ||
+		    !worth_insisting(&local->search, gap, before - gap)) {
+			local->gave_up = true;
+			return 0;
+		}
+	}
 }

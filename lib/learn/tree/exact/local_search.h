@@ -15,6 +15,7 @@ struct vc_local_search {
 	struct vc_subtree *subtrees;                   /* one for each node of the tree at hand */
 	size_t subtree_capacity;
 	const struct vc_tree_builder *surveyed; /* the one that those describe, if any still does */
+	bool gave_up; /* a search of a whole class had steps left, and too many subsets of levels */
 	struct vc_arena arena;
 };
 

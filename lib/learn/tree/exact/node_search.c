@@ -117,7 +117,7 @@ static int run_trial(void *context, size_t i, size_t worker, struct vc_err *err)
 	if (!trial->pending)
 		return 0;
 	searcher->notes = &trial->notes;
-	searcher->spent = searcher->next_look = 0;
+	searcher->spent = searcher->reported = searcher->next_look = 0;
 	searcher->allowance = round->allowance;
 	const int result = try_by_recursion(searcher, round->node, i, trial->sides, err);
 
@@ -138,6 +138,7 @@ static int collect_trial(const struct vc_node_search *node, size_t i, struct vc_
 			return -1;
 	vc_cache_free(&trial->notes);
 	search->lead.spent += trial->spent;
+	search->lead.reported += trial->spent;
 	trial->spent = 0;
 	offer(node, node->frame->batch.tests[i], trial->sides);
 	return 0;

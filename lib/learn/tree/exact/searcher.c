@@ -5,6 +5,7 @@
 enum {
 	PATIENCE = 256,
 	SCAN_BLOCKS = 8,
+	CACHED_ROWS = 1 << 18, /* with more, most marks that a scan reads miss the cache */
 	BLOCK_CELLS = 1 << 16, /* a scan of fewer is not worth sharing out */
 	LOOK_STEPS = 1 << 20   /* between readings of the clock */
 };
@@ -12,17 +13,30 @@ enum {
 /* Report progress, and end the allowance if the time is up. */
 static void check_clock(struct vc_searcher *searcher)
 {
-	const struct vc_search *search = searcher->search;
+	struct vc_search *search = searcher->search;
 	const double now = vc_seconds();
-	const uint64_t spent =
-	        search->lead.spent + (vc_searcher_leads(searcher) ? 0 : searcher->spent);
-	const double steps = (double)spent / (double)search->lead.allowance;
-	const double time = (now - search->start) / (search->deadline - search->start);
+	const uint64_t fresh = searcher->spent - searcher->reported;
+	const uint64_t steps = atomic_fetch_add(&search->reported, fresh) + fresh;
 
-	vc_progress(search->run, "exact search, share of the budget", fmin(1, fmax(steps, time)));
+	vc_progress(search->run, "searching for exact trees",
+	            fmin(1, isfinite(search->end)
+	                            ? (now - search->start) / (search->end - search->start)
+	                            : (double)steps / search->all_steps));
+	searcher->reported = searcher->spent;
 	searcher->next_look = searcher->spent + LOOK_STEPS;
-	if (now >= search->deadline)
+	if (now >= search->deadline) {
 		searcher->allowance = searcher->spent;
+		searcher->timed_out = true;
+	}
+}
+
+bool vc_search_timed_out(const struct vc_search *search)
+{
+	bool any = search->lead.timed_out;
+
+	for (size_t i = 0; i < vc_workers(search->run); i++)
+		any |= search->workers[i].timed_out;
+	return any;
 }
 
 bool vc_searcher_spend(struct vc_searcher *searcher, uint64_t steps)
@@ -121,7 +135,23 @@ static uint64_t scan_steps(const struct vc_sorted_view *view)
 		else
 			steps += 4 * (n + classes);
 	}
-	return n > INT16_MAX ? 2 * steps : steps;
+	return steps * (n <= INT16_MAX ? 1 : n <= CACHED_ROWS ? 3 : 6);
+}
+
+uint64_t vc_stump_steps(const struct vc_sorted_view *view)
+{
+	const uint64_t n = view->n, classes = view->classes;
+	uint64_t steps = 0;
+
+	/* Text pairs up the classes, and those within each level. */
+	for (const struct vc_order *order = view->orders; order < view->orders + view->d; order++) {
+		const uint64_t mixed = vc_min_size(classes, n / vc_max_size(order->groups, 1));
+
+		steps += 8 * (n + classes) + (order->text ? classes * vc_min_size(classes, n) +
+		                                                    order->groups * mixed * mixed
+		                                          : 0);
+	}
+	return steps;
 }
 
 int vc_searcher_scan(struct vc_searcher *searcher, struct vc_scan *scan, struct vc_err *err)
@@ -137,17 +167,20 @@ int vc_searcher_scan(struct vc_searcher *searcher, struct vc_scan *scan, struct 
 
 void vc_search_allow(struct vc_search *search, uint64_t steps, double deadline)
 {
-	search->lead.spent = search->lead.next_look = 0;
+	search->lead.spent = search->lead.reported = search->lead.next_look = 0;
 	search->lead.allowance = steps;
-	search->start = vc_seconds();
 	search->deadline = deadline;
 }
 
 int vc_search_open(struct vc_search *search, const struct vc_sorted_view *table,
                    const struct vc_run *run, struct vc_err *err)
 {
-	*search = (struct vc_search){
-	        .run = run, .simd = vc_simd_level(), .scans = true, .patience = PATIENCE};
+	*search = (struct vc_search){.run = run,
+	                             .simd = vc_simd_level(),
+	                             .scans = true,
+	                             .patience = PATIENCE,
+	                             .all_steps = INFINITY,
+	                             .end = INFINITY};
 	search->lead = (struct vc_searcher){.search = search, .notes = &search->cache};
 	for (size_t j = 0; j < table->d; j++)
 		if (table->orders[j].text && table->classes > VC_SCAN_TEXT_CLASSES_MAX)

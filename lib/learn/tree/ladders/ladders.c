@@ -60,21 +60,31 @@ static struct vc_fits own_fits(const struct vc_fits *fits, const struct tree_lad
 	return own;
 }
 
-static int check_weights(const struct vc_tree_params *params, const struct vc_data *data,
-                         struct vc_err *err)
+/* Coded trees that nobody named are left out where they cannot serve. */
+static int check_table(bool *coded, const struct vc_tree_params *params, const struct vc_task *task,
+                       struct vc_err *err)
 {
-	const bool coded = params->mdl && (!params->unnamed || params->code != VC_BOTH_CODES);
-	const char *search = coded            ? "coded"
+	const struct vc_data *data = task->data;
+	const size_t classes = vc_class_count(&data->target);
+	const bool named = params->mdl && (!params->unnamed || params->code != VC_BOTH_CODES);
+	const char *search = named            ? "coded"
 	                     : params->exact  ? "exact"
 	                     : params->dyadic ? "dyadic"
 	                                      : NULL;
 
-	if (!data->weights || !search)
-		return 0;
-	return vc_fail(err, VC_EDATA,
-	               "%s: the rows have weights, and the search for %s trees counts every row "
-	               "once; use --cart, or leave out --weight",
-	               vc_data_file(data, 0), search);
+	*coded = params->mdl && !data->weights && classes <= VC_CODED_CLASSES_MAX;
+	if (data->weights && search)
+		return vc_fail(err, VC_EDATA,
+		               "%s: the rows have weights, and the search for %s trees counts "
+		               "every row once; use --cart, or leave out --weight",
+		               vc_data_file(data, 0), search);
+	if (named && !*coded)
+		return vc_fail(err, VC_ELIMIT,
+		               "%s: column '%.80s': it has %zu classes, and coded trees take at "
+		               "most %d; use --cart, or choose another label with -y",
+		               vc_data_file(data, 0), data->target.name, classes,
+		               VC_CODED_CLASSES_MAX);
+	return 0;
 }
 
 /* A row pays for its size and for its search and code, among those that the options ask for. No
@@ -99,20 +109,21 @@ static int fit_ladders(const struct vc_learner *self, const struct vc_task *task
                        struct vc_fits *fits, struct vc_err *err)
 {
 	const struct vc_tree_params *params = (const struct vc_tree_params *)self;
+	bool coded;
+
+	if (check_table(&coded, params, task, err) < 0)
+		return -1;
 	const struct tree_ladder ladders[] = {
 	        {params->cart, vc_fit_cart_trees, VC_GREEDY_TREES, VC_GREEDY_TREES, 1},
-	        {params->mdl && !task->data->weights, vc_fit_mdl_trees, VC_PLAIN_TREES,
-	         VC_GUIDED_TREES, 4},
+	        {coded, vc_fit_mdl_trees, VC_PLAIN_TREES, VC_GUIDED_TREES, 4},
 	        {params->exact, vc_fit_exact_trees, VC_EXACT_TREES, VC_EXACT_TREES, 20},
 	        {params->dyadic, vc_fit_dyadic_trees, VC_DYADIC_TREES, UINT_MAX, 4},
 	};
 	double total = 0, done = 0;
 
-	if (check_weights(params, task->data, err) < 0)
-		return -1;
 	for (size_t i = 0; i < VC_COUNT(ladders); i++)
 		total += ladders[i].wanted ? ladders[i].cost : 0;
-	if (ladders[1].wanted && params->unnamed)
+	if (coded && params->unnamed)
 		vc_progress_advice(task->run, "use --cart");
 	for (size_t i = 0; i < VC_COUNT(ladders); i++) {
 		struct vc_fits like =

@@ -4,6 +4,8 @@
 #include "learn/tree/mdl/mdl_search.h"
 #include "learn/tree/params.h"
 
+enum { VC_CODED_CLASSES_MAX = 1000 }; /* every node costs its bins times its classes */
+
 /* The ladders of --mdl, one for each code. */
 int vc_fit_mdl_trees(const struct vc_tree_params *params, const struct vc_task *task,
                      struct vc_fits *fits, struct vc_err *err);
