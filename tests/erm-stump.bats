@@ -74,3 +74,21 @@ load helpers
 		[ "$(erm-stump "$name.tsv" | field errors)" = "$errors" ]
 	done <wanted
 }
+
+@test "a blank where training had none, and new text, go the way of most rows" {
+	local rows
+	table 'x z / NA 1' >blank.tsv
+	for rows in '1 a / 2 a / 3 b' '3 a / 2 a / 1 b' 'u b / v a / w a' 'u a / v a / w b' 'u a / u a / u a / u c / v b / v b / w c'; do
+		table "x y / $rows" | erm-stump >model.tsv
+		[ "$(model-apply -q model.tsv blank.tsv | field predicted)" = a ]
+	done
+	table 'x y / u a / u a / u a / u b / u b / v b / v b' | erm-stump >model.tsv
+	[ "$(table 'x / new' | model-apply -q model.tsv | field predicted)" = a ]
+}
+
+@test "with held rows, --each pays for its column" {
+	data-draw gauss -n 200 -d 2 | data-hold >two.tsv
+	data-draw gauss -n 200 -d 16 | data-hold >sixteen.tsv
+	near "$(erm-stump --each sixteen.tsv | field held_bits | sort -u)" \
+		"$(erm-stump --each two.tsv | field held_bits | awk 'NR == 1 { print $1 + 3 }')" 0.002
+}

@@ -91,6 +91,20 @@ never_rises() {
 	errors_match out.tsv in.tsv
 }
 
+@test "a search that too many levels defeat gives up, and names the column" {
+	data-draw coin -n 3000 | awk -v OFS='\t' '{ print (NR > 1 ? "v" NR % 200 : "town"), $0 }' >in.tsv
+	tree-grow --exact --depth 2 -k max --independent in.tsv >out.tsv 2>notes
+	[ "$(field optimal out.tsv)" = no ]
+	grep -q "1 exact tree is not proven.*200 levels of column 'town'" notes
+}
+
+@test "held rows prove nothing about a search that the clock cut short" {
+	data-draw gauss -n 3000 -d 8 --noise 0.2 | data-hold >in.tsv
+	[ "$(tree-grow -q --exact -k 12 --time-limit 0.05 in.tsv | bound -q | field status)" = heuristic ]
+	[ "$(tree-grow --exact -k 1 --time-limit 1000 in.tsv | bound | field status)" = proven ]
+	[ "$(erm-plane --time-limit 0.05 in.tsv | bound -q | field status)" = heuristic ]
+}
+
 @test "both ladders are cross-validated, and carry proven bounds" {
 	data-draw checker -n 200 --noise 0.05 >in.tsv
 	same_with_threads tree-grow --exact --dyadic --depth 3 --folds 3 in.tsv

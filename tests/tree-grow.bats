@@ -89,6 +89,109 @@ predicted() {
 	[ "$(predicted model.tsv new.tsv)" = b ]
 }
 
+@test "a blank in a column that had none goes the way of most rows, in every search" {
+	local search side
+	table 'x z / NA 1' >blank.tsv
+	for side in 1 -1; do
+		awk -v side="$side" 'BEGIN { print "x\tz\ty"
+			for (i = 0; i < 400; i++) print side * (i % 5 ? i % 3 : 9) "\t1\t" (i % 5 ? "most" : "few") }' >in.tsv
+		for search in --cart '--mdl --code plain' '--mdl --code guided' --exact --dyadic; do
+			# shellcheck disable=SC2086 # several words
+			tree-grow $search -k 1 in.tsv >model.tsv
+			[ "$(field errors model.tsv) $(predicted model.tsv blank.tsv)" = '0 most' ]
+			bound model.tsv | field bound >"bound$side$search"
+		done
+	done
+	cmp bound1--cart bound-1--cart
+	cmp bound1--exact bound-1--exact
+}
+
+@test "blank and new text goes the way of most rows" {
+	local search most
+	table 'x z / NA 1' >blank.tsv
+	table 'x z / new 1' >new.tsv
+	for most in u v; do
+		awk -v most="$most" 'BEGIN { print "x\tz\ty"
+			for (i = 0; i < 400; i++) print (i % 5 ? most : "u2" i % 2) "\t1\t" (i % 5 ? "most" : "few") }' >in.tsv
+		for search in --cart '--mdl --code plain' '--mdl --code guided' --exact; do
+			# shellcheck disable=SC2086 # several words
+			tree-grow $search -k 1 in.tsv >model.tsv
+			[ "$(field errors model.tsv) $(predicted model.tsv blank.tsv)" = '0 most' ]
+			[[ $search == --mdl* ]] || [ "$(predicted model.tsv new.tsv)" = most ]
+		done
+	done
+}
+
+@test "the scores of a coded tree are its leaves' shares of all rows" {
+	data-draw people -n 700 --noise 0.15 >in.tsv
+	for code in plain guided; do
+		tree-grow --mdl --code "$code" -k max in.tsv | model-apply -q --scores - in.tsv | awk -F '\t' '
+			NR == 1 { class = substr($(NF - 1), 7, length($(NF - 1)) - 7); next }
+			{ score = $(NF - 1); rows[score]++; hits[score] += $(NF - 3) == class }
+			score != 0.5 && (score > 0.5) != ($NF == class) { exit bad = 1 }
+			END { for (score in rows) { kinds++; bad += (hits[score] / rows[score] - score) ^ 2 > 1e-10 }
+				exit bad || kinds < 3 }'
+	done
+}
+
+@test "a row of weight 2 is a repeated row, and one of weight 0 an absent one" {
+	local options k
+	data-draw people -n 600 --noise 0.1 | awk -F '\t' -v OFS='\t' '
+		NR == 1 { print "w", "u", "three", "amount", $0; next }
+		{ print NR * 7 % 11 % 4, NR % 13 ? sin(NR) : "NA", "c" ($1 + NR % 2) % 3, $1 % 7 / 10 + NR % 3, $0 }' >weighed.tsv
+	awk '{ for (i = NR > 1 ? $1 : 1; i > 0; i--) print }' weighed.tsv | cut -f 2- >repeated.tsv
+	for options in '' '--min-leaf 7 --class-weight balanced' '-y three --class-weight c0=0.3' \
+		'--regress -y amount' '--regress -y amount --min-leaf 4'; do
+		for k in 25 max; do
+			# shellcheck disable=SC2086 # several words
+			tree-grow -q $options -k "$k" --weight w weighed.tsv >model.tsv
+			# shellcheck disable=SC2086
+			tree-grow -q $options -k "$k" --cart repeated.tsv >wanted.tsv
+			model-apply -q --scores wanted.tsv weighed.tsv >wanted.out 2>/dev/null ||
+				model-apply -q wanted.tsv weighed.tsv >wanted.out
+			{ model-apply -q --scores model.tsv weighed.tsv 2>/dev/null || model-apply -q model.tsv weighed.tsv; } |
+				cmp - wanted.out
+		done
+	done
+}
+
+@test "weights of any scale steer the tree, and errors count each row once" {
+	local unit
+	for unit in e-200 e-3 e200; do
+		table "x w y / 1 1$unit a / 1 1$unit a / 1 5$unit b / 2 1$unit a" >in.tsv
+		tree-grow --weight w -k max in.tsv >model.tsv
+		[ "$(field errors model.tsv) $(predicted model.tsv in.tsv)" = '2 bbba' ]
+	done
+	for search in --mdl --exact --dyadic; do
+		refuses 1 'have weights*use --cart' tree-grow "$search" --weight w in.tsv
+	done
+}
+
+@test "with held rows, a row's model and price depend on neither the other sizes, folds nor threads" {
+	data-draw checker -n 300 --noise 0.1 | data-hold >in.tsv
+	grow() { tree-grow --cart --mdl --exact --dyadic --depth 3 "$@" in.tsv | model-show --fields family,k,held_bits,model | sort; }
+	grow -k 0..7,max --folds 2 -j 3 >all
+	grow -k 2,7 -j 1 >some
+	holds "$(wc -l <some)" '>=' 9
+	run -1 grep -w NA some
+	[ -z "$(comm -13 all some)" ]
+}
+
+@test "labels that alternate give no tree as deep as the table is long" {
+	awk 'BEGIN { print "x\ty"; for (i = 0; i < 20000; i++) print i "\t" i % 2 }' >in.tsv
+	[ "$(tree-grow --cart -k 3,max in.tsv | field errors | xargs)" = '9998 0' ]
+	[ "$(tree-grow --cart --depth 3000 -k max in.tsv | field errors)" = 0 ]
+}
+
+@test "trees that would fill the memory are refused, with the size and the remedy" {
+	data-draw coin -n 20000 >in.tsv
+	refuses 1 'trees with * nodes in all would take * GB*fewer sizes' tree-grow --cart -k 0..5000 in.tsv
+	awk 'BEGIN { print "x\ty"; for (i = 0; i < 12000; i++) print sin(i) "\tw" i % 4000 }' >words.tsv
+	refuses 1 '4000 classes these trees would take * GB' tree-grow --text y words.tsv
+	refuses 1 '4000 classes, and coded trees take at most 1000' tree-grow --mdl --text y words.tsv
+	[ "$(tree-grow -k 0..3 --text y words.tsv | field family | xargs)" = 'tree tree tree tree' ]
+}
+
 @test "hundreds of levels and several classes are sorted out by subsets" {
 	awk 'BEGIN { print "x\ty"; for (i = 0; i < 6000; i++) print "v" i % 400 "\tc" i % 400 * 7 % 3 }' >in.tsv
 	[ "$(tree-grow --cart -k 2 in.tsv | field errors)" -eq 0 ]
@@ -219,4 +322,12 @@ predicted() {
 	need_data census-train census-test
 	tree-grow --cart --folds 5 census-train.tsv | srm-select --by cv_risk | model-score census-test.tsv >best.tsv
 	holds "$(field test_risk best.tsv)" '<=' 0.146
+}
+
+@test "census: a column that is blank in new rows does not make everyone rich" {
+	need_plain_build
+	need_data census-train census-test
+	awk -F '\t' -v OFS='\t' 'NR > 1 { $11 = "" } { print }' census-test.tsv >blanked.tsv
+	tree-grow census-train.tsv | bound | srm-select | model-score -q blanked.tsv >best.tsv
+	holds "$(field test_risk best.tsv)" '<=' 0.19
 }

@@ -8,18 +8,20 @@ enum { CLASSES = 4 };
 static const double WEIGHTS[CLASSES] = {1, 2.7, 0.4, 5};
 
 struct side {
-	double rows, weight, mass[CLASSES], sum, squares;
+	double rows, size, weight, mass[CLASSES], sum, squares;
 };
 
 static void add_row(struct side *side, const struct tree_table *table, size_t i)
 {
-	const double weight = vc_class_weight(&table->task, table->labels[i]);
+	const double size = table->data.weights ? table->data.weights[i] : 1;
+	const double weight = size * vc_class_weight(&table->task, table->labels[i]);
 
 	side->rows++;
+	side->size += size;
 	side->weight += weight;
 	side->mass[table->labels[i]] += weight;
-	side->sum += table->y[i];
-	side->squares += table->y[i] * table->y[i];
+	side->sum += size * table->y[i];
+	side->squares += size * table->y[i] * table->y[i];
 }
 
 /* Gini impurity times weight, or with `errors` the weight outside the heaviest class. */
@@ -30,7 +32,7 @@ static double loss_of(const struct side *side, const struct tree_table *table, b
 	if (side->rows == 0)
 		return 0;
 	if (table->data.y)
-		return side->squares - side->sum * side->sum / side->rows;
+		return side->squares - side->sum * side->sum / side->size;
 	for (size_t label = 0; label < CLASSES; label++) {
 		squares += side->mass[label] * side->mass[label];
 		most = fmax(most, side->mass[label]);
@@ -74,7 +76,8 @@ static double least_impurity(const struct tree_table *table, const struct column
 				                                  : code <= test / 2],
 				        table, i);
 			}
-			if (fmin(sides[0].rows, sides[1].rows) >= (double)min_leaf)
+			if (min_leaf == 1 ? sides[0].rows && sides[1].rows
+			                  : fmin(sides[0].size, sides[1].size) >= (double)min_leaf)
 				least = fmin(least, loss_of(&sides[0], table, false) +
 				                            loss_of(&sides[1], table, false));
 		}
@@ -85,6 +88,7 @@ static double least_impurity(const struct tree_table *table, const struct column
 static void draw_case(struct tree_table *table, struct column_shape *shapes, size_t trial, size_t n,
                       size_t d)
 {
+	static double row_weights[TABLE_ROWS];
 	static const size_t CLASS_COUNTS[] = {0, 2, 2, 3, CLASSES};
 	struct vc_rng rng = vc_rng_seed(trial, "cart");
 	const size_t classes = CLASS_COUNTS[trial % VC_COUNT(CLASS_COUNTS)];
@@ -97,6 +101,9 @@ static void draw_case(struct tree_table *table, struct column_shape *shapes, siz
 	}
 	draw_table(table, &rng, n, classes, shapes, d);
 	table->task.class_weights = classes && trial % 3 == 0 ? WEIGHTS : NULL;
+	for (size_t i = 0; i < n; i++)
+		row_weights[i] = (double)(1 + vc_rng_below(&rng, 24)) / 8;
+	table->data.weights = trial % 11 < 4 ? row_weights : NULL;
 }
 
 static void prune_to(struct vc_model *model, struct vc_cart *cart, const struct tree_table *table,
@@ -149,7 +156,7 @@ static size_t plain_curve(double *curve, struct side *side, const struct vc_tree
 		const size_t a = plain_curve(left, side, tree, node->left, table, leaves);
 		const size_t b = plain_curve(right, &other, tree, node->right, table, leaves);
 
-		side->rows += other.rows, side->weight += other.weight;
+		side->rows += other.rows, side->size += other.size, side->weight += other.weight;
 		side->sum += other.sum, side->squares += other.squares;
 		for (size_t label = 0; label < CLASSES; label++)
 			side->mass[label] += other.mass[label];

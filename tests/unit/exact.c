@@ -357,6 +357,8 @@ static void a_short_search_keeps_a_true_floor_with_any_threads(void)
 
 struct box {
 	double low[COLUMNS], high[COLUMNS];
+	uint64_t blanks[COLUMNS]; /* the rows that have one, if the pilot has none */
+	uint64_t pilot[COLUMNS];  /* its rows that the cuts on this column alone let through */
 };
 
 static struct curve enumerate_halves(const struct table *table, uint64_t rows, struct box box,
@@ -370,7 +372,12 @@ static struct curve enumerate_halves(const struct table *table, uint64_t rows, s
 		if (box.low[j] > box.high[j])
 			continue;
 		left.high[j] = right.low[j] = (box.low[j] + box.high[j]) / 2;
-		const uint64_t below = rows_until(table, j, left.high[j]);
+		uint64_t below = rows_until(table, j, left.high[j]);
+
+		left.pilot[j] &= below;
+		right.pilot[j] &= ~below;
+		if (__builtin_popcountll(left.pilot[j]) > __builtin_popcountll(right.pilot[j]))
+			below |= box.blanks[j];
 
 		lower_curve(&best, enumerate_halves(table, rows & below, left, depth - 1),
 		            enumerate_halves(table, rows & ~below, right, depth - 1));
@@ -393,7 +400,11 @@ static struct box pilot_box(const struct table *table)
 			box.low[j] = fmin(box.low[j], pilot.member[i] ? table->values[j][i] : NAN);
 			box.high[j] =
 			        fmax(box.high[j], pilot.member[i] ? table->values[j][i] : NAN);
+			box.pilot[j] |= (uint64_t)pilot.member[i] << i;
 		}
+		box.blanks[j] = all_rows(table) ^ rows_until(table, j, INFINITY);
+		if (box.blanks[j] & box.pilot[j])
+			box.blanks[j] = 0;
 	}
 	vc_arena_free(&arena);
 	return box;

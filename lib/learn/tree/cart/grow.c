@@ -13,8 +13,8 @@
 enum { SUBTREES = 32, SMALL_NODE = 2048 };
 
 /* Splits that each peel off a few rows take quadratic time. So from a node that is deeper than
- * DEEP, and whose depth times rows is above PEELING, every split leaves a quarter on each side if
- * any can. */
+ * DEEP, and whose depth times rows is above PEELING (less with many classes), every split leaves a
+ * quarter on each side if any can. */
 enum { DEEP = 256, PEELING = 1 << 25 };
 
 /* A node that is yet to be grown. Its rows begin at `first` in the sample's list. */
@@ -289,7 +289,8 @@ static int grow_node(struct vc_tree_builder *builder, struct open_nodes *open,
 
 	if (!mixed || at->depth >= step->grower->depth || part->size < 2 * sample->least)
 		return 0;
-	at->balanced |= at->depth > DEEP && (uint64_t)at->depth * at->rows > PEELING;
+	at->balanced |= at->depth > DEEP &&
+	                (uint64_t)at->depth * at->rows > PEELING / (1 + part->width / 8);
 	step->split.gain = -1;
 	part->least = part->size / 4;
 	if (at->balanced && part->least > sample->least && choose_split(step, err) < 0)
