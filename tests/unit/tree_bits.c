@@ -1,5 +1,5 @@
 /* The evidence of coded trees, recounted from the saved model and the raw table by the definitions
- * in tree-grow(1), with none of the learner's own machinery. */
+ * in tree_code.c, with none of the learner's own machinery. */
 #include "data/reader.h"
 #include "learn/tree/mdl/mdl.h"
 #include "theory/inequality.h"
@@ -63,10 +63,11 @@ static void list_options(struct code *code, const struct vc_pilot *pilot)
 	}
 }
 
+/* As the code has it: blanks that the pilot lacks are no part of a test. */
 static bool goes_left(const struct code *code, const struct vc_node *node, size_t value)
 {
 	if (value == MISSING)
-		return node->missing_left;
+		return node->missing_left && code->known[node->input][MISSING];
 	if (code->table->x[node->input].type != VC_TEXT)
 		return (double)value <= node->cut;
 	for (size_t i = 0; i < node->level_count; i++)
@@ -255,7 +256,7 @@ static struct spot child_of(const struct code *code, const struct spot *spot,
 		child.level_open[node->input][level] &= goes_left(code, node, level) == left;
 	for (size_t o = 0; o < code->option_count; o++)
 		if (code->options[o].column == node->input &&
-		    code->options[o].missing_left == node->missing_left)
+		    code->options[o].missing_left == goes_left(code, node, MISSING))
 			child.cut_open[o] &= left ? (double)code->options[o].value < node->cut
 			                          : (double)code->options[o].value > node->cut;
 	arrive(code, &child);
@@ -313,7 +314,7 @@ static double guided_bits(const struct code *code, struct spot *spot, size_t at)
 		if (option->column == node->input && option->text)
 			weight = spot->weights[o] * subset_weight(code, spot, node);
 		else if (option->column == node->input && (double)option->value == node->cut &&
-		         option->missing_left == node->missing_left)
+		         option->missing_left == goes_left(code, node, MISSING))
 			weight = spot->weights[o];
 	}
 	struct spot left = child_of(code, spot, node, true),
@@ -351,7 +352,7 @@ static double recount_plain(const struct code *code)
 
 	for (const struct vc_node *node = code->tree->nodes;
 	     node < code->tree->nodes + code->tree->count; node++) {
-		const double q = node->level_count + node->missing_left;
+		const double q = node->level_count + goes_left(code, node, MISSING);
 
 		if (!node->left)
 			continue;
@@ -370,6 +371,38 @@ static double recount_plain(const struct code *code)
 	return bits;
 }
 
+/* Such blanks go with most of the pilot's rows, whatever the counted rows hold. */
+static void check_blanks(const struct code *code, size_t at, const bool *here)
+{
+	const struct vc_node *node = &code->tree->nodes[at];
+	bool sides[2][TABLE_ROWS] = {{0}};
+	size_t rows[2] = {0};
+
+	if (!node->left)
+		return;
+	for (size_t i = 0; i < code->table->data.n; i++) {
+		const bool left = goes_left(code, node, cell(code, node->input, i));
+
+		sides[left][i] = here[i];
+		rows[left] += here[i];
+	}
+	if (!code->known[node->input][MISSING] && rows[0] != rows[1])
+		CHECK(node->missing_left == (rows[1] > rows[0]));
+	check_blanks(code, node->left, sides[1]);
+	check_blanks(code, node->right, sides[0]);
+}
+
+/* Leave blanks in the counted rows alone. */
+static void fill_pilot(struct tree_table *table, const struct vc_pilot *pilot)
+{
+	for (size_t j = 0; j < table->data.d; j++)
+		for (size_t i = 0; i < table->data.n; i++)
+			if (pilot->member[i] && table->codes[j][i] == VC_MISSING) {
+				table->values[j][i] = table->codes[j][i] = 0;
+				table->x[j].missing--;
+			}
+}
+
 static double evidence(const struct vc_fit *fit, const char *key)
 {
 	const char *found = strstr(vc_buf_string(&fit->evidence), key);
@@ -385,6 +418,7 @@ static void check_fit(const struct vc_fit *fit, const struct tree_table *table,
 	double errors = 0;
 
 	list_options(&code, &coding->pilot);
+	check_blanks(&code, 0, coding->pilot.member);
 	const double bits =
 	        coding->guided ? recount_guided(&code, &coding->pilot) : recount_plain(&code);
 
@@ -422,6 +456,8 @@ static void bits_and_errors_equal_a_recount(void)
 		table.data.all_count += trial % 4 == 1 ? 4 : 0;
 		table.task.class_weights = trial % 6 == 5 ? WEIGHTS : NULL;
 		REQUIRE(vc_pilot_draw(&coding.pilot, table.data.n, &arena, &err) == 0);
+		if (trial % 3 == 0)
+			fill_pilot(&table, &coding.pilot);
 		REQUIRE(vc_fit_coded_trees(&params, &coding, &table.task, &fits, &err) == 0);
 		for (size_t i = 0; i < fits.count; i++) {
 			check_fit(&fits.items[i], &table, &coding);
