@@ -40,7 +40,7 @@ static bool draw_values(struct value_sample *sample, const struct vc_inspection 
 	for (size_t i = 0; i < table->n; i++) {
 		const double value = vc_inspected_value(table, column, i);
 
-		if (vc_hash_value(value) >> 32 >= limit || isnan(value))
+		if (vc_hash_value(0, value) >> 32 >= limit || isnan(value))
 			continue;
 		if (sample->n == ROOM)
 			return false;

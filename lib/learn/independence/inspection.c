@@ -76,15 +76,6 @@ bool vc_names_time(const char *name)
 	        "t ts time timestamp datetime date epoch day week month quarter year period step");
 }
 
-uint64_t vc_hash_value(double value)
-{
-	uint64_t bits;
-
-	value = isnan(value) ? INFINITY : value + 0.0;
-	memcpy(&bits, &value, sizeof bits);
-	return vc_mix(bits + 0x9e3779b97f4a7c15U);
-}
-
 /* Steps are taken in runs from all over the file, so that several series, one under another, count
  * as moving one way too. Held rows leave gaps in a counter. */
 static void find_direction(struct vc_inspected_column *column, const struct vc_inspection *table)
@@ -182,7 +173,7 @@ static void stratify(struct vc_inspection *table)
 			                             (label > sample[count / 2]) +
 			                             (label > sample[3 * count / 4]));
 		table->strata_sizes[table->strata[i]]++;
-		table->hashes[i] = vc_hash_value(label);
+		table->hashes[i] = vc_hash_value(0, label);
 	}
 }
 
@@ -201,17 +192,18 @@ static bool only_labels_rows(const struct vc_inspected_column *column,
 static void hash_cells(struct vc_inspection *table, const struct vc_column *column, size_t first,
                        size_t end)
 {
-	for (size_t i = first; i < end; i++) {
-		uint64_t hash = table->hashes[i] * 0x9e3779b97f4a7c15U;
+	uint64_t *const hashes = table->hashes;
 
-		if (column->type != VC_SPARSE)
-			hash += vc_hash_value(vc_inspected_value(table, column, i));
-		else
-			for (size_t p = column->starts[table->rows[i]];
-			     p < column->starts[table->rows[i] + 1]; p++)
-				hash += vc_mix(vc_hash_value(column->values[p]) + column->codes[p]);
-		table->hashes[i] = hash;
+	if (column->type != VC_SPARSE) {
+		for (size_t i = first; i < end; i++)
+			hashes[i] = vc_hash_value(hashes[i], vc_inspected_value(table, column, i));
+		return;
 	}
+	for (size_t i = first; i < end; i++)
+		for (size_t p = column->starts[table->rows[i]];
+		     p < column->starts[table->rows[i] + 1]; p++)
+			hashes[i] = vc_hash_value(vc_mix(hashes[i] + column->codes[p]),
+			                          column->values[p]);
 }
 
 int vc_inspect(struct vc_inspection *table, const struct vc_data *data, struct vc_arena *arena,
@@ -240,5 +232,7 @@ int vc_inspect(struct vc_inspection *table, const struct vc_data *data, struct v
 			if (!table->columns[j].serial_number)
 				hash_cells(table, table->columns[j].cells, first,
 				           vc_min_size(first + HASH_BLOCK, table->n));
+	for (size_t i = 0; i < table->n; i++)
+		table->hashes[i] = vc_mix(table->hashes[i]);
 	return 0;
 }

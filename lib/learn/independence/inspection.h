@@ -3,6 +3,7 @@
 #define VC_LEARN_INDEPENDENCE_INSPECTION_H
 #include "data/data.h"
 #include <math.h>
+#include <string.h>
 
 struct vc_inspected_column {
 	const struct vc_column *cells;
@@ -45,7 +46,16 @@ static inline double vc_inspected_value(const struct vc_inspection *table,
 	return column->codes[row] == VC_MISSING ? (double)NAN : (double)column->codes[row];
 }
 
-uint64_t vc_hash_value(double value);
+/* `state` with `value` folded in. Only its high bits are well mixed. */
+static inline uint64_t vc_hash_value(uint64_t state, double value)
+{
+	uint64_t bits;
+
+	value = isnan(value) ? INFINITY : value + 0.0;
+	memcpy(&bits, &value, sizeof bits);
+	bits ^= state + 1;
+	return (bits ^ bits >> 32) * 0x9e3779b97f4a7c15U;
+}
 
 /* By the last word of a name: customer, patient_id, userID; and day, order_date, t. */
 bool vc_names_identifier(const char *name);
