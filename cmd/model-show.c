@@ -3,39 +3,59 @@
 #include "describe/show.h"
 #include "feature/typed_stream.h"
 #include "model/cell.h"
+#include "plot/chart.h"
+#include <string.h>
 
 enum show_form {
 	RULES,
 	TREE,
 	WEIGHTS,
 	SUPPORT,
+	SCORECARD,
 	IMPORTANCE,
+	EFFECT,
 	DOT,
 	SVG,
 	BOUNDARY,
+	SQL,
+	C,
 	AWK,
 	LIBSVM,
 	SUITED
 };
 
-static const char *const form_names[] = {"rules",      "tree",   "weights", "support",
-                                         "importance", "dot",    "svg",     "boundary",
-                                         "awk",        "libsvm", NULL};
+static const char *const form_names[] = {"rules",      "tree",   "weights", "support", "scorecard",
+                                         "importance", "effect", "dot",     "svg",     "boundary",
+                                         "sql",        "c",      "awk",     "libsvm",  NULL};
 static vc_show_fn *const forms[] = {
-        vc_show_rules, vc_show_tree, vc_show_weights,  vc_show_support, vc_show_importance,
-        vc_show_dot,   vc_show_svg,  vc_show_boundary, vc_show_awk,     vc_show_libsvm};
+        vc_show_rules,      vc_show_tree,   vc_show_weights, vc_show_support, vc_show_scorecard,
+        vc_show_importance, vc_show_effect, vc_show_dot,     vc_show_svg,     vc_show_boundary,
+        vc_show_sql,        vc_show_c,      vc_show_awk,     vc_show_libsvm};
 
 struct settings {
 	int form;
-	const char *data;
+	const char *data, *table;
+	size_t digits;
 	struct vc_names fields;
 };
 
+static bool reads_data(int form)
+{
+	return form == IMPORTANCE || form == EFFECT || form == BOUNDARY || form == LIBSVM;
+}
+
 static int write_result(struct vc_cli *cli, struct vc_showing *show, enum show_form form)
 {
+	const bool drawn = (form == IMPORTANCE || form == EFFECT) && vc_cli_names_svg(cli);
+
+	if (drawn && !show->table.n)
+		return vc_fail(&cli->err, VC_EDATA,
+		               "the model uses no column, so there is nothing to draw");
+	if (drawn && !show->text.failed && vc_draw_table(&show->text, &show->table, &cli->err) < 0)
+		return -1;
 	if (vc_cli_write(cli, &show->text) < 0)
 		return -1;
-	if (show->table.columns.count &&
+	if (show->table.columns.count && !drawn &&
 	    vc_candidates_write(cli->out, &show->table, cli->terminal || show->brief, &cli->err) <
 	            0)
 		return -1;
@@ -47,9 +67,9 @@ static int write_result(struct vc_cli *cli, struct vc_showing *show, enum show_f
 
 static int show_model(struct vc_cli *cli, struct vc_showing *show, enum show_form form)
 {
+	show->brief = form == SUITED;
 	if (vc_showing_open(show, &cli->err) < 0)
 		return -1;
-	show->brief = form == SUITED;
 	vc_buf_text(&show->text, show->row ? "\n" : "");
 	if (show->brief || show->candidates->n > 1) {
 		if (vc_show_summary(show, &cli->err) < 0)
@@ -57,11 +77,12 @@ static int show_model(struct vc_cli *cli, struct vc_showing *show, enum show_for
 		vc_buf_char(&show->text, '\n');
 	}
 	if (form >= SUITED)
-		form = vc_model_tree(show->model)     ? RULES
-		       : vc_model_kernel(show->model) ? SUPPORT
-		                                      : WEIGHTS;
-	if (forms[form](show, &cli->err) < 0)
-		return cli->err.code == VC_EDATA && form != BOUNDARY
+		for (form = RULES;
+		     form < LIBSVM && strcmp(form_names[form], vc_suited_form(show->model)) != 0;)
+			form++;
+	if ((form == IMPORTANCE && show->data ? vc_show_permutation : forms[form])(show,
+	                                                                           &cli->err) < 0)
+		return cli->err.code == VC_EDATA && !show->data
 		               ? vc_candidates_blame(show->candidates, show->row, &cli->err)
 		               : -1;
 	return write_result(cli, show, form);
@@ -71,11 +92,14 @@ static int show_row(struct vc_cli *cli, const struct settings *settings,
                     const struct vc_candidates *candidates, size_t row)
 {
 	struct vc_model model = {0};
-	struct vc_showing show = {.model = &model,
-	                          .candidates = candidates,
-	                          .row = row,
-	                          .data = settings->data ? &cli->source : NULL,
-	                          .run = &cli->run};
+	struct vc_showing show = {
+	        .model = &model,
+	        .candidates = candidates,
+	        .row = row,
+	        .data = settings->data && reads_data(settings->form) ? &cli->source : NULL,
+	        .table_name = settings->table ? settings->table : "data",
+	        .digits = (int)settings->digits,
+	        .run = &cli->run};
 	int result = vc_model_load(&model, candidates, row, &cli->err);
 
 	if (result == 0)
@@ -114,11 +138,18 @@ static int work(struct vc_cli *cli, const struct settings *settings)
 
 	if (settings->fields.count && settings->form != SUITED)
 		return vc_fail(&cli->err, VC_EUSAGE, "--fields and --as cannot be used together");
-	if (settings->form == BOUNDARY && !settings->data)
+	if ((settings->form == BOUNDARY || settings->form == EFFECT) && !settings->data)
+		return vc_fail(&cli->err, VC_EUSAGE, "--as %s needs rows; give --data FILE",
+		               form_names[settings->form]);
+	if (settings->table && (settings->form != SQL || !*settings->table))
 		return vc_fail(&cli->err, VC_EUSAGE,
-		               "--as boundary needs the rows to draw; give --data FILE");
-	if (settings->data && settings->form != BOUNDARY)
-		vc_tell(&cli->run, VC_NOTE, "only --as boundary reads --data");
+		               "--table gives the name of a table to --as sql");
+	if (settings->digits &&
+	    (settings->fields.count || (settings->form >= SQL && settings->form != SUITED)))
+		vc_tell(&cli->run, VC_NOTE, "--digits rounds neither programs nor --fields");
+	if (settings->data && !reads_data(settings->form))
+		vc_tell(&cli->run, VC_NOTE,
+		        "only --as importance, effect, boundary and libsvm read --data");
 	if (settings->data && vc_reads_stdin(&settings->data, 1) &&
 	    vc_reads_stdin(files.items, files.count))
 		return vc_fail(&cli->err, VC_EUSAGE,
@@ -141,7 +172,11 @@ int main(int argc, char **argv)
 	const struct vc_option options[] = {
 	        VC_CHOICE("as", "FORM", &settings.form, form_names,
 	                  "what to write (a summary, and the form that suits the model)"),
-	        VC_STRING("data", "FILE", &settings.data, "the rows that --as boundary draws"),
+	        VC_STRING("data", "FILE", &settings.data,
+	                  "rows for importance, effect, boundary and libsvm"),
+	        VC_STRING("table", "NAME", &settings.table, "the table that --as sql reads (data)"),
+	        VC_SIZE("digits", "N", &settings.digits, "round to N significant digits",
+	                VC_FROM(1, 17)),
 	        VC_NAMES("fields", &settings.fields, "write these fields of every row as a table"),
 	        {0},
 	};

@@ -1,5 +1,7 @@
 /* srm-plot: risk, penalty and bound against complexity, or any fields of any table. */
+#include "base/number.h"
 #include "cli/cli.h"
+#include "parse/date.h"
 #include "plot/chart.h"
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +11,7 @@ enum logs { LOG_AUTO, LOG_NONE, LOG_X, LOG_Y, LOG_XY };
 struct settings {
 	struct vc_chart_request request;
 	struct vc_screen screen;
+	const char *x_limits, *y_limits;
 	int logs;
 	bool svg, ascii;
 };
@@ -49,6 +52,27 @@ static int draw(struct vc_cli *cli, struct settings *settings, const struct vc_c
 	return result;
 }
 
+/* LOW,HIGH: numbers or dates, of which one may be left out. */
+static int read_limits(struct vc_axis_limits *limits, const char *option, const char *text,
+                       struct vc_err *err)
+{
+	struct vc_span rest = vc_span_of(text ? text : ","), end;
+	double ends[2] = {NAN, NAN};
+	size_t count = 0;
+	bool valid = true;
+
+	for (; valid && vc_span_next(&end, &rest, ','); count++)
+		valid = count < 2 && (!end.length || vc_parse_finite(&ends[count], end) ||
+		                      vc_read_date(&ends[count], end, VC_DATES_AUTO));
+	*limits = (struct vc_axis_limits){ends[0], ends[1]};
+	if (valid && count == 2 && !(ends[0] >= ends[1]))
+		return 0;
+	return vc_fail(
+	        err, VC_EUSAGE,
+	        "--%s takes LOW,HIGH with LOW below HIGH, not '%.80s'; either may be left out",
+	        option, text);
+}
+
 static int work(struct vc_cli *cli, struct settings *settings)
 {
 	struct vc_chart_request *request = &settings->request;
@@ -56,6 +80,13 @@ static int work(struct vc_cli *cli, struct settings *settings)
 	struct vc_candidates candidates = {0};
 	struct vc_chart chart = {0};
 
+	if (request->bars && request->scatter)
+		return vc_fail(&cli->err, VC_EUSAGE,
+		               "--bars and --scatter cannot be used together");
+	if (read_limits(&request->x_limits, "xlim", settings->x_limits, &cli->err) < 0)
+		return -1;
+	if (read_limits(&request->y_limits, "ylim", settings->y_limits, &cli->err) < 0)
+		return -1;
 	if (logs != LOG_AUTO) {
 		request->x_scale = logs == LOG_X || logs == LOG_XY ? VC_AXIS_LOG : VC_AXIS_LINEAR;
 		request->y_scale = logs == LOG_Y || logs == LOG_XY ? VC_AXIS_LOG : VC_AXIS_LINEAR;
@@ -83,6 +114,10 @@ int main(int argc, char **argv)
 	        VC_NAMES("y", &request->y, "the fields to draw (the risks, penalty and bound)"),
 	        VC_STRING("per", "FIELD", &request->per,
 	                  "a curve or panel for each value (family)"),
+	        VC_FLAG("bars", &request->bars, "a bar for each value of x (if x is names)"),
+	        VC_FLAG("scatter", &request->scatter, "a point for each row, and no lines"),
+	        VC_STRING("xlim", "LOW,HIGH", &settings.x_limits, "the ends of the x axis"),
+	        VC_STRING("ylim", "LOW,HIGH", &settings.y_limits, "the ends of the y axis"),
 	        VC_FLAG("svg", &settings.svg, "write SVG, not text"),
 	        VC_CHOICE("log", "AXES", &settings.logs, logs, "the logarithmic axes (auto)"),
 	        VC_STRING("title", "TEXT", &request->title, "a title above the picture"),

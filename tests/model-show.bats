@@ -1,4 +1,5 @@
 load helpers
+load show
 
 # follow_rules RULES DATA: append the prediction of the one printed rule that each row meets, and
 # check each rule's count of rows if COUNTED is set. It knows nothing of the model but the text, and
@@ -46,54 +47,6 @@ follow_rules() {
 			print line
 		}
 		END { for (r = 1; counted && r <= rules; r++) if (rows[r]) exit 1 }' "$@"
-}
-
-# awk_agrees MODEL DATA: under each awk and locale, the script writes what model-apply does.
-awk_agrees() {
-	local awk locale
-	model-show --as awk "$1" >score.awk
-	model-apply -q "$1" "$2" >wanted.tsv
-	for awk in awk mawk gawk; do
-		command -v "$awk" >/dev/null || continue
-		for locale in C C.UTF-8; do
-			LC_ALL=$locale "$awk" -f score.awk "$2" >got.tsv
-			cmp wanted.tsv got.tsv
-		done
-	done
-}
-
-# libsvm_agrees MODEL DATA [TOLERANCE]: labels are numbers, so they can be compared as they are.
-libsvm_agrees() {
-	model-show -q --as libsvm "$1" >model.txt
-	data-convert -q --to libsvm "$2" >data.txt
-	svm-predict -q data.txt model.txt got.txt
-	model-apply -q "$1" "$2" | awk -F '\t' 'NR > 1 { print $NF }' | paste - got.txt |
-		awk -v tolerance="${3:-0}" 'NF != 2 || ($1 - $2) ^ 2 > tolerance ^ 2 { print; bad = 1 } END { exit bad || !NR }'
-}
-
-# Two features and five overlapping classes, so that votes are often tied.
-five_classes() {
-	data-draw gauss -n "$1" --seed "$2" |
-		awk -F '\t' -v OFS='\t' 'NR > 1 { $3 = (NR * NR + int($1 + 9) + NR % 3) % 5 * 3 - 4 } { print }'
-}
-
-awkward_table() {
-	awk 'BEGIN {
-		n = split("a\"b|back\\slash|end\\|x\\\\ty|tab\\tbed|<&amp;>|$1 %s|it\047s|{1, 2}|\303\211t\303\251|1|1.0|\"\"\"q|e\033[1m", level, "|")
-		print "co\"l\\ <&>\tn%,(u)m\tl\\\"bl"
-		for (i = 0; i < 280; i++)
-			print (i % n == 12 ? level[13] "\"" : level[i % n + 1]) "\t" (i % 9 ? i % 7 : "NA") "\t" level[(i % n + (i % 7 > 3)) % 8 + 1]
-	}'
-}
-
-dated_table() {
-	awk 'BEGIN {
-		print "when\tx\ty"
-		for (i = 0; i < 300; i++)
-			printf "%04d-%02d-%02d%s\t%d\t%.3f\n", 1896 + i % 131, i % 12 + 1, i % 28 + 1,
-				i % 3 ? "" : i % 2 ? " 07:05" : "T23:59:58.25+02:00", i % 5, (i % 131) / 7 + i % 5
-		print "NA\t1\t3"
-	}'
 }
 
 @test "the summary rounds the bound up, and the rules merge the tests of a column" {
@@ -212,7 +165,7 @@ dated_table() {
 	data-draw gauss -n 40 -d 3 >in.tsv
 	svm-dual in.tsv >rbf.tsv
 	erm-stump in.tsv >tree.tsv
-	for form in rules tree weights importance dot svg awk; do
+	for form in rules tree weights importance dot svg awk sql; do
 		refuses 1 "--as $form needs*kernel model" model-show --as "$form" rbf.tsv
 	done
 	refuses 1 'holds no tree' model-show --as libsvm tree.tsv
@@ -224,144 +177,6 @@ dated_table() {
 	refuses 1 'whole numbers' model-show --as libsvm half.tsv
 	table 'w[] y / cat:1 a / dog:1 b' | svm-dual --kernel linear >words.tsv
 	refuses 1 'sparse keys' model-show --as libsvm words.tsv
-}
-
-@test "the awk script keeps the habits of a column" {
-	for cells in '1 2 8 9 -999 0' '2024-01-01 2024-01-02 2024-01-08 2024-01-09 1900-01-01 1970-01-01'; do
-		read -r a b c d marker zero <<<"$cells"
-		table "a y / $a p / $b p / $c q / $d q / $marker q / $marker q / $zero q / NA q" >in.tsv
-		tree-grow --cart -k 2 --na "$marker,$zero" in.tsv >model.tsv
-		awk_agrees model.tsv in.tsv
-		feature-code --na "$marker,$zero" in.tsv | svm-dual --kernel linear -C 100 >model.tsv
-		awk_agrees model.tsv in.tsv
-	done
-	table 'a y / 900 p / 950 p / 1.500 q / 2.500 q' | tree-grow --cart -k 1 --decimal comma >model.tsv
-	table 'a / 900 / 2500' >in.tsv
-	awk_agrees model.tsv in.tsv
-	run -1 awk -f score.awk <(table 'a / 2.500')
-	[[ $output == *':2: '*'thousands'* ]]
-}
-
-@test "awk: trees and linear models, through every recipe" {
-	data-draw people -n 400 >train.tsv
-	data-draw people -n 200 --seed 2 | awk -F '\t' -v OFS='\t' '
-		NR > 1 { j = NR % (NF - 1) + 1; $j = NR % 3 == 0 ? toupper($j) : NR % 3 == 1 ? "?" : $j ~ /^[a-z]/ ? "new" : " " $j } 1' >new.tsv
-	for coding in cat feature-code 'feature-code --scale range --max-levels 3' 'feature-code --bins 4' 'feature-code --scale none'; do
-		$coding train.tsv >coded.tsv
-		tree-grow --cart -k max coded.tsv >model.tsv
-		awk_agrees model.tsv new.tsv
-		[ "$coding" != cat ] || continue
-		svm-dual -q --kernel linear -C 0.1 coded.tsv >model.tsv
-		awk_agrees model.tsv new.tsv
-		awk_agrees model.tsv coded.tsv
-	done
-}
-
-@test "awk: regression to the last digit, with dates, products and any size of number" {
-	dated_table >in.tsv
-	tree-grow --regress -k 40 in.tsv >model.tsv
-	awk_agrees model.tsv in.tsv
-	feature-code in.tsv | feature-map --degree 3 | svm-dual -q --kernel linear --regress >model.tsv
-	awk_agrees model.tsv in.tsv
-	table 'x y / -1 -1 / 1 1' | svm-dual --kernel linear --regress --epsilon 0 >model.tsv
-	awk 'BEGIN { print "x"; for (e = -25; e < 25; e++) print "1e" e "\n-1.2345678901234567e" e }' >new.tsv
-	awk_agrees model.tsv new.tsv
-	table 'x y / 0 a / 1e-310 b' | tee in.tsv | erm-stump >model.tsv
-	awk_agrees model.tsv in.tsv
-}
-
-@test "awk: tied votes, sparse columns and a tree without splits" {
-	five_classes 60 1 | svm-dual --kernel linear >model.tsv
-	five_classes 300 2 >new.tsv
-	awk_agrees model.tsv new.tsv
-	tree-grow --cart -k 0 new.tsv >model.tsv
-	awk_agrees model.tsv new.tsv
-	table 'w[] x y / b:1,a:0.3 1 2 / c:2 0 5 / 0 2 1 / c:0.7,a:1,b:3 1 4' | svm-dual --kernel linear --regress >model.tsv
-	table 'x w[] / 1 c:0.1,z:4,b:0.7,a:0.3 / 2 0 / NA b:1' >new.tsv
-	awk_agrees model.tsv new.tsv
-}
-
-@test "quotes, backslashes and markup in names and levels stay text" {
-	awkward_table >in.tsv
-	{ cat in.tsv && printf '\303\251T\303\211\t1\tz\n"1"\t5\tz\r\n'; } >new.tsv
-	feature-code -q in.tsv | svm-dual --kernel linear >model.tsv
-	awk_agrees model.tsv new.tsv
-	model-show --as weights model.tsv | awk -F '\t' 'NF != 8 { exit 1 }'
-	model-show model.tsv >plain.txt
-	grep -F 'e\x1B[1m' plain.txt
-	tree-grow -q --cart -k max in.tsv >model.tsv
-	awk_agrees model.tsv new.tsv
-	need xmllint dot
-	model-show --as svg model.tsv | xmllint --noout -
-	model-show --as dot model.tsv | dot -Tsvg >dot.svg
-	grep -F '&lt;&amp;amp;&gt;' dot.svg
-	grep -F 'back\slash' dot.svg
-}
-
-@test "awk: what the script cannot read exactly, it refuses" {
-	table 'x t d y / 1 p 2020-01-01 a / 2 q 2021-01-01 b' | feature-code | svm-dual --kernel linear | model-show --as awk >score.awk
-	refuses 1 "column 'd' is absent" awk -f score.awk <(table 'x t / 1 p')
-	refuses 1 'no tab*data-convert' awk -f score.awk <(echo x,t,d)
-	refuses 1 'empty' awk -f score.awk /dev/null
-	for row in '1,5 p NA' '12% p NA' '1e999 p NA' '1 p 02/03/2020' '1 p 2021-02-29' '1 "p NA' '1 p' $'1 \xe9 NA' '#vckit-error'; do
-		run -1 --separate-stderr awk -f score.awk <(table "x t d / $row")
-		# shellcheck disable=SC2154 # bats sets stderr
-		[[ $output == *$'\n#vckit-error' && $stderr == *':2: '* ]]
-	done
-}
-
-@test "libsvm: svm-predict agrees for every kernel, with tied votes" {
-	need svm-predict
-	five_classes 80 1 >train.tsv
-	five_classes 1000 2 >new.tsv
-	data-draw wave -n 80 -d 2 >wave.tsv
-	for kernel in linear poly rbf sigmoid; do
-		svm-dual -q --kernel "$kernel" --probability train.tsv >model.tsv
-		libsvm_agrees model.tsv new.tsv
-		svm-dual -q --kernel "$kernel" --regress wave.tsv >model.tsv
-		libsvm_agrees model.tsv wave.tsv 1e-9
-	done
-}
-
-@test "libsvm: ridge classifiers and regressions" {
-	need svm-predict ridge-fit
-	five_classes 80 1 >five.tsv
-	data-draw rings -n 80 >two.tsv
-	for kernel in linear rbf; do
-		for data in five.tsv two.tsv; do
-			ridge-fit --classify --kernel "$kernel" "$data" >model.tsv
-			libsvm_agrees model.tsv "$data"
-		done
-		ridge-fit --kernel "$kernel" five.tsv >model.tsv
-		libsvm_agrees model.tsv five.tsv 1e-9
-	done
-}
-
-@test "libsvm: a value of exactly 0, sparse keys and text classes" {
-	need svm-predict
-	table 'x y / -1 3 / 1 7' | svm-dual --kernel linear >model.tsv
-	table 'x y / 0 3 / 1e-300 3 / -1e-300 7' >new.tsv
-	[ "$(model-apply --scores model.tsv new.tsv | awk 'NR == 2 { print $4 ^ 2 < 1e-300 }')" = 1 ]
-	libsvm_agrees model.tsv new.tsv
-	table 'x[] y / 2:1,10:3 1 / 7:2 2 / 2:-1,300:1 3 / 10:1 1 / 0 2' >in.tsv
-	for kernel in linear rbf; do
-		svm-dual --kernel "$kernel" -C 10 in.tsv >model.tsv
-		libsvm_agrees model.tsv in.tsv
-	done
-	table 'x y / 1 pear / 2 pear / 8 apple / 9 apple' | tee in.tsv | svm-dual | model-show --as libsvm >model.txt
-	data-convert -q --to libsvm in.tsv >data.txt
-	svm-predict data.txt model.txt got.txt | grep -F '(4/4)'
-}
-
-@test "libsvm: an rbf model warns of unseen features if its inputs are numbered" {
-	for rows in 'x[1] y / 0 1 / 1 2' 'x[] y / 1:1 1 / 2:1 2'; do
-		table "$rows" | svm-dual >model.tsv
-		run -0 --separate-stderr model-show --as libsvm model.tsv
-		[[ $stderr == *'x[N] columns that training never saw'* ]]
-	done
-	table 'x y / 0 1 / 1 2' | svm-dual >model.tsv
-	run -0 --separate-stderr model-show --as libsvm model.tsv
-	[ -z "$stderr" ]
 }
 
 @test "boundary: the line and the margins lie where they must" {
@@ -446,4 +261,121 @@ dated_table() {
 	# Left out in turn, the rows are missed by 3, 1.5 and 3.
 	table 'x y / 0 0 / 1 0 / 2 3' | ridge-fit --lambda 0 | model-show | grep -x 'leave-one-out   6.75 (mean square)'
 	data-draw gauss -n 50 | svm-dual -C 1 | model-show | grep '^leave-one-out   [0-9.]*%, an estimate'
+}
+
+@test "quotes, backslashes and markup in names and levels stay text" {
+	awkward_table >in.tsv
+	feature-code -q in.tsv | svm-dual --kernel linear >model.tsv
+	model-show --as weights model.tsv | awk -F '\t' 'NF != 8 { exit 1 }'
+	model-show model.tsv >plain.txt
+	grep -F 'e\x1B[1m' plain.txt
+	tree-grow -q --cart -k max in.tsv >model.tsv
+	need xmllint dot
+	model-show --as svg model.tsv | xmllint --noout -
+	model-show --as dot model.tsv | dot -Tsvg >dot.svg
+	grep -F '&lt;&amp;amp;&gt;' dot.svg
+	grep -F 'back\slash' dot.svg
+	printf 'x\357\277\276\ty\n1\ta\357\277\277\n2\tb\n' | erm-stump | model-show --as dot | dot -Tsvg | xmllint --noout -
+}
+
+# add_points CARD DATA: each row's sum of the points of the lines that it meets, one to a column.
+add_points() {
+	awk -F '\t' 'NR > 1 && $1 != "(base)" { printf "if   %s\nthen y is %s  (0 rows)\n", $2, $3 }' "$1" >rules.txt
+	follow_rules rules.txt "$2" | awk -F '\t' -v base="$(sed -n '2s/.*\t//p' "$1")" \
+		-v columns="$(sed 1,2d "$1" | cut -f 1 | sort -u | wc -l)" '
+		NR == 1 { width = NF - 1; next }
+		NF != width + columns { exit 1 }
+		{ sum = base; for (j = width + 1; j <= NF; j++) sum += $j; printf "%.17g\n", sum }'
+}
+
+@test "followed as printed, a scorecard's points add up to the log odds" {
+	data-draw people -n 900 | awk -F '\t' -v OFS='\t' 'NR > 1 && NR % 11 == 0 { $1 = "NA" } 1' >train.tsv
+	data-draw people -n 200 --seed 2 | awk -F '\t' -v OFS='\t' 'NR > 1 && NR % 3 == 0 { $(NR / 3 % (NF - 1) + 1) = "NA" }
+		NR > 1 && NR % 5 == 0 { $(NR % 2 + 2) = "novel" } 1' >new.tsv
+	for coding in cat feature-code 'feature-code --scale log' 'feature-code --scale rank'; do
+		$coding train.tsv | tree-boost --additive -k 40 >model.tsv
+		model-show --as scorecard model.tsv >card.tsv
+		add_points card.tsv new.tsv >sums.txt
+		model-apply -q --scores model.tsv new.tsv | sed 1d | paste - sums.txt |
+			awk -F '\t' '{ good += (log($(NF - 2) / $(NF - 3)) - $NF) ^ 2 < 1e-18 } END { exit good != 200 }'
+	done
+	model-show --as scorecard --digits 1 model.tsv >short.tsv
+	holds "$(wc -l <short.tsv)" '<' "$(wc -l <card.tsv)"
+	add_points short.tsv new.tsv >/dev/null
+	model-show model.tsv | grep -F 'The sum is the log odds'
+	tree-boost -k 3 train.tsv >model.tsv
+	refuses 1 'tree-boost --additive' model-show --as scorecard model.tsv
+}
+
+@test "the rules of boosted trees add up to the prediction, and other forms take or refuse them" {
+	data-draw wave -n 200 -d 2 >in.tsv
+	tree-boost --regress -k 4 --leaves 4 in.tsv >model.tsv
+	model-show --as rules --digits 17 model.tsv >rules.txt
+	sed 's/^then add/then y is/' rules.txt | follow_rules - in.tsv | paste - <(model-apply model.tsv in.tsv | field predicted) |
+		awk -F '\t' -v start="$(sed -n 's/^start at //p' rules.txt)" '
+			NR > 1 { good += NF == 8 && (start + $4 + $5 + $6 + $7 - $8) ^ 2 < 1e-20 } END { exit good != 200 }'
+	[ "$(model-show --as tree model.tsv | grep -c '^round')" = 4 ]
+	[ "$(model-show --as importance model.tsv | field column | head -n 1)" = x1 ]
+	model-show model.tsv | grep -F '4 rounds of trees'
+	model-show --as boundary --data in.tsv model.tsv | grep -F '</svg>'
+	for form in weights support dot svg libsvm; do
+		refuses 1 'try --as' model-show --as "$form" model.tsv
+	done
+}
+
+@test "rules, pictures and the summary follow a cut and a cover" {
+	data-draw people -n 4000 | data-hold >held.tsv
+	data-draw people -n 200 --seed 2 >new.tsv
+	tree-grow --cart -k 8 held.tsv | tee plain.tsv | model-cut -q --recall 0.8 held.tsv >cut.tsv
+	model-show --as rules cut.tsv >rules.txt
+	follow_rules rules.txt new.tsv | cmp - <(model-apply cut.tsv new.tsv)
+	run -1 cmp -s rules.txt <(model-show --as rules plain.tsv)
+	run -0 model-show cut.tsv
+	[[ $output == *'where its score is at least'*'held recall'*'proven          recall of at least 8'* ]]
+	data-draw wave -n 400 | data-hold >held.tsv
+	tree-grow --regress -k 2 held.tsv | model-cover -q --coverage 0.7 held.tsv >cover.tsv
+	run -0 model-show cover.tsv
+	[[ $output == *'give or take'*'holds the truth for at least 7'*'then y is '*', from '*' to '* ]]
+}
+
+@test "the summary words a row's results, and rounds its limits to the safe side" {
+	table 'x y / 1 a / 2 b' | erm-stump | awk -F '\t' -v OFS='\t' 'NR > 1 { $10 = 0.2; $12 = "proven"
+		$15 = "recall=0.75,precision=0.5,test_auc=0.91234,held_risk=0.1,held_errors=2,held_n=20,recall_floor=0.7999,alarm_ceiling=0.1001" } 1' >model.tsv
+	run -0 model-show model.tsv
+	[[ $output == *'held error      10%, 2 of 20 rows'*'finds 75% of the rows that are b'*'50% of the rows that it calls b'*'0.9123, where'* ]]
+	[[ $output == *'proven          recall of at least 79.9%'*'at most 10.1% of new rows that are not b'* ]]
+	model-show <(sed s/proven/heuristic/ model.tsv) | grep -F 'not proven      recall'
+	model-show --digits 2 model.tsv | grep -F 'at least 79%'
+}
+
+@test "importance by permutation is the rise in error that theory gives, for any model" {
+	# Shuffling x raises the squared error of w x by 2 w^2 var(x). The table is sorted, and long.
+	awk 'BEGIN { print "a\tb\tc\ty"; for (i = 0; i < 30000; i++) { a = i < 15000 ? -1 : 1; b = i % 2 * 2 - 1; print a "\t" b "\t" i % 5 "\t" 3 * a + b } }' >in.tsv
+	feature-code in.tsv | ridge-fit --lambda 0 | model-show --as importance --data in.tsv >out.tsv
+	[ "$(field column out.tsv | xargs)" = 'a b c' ]
+	near "$(field importance out.tsv | sed -n 1p)" 18 0.03
+	near "$(field importance out.tsv | sed -n 2p)" 2 0.03
+	holds "$(field importance out.tsv | sed -n 3p)" '<' 1e-9
+	awk 'BEGIN { print "t\tw[]\ty"; for (i = 0; i < 100; i++) print "l" i % 5 "\tk" i % 2 ":1\t" i % 2 }' >in.tsv
+	feature-code in.tsv | svm-dual -C 10 >model.tsv
+	same_with_threads model-show --as importance --data in.tsv model.tsv
+	[ "$(field column one-thread.out | xargs)" = 'w[] t' ]
+	near "$(field importance one-thread.out | head -n 1)" 0.5 0.1
+	holds "$(field auc_drop one-thread.out | head -n 1)" '>' 0.4
+}
+
+@test "an effect is the mean prediction with the column set to one value" {
+	awk 'BEGIN { print "x\tt\ty"; for (i = 0; i < 90; i++) print (i % 10 ? i % 3 : "NA") "\t" (i % 2 ? "p" : "q") "\t" (i % 3) * (i % 2 + 1) * 5 }' >in.tsv
+	feature-code in.tsv | ridge-fit --kernel rbf >model.tsv
+	model-show --as effect --data <(cut -f 1,2 in.tsv) model.tsv >out.tsv
+	[ "$(cut -f 1,2 out.tsv | xargs)" = 'column value x 0 x 1 x 2 x (missing) t p t q' ]
+	while read -r column value mean; do
+		near "$mean" "$(awk -F '\t' -v OFS='\t' -v j="$([ "$column" = x ] && echo 1 || echo 2)" -v v="${value/(missing)/NA}" 'NR > 1 { $j = v } 1' in.tsv |
+			model-apply model.tsv | awk 'NR > 1 { sum += $NF } END { printf "%.17g", sum / 90 }')" 1e-9
+	done < <(sed 1d out.tsv)
+	refuses 2 'give --data' model-show --as effect model.tsv
+	for form in effect importance; do
+		model-show --as "$form" --data in.tsv -o out.svg model.tsv
+		model-show --as "$form" --data in.tsv model.tsv | srm-plot --svg | cmp - out.svg
+	done
 }

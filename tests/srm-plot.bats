@@ -120,3 +120,64 @@ ladder() {
 	srm-plot -o out.svg.txt in.tsv
 	srm-plot in.tsv | cmp - out.svg.txt
 }
+
+@test "importance is drawn as bars from 0, with every name" {
+	{ echo column importance se && seq 40 | awk '{ print "column-" $1, 1.2 ^ -$1, 1 }' && echo last -0.2 1; } >in.tsv
+	srm-plot in.tsv >out.txt
+	[ "$(grep -c '^column-[0-9]* .*|' out.txt)" = 40 ]
+	awk '{ n = gsub(/#/, "#") } $1 == "column-1" { first = n } $1 == "column-5" { fifth = n } $1 == "last" { below = n }
+		END { exit (first / 1.2 ^ 4 - fifth) ^ 2 > 1 || (first * 0.24 - below) ^ 2 > 1 || first < 30 }' out.txt
+	srm-plot --svg in.tsv >out.svg
+	[ "$(grep -c '>column-[0-9]*</text>' out.svg)" = 40 ]
+	[ "$(grep -c "^<rect fill=" out.svg)" = 41 ]
+	run -1 grep 'log scale\|>se<' out.svg
+	table 'year n / 2020 1 / 2021 3' | srm-plot --bars | grep -E '^2021 +3 \|#{50}'
+}
+
+@test "a scatter plot keeps every row, and limits set the axes" {
+	table 'a b / 0 0 / 5 8 / 5 2 / 10 4 / 90 900' >in.tsv
+	srm-plot --scatter --xlim 0,10 in.tsv >out.txt
+	[ "$(grep -c '[+|].*o' out.txt)" = 4 ]
+	grep -E '^ *8 \+ +o$' out.txt
+	grep -E '^ *2 \+ +o$' out.txt
+	srm-plot --scatter --ylim -1000,1000 in.tsv | grep -E '^-1000 \+'
+	[ "$(srm-plot --scatter --svg in.tsv | grep -c "^<path d=")" = 5 ]
+	for limits in 1 2,1 a,b 1,2,3; do
+		refuses 2 'LOW,HIGH' srm-plot --xlim "$limits" in.tsv
+	done
+	refuses 2 'together' srm-plot --bars --scatter in.tsv
+}
+
+@test "each curve of model-score is drawn with its lines of comparison" {
+	need xmllint
+	data-draw people -n 600 | tee in.tsv | tree-grow --cart -k 9 >model.tsv
+	while read -r curve legend; do
+		model-score -q --curve "$curve" in.tsv model.tsv >curve.tsv
+		srm-plot curve.tsv | grep -E "$legend"
+		srm-plot --svg curve.tsv | xmllint --noout -
+	done <<-'END'
+		gain o model +\. chance +\+ ideal
+		lift o model +\. chance +\+ ideal
+		roc o model +\. chance +\+ ideal
+		precision o model +\. chance +\+ ideal
+		calibration o model +\+ ideal
+	END
+	# A quarter of the rows are positive, so the ideal gain has its corner there. The box is 420 wide.
+	table 'share recall precision / 0 0 NA / 0.5 0.8 0.4 / 1 1 0.25' | srm-plot --svg >out.svg
+	awk -F "'" '/dasharray=.2 3/ && split($(NF - 1), at, /[ML ]/) == 7 { good = at[4] - at[2] == 105 && at[3] - at[5] == 420 } END { exit !good }' out.svg
+	table 'alarms recall / 0 0 / 0 0.5 / 0 1 / 1 1' | srm-plot >out.txt
+	run -1 grep -F ':' out.txt
+}
+
+@test "boosted ladders show the held error, and the best of their settings" {
+	data-draw people -n 800 | data-hold | tree-boost -k 1,4,16 --rate 0.1,0.5 >ladder.tsv
+	run -0 srm-plot ladder.tsv
+	[[ $output == *'boost, '*'rate='*'least held_risk'* && $output != *'range about'* ]]
+	bound ladder.tsv | srm-plot | grep -E 'held_risk +# bound'
+}
+
+@test "effects get a panel for each column, with numbers across and names down" {
+	table 'column value predicted / age 20 1 / age 60 5 / age (missing) 2 / job cook 4 / job 7 2' | srm-plot >out.txt
+	grep -E '^ +20 .* 60$' out.txt
+	grep -E '^cook +4 \|\.+o$' out.txt
+}

@@ -8,6 +8,7 @@
 /* How the tests of one input bear on its subject. */
 struct input_reading {
 	struct vc_affine map;
+	const struct vc_recipe *curve; /* a log or rank of the subject, or NULL */
 	uint32_t subject;
 	uint32_t *levels; /* is() and other(): the codes that the recipe lists */
 	size_t level_count;
@@ -18,6 +19,13 @@ static bool is_flag(const struct vc_recipe *recipe)
 {
 	return recipe->op == VC_OP_BIN || recipe->op == VC_OP_MISS || recipe->op == VC_OP_IS ||
 	       recipe->op == VC_OP_OTHER;
+}
+
+/* A log or a rank of a raw column, which keeps its order. */
+static bool is_curve(const struct vc_recipe *recipe)
+{
+	return (recipe->op == VC_OP_LOG || recipe->op == VC_OP_RANK) &&
+	       (recipe->first->op == VC_OP_RAW || recipe->first->op == VC_OP_EPOCH);
 }
 
 static struct vc_subject subject_of(const struct vc_recipe *core)
@@ -60,7 +68,9 @@ static bool read_input(struct input_reading *reading, struct vc_outline *outline
 	struct vc_buf key = {0};
 
 	reading->map = vc_recipe_unscale(recipe);
-	struct vc_subject subject = subject_of(reading->map.core);
+	reading->curve = is_curve(reading->map.core) ? reading->map.core : NULL;
+	struct vc_subject subject =
+	        subject_of(reading->curve ? reading->curve->first : reading->map.core);
 	const struct vc_recipe *named =
 	        subject.recipe->op == VC_OP_EPOCH ? subject.recipe->first : subject.recipe;
 
@@ -77,6 +87,23 @@ static bool read_input(struct input_reading *reading, struct vc_outline *outline
 	       list_levels(reading, &outline->levels[reading->subject], arena);
 }
 
+/* How far a cut may move up: far less than its last digit. */
+static double slack_of(double cut)
+{
+	return fmin(1e-5, pow(10, (cut == 0 ? 0 : vc_scaled_shortest(fabs(cut)).exponent) - 3));
+}
+
+static double round_up_within(double exact, double noise, double slack)
+{
+	for (int digits = 1; digits <= 15; digits++) {
+		const double rounded = vc_round_digits(exact - noise, digits, VC_UP);
+
+		if (rounded - exact <= slack)
+			return rounded;
+	}
+	return exact;
+}
+
 /* The cut in raw units. It is rounded up, by far less than the last digit of the tree's own cut,
  * which was chosen short within a gap between training values. */
 static double raw_cut(const struct vc_affine *map, double cut, bool date)
@@ -85,20 +112,44 @@ static double raw_cut(const struct vc_affine *map, double cut, bool date)
 		return cut;
 	const double exact = map->shift + map->scale * cut;
 	const double noise = 4 * DBL_EPSILON * fmax(fabs(exact), fabs(map->shift));
-	const int last_digit = cut == 0 ? 0 : vc_scaled_shortest(fabs(cut)).exponent;
-	const double slack = map->scale * fmin(1e-5, pow(10, last_digit - 3));
+	const double slack = map->scale * slack_of(cut);
 
 	if (!isfinite(exact) || fabs(exact) <= noise)
 		return isfinite(exact) ? 0 : exact;
 	if (date && slack >= 1)
 		return floor(exact + noise);
-	for (int digits = 1; digits <= 15; digits++) {
-		const double rounded = vc_round_digits(exact - noise, digits, VC_UP);
+	return round_up_within(exact, noise, slack);
+}
 
-		if (rounded - exact <= slack)
-			return rounded;
-	}
-	return exact;
+/* The greatest raw value whose log or rank is at most `value`. */
+static double undo_curve(const struct vc_recipe *curve, double value)
+{
+	const double *knot = curve->knots;
+
+	if (curve->op == VC_OP_LOG)
+		return copysign(curve->a * expm1(fabs(value)), value);
+	if (value < knot[1] || value >= knot[2 * curve->knot_count - 1])
+		return value < knot[1] ? -INFINITY : INFINITY;
+	while (knot[3] <= value)
+		knot += 2;
+	return knot[0] + (knot[2] - knot[0]) * ((value - knot[1]) / (knot[3] - knot[1]));
+}
+
+static double cut_of(const struct input_reading *reading, double cut)
+{
+	const struct vc_affine *map = &reading->map;
+
+	if (cut == DBL_MAX) /* it parts present cells from missing ones */
+		return INFINITY;
+	if (!reading->curve)
+		return raw_cut(map, cut, vc_recipe_is_date(map->core));
+	const double exact = undo_curve(reading->curve, map->shift + map->scale * cut);
+	const double beyond =
+	        undo_curve(reading->curve, map->shift + map->scale * (cut + slack_of(cut)));
+
+	if (vc_recipe_is_date(reading->curve->first) && beyond - exact >= 1)
+		return floor(exact);
+	return isfinite(exact) ? round_up_within(exact, 0, beyond - exact) : exact;
 }
 
 /* Where a recipe that is 0 or 1 has the value `on`. */
@@ -147,19 +198,19 @@ static struct vc_condition condition_of(const struct vc_tree *tree, const struct
 			out.high = on ? INFINITY : -INFINITY;
 		}
 	} else {
-		*(left ? &out.high : &out.low) =
-		        raw_cut(map, node->cut, vc_recipe_is_date(map->core));
+		*(left ? &out.high : &out.low) = cut_of(reading, node->cut);
 		if (!isnan(map->absent))
 			out.missing = (map->absent <= node->cut) == left;
 	}
 	return out;
 }
 
-static void describe_branches(struct vc_outline *outline, const struct input_reading *readings)
+void vc_outline_turn_to(struct vc_outline *outline, const struct vc_tree *tree)
 {
-	const struct vc_tree *tree = &outline->model->tree;
+	const struct input_reading *readings = outline->readings;
 	struct vc_branch *branches = outline->branches;
 
+	outline->tree = tree;
 	for (uint32_t i = 0; i < tree->count; i++) {
 		const struct vc_node *node = &tree->nodes[i];
 
@@ -182,19 +233,24 @@ static void describe_branches(struct vc_outline *outline, const struct input_rea
 int vc_outline_open(struct vc_outline *outline, const struct vc_model *model,
                     struct vc_recipe *const *recipes, struct vc_arena *arena, struct vc_err *err)
 {
-	struct input_reading *readings;
+	const struct vc_tree *trees;
+	const size_t count = vc_model_trees(&trees, model);
+	size_t nodes = 0;
 
-	*outline = (struct vc_outline){.model = model};
-
-	if (!VC_TAKE(arena, readings, model->input_count) ||
+	outline->model = model;
+	for (size_t t = 0; t < count; t++)
+		nodes = vc_max_size(nodes, trees[t].count);
+	if (!VC_TAKE(arena, outline->readings, model->input_count) ||
 	    !VC_TAKE(arena, outline->subjects, model->input_count) ||
 	    !VC_TAKE(arena, outline->levels, model->input_count) ||
-	    !VC_TAKE(arena, outline->branches, model->tree.count))
+	    !VC_TAKE(arena, outline->branches, nodes))
 		return vc_fail_memory(err);
 	for (size_t j = 0; j < model->input_count; j++)
-		if (!read_input(&readings[j], outline, &model->inputs[j], recipes[j], arena))
+		if (!read_input(&outline->readings[j], outline, &model->inputs[j], recipes[j],
+		                arena))
 			return vc_fail_memory(err);
-	describe_branches(outline, readings);
+	if (count)
+		vc_outline_turn_to(outline, trees);
 	return 0;
 }
 
@@ -227,7 +283,7 @@ bool vc_outline_abridge(struct vc_outline *outline, struct vc_arena *arena)
 		if (outline->subjects[s].all_levels &&
 		    !VC_TAKE(arena, usages[s].listed, outline->subjects[s].levels->count))
 			return false;
-	for (size_t i = 1; i < outline->model->tree.count; i++) {
+	for (size_t i = 1; i < outline->tree->count; i++) {
 		const struct vc_condition *condition = &outline->branches[i].condition;
 		struct subject_usage *usage = &usages[condition->subject];
 
@@ -278,152 +334,4 @@ bool vc_condition_meet(struct vc_condition *condition, const struct vc_condition
 	                                   .levels = levels,
 	                                   .level_count = count};
 	return true;
-}
-
-/* The listed levels or, with `others`, the rest of them; `count` in all. */
-static void say_levels(struct vc_buf *out, const struct vc_condition *condition,
-                       const struct vc_dict *levels, size_t count, bool others)
-{
-	const size_t end = others ? levels->count : count;
-
-	vc_buf_text(out, count > 1 ? "{" : "");
-	for (size_t i = 0, listed = 0, said = 0; i < end; i++) {
-		if (others && listed < condition->level_count && condition->levels[listed] == i) {
-			listed++;
-			continue;
-		}
-		vc_buf_text(out, said++ ? ", " : "");
-		vc_say_level(out, levels->items[others ? i : condition->levels[i]].text);
-	}
-	vc_buf_text(out, count > 1 ? "}" : "");
-}
-
-static void say_set(struct vc_buf *out, const struct vc_subject *subject,
-                    const struct vc_condition *condition)
-{
-	const size_t listed = condition->level_count, rest = subject->levels->count - listed;
-	const bool turned = condition->except && subject->all_levels && rest &&
-	                    (subject->like_unseen ? rest <= listed : rest + 1 < listed);
-	const size_t count = turned ? rest : listed;
-
-	if (condition->except && !turned)
-		vc_buf_text(out, count > 1 ? "not in " : "!= ");
-	else
-		vc_buf_text(out, count > 1 ? "in " : "= ");
-	say_levels(out, condition, subject->levels, count, turned);
-	vc_buf_text(out, turned && !subject->like_unseen ? " or unseen" : "");
-}
-
-static void say_flag(struct vc_buf *out, const struct vc_subject *subject,
-                     const struct vc_condition *condition)
-{
-	const bool on = condition->high >= 1, off = condition->low < 0 && condition->high >= 0;
-
-	if (on == off) {
-		vc_buf_text(out, on ? "always" : "never");
-
-	} else {
-		vc_buf_text(out, on ? "" : "not (");
-		vc_say_recipe(out, subject->recipe);
-		vc_buf_text(out, on ? "" : ") or missing");
-	}
-}
-
-void vc_say_condition(struct vc_buf *out, const struct vc_outline *outline,
-                      const struct vc_condition *condition)
-{
-	const struct vc_subject *subject = &outline->subjects[condition->subject];
-	const bool text = subject->kind == VC_SUBJECT_TEXT;
-	const bool date = vc_recipe_is_date(subject->recipe);
-	const bool below = isfinite(condition->high), above = isfinite(condition->low);
-	const bool none = text ? !condition->except && !condition->level_count
-	                       : condition->low >= condition->high;
-	const bool all = !none && (text ? !condition->level_count : !below && !above);
-
-	if (subject->kind == VC_SUBJECT_FLAG) {
-		say_flag(out, subject, condition);
-		return;
-	}
-	if (!none && below && above) {
-		vc_say_value(out, condition->low, date);
-		vc_buf_text(out, " < ");
-	}
-	vc_say_recipe(out, subject->recipe);
-	vc_buf_char(out, ' ');
-	if (none || all) {
-		static const char *const words[2][2] = {{"has no possible value", "is missing"},
-		                                        {"is not missing", "is anything"}};
-
-		vc_buf_text(out, words[all][condition->missing]);
-		return;
-	}
-	if (text) {
-		say_set(out, subject, condition);
-	} else {
-		vc_buf_text(out, below ? "<= " : "> ");
-		vc_say_value(out, below ? condition->high : condition->low, date);
-	}
-	vc_buf_text(out, condition->missing && !subject->missing_unsaid ? " or missing" : "");
-}
-
-static void say_unsaid_levels(struct vc_buf *out, const struct vc_subject *subject)
-{
-	vc_buf_text(out, !subject->like_unseen     ? "A missing "
-	                 : subject->missing_unsaid ? "A missing or unseen "
-	                                           : "An unseen ");
-	vc_say_recipe(out, subject->recipe);
-	vc_buf_text(out, " counts as ");
-	if (subject->like_unseen)
-		vc_say_level(out, subject->like_unseen);
-	else
-		vc_buf_text(out, "none of the levels named");
-	vc_buf_text(out, ".\n");
-}
-
-void vc_say_unsaid(struct vc_buf *out, const struct vc_outline *outline)
-{
-	size_t numbers = 0, remarks = 0;
-
-	for (size_t s = 0; s < outline->subject_count; s++) {
-		const struct vc_subject *subject = &outline->subjects[s];
-
-		if (subject->kind != VC_SUBJECT_ORDERED || !subject->missing_unsaid)
-			continue;
-		vc_buf_text(out, numbers++ ? " or " : "\nA missing ");
-		vc_say_recipe(out, subject->recipe);
-	}
-	vc_buf_text(out, numbers ? " counts as above every cut.\n" : "");
-	for (size_t s = 0; s < outline->subject_count; s++) {
-		const struct vc_subject *subject = &outline->subjects[s];
-
-		if (subject->kind != VC_SUBJECT_TEXT ||
-		    !(subject->missing_unsaid || subject->like_unseen))
-			continue;
-		vc_buf_text(out, numbers + remarks++ ? "" : "\n");
-		say_unsaid_levels(out, subject);
-	}
-}
-
-void vc_say_prediction(struct vc_buf *out, const struct vc_model *model, const struct vc_node *leaf)
-{
-	if (model->target.classes) {
-		vc_say_text(out, model->target.classes->items[leaf->label].text);
-		return;
-	}
-	/* A value that is large beside its error keeps the digits that tell leaves apart. */
-	const double error = leaf->rows ? sqrt(leaf->loss / leaf->rows) : 0;
-	const double digits = error > 0 ? 3 + ceil(log10(fabs(leaf->value) / error)) : 10;
-
-	vc_say_digits(out, leaf->value, (int)fmax(5, fmin(digits, 15)));
-}
-
-void vc_say_loss(struct vc_buf *out, const struct vc_model *model, const struct vc_node *leaf)
-{
-	if (model->target.classes) {
-		vc_buf_number(out, leaf->loss);
-		vc_buf_text(out, leaf->loss == 1 ? " error" : " errors");
-	} else {
-		vc_buf_text(out, "rms error ");
-		vc_say_digits(out, sqrt(leaf->loss / leaf->rows), 3);
-	}
 }

@@ -37,7 +37,10 @@ struct vc_branch {
 /* Starts as {0}. All but the dictionaries come from the arena given to vc_outline_open. */
 struct vc_outline {
 	const struct vc_model *model;
-	struct vc_branch *branches; /* one for each node */
+	int digits;                 /* of the leaves' values, or 0 */
+	const struct vc_tree *tree; /* the one in hand, of the model's */
+	struct vc_branch *branches; /* one for each of its nodes */
+	struct input_reading *readings;
 	struct vc_subject *subjects;
 	size_t subject_count;
 	struct vc_dict names, *levels; /* of the subjects */
@@ -45,6 +48,7 @@ struct vc_outline {
 
 int vc_outline_open(struct vc_outline *outline, const struct vc_model *model,
                     struct vc_recipe *const *recipes, struct vc_arena *arena, struct vc_err *err);
+void vc_outline_turn_to(struct vc_outline *outline, const struct vc_tree *tree);
 void vc_outline_close(struct vc_outline *outline);
 
 /* Keep "or missing" and "or unseen" out of the conditions wherever one remark on their subject says
@@ -56,11 +60,22 @@ void vc_say_unsaid(struct vc_buf *out, const struct vc_outline *outline);
 bool vc_condition_meet(struct vc_condition *condition, const struct vc_condition *other,
                        struct vc_arena *arena);
 
+/* Unescaped, for a cell; and escaped, for a terminal. */
+void vc_spell_condition(struct vc_buf *out, const struct vc_outline *outline,
+                        const struct vc_condition *condition);
 void vc_say_condition(struct vc_buf *out, const struct vc_outline *outline,
                       const struct vc_condition *condition);
 
-/* A leaf's prediction; and its errors, or its root mean squared error. */
-void vc_say_prediction(struct vc_buf *out, const struct vc_model *model,
+/* The class that a leaf of a single tree predicts, after any cut; 0 in regression. */
+uint32_t vc_leaf_class(const struct vc_model *model, const struct vc_node *leaf);
+
+/* Of such a leaf: its prediction, with any interval or set of classes; the training errors of that
+ * class; and those errors in words, or the root mean squared error. */
+void vc_say_prediction(struct vc_buf *out, const struct vc_outline *outline,
                        const struct vc_node *leaf);
-void vc_say_loss(struct vc_buf *out, const struct vc_model *model, const struct vc_node *leaf);
+double vc_leaf_errors(const struct vc_model *model, const struct vc_node *leaf);
+void vc_say_loss(struct vc_buf *out, const struct vc_outline *outline, const struct vc_node *leaf);
+
+/* The model's trees: one, or those of a forest, or none. */
+size_t vc_model_trees(const struct vc_tree **trees, const struct vc_model *model);
 #endif

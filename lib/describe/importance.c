@@ -1,9 +1,11 @@
-/* How much a tree or a linear model leans on each raw column. */
+/* How much trees or a linear model lean on each raw column. */
 #include "base/sort.h"
 #include "describe/show.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+enum { BRIEF_ROWS = 20 };
 
 struct column_credits {
 	struct vc_dict columns;
@@ -43,11 +45,10 @@ static void credit_recipe(struct column_credits *credits, const struct vc_recipe
 
 /* Gini impurity is the squared error of the 0/1 class indicators, so one formula gives both falls:
  * the squared distance between the two sides' means, times wl wr / (wl + wr). */
-static int split_gains(double *gains, const struct vc_model *model, struct vc_arena *arena,
-                       struct vc_err *err)
+static int split_gains(double *gains, const struct vc_tree *tree, size_t classes,
+                       struct vc_arena *arena, struct vc_err *err)
 {
-	const struct vc_tree *tree = &model->tree;
-	const size_t classes = vc_class_count(&model->target), width = vc_max_size(classes, 1);
+	const size_t width = vc_max_size(classes, 1);
 	double *sums, *weights;
 
 	if (!VC_TAKE(arena, sums, tree->count * width) || !VC_TAKE(arena, weights, tree->count))
@@ -82,17 +83,22 @@ static int credit_model(struct column_credits *credits, struct vc_showing *show,
 	const struct vc_model *model = show->model;
 	const struct vc_feature *features = show->features;
 	const size_t count = show->feature_count;
+	const struct vc_tree *trees;
+	const size_t tree_count = vc_model_trees(&trees, model);
 	struct vc_buf name = {0};
 	double *amounts;
 
 	if (!VC_TAKE(&show->arena, amounts, count))
 		return vc_fail_memory(err);
-	if (vc_model_tree(model) && split_gains(amounts, model, &show->arena, err) < 0)
-		return -1;
+	for (size_t t = 0; t < tree_count; t++)
+		if (split_gains(amounts, &trees[t],
+		                trees[t].mass ? vc_class_count(&model->target) : 0, &show->arena,
+		                err) < 0)
+			return -1;
 	for (size_t m = 0; m < model->machine_count; m++)
 		for (size_t j = 0; j < count; j++)
-			amounts[j] += fabs(model->machines[m].w[j]) *
-			              (model->spread ? model->spread[j] : 1);
+			amounts[j] +=
+			        fabs(show->weights[m][j]) * (model->spread ? model->spread[j] : 1);
 	for (size_t j = 0; j < count; j++) {
 		if (!features[j].key) {
 			credit_recipe(credits, features[j].recipe, amounts[j]);
@@ -123,7 +129,8 @@ static int write_credits(struct vc_showing *show, const struct column_credits *c
 	if (vc_sort_order(order, keys, count, err) < 0)
 		return -1;
 	vc_tab_columns(show, "column importance");
-	for (size_t i = 0; i < count; i++) {
+	show->omitted = show->brief && count > BRIEF_ROWS ? count - BRIEF_ROWS : 0;
+	for (size_t i = 0; i < count - show->omitted; i++) {
 		vc_tab_row(show);
 		vc_tab_text(show, "column", credits->columns.items[order[i]].text);
 		vc_tab_number(show, "importance",
@@ -137,9 +144,10 @@ int vc_show_importance(struct vc_showing *show, struct vc_err *err)
 	const struct vc_model *model = show->model;
 	struct column_credits credits = {0};
 
-	if (vc_model_kernel(model))
-		return vc_show_refuse(model, "importance", "a tree or a linear model", err);
-	if (vc_model_has_weights(model) && !model->spread)
+	if (vc_model_kernel(model) && !show->weights)
+		return vc_show_refuse(model, "importance", "trees, a linear model or rows to try",
+		                      "importance --data FILE", err);
+	if (show->weights && !model->spread)
 		vc_tell(show->run, VC_WARNING,
 		        "the model does not record how its features vary, so all count as varying "
 		        "alike");

@@ -1,4 +1,4 @@
-/* A tree as text: one rule for each leaf, or an indented outline. */
+/* Trees as text: one rule for each leaf, or an indented outline. */
 #include "describe/condition.h"
 #include "describe/show.h"
 
@@ -35,19 +35,26 @@ static bool move_to(struct rule_path *path, const struct vc_outline *outline, ui
 	return true;
 }
 
-static void say_outcome(struct vc_buf *out, const struct vc_model *model,
+static void say_outcome(struct vc_buf *out, const struct vc_outline *outline,
                         const struct vc_node *leaf)
 {
-	vc_say_prediction(out, model, leaf);
+	const struct vc_model *model = outline->model;
+	const bool single = vc_model_tree(model) != NULL;
+
+	vc_buf_text(out, single ? "" : "add ");
+	if (single)
+		vc_say_prediction(out, outline, leaf);
+	else
+		vc_say_digits(out, leaf->value, outline->digits ? outline->digits : 5);
 	vc_buf_text(out, "  (");
 	vc_say_count(out, leaf->rows, "row");
-	if (leaf->rows) {
+	if (single && leaf->rows) {
 		vc_buf_text(out, ", ");
-		vc_say_loss(out, model, leaf);
+		vc_say_loss(out, outline, leaf);
 	}
-	if (model->target.classes && leaf->rows && leaf->loss > 0) {
+	if (single && model->target.classes && leaf->rows && vc_leaf_errors(model, leaf) > 0) {
 		vc_buf_text(out, ", ");
-		vc_say_percent(out, leaf->loss / leaf->rows, VC_NEAREST);
+		vc_say_percent(out, vc_leaf_errors(model, leaf) / leaf->rows, VC_NEAREST);
 	}
 	vc_buf_text(out, ")\n");
 }
@@ -63,41 +70,36 @@ static void say_rule(struct vc_buf *out, const struct vc_outline *outline,
 		vc_buf_char(out, '\n');
 	}
 	vc_buf_text(out, path->end ? "then " : "always ");
-	vc_say_text(out, model->target.name);
-	vc_buf_text(out, " is ");
-	say_outcome(out, model, &model->tree.nodes[path->end]);
+	if (vc_model_tree(model)) {
+		vc_say_text(out, model->target.name);
+		vc_buf_text(out, " is ");
+	}
+	say_outcome(out, outline, &outline->tree->nodes[path->end]);
 }
 
-int vc_show_rules(struct vc_showing *show, struct vc_err *err)
+static void say_rules(struct vc_buf *out, const struct vc_outline *outline, struct vc_arena *arena)
 {
-	const struct vc_outline *outline = &show->outline;
-	const struct vc_tree *tree = &show->model->tree;
-	struct vc_arena *arena = &show->arena;
+	const struct vc_tree *tree = outline->tree;
 	struct rule_path path = {0};
 
-	if (!vc_model_tree(show->model))
-		return vc_show_refuse(show->model, "rules", "a tree", err);
-	if (!vc_outline_abridge(&show->outline, arena) ||
-	    !VC_TAKE(arena, path.merged, tree->count) ||
+	if (!VC_TAKE(arena, path.merged, tree->count) ||
 	    !VC_TAKE(arena, path.earlier, tree->count) ||
 	    !VC_TAKE(arena, path.latest, outline->subject_count) ||
 	    !VC_TAKE(arena, path.subjects, outline->subject_count))
-		return vc_fail_memory(err);
+		return;
 	for (uint32_t i = 0; i < tree->count; i++) {
 		if (i && !move_to(&path, outline, i, arena))
-			return vc_fail_memory(err);
+			return;
 		if (tree->nodes[i].left)
 			continue;
-		say_rule(&show->text, outline, &path);
-		vc_buf_text(&show->text, i + 1 < tree->count ? "\n" : "");
+		say_rule(out, outline, &path);
+		vc_buf_text(out, i + 1 < tree->count ? "\n" : "");
 	}
-	vc_say_unsaid(&show->text, outline);
-	return 0;
 }
 
 static void say_outline(struct vc_buf *out, const struct vc_outline *outline)
 {
-	const struct vc_tree *tree = &outline->model->tree;
+	const struct vc_tree *tree = outline->tree;
 	bool open[DEEPEST_INDENT + 1] = {0}; /* at each depth, whether a sibling is still to come */
 
 	for (uint32_t i = 0; i < tree->count; i++) {
@@ -121,18 +123,66 @@ static void say_outline(struct vc_buf *out, const struct vc_outline *outline)
 			vc_buf_text(out, ")\n");
 		} else {
 			vc_buf_text(out, ": ");
-			say_outcome(out, outline->model, &tree->nodes[i]);
+			say_outcome(out, outline, &tree->nodes[i]);
 		}
 	}
+}
+
+static void say_start(struct vc_showing *show, const struct vc_forest *forest)
+{
+	struct vc_buf *out = &show->text;
+
+	vc_say_meaning(out, show, "the start and of what each tree adds");
+	for (size_t k = 0; k < forest->outputs; k++) {
+		vc_buf_text(out, forest->outputs > 1 ? "start for " : "start");
+		vc_say_text(out,
+		            forest->outputs > 1 ? show->model->target.classes->items[k].text : "");
+		vc_buf_text(out, " at ");
+		vc_say_digits(out, forest->base[k], show->digits ? show->digits : 5);
+		vc_buf_char(out, '\n');
+	}
+}
+
+static int say_trees(struct vc_showing *show, bool rules, struct vc_err *err)
+{
+	const struct vc_forest *forest = vc_model_forest(show->model);
+	struct vc_outline *outline = &show->outline;
+	struct vc_buf *out = &show->text;
+	const struct vc_tree *trees;
+	const size_t count = vc_model_trees(&trees, show->model);
+
+	if (!forest && !count)
+		return vc_show_refuse(show->model, rules ? "rules" : "tree", "trees", NULL, err);
+	if (forest)
+		say_start(show, forest);
+	else if (!vc_outline_abridge(outline, &show->arena))
+		return vc_fail_memory(err);
+	for (size_t t = 0; t < count; t++) {
+		if (forest) {
+			vc_buf_printf(out, "\nround %zu%s", t / forest->outputs + 1,
+			              forest->outputs > 1 ? ", for " : "");
+			vc_say_text(out, forest->outputs > 1 ? show->model->target.classes
+			                                               ->items[t % forest->outputs]
+			                                               .text
+			                                     : "");
+			vc_buf_char(out, '\n');
+		}
+		vc_outline_turn_to(outline, &trees[t]);
+		if (rules)
+			say_rules(out, outline, &show->arena);
+		else
+			say_outline(out, outline);
+	}
 	vc_say_unsaid(out, outline);
+	return show->arena.failed ? vc_fail_memory(err) : 0;
+}
+
+int vc_show_rules(struct vc_showing *show, struct vc_err *err)
+{
+	return say_trees(show, true, err);
 }
 
 int vc_show_tree(struct vc_showing *show, struct vc_err *err)
 {
-	if (!vc_model_tree(show->model))
-		return vc_show_refuse(show->model, "tree", "a tree", err);
-	if (!vc_outline_abridge(&show->outline, &show->arena))
-		return vc_fail_memory(err);
-	say_outline(&show->text, &show->outline);
-	return 0;
+	return say_trees(show, false, err);
 }

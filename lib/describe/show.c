@@ -1,5 +1,21 @@
 #include "describe/show.h"
 #include "csv/writer.h"
+#include <math.h>
+
+static int list_weights(struct vc_showing *show, struct vc_err *err)
+{
+	const struct vc_model *model = show->model;
+
+	show->weights = vc_arena_take(&show->arena, model->machine_count, sizeof(double *));
+	for (size_t m = 0; show->weights && m < model->machine_count; m++) {
+		double *w = model->machines[m].w;
+
+		if (!vc_model_has_weights(model) && VC_TAKE(&show->arena, w, show->feature_count))
+			vc_machine_weights(w, model, m);
+		show->weights[m] = w;
+	}
+	return show->arena.failed ? vc_fail_memory(err) : 0;
+}
 
 int vc_showing_open(struct vc_showing *show, struct vc_err *err)
 {
@@ -23,9 +39,101 @@ int vc_showing_open(struct vc_showing *show, struct vc_err *err)
 		for (size_t k = 0; inputs[j].type == VC_SPARSE && k < inputs[j].levels->count; k++)
 			show->features[show->feature_count++] = (struct vc_feature){
 			        show->recipes[j], inputs[j].levels->items[k].text};
-	return vc_model_tree(model)
-	               ? vc_outline_open(&show->outline, model, show->recipes, &show->arena, err)
-	               : 0;
+	if (vc_model_is_linear(model))
+		return list_weights(show, err);
+	if (!vc_model_tree(model) && !vc_model_forest(model))
+		return 0;
+	show->outline.digits = show->digits;
+	return vc_outline_open(&show->outline, model, show->recipes, &show->arena, err);
+}
+
+bool vc_is_additive(const struct vc_model *model)
+{
+	const struct vc_forest *forest = vc_model_forest(model);
+
+	for (size_t t = 0; forest && t < forest->count; t++) {
+		const struct vc_tree *tree = &forest->trees[t];
+
+		for (size_t i = 1; i < tree->count; i++)
+			if (tree->nodes[i].left && tree->nodes[i].input != tree->nodes->input)
+				return false;
+	}
+	return forest != NULL;
+}
+
+const char *vc_suited_form(const struct vc_model *model)
+{
+	if (vc_model_forest(model))
+		return vc_is_additive(model) ? "scorecard" : "importance";
+	return vc_model_tree(model) ? "rules" : vc_model_has_weights(model) ? "weights" : "support";
+}
+
+int vc_show_refuse(const struct vc_model *model, const char *as, const char *needs,
+                   const char *instead, struct vc_err *err)
+{
+	return vc_fail(err, VC_EDATA, "--as %s needs %s, and this is %s; try --as %s", as, needs,
+	               vc_model_noun(model), instead ? instead : vc_suited_form(model));
+}
+
+double vc_deciding_sum(const struct vc_model *model)
+{
+	const struct vc_machine *machine = model->machines;
+	const bool softmax = model->rule == VC_SOFTMAX;
+	const double at = model->cut.at;
+
+	if (vc_class_count(&model->target) != 2 ||
+	    !(softmax || (model->rule == VC_VOTE && model->machine_count == 1)))
+		return NAN;
+	if (!model->cut.present)
+		return 0;
+	const double sign = model->cut.positive == (softmax ? 1 : machine->positive) ? 1 : -1;
+
+	if (!vc_model_has_probabilities(model))
+		return sign * at;
+	const double odds = sign * (log(fmax(at, 0)) - log(fmax(1 - at, 0)));
+
+	if (softmax || !(machine->slope > 0))
+		return softmax ? odds : NAN;
+	/* Calibrated odds never go against the sign of the sum: see model/decide.c. */
+	const double plain = (odds - machine->shift) / machine->slope,
+	             faint = 1e3 * odds / machine->slope;
+
+	return odds > 0 ? fmax(0, fmin(plain, faint)) : fmin(0, fmax(plain, faint));
+}
+
+void vc_say_meaning(struct vc_buf *out, const struct vc_showing *show, const char *what)
+{
+	const struct vc_model *model = show->model;
+	const struct vc_dict *classes = model->target.classes;
+	const double sum = vc_deciding_sum(model);
+
+	vc_say_text(out, model->target.name);
+	if (!classes) {
+		vc_buf_printf(out, " is the sum of %s.\n", what);
+	} else if (!isnan(sum)) {
+		const uint32_t above = model->rule == VC_VOTE ? model->machines->positive : 1;
+
+		vc_buf_text(out, " is ");
+		vc_say_text(out, classes->items[above].text);
+		vc_buf_printf(out, " where the sum of %s is above ", what);
+		vc_say_digits(out, sum, show->digits ? show->digits : 5);
+		vc_buf_text(out, ", else ");
+		vc_say_text(out, classes->items[!above].text);
+		vc_buf_text(out, model->rule == VC_SOFTMAX ? ".\nThe sum is the log odds: the "
+		                                             "probability is 1 / (1 + exp(-sum)).\n"
+		                                           : ".\n");
+	} else if (model->cut.present) {
+		vc_buf_printf(out, " is decided by the cut, on a score made from the sum of %s.\n",
+		              what);
+	} else if (model->rule == VC_VOTE) {
+		vc_buf_printf(out,
+		              " is chosen by vote: `for` where the sum of %s is above 0, else "
+		              "`against`.\n",
+		              what);
+	} else {
+		vc_buf_printf(out, " is the class whose sum of %s is the largest.\n", what);
+	}
+	vc_buf_char(out, '\n');
 }
 
 void vc_showing_free(struct vc_showing *show)
@@ -84,10 +192,7 @@ void vc_tab_text(struct vc_showing *show, const char *column, const char *text)
 
 void vc_tab_number(struct vc_showing *show, const char *column, double value)
 {
-	if (show->brief)
-		vc_say_digits(&show->cell, value, 5);
-	else
-		vc_buf_number(&show->cell, value + 0.0);
+	vc_say_digits(&show->cell, value, show->digits ? show->digits : show->brief ? 5 : 17);
 	vc_tab_put(show, column);
 }
 
@@ -100,4 +205,6 @@ void vc_tab_sides(struct vc_showing *show, const struct vc_machine *machine)
 	vc_tab_text(show, "for", model->target.classes->items[machine->positive].text);
 	if (model->rule == VC_VOTE)
 		vc_tab_text(show, "against", model->target.classes->items[machine->negative].text);
+	else if (!isnan(vc_deciding_sum(model)))
+		vc_tab_text(show, "against", model->target.classes->items[0].text);
 }

@@ -19,13 +19,16 @@ struct vc_showing {
 	const struct vc_model *model; /* decoded, so that a tree's nodes are in preorder */
 	const struct vc_candidates *candidates; /* the candidate table, and the model's row in it */
 	size_t row;
-	const struct vc_source *data; /* rows to draw, or NULL */
+	const struct vc_source *data; /* rows to draw or to try the model on, or NULL */
+	const char *table_name;       /* in SQL */
+	int digits; /* significant digits of computed numbers, or 0 for the form's own choice */
 	const struct vc_run *run;
 	bool brief; /* a table is for reading: few columns, few digits and the weightiest rows */
 	struct vc_recipe **recipes;  /* of each input */
 	struct vc_feature *features; /* in the order of vc_rows_gather */
 	size_t feature_count;
-	struct vc_outline outline; /* of a tree */
+	const double **weights;    /* of each machine, if the model is linear; else NULL */
+	struct vc_outline outline; /* of a model of trees */
 	struct vc_buf text;        /* also remembers if the table ran out of memory */
 	struct vc_candidates table;
 	struct vc_buf cell;    /* a form may build text here, and then put it in the table */
@@ -33,7 +36,7 @@ struct vc_showing {
 	struct vc_arena arena; /* scratch memory */
 };
 
-/* Fill in `recipes`, `features` and `outline` from the model. */
+/* Fill in `recipes`, `features`, `weights` and `outline` from the model. */
 int vc_showing_open(struct vc_showing *show, struct vc_err *err);
 void vc_showing_free(struct vc_showing *show);
 
@@ -52,19 +55,34 @@ void vc_tab_sides(struct vc_showing *show, const struct vc_machine *machine);
 /* A form that does not suit the model is VC_EDATA, with the reason. */
 typedef int vc_show_fn(struct vc_showing *show, struct vc_err *err);
 
-vc_show_fn vc_show_summary, vc_show_rules, vc_show_tree;
-vc_show_fn vc_show_weights, vc_show_support, vc_show_importance;
+vc_show_fn vc_show_summary, vc_show_rules, vc_show_tree, vc_show_scorecard;
+vc_show_fn vc_show_weights, vc_show_support, vc_show_importance, vc_show_permutation,
+        vc_show_effect;
 vc_show_fn vc_show_dot, vc_show_svg, vc_show_boundary;
-vc_show_fn vc_show_awk, vc_show_libsvm;
+vc_show_fn vc_show_awk, vc_show_sql, vc_show_c, vc_show_libsvm;
+
+/* A paragraph on how the model decides by "the sum of" `what`. */
+void vc_say_meaning(struct vc_buf *out, const struct vc_showing *show, const char *what);
+
+/* The name of the form that suits the model best. */
+const char *vc_suited_form(const struct vc_model *model);
+
+/* Whether the model is a sum of trees that each test one input at most. */
+bool vc_is_additive(const struct vc_model *model);
+
+/* For two classes that hang on one sum: the sum above which the later class, or a machine's
+ * `positive` one, is predicted. It is 0 without a cut, and NaN if there is no such sum. */
+double vc_deciding_sum(const struct vc_model *model);
 
 /* Fill `out` with the named fields of every row of `candidates`. A name that is neither built in
  * nor in any row is an error. */
 int vc_show_fields(struct vc_candidates *out, const struct vc_candidates *candidates,
                    struct vc_names fields, struct vc_err *err);
 
-/* Fail, because the form `as` needs another kind of model. */
+/* Fail, because the form `as` needs another kind of model. The advice is the form `instead`,
+ * or if that is NULL the one that suits. */
 int vc_show_refuse(const struct vc_model *model, const char *as, const char *needs,
-                   struct vc_err *err);
+                   const char *instead, struct vc_err *err);
 
 /* The field's number, or NaN if it has none. */
 double vc_field_value(const struct vc_candidates *candidates, size_t row, const char *name);

@@ -1,88 +1,8 @@
-/* What a candidate row says of its model: in plain words, or as chosen fields. */
+/* What a candidate row says of its model, in plain words. */
+#include "candidates/fields.h"
 #include "describe/show.h"
 #include "describe/words.h"
 #include <math.h>
-
-int vc_show_refuse(const struct vc_model *model, const char *as, const char *needs,
-                   struct vc_err *err)
-{
-	return vc_fail(err, VC_EDATA, "--as %s needs %s, and this is %s; try --as %s", as, needs,
-	               vc_model_noun(model),
-	               vc_model_tree(model)     ? "rules"
-	               : vc_model_kernel(model) ? "support"
-	                                        : "weights");
-}
-
-int vc_check_field(const struct vc_candidates *candidates, const char *name, struct vc_err *err)
-{
-	if (vc_is_builtin_field(vc_span_of(name)) || vc_candidates_has(candidates, name))
-		return 0;
-	return vc_fail(
-	        err, VC_EDATA,
-	        "%s: there is no field '%.80s'; name a column, or a key of params or evidence",
-	        candidates->rows[0].file, name);
-}
-
-/* Whether a cell can hold the text, and a reader would give it back. */
-static bool fits_a_cell(struct vc_span text)
-{
-	for (size_t i = 0; i < text.length; i++)
-		if ((unsigned char)text.text[i] < ' ' || text.text[i] == 0x7f)
-			return false;
-	return text.length && text.text[0] != ' ' && text.text[text.length - 1] != ' ';
-}
-
-/* The value of a key has a cell to itself here, so it needs no percent-encoding. */
-static int copy_field(struct vc_candidates *out, size_t column,
-                      const struct vc_candidates *candidates, size_t row, struct vc_err *err)
-{
-	const struct vc_span name = out->columns.items[column];
-	struct vc_buf plain = {0};
-	struct vc_span cell;
-
-	if (!vc_candidates_field(&cell, candidates, row, name.text))
-		return 0;
-	if (vc_dict_find(&candidates->columns, name) == VC_NONE &&
-	    vc_percent_decode(&plain, cell) && fits_a_cell(vc_span_of(vc_buf_string(&plain))))
-		cell = vc_span_of(plain.text);
-	const int result =
-	        plain.failed ? vc_fail_memory(err) : vc_candidates_set(out, row, column, cell, err);
-
-	vc_buf_free(&plain);
-	return result;
-}
-
-int vc_show_fields(struct vc_candidates *out, const struct vc_candidates *candidates,
-                   struct vc_names fields, struct vc_err *err)
-{
-	for (size_t j = 0, column; j < fields.count; j++) {
-		if (vc_check_field(candidates, fields.items[j], err) < 0)
-			return -1;
-		if (vc_candidates_column(out, &column, fields.items[j], err) < 0)
-			return -1;
-		if (column != j)
-			return vc_fail(err, VC_EUSAGE, "--fields names '%.80s' twice",
-			               fields.items[j]);
-	}
-	for (size_t row = 0; row < candidates->n; row++) {
-		if (vc_candidates_add_row(out, err) < 0)
-			return -1;
-		for (size_t j = 0; j < fields.count; j++)
-			if (copy_field(out, j, candidates, row, err) < 0)
-				return -1;
-	}
-	return 0;
-}
-
-double vc_field_value(const struct vc_candidates *candidates, size_t row, const char *name)
-{
-	struct vc_span text;
-	double value;
-
-	return vc_candidates_field(&text, candidates, row, name) && vc_parse_number(&value, text)
-	               ? value
-	               : NAN;
-}
 
 static double number(const struct vc_showing *show, const char *name)
 {
@@ -104,6 +24,7 @@ static void say_field(struct vc_showing *show, const char *before, const char *n
 static void say_model(struct vc_showing *show)
 {
 	const struct vc_model *model = show->model;
+	const struct vc_forest *forest = vc_model_forest(model);
 	struct vc_buf *out = &show->text;
 
 	vc_buf_text(out, "model           ");
@@ -115,11 +36,16 @@ static void say_model(struct vc_showing *show)
 		vc_say_count(out, model->tree.count / 2, "split");
 		vc_buf_text(out, " on ");
 		vc_say_count(out, model->input_count, "column");
+	} else if (forest) {
+		vc_buf_text(out, ": ");
+		vc_say_count(out, forest->count / forest->outputs, "round");
+		vc_buf_text(out, " of trees on ");
+		vc_say_count(out, model->input_count, "column");
+		vc_buf_text(out, vc_is_additive(model) ? ", additive" : "");
 	} else {
 		vc_buf_printf(out, ": %s%s in ",
-		              vc_model_has_weights(model) ? "linear"
-		                                          : vc_kernel_names[model->kernel.kind],
-		              vc_model_has_weights(model) ? "" : " kernel");
+		              show->weights ? "linear" : vc_kernel_names[model->kernel.kind],
+		              show->weights ? "" : " kernel");
 		vc_say_count(out, vc_feature_count(model->inputs, model->input_count), "feature");
 		say_field(show, ", ", "sv", " support vectors");
 	}
@@ -127,24 +53,158 @@ static void say_model(struct vc_showing *show)
 	say_field(show, "settings        ", "params", "\n");
 }
 
+static void say_number(struct vc_showing *show, double value, int digits, enum vc_rounding way)
+{
+	digits = show->digits ? show->digits : digits;
+	vc_buf_number(&show->text, isfinite(value) && digits <= 15
+	                                   ? vc_round_digits(value, digits, way)
+	                                   : value);
+}
+
+/* A share is rounded before it is scaled, so that the product's own error cannot tip it. */
+static void say_share(struct vc_showing *show, double share, enum vc_rounding way)
+{
+	const int digits = !show->digits ? 3 : show->digits < 14 ? show->digits : 14;
+
+	vc_say_digits(&show->text,
+	              isfinite(share) ? 100 * vc_round_digits(share, digits, way) : share, digits);
+	vc_buf_char(&show->text, '%');
+}
+
 static void say_risk(struct vc_showing *show, double risk, enum vc_rounding way)
 {
 	if (show->model->target.classes) {
-		vc_say_percent(&show->text, risk, way);
+		say_share(show, risk, way);
 		return;
 	}
-	vc_buf_number(&show->text, isfinite(risk) ? vc_round_digits(risk, 4, way) : risk);
+	say_number(show, risk, 4, way);
 	vc_buf_text(&show->text, " (mean square)");
 }
 
-static void say_measure(struct vc_showing *show, const char *title, const char *name,
-                        const char *remark)
+/* One line for a field that the row has. In `words`, % stands for its value as a share, # as a
+ * number, ! as an error, and @ for the class that is looked for. */
+static void say_line(struct vc_showing *show, const char *title, const char *name,
+                     const char *words, enum vc_rounding way)
 {
-	if (isnan(number(show, name)))
+	const struct vc_model *model = show->model;
+	const uint32_t positive = model->cut.present ? model->cut.positive : model->target.positive;
+	const double value = number(show, name);
+	struct vc_span named;
+
+	if (isnan(value))
 		return;
 	vc_buf_printf(&show->text, "%-16s", title);
-	say_risk(show, number(show, name), VC_NEAREST);
+	for (; *words; words++) {
+		if (*words == '%')
+			say_share(show, value, way);
+		else if (*words == '#')
+			say_number(show, value, 4, way);
+		else if (*words == '!')
+			say_risk(show, value, way);
+		else if (*words != '@')
+			vc_buf_char(&show->text, *words);
+		else if (vc_field_find(vc_span_of(name))->subject == VC_OF_TEST &&
+		         vc_candidates_field(&named, show->candidates, show->row, "positive"))
+			vc_escape_terminal(&show->text, named);
+		else if (model->target.classes)
+			vc_say_text(&show->text, model->target.classes->items[positive].text);
+	}
+	vc_buf_char(&show->text, '\n');
+}
+
+/* An error, with the count behind it. */
+static void say_counted(struct vc_showing *show, const char *title, const char *const fields[3],
+                        const char *remark)
+{
+	if (isnan(number(show, fields[0])))
+		return;
+	vc_buf_printf(&show->text, "%-16s", title);
+	say_risk(show, number(show, fields[0]), VC_NEAREST);
+	say_field(show, ", ", fields[1], "");
+	say_field(show, isnan(number(show, fields[1])) ? " on " : " of ", fields[2], " rows");
 	vc_buf_printf(&show->text, "%s\n", remark);
+}
+
+static void say_decision(struct vc_showing *show)
+{
+	const struct vc_model *model = show->model;
+	struct vc_buf *out = &show->text;
+
+	if (model->cut.present) {
+		vc_buf_text(out, "cut             predicts ");
+		vc_say_text(out, model->target.classes->items[model->cut.positive].text);
+		vc_buf_text(out, " where its score is at least ");
+		say_number(show, model->cut.at, 4, VC_NEAREST);
+		vc_buf_char(out, '\n');
+	}
+	if (model->cover.present && !model->target.classes) {
+		vc_buf_text(out, "interval        the prediction, give or take ");
+		say_number(show, model->cover.radius, 4, VC_UP);
+		vc_buf_char(out, '\n');
+	} else if (model->cover.present) {
+		say_line(show, "set of classes", "width", "# classes for a row, on average",
+		         VC_NEAREST);
+	}
+}
+
+static void say_results(struct vc_showing *show)
+{
+	static const struct summary_line {
+		const char *title, *field, *words;
+	} held[] =
+	        {
+	                {"flagged", "flagged", "% of the rows"},
+	                {"held recall", "held_recall", "finds % of the rows that are @"},
+	                {"held precision", "held_precision",
+	                 "% of the rows that it calls @ are so"},
+	                {"held alarms", "held_alarms", "wrongly flags % of the other rows"},
+	                {"held AUC", "held_auc", "#, where 0.5 is chance and 1 a perfect ranking"},
+	        },
+	  test[] = {
+	          {"test recall", "recall", "finds % of the rows that are @"},
+	          {"test precision", "precision", "% of the rows that it calls @ are so"},
+	          {"test AUC", "test_auc", "#, where 0.5 is chance and 1 a perfect ranking"},
+	          {"test R2", "r2", "#, where 0 is guessing the mean and 1 is perfect"},
+	          {"typical miss", "mae", "# on the test rows (mean absolute error)"},
+	  };
+	const bool optimal = vc_field_is(show->candidates, show->row, "optimal", "yes");
+
+	say_counted(show, "training error", (const char *[]){"risk", "errors", "n"},
+	            optimal ? ", proven optimal" : "");
+	say_line(show, "cross-validated", "cv_risk", "!", VC_NEAREST);
+	say_line(show, "", "cv_auc", "AUC #", VC_NEAREST);
+	/* Ridge alone has the exact figure, and writes dof beside it. */
+	say_line(show, "leave-one-out", "loo",
+	         isnan(number(show, "dof")) ? "!, an estimate that is often far too high" : "!",
+	         VC_NEAREST);
+	say_counted(show, "held error", (const char *[]){"held_risk", "held_errors", "held_n"}, "");
+	for (size_t i = 0; i < VC_COUNT(held); i++)
+		say_line(show, held[i].title, held[i].field, held[i].words, VC_NEAREST);
+	say_counted(show, "test error", (const char *[]){"test_risk", "test_errors", "test_n"}, "");
+	for (size_t i = 0; i < VC_COUNT(test); i++)
+		say_line(show, test[i].title, test[i].field, test[i].words, VC_NEAREST);
+	if (isnan(number(show, "test_auc")) && isnan(number(show, "held_auc")) &&
+	    isnan(number(show, "cv_auc")))
+		say_line(show, "training AUC", "auc",
+		         "#, where 0.5 is chance and 1 a perfect ranking", VC_NEAREST);
+}
+
+/* What a cut or a cover promises of new rows, each rounded to the safe side. */
+static void say_limits(struct vc_showing *show)
+{
+	const char *title = vc_field_is(show->candidates, show->row, "status", "proven")
+	                            ? "proven"
+	                            : "not proven";
+
+	say_line(show, title, "recall_floor", "recall of at least % on new rows", VC_DOWN);
+	say_line(show, title, "precision_floor", "precision of at least % on new rows", VC_DOWN);
+	say_line(show, title, "alarm_ceiling",
+	         "false alarms on at most % of new rows that are not @", VC_UP);
+	say_line(show, title, "coverage_floor",
+	         show->model->target.classes
+	                 ? "the set holds the true class for at least % of new rows"
+	                 : "the interval holds the truth for at least % of new rows",
+	         VC_DOWN);
 }
 
 static void say_bound(struct vc_showing *show)
@@ -181,21 +241,10 @@ int vc_show_summary(struct vc_showing *show, struct vc_err *err)
 	struct vc_buf *out = &show->text;
 
 	say_model(show);
-	if (!isnan(number(show, "risk"))) {
-		vc_buf_text(out, "training error  ");
-		say_risk(show, number(show, "risk"), VC_NEAREST);
-		say_field(show, ", ", "errors", "");
-		say_field(show, isnan(number(show, "errors")) ? " on " : " of ", "n", " rows");
-		vc_buf_text(out, vc_field_is(show->candidates, show->row, "optimal", "yes")
-		                         ? ", proven optimal\n"
-		                         : "\n");
-	}
-	say_measure(show, "cross-validated", "cv_risk", "");
-	/* Ridge alone has the exact figure, and writes dof beside it. */
-	say_measure(show, "leave-one-out", "loo",
-	            isnan(number(show, "dof")) ? ", an estimate that is often far too high" : "");
-	say_measure(show, "test error", "test_risk", "");
+	say_decision(show);
+	say_results(show);
 	say_bound(show);
+	say_limits(show);
 	if (vc_field_is(show->candidates, show->row, "converged", "no"))
 		vc_buf_text(out, "caution         the solver did not converge\n");
 	return vc_buf_check(out, err);

@@ -29,7 +29,7 @@ int vc_show_support(struct vc_showing *show, struct vc_err *err)
 	const struct vc_model *model = show->model;
 
 	if (!vc_model_kernel(model) && !model->has_margins)
-		return vc_show_refuse(model, "support", "an SVM or a kernel model", err);
+		return vc_show_refuse(model, "support", "an SVM or a kernel model", NULL, err);
 	vc_tab_columns(show, "row alpha slack");
 	for (size_t m = 0; m < model->machine_count; m++) {
 		const struct vc_machine *machine = &model->machines[m];

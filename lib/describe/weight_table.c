@@ -22,23 +22,24 @@ static void add_weight(struct vc_showing *show, const struct vc_machine *machine
 {
 	const struct vc_affine map = vc_recipe_unscale(feature->recipe);
 	const double *spread = show->model->spread;
+	const double weight = show->weights[machine - show->model->machines][j];
 	const bool brief = show->brief;
 
 	vc_tab_row(show);
 	if (!brief) {
 		vc_feature_name(&show->cell, feature);
 		vc_tab_put(show, "feature");
-		vc_tab_number(show, "weight", machine->w[j]);
+		vc_tab_number(show, "weight", weight);
 	}
 	put_term(show, feature, map.core);
-	vc_tab_number(show, brief ? "weight" : "raw_weight", machine->w[j] / map.scale);
+	vc_tab_number(show, brief ? "weight" : "raw_weight", weight / map.scale);
 	if (!brief)
 		vc_tab_number(show, "if_missing",
 		              map.core->op != VC_OP_RAW && map.core->op != VC_OP_EPOCH
 		                      ? NAN
 		                      : map.shift +
 		                                map.scale * (isnan(map.absent) ? 0 : map.absent));
-	vc_tab_number(show, "per_sd", spread ? machine->w[j] * spread[j] : NAN);
+	vc_tab_number(show, "per_sd", spread ? weight * spread[j] : NAN);
 	vc_tab_sides(show, machine);
 }
 
@@ -51,7 +52,7 @@ static void add_intercept(struct vc_showing *show, const struct vc_machine *mach
 	for (size_t j = 0; j < count; j++) {
 		const struct vc_affine map = vc_recipe_unscale(features[j].recipe);
 
-		raw -= machine->w[j] / map.scale * map.shift;
+		raw -= show->weights[machine - show->model->machines][j] / map.scale * map.shift;
 	}
 	vc_tab_row(show);
 	if (!brief) {
@@ -66,33 +67,12 @@ static void add_intercept(struct vc_showing *show, const struct vc_machine *mach
 	vc_tab_sides(show, machine);
 }
 
-static void say_meaning(struct vc_buf *out, const struct vc_model *model)
-{
-	vc_say_text(out, model->target.name);
-	if (model->rule == VC_VALUE) {
-		vc_buf_text(out, " is the sum of weight x term.\n");
-	} else if (model->rule == VC_LARGEST) {
-		vc_buf_text(out, " is the class whose sum of weight x term is the largest.\n");
-	} else if (model->machine_count != 1) {
-		vc_buf_text(out,
-		            " is chosen by vote: `for` where the sum of weight x term is above "
-		            "0, else `against`.\n");
-	} else {
-		vc_buf_text(out, " is ");
-		vc_say_text(out, model->target.classes->items[model->machines->positive].text);
-		vc_buf_text(out, " where the sum of weight x term is above 0, else ");
-		vc_say_text(out, model->target.classes->items[model->machines->negative].text);
-		vc_buf_text(out, ".\n");
-	}
-	vc_buf_char(out, '\n');
-}
-
 int vc_show_weights(struct vc_showing *show, struct vc_err *err)
 {
 	const struct vc_model *model = show->model;
 
-	if (!vc_model_has_weights(model))
-		return vc_show_refuse(model, "weights", "a linear model", err);
+	if (!show->weights)
+		return vc_show_refuse(model, "weights", "a linear model", NULL, err);
 	const struct vc_feature *features = show->features;
 	const size_t count = show->feature_count;
 	const size_t room =
@@ -104,12 +84,13 @@ int vc_show_weights(struct vc_showing *show, struct vc_err *err)
 	if (!VC_TAKE(&show->arena, order, count) || !VC_TAKE(&show->arena, keys, count))
 		return vc_fail_memory(err);
 	if (show->brief)
-		say_meaning(&show->text, model);
+		vc_say_meaning(&show->text, show, "weight x term");
 	for (size_t m = 0; m < model->machine_count; m++) {
 		const struct vc_machine *machine = &model->machines[m];
 
 		for (size_t j = 0; show->brief && j < count; j++)
-			keys[j] = -fabs(machine->w[j]) * (model->spread ? model->spread[j] : 1);
+			keys[j] =
+			        -fabs(show->weights[m][j]) * (model->spread ? model->spread[j] : 1);
 		if (vc_sort_order(order, keys, count, err) < 0)
 			return -1;
 		for (size_t i = 0; i < shown; i++)

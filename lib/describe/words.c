@@ -8,7 +8,7 @@ void vc_say_text(struct vc_buf *out, const char *text)
 	vc_escape_terminal(out, vc_span_of(text));
 }
 
-static void spell_level(struct vc_buf *out, const char *level)
+void vc_spell_level(struct vc_buf *out, const char *level)
 {
 	const bool quoted = !*level || strpbrk(level, ",{}\"") || strstr(level, " or ");
 	struct vc_span rest = vc_span_of(level), piece;
@@ -24,7 +24,7 @@ static void spell_level(struct vc_buf *out, const char *level)
 	vc_buf_char(out, '"');
 }
 
-static void say_spelt(struct vc_buf *out, struct vc_buf *spelt)
+void vc_say_spelt(struct vc_buf *out, struct vc_buf *spelt)
 {
 	vc_escape_terminal(out, vc_span_in(spelt));
 	vc_buf_retire(spelt, out);
@@ -34,14 +34,16 @@ void vc_say_level(struct vc_buf *out, const char *level)
 {
 	struct vc_buf spelt = {0};
 
-	spell_level(&spelt, level);
-	say_spelt(out, &spelt);
+	vc_spell_level(&spelt, level);
+	vc_say_spelt(out, &spelt);
 }
 
 void vc_say_digits(struct vc_buf *out, double value, int digits)
 {
 	vc_buf_number(out,
-	              isfinite(value) ? vc_round_digits(value, digits, VC_NEAREST) + 0.0 : value);
+	              (isfinite(value) && digits <= 15 ? vc_round_digits(value, digits, VC_NEAREST)
+	                                               : value) +
+	                      0.0);
 }
 
 void vc_say_count(struct vc_buf *out, size_t count, const char *noun)
@@ -68,7 +70,8 @@ void vc_say_value(struct vc_buf *out, double value, bool date)
 static void spell_operand(struct vc_buf *out, const struct vc_recipe *recipe)
 {
 	const bool bare = recipe->op == VC_OP_RAW || recipe->op == VC_OP_EPOCH ||
-	                  recipe->op == VC_OP_POW || recipe->op == VC_OP_FILL;
+	                  recipe->op == VC_OP_POW || recipe->op == VC_OP_FILL ||
+	                  recipe->op == VC_OP_LOG;
 
 	vc_buf_text(out, bare ? "" : "(");
 	vc_spell_recipe(out, recipe);
@@ -113,7 +116,7 @@ static void spell_listed(struct vc_buf *out, const struct vc_recipe *recipe)
 	vc_buf_text(out, recipe->op == VC_OP_IS ? " = " : " not in {");
 	for (size_t i = 0; i < recipe->level_count; i++) {
 		vc_buf_text(out, i ? ", " : "");
-		spell_level(out, recipe->levels[i].text ? recipe->levels[i].text : "NA");
+		vc_spell_level(out, recipe->levels[i].text ? recipe->levels[i].text : "NA");
 	}
 	vc_buf_text(out, recipe->op == VC_OP_IS ? "" : "}");
 }
@@ -122,7 +125,6 @@ void vc_spell_recipe(struct vc_buf *out, const struct vc_recipe *recipe)
 {
 	switch (recipe->op) {
 	case VC_OP_RAW:
-	default:
 		vc_buf_text(out, recipe->name);
 		break;
 	case VC_OP_EPOCH:
@@ -140,6 +142,18 @@ void vc_spell_recipe(struct vc_buf *out, const struct vc_recipe *recipe)
 		vc_buf_text(out, ", or ");
 		vc_say_digits(out, recipe->a, 6);
 		vc_buf_text(out, " if missing)");
+		break;
+	case VC_OP_LOG:
+		vc_buf_text(out, "log(1 + ");
+		spell_operand(out, recipe->first);
+		vc_buf_text(out, recipe->a == 1 ? "" : " / ");
+		if (recipe->a != 1)
+			vc_say_digits(out, recipe->a, 6);
+		vc_buf_char(out, ')');
+		break;
+	case VC_OP_RANK:
+		vc_buf_text(out, "rank of ");
+		spell_operand(out, recipe->first);
 		break;
 	case VC_OP_BIN:
 		spell_bin(out, recipe);
@@ -172,7 +186,7 @@ void vc_say_recipe(struct vc_buf *out, const struct vc_recipe *recipe)
 	struct vc_buf spelt = {0};
 
 	vc_spell_recipe(&spelt, recipe);
-	say_spelt(out, &spelt);
+	vc_say_spelt(out, &spelt);
 }
 
 struct vc_affine vc_recipe_unscale(const struct vc_recipe *recipe)

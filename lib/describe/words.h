@@ -7,7 +7,7 @@
 
 void vc_say_text(struct vc_buf *out, const char *text);
 void vc_say_level(struct vc_buf *out, const char *level); /* quoted if it could be misread */
-void vc_say_digits(struct vc_buf *out, double value, int digits);
+void vc_say_digits(struct vc_buf *out, double value, int digits); /* significant; above 15, all */
 void vc_say_count(struct vc_buf *out, size_t count, const char *noun); /* 1 row, 2 rows */
 void vc_say_percent(struct vc_buf *out, double share, enum vc_rounding way);
 void vc_say_value(struct vc_buf *out, double value, bool date); /* in full */
@@ -20,6 +20,8 @@ void vc_say_recipe(struct vc_buf *out, const struct vc_recipe *recipe);
 
 /* The same with nothing escaped, for a cell, which its writer escapes. */
 void vc_spell_recipe(struct vc_buf *out, const struct vc_recipe *recipe);
+void vc_spell_level(struct vc_buf *out, const char *level);
+void vc_say_spelt(struct vc_buf *out, struct vc_buf *spelt); /* escapes it, and frees it */
 
 /* A recipe's value is (x - shift) / scale, where x is the value of `core`, and `absent` if x is
  * missing. `absent` is NaN if the value is then missing too. The scale is above 0. */

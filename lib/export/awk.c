@@ -1,8 +1,8 @@
-/* A tree or a linear model as an awk script: fixed code, then the model as tables. */
+/* A formula as an awk script: fixed code that reads the cells, the formula, and then tables that
+ * say which cells there are. */
 #include "export/awk.h"
 #include "csv/writer.h"
-#include "describe/show.h"
-#include "describe/words.h"
+#include "export/printer.h"
 #include "parse/compose.h"
 #include "parse/format_tags.h"
 #include "parse/spelling.h"
@@ -10,280 +10,252 @@
 #include <math.h>
 #include <string.h>
 
-enum { LITERAL_BYTES = 200 }; /* mawk limits the length of one string constant */
-
-struct script {
-	struct vc_buf *out, cell, folded;
-	struct vc_buf letters; /* all the folded levels */
-	struct vc_dict pooled; /* columns whose rare levels go unnamed */
-	const struct vc_model *model;
-	size_t steps;
-};
-
-/* As a string constant in plain ASCII, spelled as in a cell of TSV. */
-static void quote(struct script *script, struct vc_span text)
+/* As a string constant, spelled as in a cell of TSV. */
+static void quote(struct vc_buf *out, const char *before, struct vc_span text, const char *after)
 {
-	struct vc_buf *out = script->out;
+	struct vc_buf cell = {0};
 
-	vc_buf_clear(&script->cell);
-	vc_write_cell(&script->cell, text);
-	vc_buf_char(out, '"');
-	for (size_t i = 0; i < script->cell.length; i++) {
-		const unsigned char byte = (unsigned char)script->cell.text[i];
-
-		if (i && i % LITERAL_BYTES == 0)
-			vc_buf_text(out, "\" \"");
-		if (byte < ' ' || byte > '~')
-			vc_buf_printf(out, "\\%03o", byte);
-		else
-			vc_buf_printf(out, "%s%c", byte == '"' || byte == '\\' ? "\\" : "", byte);
-	}
-	vc_buf_char(out, '"');
+	vc_write_cell(&cell, text);
+	vc_buf_text(out, before);
+	vc_print_string(out, vc_span_in(&cell));
+	vc_buf_text(out, after);
+	vc_buf_retire(&cell, out);
 }
 
-static void constant(struct vc_buf *out, const char *before, double value, const char *after)
+static void print_number(struct vc_buf *out, double value)
 {
 	const bool tiny = value != 0 && fabs(value) < DBL_MIN; /* mawk refuses it as a constant */
 
-	vc_buf_printf(out, "%s%s", before, tiny ? "0 + \"" : "");
-	if (isinf(value))
-		vc_buf_text(out, value < 0 ? "-INF" : "INF");
-	else
-		vc_buf_number(out, value);
-	vc_buf_printf(out, "%s%s", tiny ? "\"" : "", after);
+	vc_buf_text(out, tiny ? "real(\"" : "");
+	vc_buf_number(out, value);
+	vc_buf_text(out, tiny ? "\")" : "");
 }
 
-static void know_level(struct script *script, const char *column, struct vc_span level)
+static void print_other(struct vc_printer *printer, const struct vc_expr *expr)
 {
-	vc_buf_clear(&script->folded);
-	vc_fold_case(&script->folded, level);
-	vc_buf_text(&script->letters, vc_buf_string(&script->folded));
-	vc_buf_text(script->out, "  know(");
-	quote(script, vc_span_of(column));
-	vc_buf_text(script->out, ", ");
-	quote(script, level);
-	vc_buf_text(script->out, ", ");
-	quote(script, vc_span_in(&script->folded));
-	vc_buf_text(script->out, ")\n");
-}
+	if (expr->op == VC_X_NUMBER) {
+		print_number(printer->out, expr->number);
+	} else if (expr->op == VC_X_ABOVE) {
+		const struct vc_expr *a = expr->a;
 
-static void write_levels(struct script *script, const struct vc_recipe *recipe, size_t number)
-{
-	const char *column = recipe->first->name;
-	/* As in model-apply, case is ignored only where every level of training is known. */
-	const bool complete = !vc_model_tree(script->model) &&
-	                      vc_dict_find(&script->pooled, vc_span_of(column)) == VC_NONE;
-
-	for (size_t i = 0; i < recipe->level_count; i++) {
-		const char *level = recipe->levels[i].text;
-
-		vc_buf_printf(script->out, "  listed[%zu, ", number);
-		quote(script, vc_span_of(level ? level : ""));
-		vc_buf_text(script->out, "] = 1\n");
-		if (level && complete)
-			know_level(script, column, vc_span_of(level));
+		vc_print_operand(printer, a, VC_X_ABOVE);
+		vc_buf_text(printer->out, " > ");
+		vc_print_operand(printer, expr->b, VC_X_ABOVE);
+		if (a->op == VC_X_VARIABLE && printer->formula->variables[a->index].may_miss)
+			vc_buf_printf(printer->out, " && v[%u] < INF", (unsigned)a->index);
+	} else {
+		vc_print_coded(printer, expr);
 	}
 }
 
-static void write_format(struct vc_buf *out, const char *tags, size_t number)
+static bool assign(struct vc_printer *printer, uint32_t v)
 {
-	double marker;
+	const struct vc_expr *value = printer->formula->variables[v].value;
 
-	if (vc_tags_dotted(tags))
-		vc_buf_printf(out, "  dotted[%zu] = 1\n", number);
-	while (vc_tags_next_marker(&marker, &tags)) {
-		vc_buf_printf(out, "  marker[%zu, ++markers[%zu]]", number, number);
-		constant(out, " = ", marker, "\n");
+	if (value->op == VC_X_KEYS)
+		vc_buf_printf(printer->out, "\tv[%u] = add_keys(v[%u], %u, %u)\n", (unsigned)v,
+		              (unsigned)value->a->index, (unsigned)value->b->index, (unsigned)v);
+	else if (value->op != VC_X_CELL && v < printer->formula->step_count)
+		vc_buf_printf(printer->out, "\tif (%u in made)", (unsigned)v);
+	return value->op == VC_X_KEYS || value->op == VC_X_CELL;
+}
+
+static const struct vc_language language = {.forms = {[VC_X_MISSING] = "INF",
+                                                      [VC_X_LOG] = "log($a)",
+                                                      [VC_X_ABS] = "($a < 0 ? -$a : $a)",
+                                                      [VC_X_FINITE] = "finite($a)",
+                                                      [VC_X_EQUAL] = "$a == $b",
+                                                      [VC_X_IS_MISSING] = "($a == INF)",
+                                                      [VC_X_AND] = "$a && $b",
+                                                      [VC_X_OR] = "$a || $b",
+                                                      [VC_X_IF] = "$a ? $b : $c"},
+                                            .print = print_other,
+                                            .function = "function $n(v) {\n",
+                                            .procedure = "function $n(v) {\n",
+                                            .arguments = "(v)",
+                                            .assign = assign};
+
+/* As in model-apply, case is ignored only where every level of training is known. `letters` gathers
+ * the levels for which it is. */
+static void print_levels(struct vc_buf *out, struct vc_buf *letters,
+                         const struct vc_formula_column *column)
+{
+	const bool text = column->recipe->type == VC_TEXT;
+	struct vc_buf folded = {0};
+
+	for (size_t i = 0; column->recipe->type != VC_SPARSE && i < column->blanks.count; i++) {
+		vc_buf_printf(out, "  know(%u", (unsigned)column->variable);
+		quote(out, ", ", column->blanks.items[i], ", INF, \"\")\n");
 	}
-}
-
-/* The operands of a step take consecutive numbers. */
-static void write_step(struct script *script, const struct vc_recipe *recipe, size_t number)
-{
-	static const char *const types[] = {"number", "date", "text", "sparse"};
-	static const char *const ops[] = {
-	        [VC_OP_EPOCH] = "epoch", [VC_OP_Z] = "z",         [VC_OP_RANGE] = "range",
-	        [VC_OP_FILL] = "fill",   [VC_OP_BIN] = "bin",     [VC_OP_MISS] = "miss",
-	        [VC_OP_IS] = "is",       [VC_OP_OTHER] = "other", [VC_OP_MUL] = "mul",
-	        [VC_OP_POW] = "pow"};
-	size_t operand = script->steps + 1;
-
-	vc_buf_printf(script->out, "  step(%zu, \"%s\", ", number,
-	              recipe->op == VC_OP_RAW ? types[recipe->type] : ops[recipe->op]);
-	quote(script, vc_span_of(recipe->name));
-	vc_buf_printf(script->out, ", %zu, %zu", recipe->first ? operand : 0,
-	              recipe->next ? number + 1 : 0);
-	constant(script->out, ", ", recipe->a, "");
-	constant(script->out, ", ", recipe->b, ")\n");
-	write_format(script->out, recipe->format, number);
-	if (recipe->levels && recipe->first)
-		write_levels(script, recipe, number);
-	for (const struct vc_recipe *part = recipe->first; part; part = part->next)
-		script->steps++;
-	for (const struct vc_recipe *part = recipe->first; part; part = part->next)
-		write_step(script, part, operand++);
-}
-
-static void find_pooled(struct script *script, const struct vc_recipe *recipe)
-{
-	for (const struct vc_recipe *part = recipe->first; part; part = part->next) {
-		if (recipe->op == VC_OP_OTHER &&
-		    vc_dict_add(&script->pooled, vc_span_of(part->name)) == VC_NONE)
-			script->out->failed = true;
-		find_pooled(script, part);
+	for (size_t i = 0; i < column->levels.count; i++) {
+		vc_buf_clear(&folded);
+		if (text && column->all_levels)
+			vc_fold_case(&folded, column->levels.items[i]);
+		vc_buf_text(letters, vc_buf_string(&folded));
+		vc_buf_printf(out, "  know(%u", (unsigned)column->variable);
+		quote(out, ", ", column->levels.items[i], ", ");
+		vc_buf_size(out, i);
+		quote(out, ", ", vc_span_in(&folded), ")\n");
 	}
+	vc_buf_retire(&folded, out);
 }
 
-/* The capitals of the letters that occur in levels. No letter from U+1F00 on is ever folded. */
-static void write_capitals(struct script *script)
+/* The capitals of the letters that occur in levels. Unicode has none beyond its second plane. */
+static void print_capitals(struct vc_buf *out, const struct vc_buf *letters)
 {
-	for (uint32_t letter = 'A'; script->letters.length && letter < 0x1f00; letter++) {
+	struct vc_buf folded = {0};
+
+	for (uint32_t letter = 'A'; letters->length && letter < 0x20000; letter++) {
 		char bytes[4];
 		const struct vc_span capital = {bytes, vc_utf8_encode(bytes, letter)};
 
-		vc_buf_clear(&script->folded);
-		vc_fold_case(&script->folded, capital);
-		if (!vc_span_compare(capital, vc_span_in(&script->folded)) ||
-		    !strstr(script->letters.text, vc_buf_string(&script->folded)))
+		vc_buf_clear(&folded);
+		vc_fold_case(&folded, capital);
+		if (!vc_span_compare(capital, vc_span_in(&folded)) ||
+		    !strstr(letters->text, vc_buf_string(&folded)))
 			continue;
-		vc_buf_text(script->out, "  small[");
-		quote(script, capital);
-		vc_buf_text(script->out, "] = ");
-		quote(script, vc_span_in(&script->folded));
-		vc_buf_char(script->out, '\n');
+		quote(out, "  small[", capital, "] = ");
+		quote(out, "", vc_span_in(&folded), "\n");
 	}
+	vc_buf_retire(&folded, out);
 }
 
-static void write_inputs(struct script *script, struct vc_recipe *const *recipes)
+static void list_operand(void *context, uint32_t variable)
 {
-	const struct vc_model *model = script->model;
+	struct vc_dict *operands = context;
+	char text[VC_NUMBER_SIZE];
 
-	for (size_t j = 0; j < model->input_count; j++)
-		find_pooled(script, recipes[j]);
-	vc_buf_printf(script->out, "  inputs = %zu\n", model->input_count);
-	for (size_t j = 0; j < model->input_count; j++) {
-		const struct vc_column *input = &model->inputs[j];
-
-		vc_buf_printf(script->out, "  input[%zu] = %zu\n", j + 1, ++script->steps);
-		write_step(script, recipes[j], script->steps);
-		for (size_t k = 0; input->type == VC_TEXT && k < input->levels->count; k++)
-			know_level(script, input->name, input->levels->items[k]);
-	}
-	write_capitals(script);
+	vc_format_size(text, variable);
+	operands->arena.failed |= vc_dict_add(operands, vc_span_of(text)) == VC_NONE;
 }
 
-static void write_tree(struct script *script)
+static void print_step(struct vc_buf *out, const struct vc_formula *formula, size_t v)
 {
-	const struct vc_model *model = script->model;
-	struct vc_buf *out = script->out;
+	static const char *const types[] = {"number", "date", "text", "sparse"};
+	const struct vc_formula_variable *variable = &formula->variables[v];
+	const struct vc_expr *value = variable->value;
+	struct vc_dict operands = {0};
 
-	for (size_t i = 0; i < model->tree.count; i++) {
-		const struct vc_node *node = &model->tree.nodes[i];
+	vc_x_mentions(value, list_operand, &operands);
+	vc_buf_printf(out, "  step(%zu, \"%s\"", v,
+	              value->op == VC_X_CELL ? types[formula->columns[value->index].recipe->type]
+	                                     : "made");
+	quote(out, ", ", vc_span_of(variable->name ? variable->name : ""), ", \"");
+	for (size_t i = 0; i < operands.count; i++)
+		vc_buf_printf(out, "%s%s",
+		              !i       ? ""
+		              : i % 20 ? " "
+		                       : "\" \" ",
+		              operands.items[i].text);
+	vc_buf_printf(out, "\", %d)\n", variable->may_miss);
+	out->failed |= operands.arena.failed;
+	vc_dict_free(&operands);
+}
 
-		if (!node->left) {
-			vc_buf_printf(out, "  leaf[%zu] = ", i + 1);
-			char number[VC_NUMBER_SIZE];
+static void print_inputs(struct vc_buf *out, const struct vc_formula *formula)
+{
+	struct vc_buf letters = {0};
 
-			vc_format_number(number, node->value + 0.0);
-			quote(script, model->target.classes
-			                      ? model->target.classes->items[node->label]
-			                      : vc_span_of(number));
+	for (size_t v = 0; v < formula->step_count; v++)
+		print_step(out, formula, v);
+	for (size_t j = 0; j < formula->model->input_count; j++)
+		vc_buf_printf(out, "  input[++inputs] = %u\n", (unsigned)formula->inputs[j]->index);
+	for (size_t j = 0; j < formula->column_count; j++) {
+		const struct vc_formula_column *column = &formula->columns[j];
+
+		const struct vc_tags tags = vc_tags_read(column->recipe->format);
+
+		if (tags.decimal == VC_DECIMAL_COMMA)
+			vc_buf_printf(out, "  dotted[%u] = 1\n", (unsigned)column->variable);
+		if (tags.percent)
+			vc_buf_printf(out, "  percent[%u] = 1\n", (unsigned)column->variable);
+		print_levels(out, &letters, column);
+	}
+	print_capitals(out, &letters);
+	vc_buf_retire(&letters, out);
+	for (size_t v = 0; v < formula->count; v++) {
+		const struct vc_expr *value = formula->variables[v].value;
+
+		for (size_t k = 0; value->op == VC_X_KEYS && k < value->count; k++) {
+			if (value->weights[k] == 0)
+				continue;
+			vc_buf_printf(out, "  weight[%zu, %zu] = ", v, k);
+			print_number(out, value->weights[k]);
 			vc_buf_char(out, '\n');
+		}
+	}
+}
+
+static void print_outputs(struct vc_buf *out, const struct vc_formula *formula)
+{
+	struct vc_buf text = {0};
+
+	vc_buf_printf(out, "  classes = %zu; predicted = %u\n", formula->classes,
+	              (unsigned)formula->predicted->index);
+	for (size_t c = 0; c < formula->classes; c++) {
+		const struct vc_span class = formula->model->target.classes->items[c];
+
+		vc_buf_printf(out, "  score[%zu] = %u; class[%zu]", c,
+		              (unsigned)formula->scores[c]->index, c);
+		quote(out, " = ", class, "\n");
+		vc_buf_clear(&text);
+		vc_buf_printf(&text, "score(%s)", class.text);
+		quote(out, "  score_names = score_names \"\\t\" ", vc_span_in(&text), "\n");
+		if (!formula->members)
 			continue;
-		}
-		const struct vc_column *input = &model->inputs[node->input];
-
-		vc_buf_printf(out, "  test(%zu, %zu", i + 1, (size_t)node->input + 1);
-		constant(out, ", ", input->type == VC_TEXT ? 0 : node->cut, "");
-		vc_buf_printf(out, ", %d, %zu)\n", node->missing_left, (size_t)node->right + 1);
-		for (size_t k = 0; input->type == VC_TEXT && k < node->level_count; k++) {
-			vc_buf_printf(out, "  left[%zu, ", i + 1);
-			quote(script,
-			      input->levels->items[model->tree.levels[node->first_level + k]]);
-			vc_buf_text(out, "] = 1\n");
-		}
+		/* After a bar a class is written as within a cell, where a quote is nothing
+		 * special. */
+		vc_buf_clear(&text);
+		vc_buf_printf(&text, "|%s", class.text);
+		vc_buf_printf(out, "  member[%zu] = %u; listed[%zu]", c,
+		              (unsigned)formula->members[c]->index, c);
+		quote(out, " = substr(", vc_span_in(&text), ", 2)\n");
 	}
+	if (formula->low)
+		vc_buf_printf(out, "  low = %u; high = %u\n", (unsigned)formula->low->index,
+		              (unsigned)formula->high->index);
+	vc_buf_printf(out, "  other_names = \"%s\\tpredicted\"\n",
+	              formula->low       ? "\\tlow\\thigh"
+	              : formula->members ? "\\tclasses"
+	                                 : "");
+	vc_buf_retire(&text, out);
 }
 
-static void write_keys(struct script *script)
+static int write_awk(struct vc_showing *show, const struct vc_formula *formula, struct vc_err *err)
 {
-	const struct vc_model *model = script->model;
-	size_t feature = 0;
+	struct vc_buf *out = &show->text;
+	struct vc_printer printer = {.out = out, .formula = formula, .language = &language};
+	uint32_t *always, *for_scores;
+	bool sparse = false;
 
-	for (size_t j = 0; j < model->input_count; j++)
-		feature += model->inputs[j].type != VC_SPARSE;
-	for (size_t j = 0; j < model->input_count; j++) {
-		const struct vc_column *input = &model->inputs[j];
-
-		for (size_t k = 0; input->type == VC_SPARSE && k < input->levels->count; k++) {
-			vc_buf_printf(script->out, "  key[%zu, ", j + 1);
-			quote(script, input->levels->items[k]);
-			vc_buf_printf(script->out, "] = %zu\n", ++feature);
-		}
+	if (!VC_TAKE(&show->arena, always, formula->count) ||
+	    !VC_TAKE(&show->arena, for_scores, formula->count))
+		return vc_fail_memory(err);
+	vc_output_uses(always, formula, false);
+	vc_output_uses(for_scores, formula, true);
+	for (size_t v = 0; v < formula->count; v++) {
+		for_scores[v] = always[v] ? 0 : for_scores[v];
+		sparse |= formula->variables[v].value->op == VC_X_KEYS;
 	}
-}
-
-static void write_machines(struct script *script)
-{
-	static const char *const rules[] = {
-	        [VC_VOTE] = "vote", [VC_LARGEST] = "largest", [VC_VALUE] = "value"};
-	const struct vc_model *model = script->model;
-	const size_t features = vc_feature_count(model->inputs, model->input_count);
-	struct vc_buf *out = script->out;
-
-	vc_buf_printf(out, "  rule = \"%s\"; machines = %zu; classes = %zu\n", rules[model->rule],
-	              model->machine_count, vc_class_count(&model->target));
-	for (size_t c = 0; c < vc_class_count(&model->target); c++) {
-		vc_buf_printf(out, "  class[%zu] = ", c + 1);
-		quote(script, model->target.classes->items[c]);
-		vc_buf_char(out, '\n');
-	}
-	write_keys(script);
-	for (size_t m = 1; m <= model->machine_count; m++) {
-		const struct vc_machine *machine = &model->machines[m - 1];
-
-		vc_buf_printf(out, "  positive[%zu] = %zu; negative[%zu] = %zu; bias[%zu]", m,
-		              (size_t)machine->positive + 1, m, (size_t)machine->negative + 1, m);
-		constant(out, " = ", machine->bias, "\n");
-		for (size_t j = 0; j < features; j++) {
-			if (machine->w[j] != 0) {
-				vc_buf_printf(out, "  weight[%zu, %zu]", m, j + 1);
-				constant(out, " = ", machine->w[j], "\n");
-			}
-		}
-	}
-}
-
-static void write_lines(struct vc_buf *out, const char *const *lines)
-{
-	for (; *lines; lines++)
-		vc_buf_printf(out, "%s\n", *lines);
+	vc_buf_text(out,
+	            "#!/usr/bin/awk -f\n"
+	            "# Written by model-show. Reads tab-separated text with a header, and appends\n"
+	            "# the column `predicted`; with -v scores=1, the scores before it.\n\n");
+	vc_print_lines(out, vc_awk_common);
+	if (sparse)
+		vc_print_lines(out, vc_awk_sparse);
+	vc_print_procedure(&printer, "decide", always);
+	vc_print_procedure(&printer, "find_scores", for_scores);
+	vc_buf_text(out, "BEGIN {\n");
+	print_inputs(out, formula);
+	print_outputs(out, formula);
+	vc_buf_text(out, "}\n");
+	return 0;
 }
 
 int vc_show_awk(struct vc_showing *show, struct vc_err *err)
 {
-	const struct vc_model *model = show->model;
-	struct vc_buf *out = &show->text;
-	struct script script = {.out = out, .model = model};
-
-	if (vc_model_kernel(model))
-		return vc_show_refuse(model, "awk", "a tree or a linear model", err);
-	vc_buf_text(out,
-	            "#!/usr/bin/awk -f\n"
-	            "# Written by model-show. Reads tab-separated text with a header, and appends\n"
-	            "# the column `predicted`. The model is in the tables at the end.\n\n");
-	write_lines(out, vc_awk_common);
-	write_lines(out, vc_model_tree(model) ? vc_awk_tree : vc_awk_linear);
-	vc_buf_text(out, "BEGIN {\n");
-	write_inputs(&script, show->recipes);
-	if (vc_model_tree(model))
-		write_tree(&script);
-	else
-		write_machines(&script);
-	vc_buf_text(out, "}\n");
-	vc_buf_retire(&script.cell, out);
-	vc_buf_retire(&script.folded, out);
-	vc_buf_retire(&script.letters, out);
-	vc_dict_free(&script.pooled);
-	return 0;
+	if (vc_model_kernel(show->model) && !show->weights)
+		return vc_show_refuse(show->model, "awk", "trees or a linear model", "c", err);
+	return vc_export(show, write_awk, err);
 }

@@ -2,10 +2,11 @@
 #include "convert/libsvm.h"
 #include "describe/show.h"
 #include "describe/words.h"
-#include "feature/lookup.h"
-#include "parse/spelling.h"
+
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_CLASSES = 300 }; /* the file grows as the cube of their number */
 
@@ -19,6 +20,9 @@ struct libsvm_entry {
 
 struct libsvm_model {
 	const struct vc_model *model;
+	const double **weights; /* or NULL */
+	enum vc_rule rule; /* softmax decides as a vote of one machine does, or by the largest */
+	double threshold;  /* of a cut */
 	size_t classes, features;
 	size_t *indices;
 	struct libsvm_entry *entries;
@@ -36,18 +40,29 @@ static int compare_entries(const void *a, const void *b)
 	return (x->vector > y->vector) - (x->vector < y->vector);
 }
 
+static uint32_t negative_of(const struct libsvm_model *file, const struct vc_machine *machine)
+{
+	return file->classes == 2 ? !machine->positive : machine->negative;
+}
+
+/* LIBSVM refuses a number below the normal range. */
+static void write_number(struct vc_buf *out, double value)
+{
+	vc_buf_number(out, fabs(value) < DBL_MIN ? 0 : value);
+}
+
 static void add_entry(struct libsvm_model *file, const struct vc_machine *machine, uint32_t vector,
                       double coef)
 {
-	const enum vc_rule rule = file->model->rule;
-	struct libsvm_entry entry = {machine->positive, vector, machine->negative, coef};
+	const enum vc_rule rule = file->rule;
+	struct libsvm_entry entry = {machine->positive, vector, negative_of(file, machine), coef};
 
 	if (rule == VC_VALUE)
 		entry = (struct libsvm_entry){0, vector, 1, coef};
 	else if (rule == VC_LARGEST)
 		entry.other = VC_NONE;
 	else if (coef < 0)
-		entry = (struct libsvm_entry){machine->negative, vector, machine->positive, -coef};
+		entry = (struct libsvm_entry){entry.other, vector, machine->positive, -coef};
 	file->entries[file->count++] = entry;
 }
 
@@ -66,15 +81,17 @@ static int list_entries(struct libsvm_model *file, struct vc_arena *arena, struc
 	for (uint32_t m = 0; m < model->machine_count; m++) {
 		const struct vc_machine *machine = &model->machines[m];
 
-		if (model->rule == VC_LARGEST) {
+		if (file->rule == VC_LARGEST) {
 			file->machine_of[machine->positive] = m;
-		} else if (model->rule == VC_VOTE) {
-			file->machine_of[machine->positive * classes + machine->negative] = m;
-			file->machine_of[machine->negative * classes + machine->positive] = m;
+		} else if (file->rule == VC_VOTE) {
+			file->machine_of[machine->positive * classes + negative_of(file, machine)] =
+			        m;
+			file->machine_of[negative_of(file, machine) * classes + machine->positive] =
+			        m;
 		}
-		if (vc_model_has_weights(model))
+		if (file->weights)
 			add_entry(file, machine, m, 1);
-		for (size_t t = 0; vc_model_kernel(model) && t < machine->term_count; t++)
+		for (size_t t = 0; !file->weights && t < machine->term_count; t++)
 			add_entry(file, machine, machine->terms[t].vector, machine->terms[t].coef);
 	}
 	qsort(file->entries, file->count, sizeof *file->entries, compare_entries);
@@ -86,6 +103,11 @@ static bool starts_vector(const struct libsvm_model *file, size_t e)
 	return !e || compare_entries(&file->entries[e - 1], &file->entries[e]);
 }
 
+static double step_down(double value)
+{
+	return fabs(value) < DBL_MIN ? -DBL_MIN : nextafter(value, -INFINITY);
+}
+
 /* LIBSVM gives a value of exactly 0 to the later class. Where the earlier one is to have it, rho
  * is lowered by the least step, which turns LIBSVM's `>` into `>=`. */
 static double rho(const struct libsvm_model *file, size_t i, size_t j)
@@ -93,13 +115,14 @@ static double rho(const struct libsvm_model *file, size_t i, size_t j)
 	const struct vc_machine *machines = file->model->machines;
 	const uint32_t *of = file->machine_of;
 
-	if (file->model->rule == VC_VALUE)
+	if (file->rule == VC_VALUE)
 		return -machines->bias;
-	if (file->model->rule == VC_LARGEST)
-		return nextafter(machines[of[j]].bias - machines[of[i]].bias, -INFINITY);
+	if (file->rule == VC_LARGEST)
+		return step_down(machines[of[j]].bias - machines[of[i]].bias);
 	const struct vc_machine *machine = &machines[of[i * file->classes + j]];
 
-	return machine->positive == i ? -machine->bias : nextafter(machine->bias, -INFINITY);
+	return machine->positive == i ? file->threshold - machine->bias
+	                              : step_down(machine->bias - file->threshold);
 }
 
 static double prob_a(const struct libsvm_model *file, size_t i, size_t j)
@@ -136,29 +159,21 @@ static void write_setting(struct vc_buf *out, const char *key, double value)
 }
 
 /* The numbers that data-convert gives the classes. */
-static int write_labels(struct vc_buf *out, const struct vc_dict *classes, struct vc_err *err)
+static int write_labels(struct vc_buf *out, const struct libsvm_model *file, struct vc_err *err)
 {
-	const struct vc_names no_markers = {0};
-	struct vc_tally tally = {0};
+	const struct vc_dict *classes = file->model->target.classes;
+	double labels[MOST_CLASSES];
 
-	for (size_t c = 0; c < classes->count; c++)
-		vc_tally_add(&tally, classes->items[c], 1, &no_markers);
-	const struct vc_column_format form =
-	        vc_tally_format(&tally, VC_DECIMAL_AUTO, VC_DATES_AUTO, VC_DECIMAL_AUTO, '\t');
-	const bool numeric = tally.numbers && !tally.words && !tally.dates;
-
+	if (vc_libsvm_labels(labels, classes, VC_DECIMAL_AUTO, err) < 0)
+		return -1;
 	vc_buf_text(out, "label");
 	for (size_t c = 0; c < classes->count; c++) {
-		double label = (double)c;
-
-		if (numeric && (!vc_read_number(&label, classes->items[c], form.decimal) ||
-		                label != floor(label) || fabs(label) > INT32_MAX))
-			return vc_fail(
-			        err, VC_EDATA,
-			        "LIBSVM's classes are whole numbers of 32 bits, and \"%.40s\" is "
-			        "none; rename the classes and fit again",
-			        classes->items[c].text);
-		vc_buf_printf(out, " %ld", (long)label);
+		if (labels[c] != floor(labels[c]) || fabs(labels[c]) > INT32_MAX)
+			return vc_fail(err, VC_EDATA,
+			               "LIBSVM's classes are whole numbers of 32 bits, and "
+			               "\"%.40s\" is none; rename the classes and fit again",
+			               classes->items[c].text);
+		vc_buf_printf(out, " %ld", (long)labels[c]);
 	}
 	vc_buf_char(out, '\n');
 	return 0;
@@ -169,8 +184,7 @@ static int write_header(struct vc_showing *show, const struct libsvm_model *file
 {
 	static const char *const kernels[] = {"linear", "polynomial", "rbf", "sigmoid"};
 	const struct vc_model *model = show->model;
-	const enum vc_kernel_kind kind =
-	        vc_model_has_weights(model) ? VC_KERNEL_LINEAR : model->kernel.kind;
+	const enum vc_kernel_kind kind = file->weights ? VC_KERNEL_LINEAR : model->kernel.kind;
 	size_t counts[MOST_CLASSES] = {0}, total = 0;
 	struct vc_buf *out = &show->text;
 
@@ -179,7 +193,7 @@ static int write_header(struct vc_showing *show, const struct libsvm_model *file
 		total += starts_vector(file, e);
 	}
 	vc_buf_printf(out, "svm_type %s\nkernel_type %s\n",
-	              model->rule == VC_VALUE ? "epsilon_svr" : "c_svc", kernels[kind]);
+	              file->rule == VC_VALUE ? "epsilon_svr" : "c_svc", kernels[kind]);
 	if (kind == VC_KERNEL_POLY)
 		write_setting(out, "degree", model->kernel.degree);
 	if (kind != VC_KERNEL_LINEAR)
@@ -188,11 +202,11 @@ static int write_header(struct vc_showing *show, const struct libsvm_model *file
 		write_setting(out, "coef0", model->kernel.coef0);
 	vc_buf_printf(out, "nr_class %zu\ntotal_sv %zu\n", file->classes, total);
 	write_pairs(out, file, "rho", rho);
-	if (model->rule == VC_VALUE)
+	if (file->rule == VC_VALUE)
 		return 0;
-	if (write_labels(out, model->target.classes, err) < 0)
+	if (write_labels(out, file, err) < 0)
 		return -1;
-	if (model->calibrated && model->rule == VC_VOTE) {
+	if (model->calibrated && model->rule == VC_VOTE && !model->cut.present) {
 		write_pairs(out, file, "probA", prob_a);
 		write_pairs(out, file, "probB", prob_b);
 	}
@@ -206,7 +220,7 @@ static int write_header(struct vc_showing *show, const struct libsvm_model *file
 static void write_feature(struct vc_buf *out, const struct libsvm_model *file, size_t j,
                           double value)
 {
-	if (value == 0)
+	if (fabs(value) < DBL_MIN)
 		return;
 	vc_buf_size(out, file->indices[j]);
 	vc_buf_char(out, ':');
@@ -223,15 +237,14 @@ static void write_vector(struct vc_buf *out, const struct libsvm_model *file,
 
 	for (size_t other = 0; other < file->classes; other++) {
 		if (other != entry->class) {
-			vc_buf_number(out,
-			              (other > entry->class ? 1 : -1) * file->row[other] + 0.0);
+			write_number(out, (other > entry->class ? 1 : -1) * file->row[other]);
 			vc_buf_char(out, ' ');
 		}
 		file->row[other] = 0;
 	}
-	if (vc_model_has_weights(model)) {
+	if (file->weights) {
 		for (size_t j = 0; j < file->features; j++)
-			write_feature(out, file, j, model->machines[v].w[j]);
+			write_feature(out, file, j, file->weights[v][j]);
 	} else {
 		for (size_t j = 0; j < rows->dense; j++)
 			write_feature(out, file, j, rows->x[v * rows->dense + j]);
@@ -257,56 +270,130 @@ static void write_vectors(struct vc_buf *out, const struct libsvm_model *file)
 	}
 }
 
-static void advise(const struct vc_showing *show)
+/* Number the features as data-convert numbers a file with `all` inputs, in which the model's have
+ * these places, from 1. */
+static int number_features(struct libsvm_model *file, const size_t *places, size_t all,
+                           struct vc_err *err)
 {
-	const struct vc_model *model = show->model;
-	bool derived = false,
-	     open_ended = model->vectors.sparse; /* new rows may have more features */
+	const struct vc_model *model = file->model;
+	const struct vc_kernel *kernel = vc_model_kernel(model);
+	bool sparse = false;
 
 	for (size_t j = 0; j < model->input_count; j++) {
-		struct vc_span stem, index;
-
-		derived |= show->recipes[j]->op != VC_OP_RAW;
-		open_ended |= vc_split_indexed(&stem, &index, vc_span_of(model->inputs[j].name));
+		sparse |= model->inputs[j].type == VC_SPARSE;
+		if (j && places[j] < places[j - 1])
+			return vc_fail(err, VC_EDATA,
+			               "the column '%.80s' stands earlier than in training; give "
+			               "the columns in that order",
+			               model->inputs[j].name);
 	}
-	if (derived)
-		vc_tell(show->run, VC_NOTE,
-		        "LIBSVM's format holds no recipes; convert the derived columns that the "
-		        "model "
-		        "was fitted to, as feature-code --like writes them");
-	if (vc_model_kernel(model) && model->kernel.kind == VC_KERNEL_RBF && open_ended)
-		vc_tell(show->run, VC_WARNING,
-		        "svm-predict counts sparse keys and x[N] columns that training never saw "
-		        "towards the distance, and model-apply does not; on rows that have them "
-		        "the two may differ");
+	if (all > model->input_count && (sparse || (kernel && kernel->kind == VC_KERNEL_RBF)))
+		return vc_fail(err, VC_EDATA,
+		               "svm-predict would count every column of the table, and the model "
+		               "uses %zu of %zu; cut those out with the label, give that file to "
+		               "--data, and convert it",
+		               model->input_count, all);
+	if (!vc_libsvm_number(file->indices, model->inputs, model->input_count,
+	                      all > model->input_count ? places : NULL))
+		return vc_fail(
+		        err, VC_EDATA,
+		        "LIBSVM's format numbers its features, and these sparse keys have no fixed "
+		        "numbers; use one sparse column with whole numbers from 1 as keys");
+	return 0;
+}
+
+static int number_as_trained(struct libsvm_model *file, const struct vc_showing *show,
+                             size_t *places, struct vc_err *err)
+{
+	const struct vc_model *model = file->model;
+
+	for (size_t j = 0; j < model->input_count; j++) {
+		if (show->recipes[j]->op != VC_OP_RAW && show->recipes[j]->op != VC_OP_EPOCH)
+			return vc_fail(err, VC_EDATA,
+			               "LIBSVM's format holds no recipes, such as %.80s; try --as "
+			               "c, or give the coded table to --data and convert that",
+			               model->inputs[j].name);
+		places[j] = 1 + (model->places ? model->places[j] : j);
+	}
+	return number_features(file, places,
+	                       model->places ? model->place_count : model->input_count, err);
+}
+
+static int number_as_data(struct libsvm_model *file, const struct vc_showing *show, size_t *places,
+                          struct vc_err *err)
+{
+	const struct vc_model *model = file->model;
+	struct vc_data data = {0};
+	int result = vc_data_read(&data, show->data, VC_AS_WRITTEN, show->run, err);
+
+	for (size_t j = 0; j < model->input_count && result == 0; j++) {
+		for (size_t at = 0; at < data.all_count && !places[j]; at++)
+			places[j] =
+			        strcmp(data.all_names[at], model->inputs[j].name) == 0 ? at + 1 : 0;
+		if (!places[j])
+			result = vc_fail(err, VC_EDATA,
+			                 "%s: column '%.200s' is absent; give the columns that the "
+			                 "model was fitted to, as feature-code --like writes them",
+			                 data.file_names[0], model->inputs[j].name);
+	}
+	if (result == 0)
+		result = number_features(file, places, data.all_count, err);
+	vc_data_free(&data);
+	return result;
+}
+
+static int check_model(const struct libsvm_model *file, struct vc_err *err)
+{
+	const struct vc_model *model = file->model;
+	const size_t classes = file->classes;
+
+	if (vc_model_tree(model) || vc_model_forest(model))
+		return vc_fail(err, VC_EDATA, "LIBSVM's format holds no tree; try --as c");
+	if (model->cover.present)
+		return vc_fail(err, VC_EDATA,
+		               "LIBSVM's format holds no interval or set of classes; try --as c");
+	if (!isfinite(file->threshold))
+		return vc_fail(err, VC_EDATA, "LIBSVM's format cannot hold this cut; try --as c");
+	if (classes > MOST_CLASSES)
+		return vc_fail(err, VC_ELIMIT,
+		               "a LIBSVM model may have %d classes here, and there are %zu",
+		               MOST_CLASSES, classes);
+	if (model->machine_count !=
+	    (file->rule == VC_LARGEST ? classes : classes * (classes - 1) / 2))
+		return vc_fail(err, VC_EDATA,
+		               "LIBSVM's format cannot hold a class that had no training rows");
+	if (model->drops_unseen && model->vectors.sparse &&
+	    vc_model_kernel(model)->kind == VC_KERNEL_RBF)
+		return vc_fail(err, VC_EDATA,
+		               "this stored model leaves unseen keys out of its distances, and "
+		               "LIBSVM counts them; fit it again");
+	return 0;
 }
 
 int vc_show_libsvm(struct vc_showing *show, struct vc_err *err)
 {
 	const struct vc_model *model = show->model;
-	const size_t classes = model->rule == VC_VALUE ? 2 : vc_class_count(&model->target);
-	struct libsvm_model file = {
-	        .model = model, .classes = classes, .features = show->feature_count};
+	const size_t classes = model->target.classes ? model->target.classes->count : 2;
+	struct libsvm_model file = {.model = model,
+	                            .weights = vc_model_has_weights(model) ? show->weights : NULL,
+	                            .rule = model->rule != VC_SOFTMAX ? model->rule
+	                                    : classes == 2            ? VC_VOTE
+	                                                              : VC_LARGEST,
+	                            .threshold = model->cut.present ? vc_deciding_sum(model) : 0,
+	                            .classes = classes,
+	                            .features = show->feature_count};
+	size_t *places;
 
-	if (vc_model_tree(model))
-		return vc_fail(err, VC_EDATA, "LIBSVM's format holds no tree; try --as awk");
-	if (classes > MOST_CLASSES)
-		return vc_fail(err, VC_ELIMIT, "--as libsvm takes %d classes, and there are %zu",
-		               MOST_CLASSES, classes);
-	if (model->machine_count !=
-	    (model->rule == VC_LARGEST ? classes : classes * (classes - 1) / 2))
-		return vc_fail(err, VC_EDATA,
-		               "LIBSVM's format cannot hold a class that had no training rows");
+	if (check_model(&file, err) < 0)
+		return -1;
+	if (!VC_TAKE(&show->arena, places, model->input_count))
+		return vc_fail_memory(err);
 	if (list_entries(&file, &show->arena, err) < 0)
 		return -1;
-	if (!vc_libsvm_indices(file.indices, model->inputs, model->input_count))
-		return vc_fail(
-		        err, VC_EDATA,
-		        "LIBSVM's format numbers its features, and these sparse keys have no "
-		        "fixed numbers; use one sparse column with whole numbers as keys");
+	if ((show->data ? number_as_data : number_as_trained)(&file, show, places, err) < 0)
+		return -1;
 	if (write_header(show, &file, err) < 0)
 		return -1;
 	write_vectors(&show->text, &file);
-	advise(show);
 	return 0;
 }

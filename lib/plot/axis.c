@@ -59,6 +59,21 @@ void vc_axis_fit(struct vc_plot_axis *axis, double *values, size_t count, enum v
 	settle_ends(axis);
 }
 
+void vc_axis_limit(struct vc_plot_axis *axis, struct vc_axis_limits limits)
+{
+	if (isnan(limits.low) && isnan(limits.high))
+		return;
+	axis->logarithmic &= !(limits.low < 0) && !(limits.high <= 0);
+	if (!isnan(limits.low) && (limits.low > 0 || !axis->logarithmic))
+		axis->low = limits.low;
+	axis->zero = axis->logarithmic && (isnan(limits.low) ? axis->zero : limits.low == 0);
+	axis->infinity &= isnan(limits.high) != 0;
+	axis->high = isnan(limits.high) ? fmax(axis->high, axis->low) : limits.high;
+	axis->low = fmin(axis->low, axis->high);
+	axis->whole &= axis->low == floor(axis->low) && axis->high == floor(axis->high);
+	settle_ends(axis);
+}
+
 static double tick_step(const struct vc_plot_axis *axis, size_t most)
 {
 	static const double steps[] = {1, 2, 5, 10};

@@ -20,6 +20,14 @@ enum vc_axis_scale { VC_AXIS_AUTO, VC_AXIS_LINEAR, VC_AXIS_LOG };
  * negative value is always linear. */
 void vc_axis_fit(struct vc_plot_axis *axis, double *values, size_t count, enum vc_axis_scale scale);
 
+/* The ends that the user sets. NaN leaves one to the values. */
+struct vc_axis_limits {
+	double low, high;
+};
+
+/* Move the ends there. An end that is left to the values stays beyond the other. */
+void vc_axis_limit(struct vc_plot_axis *axis, struct vc_axis_limits limits);
+
 /* Widen a linear axis to round ends, with at most `most` ticks. */
 void vc_axis_round(struct vc_plot_axis *axis, size_t most);
 

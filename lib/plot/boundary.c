@@ -39,7 +39,11 @@ static int sweep(struct picture *picture, struct vc_err *err)
 	struct vc_predictor *predictor = NULL;
 	struct vc_predictions line;
 
-	model.calibrated = false; /* so that a score is the value f itself */
+	/* So that a score is the sum itself. */
+	if (picture->smooth) {
+		model.calibrated = model.cut.present = false;
+		model.rule = model.rule == VC_SOFTMAX ? VC_LARGEST : model.rule;
+	}
 	if (vc_predictions_open(&line, field->across, picture->classes, picture->smooth, err) < 0)
 		return -1;
 	int result = vc_predictor_open(&predictor, &model, picture->show->run, err);
@@ -66,19 +70,22 @@ static int evaluate(struct picture *picture, struct vc_err *err)
 	struct vc_surface *field = &picture->field;
 	struct vc_arena *arena = &picture->show->arena;
 
+	const struct vc_tree *trees;
+	const size_t tree_count = vc_model_trees(&trees, model);
+
 	picture->smooth =
-	        !vc_model_tree(model) && model->rule != VC_LARGEST && model->machine_count == 1;
+	        model->machine_count == 1 && (!picture->classes || !isnan(vc_deciding_sum(model)));
 	/* A step needs a node for each pixel, as far as the model's cost allows. */
 	const double affordable =
-	        sqrt(3e8 / (double)(model->vectors.n + 20 * model->input_count + 1));
+	        sqrt(3e8 / (double)(model->vectors.n + 20 * (model->input_count + tree_count) + 1));
 
 	field->across = picture->smooth && !picture->curve
 	                        ? SIDE / 3 + 1
 	                        : (size_t)fmax(100, fmin(affordable, SIDE)) + 1;
 	field->down = picture->grid.columns[1] ? field->across : 2;
-	field->tolerance = picture->smooth        ? 0.2
-	                   : vc_model_tree(model) ? 0.1
-	                                          : 0.9 * SIDE / (double)field->across;
+	field->tolerance = picture->smooth ? 0.2
+	                   : tree_count    ? 0.1
+	                                   : 0.9 * SIDE / (double)field->across;
 	if (!VC_TAKE(arena, picture->values, field->across * field->down) ||
 	    !VC_TAKE(arena, picture->labels, field->across * field->down))
 		return vc_fail_memory(err);
@@ -138,7 +145,8 @@ static void draw_regions(struct picture *picture)
 
 	if (picture->smooth) {
 		draw_level(picture, -INFINITY, vc_svg_tint(0), "");
-		draw_level(picture, 0, vc_svg_tint(1), boundary_stroke);
+		draw_level(picture, vc_deciding_sum(picture->show->model), vc_svg_tint(1),
+		           boundary_stroke);
 		for (int side = -1; side <= 1 && picture->show->model->has_margins; side += 2)
 			draw_level(picture, side, "none", margin_stroke);
 		return;
@@ -171,9 +179,12 @@ static void draw_shades(struct picture *picture)
 		draw_level(picture, step ? shade_floor(picture, step) : -INFINITY, shade(step), "");
 }
 
-/* Half the width of an SVM's tube, within which a residual costs nothing; else NaN. */
+/* Half the width of an SVM's tube, within which a residual costs nothing; else NaN. An interval
+ * comes first. */
 static double tube(const struct vc_showing *show)
 {
+	if (show->model->cover.present)
+		return show->model->cover.radius;
 	return show->model->has_margins ? vc_field_value(show->candidates, show->row, "epsilon")
 	                                : NAN;
 }
@@ -328,7 +339,8 @@ static void draw_legend(struct picture *picture, size_t drawn, bool strangers)
 		key_line(picture, curve_stroke, "predicted");
 	if (picture->curve ? tube(picture->show) > 0
 	                   : picture->classes && picture->smooth && model->has_margins)
-		key_line(picture, margin_stroke, "margins");
+		key_line(picture, margin_stroke,
+		         picture->curve && model->cover.present ? "interval" : "margins");
 	if (picture->support) {
 		VC_SVG(picture->out, "<circle cx='@' cy='@' r='7' fill='none' stroke='#222'/>\n",
 		       picture->legend_x + 12, picture->legend_y);

@@ -13,69 +13,82 @@ struct chart_maker {
 	double *x;       /* of each row; NaN if it has none */
 	double *scratch; /* room for two numbers for each row and field */
 	uint32_t *order;
-	bool dates;
+	bool together; /* the groups are the series of one panel */
 };
 
-static bool x_text(struct vc_span *text, const struct chart_maker *maker, size_t row)
+/* Whether two groups, or their panels, are drawn on one axis of x. */
+static bool same_x(const struct chart_maker *maker, size_t a, size_t b)
 {
-	return vc_candidates_field(text, maker->candidates, row, maker->plan.groups[0].x) &&
+	return a == b ||
+	       (!maker->plan.effects && maker->plan.groups[a].x == maker->plan.groups[b].x);
+}
+
+static bool x_text(struct vc_span *text, const struct chart_maker *maker,
+                   const struct vc_chart_group *group, size_t i)
+{
+	return group->x && vc_candidates_field(text, maker->candidates, group->rows[i], group->x) &&
 	       text->length;
 }
 
-/* If the one field for x is not numeric, it is dates, or else names in their order of appearance.
- */
-static int read_other_x(struct chart_maker *maker, struct vc_err *err)
+/* Whether all the values of x on group g's axis are numbers, or else dates. In a table of effects,
+ * a missing cell has a place only among names. */
+static bool x_is(const struct chart_maker *maker, size_t g, bool dates)
 {
+	const struct vc_chart_group *groups = maker->plan.groups;
 	struct vc_span text;
-	bool numbers = true, dates = true;
 	double value;
 
-	for (size_t row = 0; row < maker->candidates->n; row++) {
-		if (x_text(&text, maker, row)) {
-			numbers = numbers && vc_parse_number(&value, text);
-			dates = dates && vc_read_date(&value, text, VC_DATES_AUTO);
-		}
-	}
-	maker->dates = dates && !numbers;
-	for (size_t row = 0; !numbers && row < maker->candidates->n; row++) {
-		if (!x_text(&text, maker, row) ||
-		    (dates && vc_read_date(&maker->x[row], text, VC_DATES_AUTO)))
-			continue;
-		const uint32_t code = vc_dict_add(&maker->chart->names, text);
-
-		if (code == VC_NONE)
-			return vc_fail_memory(err);
-		maker->x[row] = code;
-	}
-	return 0;
+	for (size_t other = 0; other < maker->plan.group_count; other++)
+		for (size_t i = 0; same_x(maker, g, other) && i < groups[other].count; i++)
+			if (x_text(&text, maker, &groups[other], i) &&
+			    !(maker->plan.effects && vc_span_is(text, "(missing)")) &&
+			    !(dates ? vc_read_date(&value, text, VC_DATES_AUTO)
+			            : vc_parse_number(&value, text)))
+				return false;
+	return !maker->request->bars;
 }
 
-static int read_x(struct chart_maker *maker, struct vc_err *err)
+/* The x of each row of a group: a number, a date, or a name in the order of appearance. */
+static int read_x(struct chart_maker *maker, struct vc_panel *panel, size_t g, struct vc_err *err)
 {
-	bool shared = maker->plan.groups[0].x != NULL;
+	const struct vc_chart_group *group = &maker->plan.groups[g];
 
-	for (size_t g = 0; g < maker->plan.group_count; g++) {
-		const struct vc_chart_group *group = &maker->plan.groups[g];
+	if (!maker->together || !g) {
+		const bool numbers = !group->x || x_is(maker, g, false);
 
-		shared = shared && group->x == maker->plan.groups[0].x;
-		for (size_t i = 0; i < group->count; i++)
-			maker->x[group->rows[i]] =
-			        group->x ? vc_field_value(maker->candidates, group->rows[i],
-			                                  group->x)
-			                 : (double)i + 1;
+		panel->x.date = !numbers && x_is(maker, g, true);
+		panel->x.names = numbers || panel->x.date ? NULL : &panel->names;
 	}
-	return shared ? read_other_x(maker, err) : 0;
+	for (size_t i = 0; i < group->count; i++) {
+		double *x = &maker->x[group->rows[i]];
+		struct vc_span text;
+
+		*x = group->x ? NAN : (double)i + 1;
+		if (!x_text(&text, maker, group, i))
+			continue;
+		if (panel->x.names && (*x = vc_dict_add(&panel->names, text)) == VC_NONE)
+			return vc_fail_memory(err);
+		if (!panel->x.names && !(panel->x.date ? vc_read_date(x, text, VC_DATES_AUTO)
+		                                       : vc_parse_number(x, text)))
+			*x = NAN;
+	}
+	if (panel->names.count > VC_BARS_MAX)
+		return vc_fail(
+		        err, VC_ELIMIT,
+		        "'%.80s' has more than %d names, and each needs a line; draw fewer rows",
+		        group->x, VC_BARS_MAX);
+	return 0;
 }
 
 static int make_series(struct vc_chart_series *series, struct chart_maker *maker,
                        const struct vc_chart_group *group, const char *field, struct vc_err *err)
 {
-	const bool bounds = strcmp(field, "bound") == 0;
+	const bool bounds = strcmp(field, "bound") == 0, means = maker->chart->marks == VC_MEANS;
 	struct vc_chart_point *point = NULL;
 	double rows = 0, y;
 
 	for (size_t i = 0; i < group->count; i++)
-		maker->scratch[i] = maker->x[group->rows[i]];
+		maker->scratch[i] = means ? maker->x[group->rows[i]] : 0;
 	if (vc_sort_order(maker->order, maker->scratch, group->count, err) < 0)
 		return -1;
 	if (!VC_TAKE(&maker->chart->arena, series->points, group->count))
@@ -88,7 +101,7 @@ static int make_series(struct vc_chart_series *series, struct chart_maker *maker
 			return -1;
 		if (!(x > -INFINITY) || !(y > -INFINITY))
 			continue;
-		if (!point || point->x != x) {
+		if (!point || point->x != x || !means) {
 			point = &series->points[series->count++];
 			*point = (struct vc_chart_point){x, y, y, y, false};
 			rows = 0;
@@ -109,21 +122,18 @@ static void say_least(struct vc_buf *out, const struct chart_maker *maker,
                       const struct vc_chart_group *group, uint32_t row, const char *field)
 {
 	const double value = vc_field_value(maker->candidates, row, field);
-	const struct vc_plot_axis plain = {.date = maker->dates,
-	                                   .names = maker->chart->names.count ? &maker->chart->names
-	                                                                      : NULL};
+	const struct vc_plot_axis *x = &maker->chart->panels[group - maker->plan.groups].x;
 
 	vc_buf_number(out, vc_round_digits(value, 3, strcmp(field, "bound") ? VC_NEAREST : VC_UP));
 	vc_buf_printf(out, " at %s = ", group->x ? group->x : "row");
-	vc_axis_say(out, &plain, maker->x[row]);
+	vc_axis_say(out, &(struct vc_plot_axis){.date = x->date, .names = x->names}, maker->x[row]);
 }
 
 static void mark_least(struct vc_panel *panel, struct chart_maker *maker,
                        const struct vc_chart_group *group)
 {
-	const bool bounds = vc_least_row(maker->candidates, group, "bound", false) != VC_NONE;
-	const char *field = bounds ? "bound" : "cv_risk";
-	const uint32_t row = vc_least_row(maker->candidates, group, field, false);
+	const char *field;
+	const uint32_t row = vc_best_row(&field, maker->candidates, group);
 	struct vc_buf text = {0};
 	struct vc_span status;
 
@@ -131,7 +141,8 @@ static void mark_least(struct vc_panel *panel, struct chart_maker *maker,
 		return;
 	vc_buf_printf(&text, "least %s ", field);
 	say_least(&text, maker, group, row, field);
-	if (bounds && vc_candidates_field(&status, maker->candidates, row, "status"))
+	if (strcmp(field, "bound") == 0 &&
+	    vc_candidates_field(&status, maker->candidates, row, "status"))
 		vc_buf_printf(&text, ", %.*s", VC_QUOTE(status));
 	panel->least = vc_keep_text(&text, &maker->chart->arena);
 	panel->least_x = maker->x[row];
@@ -166,17 +177,13 @@ static void note_least_proven(struct chart_maker *maker)
 
 static size_t style_of(const struct vc_chart *chart, const char *field, size_t place)
 {
-	static const char *const fields[] = {"risk", "bound", "test_risk", "penalty", "cv_risk"};
+	static const char *const fields[] = {"risk",    "bound",   "test_risk",
+	                                     "penalty", "cv_risk", "held_risk"};
 
 	for (size_t i = 0; chart->classic && i < VC_COUNT(fields); i++)
 		if (strcmp(field, fields[i]) == 0)
 			return i;
 	return place;
-}
-
-static bool same_x(const struct vc_chart_group *a, const struct vc_chart_group *b)
-{
-	return a->x == b->x;
 }
 
 /* With one field to draw, the groups are the series of one panel; else each has a panel. */
@@ -187,16 +194,19 @@ static int make_panels(struct chart_maker *maker, struct vc_err *err)
 	bool together = plan->y.count == 1 && plan->group_count > 1 && !chart->classic;
 
 	for (size_t g = 0; g < plan->group_count; g++)
-		together = together && same_x(&plan->groups[g], plan->groups);
-	chart->panel_count = together ? 1 : plan->group_count;
-	if (chart->panel_count > VC_PANELS_MAX)
+		together = together && same_x(maker, g, 0);
+	maker->together = together;
+	const size_t count = together ? 1 : plan->group_count;
+
+	if (count > VC_PANELS_MAX)
 		return vc_fail(
 		        err, VC_ELIMIT,
 		        "'%.80s' has %zu values, and a picture holds %d panels; draw one field "
 		        "with -y, or fewer rows",
-		        plan->per, chart->panel_count, VC_PANELS_MAX);
-	if (!VC_TAKE(&chart->arena, chart->panels, chart->panel_count))
+		        plan->per, count, VC_PANELS_MAX);
+	if (!VC_TAKE(&chart->arena, chart->panels, count))
 		return vc_fail_memory(err);
+	chart->panel_count = count;
 	for (size_t p = 0; p < chart->panel_count; p++) {
 		struct vc_panel *panel = &chart->panels[p];
 
@@ -210,6 +220,8 @@ static int make_panels(struct chart_maker *maker, struct vc_err *err)
 
 			panel->series[s].name = together ? group->name : field;
 			panel->series[s].style = style_of(chart, field, s);
+			if ((together || !s) && read_x(maker, panel, together ? s : p, err) < 0)
+				return -1;
 			if (make_series(&panel->series[s], maker, group, field, err) < 0)
 				return -1;
 		}
@@ -230,18 +242,28 @@ static void fit_x(struct chart_maker *maker, size_t p)
 	for (size_t other = 0; other < chart->panel_count; other++) {
 		const struct vc_panel *panel = &chart->panels[other];
 
-		for (size_t s = 0; same_x(&groups[p], &groups[other]) && s < panel->series_count;
+		for (size_t s = 0; same_x(maker, p, other) && (!axis->names || other == p) &&
+		                   s < panel->series_count;
 		     s++)
 			for (size_t i = 0; i < panel->series[s].count; i++)
 				maker->scratch[count++] = panel->series[s].points[i].x;
 	}
 	axis->label = maker->request->x_label ? maker->request->x_label
+	              : maker->plan.curve     ? maker->plan.curve->x_label
+	              : maker->plan.effects   ? ""
 	              : groups[p].x           ? groups[p].x
 	                                      : "row";
-	axis->names = chart->names.count ? &chart->names : NULL;
-	axis->date = maker->dates;
-	vc_axis_fit(axis, maker->scratch, count,
-	            maker->dates ? VC_AXIS_LINEAR : maker->request->x_scale);
+	const bool linear = axis->date || ((maker->plan.curve || maker->plan.effects) &&
+	                                   maker->request->x_scale == VC_AXIS_AUTO);
+
+	vc_axis_fit(axis, maker->scratch, count, linear ? VC_AXIS_LINEAR : maker->request->x_scale);
+	if (maker->plan.curve && !axis->logarithmic) {
+		axis->whole = false;
+		vc_axis_limit(axis,
+		              (struct vc_axis_limits){fmin(axis->low, 0), fmax(axis->high, 1)});
+	}
+	if (!axis->names)
+		vc_axis_limit(axis, maker->request->x_limits);
 }
 
 /* Bounds far above their minimum would flatten all else, so they run off the top. */
@@ -275,6 +297,7 @@ static size_t fit_y(struct chart_maker *maker)
 	const bool learning =
 	        x && strcmp(x, "n") == 0; /* where the fall of the bound is the point */
 	const double ceiling = cropped && !learning ? classic_ceiling(chart) : INFINITY;
+	const struct vc_axis_limits across = maker->request->x_limits;
 	size_t count = 0;
 	bool zero = false;
 
@@ -283,21 +306,38 @@ static size_t fit_y(struct chart_maker *maker)
 			const struct vc_chart_series *series = &chart->panels[p].series[s];
 
 			for (size_t i = 0; i < series->count; i++) {
+				if (!chart->panels[p].x.names &&
+				    (series->points[i].x < across.low ||
+				     series->points[i].x > across.high))
+					continue;
 				maker->scratch[count++] = fmin(series->points[i].least, ceiling);
 				maker->scratch[count++] = fmin(series->points[i].most, ceiling);
 				zero |= series->points[i].least == 0;
 			}
 		}
 	}
-	const bool linear = cropped || (asked == VC_AXIS_AUTO && zero &&
-	                                vc_candidates_has(maker->candidates, "risk"));
+	const bool linear = cropped || (asked == VC_AXIS_AUTO &&
+	                                (chart->bars || maker->plan.curve || maker->plan.effects ||
+	                                 (zero && vc_candidates_has(maker->candidates, "risk"))));
 
 	vc_axis_fit(&chart->y, maker->scratch, count, linear ? VC_AXIS_LINEAR : asked);
 	chart->y.infinity = false;
 	if (!chart->y.logarithmic && chart->y.low > 0 &&
-	    (cropped || chart->y.low < chart->y.high / 4))
+	    (cropped || chart->bars || maker->plan.curve || chart->y.low < chart->y.high / 4))
 		chart->y.low = 0;
+	if (chart->bars && !chart->y.logarithmic)
+		chart->y.high = fmax(chart->y.high, 0);
+	if (chart->square) {
+		chart->y.whole = false;
+		chart->y.high = fmax(chart->y.high, 1);
+	}
+	/* A sliver of a bar below 0 does not earn a whole step of the axis. */
+	const double low = chart->y.low;
+
 	vc_axis_round(&chart->y, 9);
+	if (chart->bars && !chart->y.logarithmic)
+		chart->y.low = low;
+	vc_axis_limit(&chart->y, maker->request->y_limits);
 	return count;
 }
 
@@ -320,6 +360,7 @@ static void add_key(struct vc_chart *chart, size_t s, bool heuristic)
 static void add_labels(struct chart_maker *maker)
 {
 	struct vc_chart *chart = maker->chart;
+	const struct vc_known_curve *curve = maker->plan.curve;
 	struct vc_buf label = {0};
 
 	for (size_t s = 0; s < chart->panels[0].series_count; s++) {
@@ -336,9 +377,14 @@ static void add_labels(struct chart_maker *maker)
 		note_least_proven(maker);
 	}
 	chart->y.label = vc_keep_text(&label, &chart->arena);
-	if (maker->request->y_label)
-		chart->y.label = maker->request->y_label;
-	chart->title = maker->request->title;
+	if (maker->request->y_label || curve)
+		chart->y.label = maker->request->y_label ? maker->request->y_label : curve->y_label;
+	chart->title = maker->request->title || !curve ? maker->request->title : curve->title;
+	if (curve && chart->key_count == 1 && !maker->together)
+		chart->keys->name = "model";
+	else if (chart->key_count == 1 && !chart->keys->heuristic && !maker->together &&
+	         (chart->bars || maker->plan.effects || chart->marks == VC_POINTS))
+		chart->key_count = 0;
 }
 
 int vc_chart_make(struct vc_chart *chart, const struct vc_candidates *candidates,
@@ -353,10 +399,11 @@ int vc_chart_make(struct vc_chart *chart, const struct vc_candidates *candidates
 	    !VC_TAKE(&chart->arena, maker.scratch, 2 * candidates->n * maker.plan.y.count) ||
 	    !VC_TAKE(&chart->arena, chart->keys, VC_KEYS_MAX))
 		return vc_fail_memory(err);
-	if (read_x(&maker, err) < 0)
-		return -1;
+	if (request->scatter)
+		chart->marks = VC_POINTS;
 	if (make_panels(&maker, err) < 0)
 		return -1;
+	chart->bars = chart->panels->x.names && !request->scatter && !maker.plan.effects;
 	if (!fit_y(&maker))
 		return vc_fail(
 		        err, VC_EDATA,
@@ -371,6 +418,19 @@ int vc_chart_make(struct vc_chart *chart, const struct vc_candidates *candidates
 void vc_chart_free(struct vc_chart *chart)
 {
 	vc_dict_free(&chart->groups);
-	vc_dict_free(&chart->names);
+	for (size_t p = 0; p < chart->panel_count; p++)
+		vc_dict_free(&chart->panels[p].names);
 	vc_arena_free(&chart->arena);
+}
+
+int vc_draw_table(struct vc_buf *out, const struct vc_candidates *table, struct vc_err *err)
+{
+	const struct vc_chart_request request = {.x_limits = {NAN, NAN}, .y_limits = {NAN, NAN}};
+	struct vc_chart chart = {0};
+	const int result = vc_chart_make(&chart, table, &request, err);
+
+	if (result == 0)
+		vc_chart_svg(out, &chart);
+	vc_chart_free(&chart);
+	return result;
 }

@@ -24,6 +24,17 @@ uint32_t vc_least_row(const struct vc_candidates *candidates, const struct vc_ch
 	return best;
 }
 
+uint32_t vc_best_row(const char **field, const struct vc_candidates *candidates,
+                     const struct vc_chart_group *group)
+{
+	static const char *const judges[] = {"bound", "held_risk", "cv_risk"};
+	uint32_t row = VC_NONE;
+
+	for (size_t i = 0; i < VC_COUNT(judges) && row == VC_NONE; i++)
+		row = vc_least_row(candidates, group, *field = judges[i], false);
+	return row;
+}
+
 /* How many different numbers the field takes, counted up to 2. */
 static int variety(const struct vc_candidates *candidates, const struct vc_chart_group *group,
                    const char *field)
@@ -42,10 +53,11 @@ static int variety(const struct vc_candidates *candidates, const struct vc_chart
 }
 
 /* What a grid can vary. The first MEASURES measure complexity. */
-static const char *const settings[] = {"k",       "C",    "lambda", "gamma",  "degree", "depth",
-                                       "epsilon", "n",    "vc",     "d",      "coef0",  "bits",
-                                       "errors",  "risk", "kernel", "search", "method"};
-enum { MEASURES = 13 };
+static const char *const settings[] = {
+        "k",    "C",      "lambda",   "gamma", "degree", "depth",  "epsilon", "landmarks",
+        "n",    "vc",     "d",        "coef0", "bits",   "errors", "risk",    "kernel",
+        "rate", "leaves", "min_leaf", "l2",    "search", "method"};
+enum { MEASURES = 14 };
 
 /* The first measure of complexity that varies; else the first that is there. */
 static const char *complexity(const struct vc_candidates *candidates,
@@ -189,24 +201,26 @@ static bool split_grid(struct vc_chart_plan *plan, struct vc_chart *chart,
 	return true;
 }
 
-/* A family's ladders under different codes have different rungs, and one curve through them all
- * would zigzag. The ladder with the least bound stands for the family. */
+/* A family's ladders under different codes, or boosted with different settings, have different
+ * rungs, and one curve through them all would zigzag. The best ladder stands for the family. */
 static void keep_best_ladder(struct vc_chart_group *group, struct vc_chart *chart,
                              const struct vc_candidates *candidates)
 {
-	uint32_t best = vc_least_row(candidates, group, "bound", false);
-	const struct vc_span code =
-	        field_or_na(candidates, best == VC_NONE ? group->rows[0] : best, "code");
+	const bool boosted = vc_field_is(candidates, group->rows[0], "family", "boost");
+	const char *key = boosted ? "params" : "code", *field;
+	const uint32_t best = vc_best_row(&field, candidates, group);
+	const struct vc_span ladder =
+	        field_or_na(candidates, best == VC_NONE ? group->rows[0] : best, key);
 	struct vc_buf name = {0};
 	size_t kept = 0;
 
 	for (size_t i = 0; i < group->count; i++)
-		if (!vc_span_compare(field_or_na(candidates, group->rows[i], "code"), code))
+		if (!vc_span_compare(field_or_na(candidates, group->rows[i], key), ladder))
 			group->rows[kept++] = group->rows[i];
 	if (kept == group->count)
 		return;
 	group->count = kept;
-	vc_buf_printf(&name, "%s, code=%.*s", group->name, VC_QUOTE(code));
+	vc_buf_printf(&name, "%s, %s%.*s", group->name, boosted ? "" : "code=", VC_QUOTE(ladder));
 	group->name = vc_keep_text(&name, &chart->arena);
 }
 
@@ -231,7 +245,8 @@ static bool gives_rows_needed(const struct vc_candidates *candidates)
 static bool choose_classic(struct vc_chart_plan *plan, struct vc_chart *chart,
                            const struct vc_candidates *candidates, const char *x)
 {
-	static const char *const classic[] = {"risk", "penalty", "cv_risk", "test_risk", "bound"};
+	static const char *const classic[] = {"risk",      "penalty",   "cv_risk",
+	                                      "held_risk", "test_risk", "bound"};
 	const char **fields;
 	size_t count = 0;
 
@@ -293,27 +308,70 @@ static void choose_x(struct vc_chart_plan *plan, const struct vc_chart *chart,
 	}
 }
 
+static bool begins(const struct vc_candidates *table, const char *first, const char *second)
+{
+	return table->columns.count > 1 && vc_span_is(table->columns.items[0], first) &&
+	       vc_span_is(table->columns.items[1], second);
+}
+
+/* Complete the request for a table that model-score or model-show wrote, unless it names fields. */
+static void recognise(struct vc_chart_request *request, struct vc_chart_plan *plan,
+                      struct vc_chart *chart, const struct vc_candidates *table)
+{
+	const struct vc_span *columns = table->columns.items;
+	const bool importance = begins(table, "column", "importance");
+
+	if (request->x || request->bars)
+		return;
+	plan->effects = begins(table, "column", "value") && !request->per;
+	if (plan->effects) {
+		request->x = "value";
+		request->per = "column";
+	} else if (!request->y.count && (importance || vc_find_curve(table))) {
+		request->x = columns[0].text;
+		request->y = (struct vc_names){&columns[1].text, 1};
+		plan->curve = vc_find_curve(table);
+	}
+	if (plan->curve && !request->per && vc_candidates_has(table, "candidate"))
+		request->per = "candidate";
+	if (plan->curve)
+		vc_add_guides(chart, plan->curve, table);
+}
+
 int vc_chart_survey(struct vc_chart_plan *plan, struct vc_chart *chart,
-                    const struct vc_candidates *candidates, const struct vc_chart_request *request,
+                    const struct vc_candidates *candidates, const struct vc_chart_request *asked,
                     struct vc_err *err)
 {
-	const bool by_family = !request->per && vc_candidates_has(candidates, "family") &&
+	struct vc_chart_request completed = *asked;
+	const struct vc_chart_request *request = &completed;
+
+	recognise(&completed, plan, chart, candidates);
+	const bool by_family = !request->per && !plan->curve &&
+	                       vc_candidates_has(candidates, "family") &&
 	                       (!request->x || strcmp(request->x, "family") != 0);
 
-	*plan = (struct vc_chart_plan){.y = request->y, .per = by_family ? "family" : request->per};
+	plan->y = request->y;
+	plan->per = by_family ? "family" : request->per;
 	if (check_request(candidates, request, err) < 0)
 		return -1;
 	if ((!plan->y.count && !choose_classic(plan, chart, candidates, request->x)) ||
 	    !form_groups(plan, chart, candidates))
 		return vc_fail_memory(err);
 	choose_x(plan, chart, candidates, request->x);
-	for (size_t g = 0; by_family && g < plan->group_count; g++)
+	for (size_t g = 0; by_family && !request->scatter && g < plan->group_count; g++)
 		if (plan->groups[g].x && strcmp(plan->groups[g].x, "k") == 0)
 			keep_best_ladder(&plan->groups[g], chart, candidates);
-	const bool whole = !request->per && plan->groups->count == candidates->n;
+	const bool whole = !request->per && !plan->curve && !request->scatter &&
+	                   plan->groups->count == candidates->n;
 
 	if ((whole && !split_grid(plan, chart, candidates)) ||
 	    (!plan->y.count && !choose_columns(plan, chart, candidates, request->x)))
 		return vc_fail_memory(err);
-	return order_groups(plan, chart, err);
+	if (!plan->effects)
+		return order_groups(plan, chart, err);
+	if (plan->group_count > VC_PANELS_MAX) {
+		plan->group_count = VC_PANELS_MAX;
+		chart->note = "The columns that matter least are left out.";
+	}
+	return 0;
 }

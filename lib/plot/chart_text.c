@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GAP = 3, NARROWEST_PANEL = 30 };
+enum { GAP = 3, NARROWEST_PANEL = 30, VALUE_COLUMNS = 20 };
 
 /* What a cell holds. A later layer covers an earlier one. */
 enum text_layer { BLANK, BAND, GUIDE, LINE, MARKER, LEAST };
@@ -103,19 +103,49 @@ static void paint_stretch(const struct canvas *canvas, struct text_cell *cells,
 	}
 }
 
+/* An unbroken line, which may be steep or run backwards. */
+static void paint_path(const struct canvas *canvas, struct text_cell *cells,
+                       const struct vc_panel *panel, const struct vc_chart_series *series,
+                       struct text_cell cell)
+{
+	for (size_t i = 0; i < series->count; i++) {
+		const struct vc_chart_point *b = &series->points[i], *a = b - (i > 0);
+		const double start = column_of(canvas, panel, a->x),
+		             across = column_of(canvas, panel, b->x) - start;
+		const int steps = (int)fmax(
+		        1, fmax(fabs(across),
+		                ceil(fabs(row_of(canvas, b->mean) - row_of(canvas, a->mean)))));
+
+		for (int step = 0; step <= steps; step++)
+			paint(canvas, cells, start + across * step / steps,
+			      between(canvas, a->mean, b->mean, (double)step / steps), cell);
+	}
+}
+
+static struct text_cell guide_cell(const struct canvas *canvas, const struct vc_chart_series *guide)
+{
+	return (struct text_cell){guide->style ? "+" : pick(canvas, ".", "·"), GUIDE, 0};
+}
+
 static void paint_series(struct canvas *canvas, struct text_cell *cells,
                          const struct vc_panel *panel, const struct vc_chart_series *series)
 {
 	const double top = (double)canvas->height - 1;
+	const enum vc_marks marks = canvas->chart->marks;
 	bool was_off = false;
 
+	if (marks == VC_PATH)
+		paint_path(canvas, cells, panel, series,
+		           (struct text_cell){marker(canvas, series->style, false), LINE,
+		                              series->style});
 	for (size_t i = 0; i < series->count; i++) {
 		const struct vc_chart_point *point = &series->points[i];
 		const double column = column_of(canvas, panel, point->x);
-		const bool off = row_of(canvas, point->mean) > top + 0.5;
+		const bool off = row_of(canvas, point->mean) > top + 0.5 && column >= 0 &&
+		                 column < (double)canvas->width;
 
-		paint_stretch(canvas, cells, panel, i && !panel->x.names ? point - 1 : point, point,
-		              series->style);
+		if (marks == VC_MEANS || marks == VC_MARKED_PATH)
+			paint_stretch(canvas, cells, panel, point - (i > 0), point, series->style);
 		paint(canvas, cells, column, row_of(canvas, point->mean),
 		      (struct text_cell){marker(canvas, series->style, point->heuristic), MARKER,
 		                         series->style});
@@ -133,6 +163,9 @@ static void paint_panel(struct canvas *canvas, struct text_cell *cells,
 {
 	for (size_t i = 0; i < canvas->width * canvas->height; i++)
 		cells[i] = (struct text_cell){" ", BLANK, 0};
+	for (size_t g = 0; g < canvas->chart->guide_count; g++)
+		paint_path(canvas, cells, panel, &canvas->chart->guides[g],
+		           guide_cell(canvas, &canvas->chart->guides[g]));
 	for (size_t s = 0; s < panel->series_count; s++)
 		paint_series(canvas, cells, panel, &panel->series[s]);
 	if (!panel->least)
@@ -243,8 +276,7 @@ static void write_x_axis(struct canvas *canvas, const struct vc_panel *panel, si
 		if (!labels)
 			continue;
 		vc_axis_say(&canvas->text, &panel->x, ticks[t]);
-		vc_cut_text(&canvas->text,
-		            panel->x.names ? vc_max_size(canvas->width / count, 6) - 1 : 20);
+		vc_cut_text(&canvas->text, 20);
 		const size_t width = text_width(canvas);
 		const size_t from =
 		        vc_min_size(column - vc_min_size(column, width / 2), end - width);
@@ -282,7 +314,75 @@ static void write_panels(struct canvas *canvas, const struct vc_panel *panels, s
 		         panel_start(canvas, side) + (canvas->width - text_width(canvas)) / 2,
 		         canvas->width);
 	}
+	if (canvas->column)
+		end_line(canvas);
+}
+
+/* One name's line for one series: its value, and a bar or a marker. */
+static void write_bar(struct canvas *canvas, const struct vc_chart_series *series,
+                      const struct vc_chart_point *point, size_t start)
+{
+	const struct vc_chart *chart = canvas->chart;
+	const double last = (double)(canvas->screen->width - start - 2);
+	const double end = round(last * fmax(0, fmin(vc_axis_place(&chart->y, point->mean), 1)));
+	const double zero = chart->y.logarithmic ? -1 : round(last * vc_axis_place(&chart->y, 0));
+	const bool solid = chart->bars && !chart->key_count;
+	const struct text_cell cell = {solid ? pick(canvas, "#", "█")
+	                                     : marker(canvas, series->style, point->heuristic),
+	                               MARKER, series->style};
+
+	vc_say_digits(&canvas->text, point->mean, 3);
+	put_text(canvas, start - 2 - text_width(canvas), VALUE_COLUMNS);
+	pad(canvas, start - 1);
+	put(canvas, pick(canvas, "|", "│"));
+	for (size_t x = 0; (double)x <= last; x++) {
+		const double at = (double)x;
+		const bool filled = chart->bars
+		                            ? (at >= zero && at < end) || (at < zero && at >= end)
+		                            : at == end;
+
+		if (filled) {
+			pad(canvas, start + x);
+			put_cell(canvas, cell);
+		} else if (!chart->bars && at < end) {
+			put(canvas, pick(canvas, ".", "·"));
+		}
+	}
 	end_line(canvas);
+}
+
+/* A panel whose x is names: each has a line for each series. */
+static void write_named(struct canvas *canvas, const struct vc_panel *panel)
+{
+	size_t room = 0, values = 0;
+
+	for (size_t i = 0; i < panel->names.count; i++, vc_buf_clear(&canvas->text)) {
+		vc_axis_say(&canvas->text, &panel->x, (double)i);
+		room = vc_max_size(room,
+		                   vc_min_size(text_width(canvas), canvas->screen->width / 2));
+	}
+	for (size_t s = 0; s < panel->series_count; s++) {
+		for (size_t i = 0; i < panel->series[s].count; i++, vc_buf_clear(&canvas->text)) {
+			vc_say_digits(&canvas->text, panel->series[s].points[i].mean, 3);
+			values = vc_max_size(values, text_width(canvas));
+		}
+	}
+	vc_say_text(&canvas->text, panel->title);
+	put_text(canvas, 0, canvas->screen->width);
+	if (canvas->column)
+		end_line(canvas);
+	for (size_t i = 0; i < panel->names.count; i++) {
+		vc_axis_say(&canvas->text, &panel->x, (double)i);
+		put_text(canvas, 0, vc_max_size(room, 3));
+		for (const struct vc_chart_series *series = panel->series;
+		     series < panel->series + panel->series_count; series++)
+			for (size_t p = 0; p < series->count; p++)
+				if (series->points[p].x == (double)i)
+					write_bar(canvas, series, &series->points[p],
+					          room + values + 4);
+		if (canvas->column)
+			end_line(canvas);
+	}
 }
 
 static void write_key(struct canvas *canvas, struct text_cell cell, const char *name)
@@ -305,13 +405,16 @@ static void write_legend(struct canvas *canvas)
 		          (struct text_cell){marker(canvas, key->style, key->heuristic), MARKER,
 		                             key->style},
 		          key->name);
-	if (chart->banded)
+	for (size_t g = 0; g < chart->guide_count; g++)
+		write_key(canvas, guide_cell(canvas, &chart->guides[g]), chart->guides[g].name);
+	if (chart->banded && !chart->panels->x.names)
 		write_key(canvas, (struct text_cell){pick(canvas, ":", "░"), GUIDE, 0},
 		          "range about the mean");
 	if (canvas->clipped)
 		write_key(canvas, (struct text_cell){pick(canvas, "^", "↑"), GUIDE, 0},
 		          "off the scale");
-	end_line(canvas);
+	if (canvas->column)
+		end_line(canvas);
 	for (const struct vc_panel *panel = chart->panels;
 	     panel < chart->panels + chart->panel_count; panel++) {
 		if (!panel->least)
@@ -373,10 +476,18 @@ int vc_chart_text(struct vc_buf *out, const struct vc_chart *chart, const struct
 	vc_buf_text(&canvas.text, chart->y.logarithmic ? " (log scale)" : "");
 	put_text(&canvas, 0, screen->width);
 	end_line(&canvas);
-	for (size_t p = 0; p < chart->panel_count; p += sides) {
-		write_panels(&canvas, chart->panels + p,
-		             vc_min_size(sides, chart->panel_count - p));
-		end_line(&canvas);
+	for (size_t p = 0; p < chart->panel_count; p++) {
+		const struct vc_panel *panel = &chart->panels[p];
+		const bool pair = sides == 2 && p + 1 < chart->panel_count && !panel->x.names &&
+		                  !panel[1].x.names;
+
+		if (panel->x.names)
+			write_named(&canvas, panel);
+		else
+			write_panels(&canvas, panel, 1 + pair);
+		p += pair;
+		if (p + 1 < chart->panel_count || chart->key_count || chart->note)
+			end_line(&canvas);
 	}
 	write_legend(&canvas);
 	free(canvas.cells);

@@ -52,12 +52,12 @@ static void write_box(struct node_box *box, const struct vc_outline *outline, si
 	if (node->left)
 		vc_say_condition(text, outline, &outline->branches[node->left].condition);
 	else
-		vc_say_prediction(text, outline->model, node);
+		vc_say_prediction(text, outline, node);
 	wrap(box, vc_keep_text(text, arena), text, arena);
 	vc_say_count(text, outline->branches[i].rows, "row");
 	box->lines[box->count++] = vc_keep_text(text, arena);
 	if (!node->left && node->rows) {
-		vc_say_loss(text, outline->model, node);
+		vc_say_loss(text, outline, node);
 		box->lines[box->count++] = vc_keep_text(text, arena);
 	}
 	for (size_t l = 0; l < box->count; l++)
@@ -70,18 +70,20 @@ static void write_box(struct node_box *box, const struct vc_outline *outline, si
 
 static const char *ground(const struct vc_model *model, const struct vc_node *node)
 {
-	return node->left ? "#ffffff" : vc_svg_tint(model->target.classes ? node->label : 0);
+	return node->left ? "#ffffff" : vc_svg_tint(vc_leaf_class(model, node));
 }
 
 static const char *border(const struct vc_model *model, const struct vc_node *node)
 {
-	return node->left ? "#444444" : vc_svg_colour(model->target.classes ? node->label : 0);
+	return node->left ? "#444444" : vc_svg_colour(vc_leaf_class(model, node));
 }
 
-/* Graphviz reads entities as well as backslashes in a label. */
+/* Graphviz reads entities as well as backslashes in a label, and copies it into XML. */
 static void dot_escape(struct vc_buf *out, const char *text)
 {
 	for (; *text; text++) {
+		if (vc_svg_replace(out, &text))
+			continue;
 		vc_buf_text(out, *text == '"' || *text == '\\' ? "\\" : "");
 		vc_buf_char(out, *text);
 		vc_buf_text(out, *text == '&' ? "amp;" : "");
@@ -228,11 +230,11 @@ static int draw(struct vc_showing *show, bool svg, struct vc_err *err)
 	struct node_box *boxes;
 
 	if (!vc_model_tree(model))
-		return vc_show_refuse(model, svg ? "svg" : "dot", "a tree", err);
+		return vc_show_refuse(model, svg ? "svg" : "dot", "a single tree", NULL, err);
 	if (svg && model->tree.count / 2 > MOST_SPLITS)
 		return vc_fail(
 		        err, VC_EDATA,
-		        "--as svg draws at most %d splits, and the tree has %zu; try --as tree",
+		        "a picture holds at most %d splits, and the tree has %zu; try --as tree",
 		        MOST_SPLITS, model->tree.count / 2);
 	if (!VC_TAKE(&show->arena, boxes, model->tree.count))
 		return vc_fail_memory(err);

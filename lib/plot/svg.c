@@ -14,16 +14,24 @@ void vc_svg_fill(struct vc_buf *out, const char *form, const double *numbers, si
 	vc_buf_text(out, form);
 }
 
+bool vc_svg_replace(struct vc_buf *out, const char **at)
+{
+	if (strncmp(*at, "\xef\xbf\xbe", 3) != 0 && strncmp(*at, "\xef\xbf\xbf", 3) != 0)
+		return false;
+	vc_buf_text(out, "\xef\xbf\xbd");
+	*at += 2;
+	return true;
+}
+
 void vc_svg_escape(struct vc_buf *out, const char *text)
 {
 	struct vc_buf safe = {0};
 
 	vc_say_text(&safe, text);
 	for (const char *at = vc_buf_string(&safe); *at; at++) {
-		if (!strncmp(at, "\xef\xbf\xbe", 3) || !strncmp(at, "\xef\xbf\xbf", 3)) {
-			vc_buf_text(out, "\xef\xbf\xbd"); /* XML has no U+FFFE or U+FFFF */
-			at += 2;
-		} else if (strchr("<>&", *at)) {
+		if (vc_svg_replace(out, &at))
+			continue;
+		if (strchr("<>&", *at)) {
 			vc_buf_text(out, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
 		} else {
 			vc_buf_char(out, *at);

@@ -23,6 +23,9 @@ void vc_svg_fill(struct vc_buf *out, const char *form, const double *numbers, si
 	vc_svg_fill(out, form, (const double[]){__VA_ARGS__},                                      \
 	            VC_COUNT(((const double[]){__VA_ARGS__})))
 
+/* XML has no U+FFFE or U+FFFF. If one is at *at, append U+FFFD and move *at to its last byte. */
+bool vc_svg_replace(struct vc_buf *out, const char **at);
+
 /* Any bytes as character data. */
 void vc_svg_escape(struct vc_buf *out, const char *text);
 
