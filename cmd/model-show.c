@@ -3,7 +3,7 @@
 #include "describe/show.h"
 #include "feature/typed_stream.h"
 #include "model/cell.h"
-#include "plot/chart.h"
+#include "plot/chart/chart.h"
 #include <string.h>
 
 enum show_form {

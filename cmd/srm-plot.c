@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "cli/cli.h"
 #include "parse/date.h"
-#include "plot/chart.h"
+#include "plot/chart/chart.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Which rows and fields a chart draws. For the chart's own files. */
-#ifndef VC_PLOT_CHART_PLAN_H
-#define VC_PLOT_CHART_PLAN_H
+#ifndef VC_PLOT_CHART_CHART_PLAN_H
+#define VC_PLOT_CHART_CHART_PLAN_H
 #include "describe/show.h"
-#include "plot/chart.h"
+#include "plot/chart/chart.h"
 
 /* The rows that share a value of the field `per`. */
 struct vc_chart_group {

@@ -1,6 +1,6 @@
 /* The curves of model-score, as their readers know them: on fixed axes, between the lines of a
  * model that guesses and of one that is always right. */
-#include "plot/chart_plan.h"
+#include "plot/chart/chart_plan.h"
 #include <math.h>
 
 enum curve_shape { CURVE_GAIN, CURVE_LIFT, CURVE_ROC, CURVE_PRECISION, CURVE_CALIBRATION };

@@ -1,6 +1,6 @@
 /* A chart in characters. Each series has its own marker, so that colour is never needed. */
 #include "describe/words.h"
-#include "plot/chart.h"
+#include "plot/chart/chart.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A chart as SVG. Series differ in shape and dash as well as in colour. */
 #include "describe/words.h"
-#include "plot/chart.h"
+#include "plot/chart/chart.h"
 #include "plot/svg.h"
 #include <math.h>
 

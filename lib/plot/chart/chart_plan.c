@@ -1,4 +1,4 @@
-#include "plot/chart_plan.h"
+#include "plot/chart/chart_plan.h"
 #include "base/sort.h"
 #include "describe/show.h"
 #include "describe/words.h"

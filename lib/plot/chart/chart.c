@@ -1,7 +1,7 @@
 #include "base/sort.h"
 #include "describe/words.h"
 #include "parse/date.h"
-#include "plot/chart_plan.h"
+#include "plot/chart/chart_plan.h"
 #include <math.h>
 #include <string.h>
 

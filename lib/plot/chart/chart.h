@@ -1,6 +1,6 @@
 /* A chart of a table's fields: made once, then drawn as text or as SVG. */
-#ifndef VC_PLOT_CHART_H
-#define VC_PLOT_CHART_H
+#ifndef VC_PLOT_CHART_CHART_H
+#define VC_PLOT_CHART_CHART_H
 #include "base/list.h"
 #include "base/run.h"
 #include "candidates/candidates.h"
