@@ -136,6 +136,23 @@ static void warn_of_dot(const struct vc_typing *typing, const struct vc_dict *cl
 	}
 }
 
+/* 1, +1 and 1.0 are one class, but 250.1 and 250.10, or 1 and 01, could be two codes. */
+static int merge_numbers(const struct vc_typing *typing, struct vc_levels *levels,
+                         struct vc_err *err)
+{
+	struct vc_span twins[2];
+
+	if (vc_levels_merge_numbers(levels, twins, err) < 0)
+		return -1;
+	if (!twins[0].text)
+		return 0;
+	return vc_fail(err, VC_EDATA,
+	               "%s: column '%.120s': the labels \"%.*s\" and \"%.*s\" may be one number or "
+	               "two codes; write them alike, or use --text to keep them apart",
+	               typing->data->file_names[0], typing->data->target.name, VC_QUOTE(twins[0]),
+	               VC_QUOTE(twins[1]));
+}
+
 static int make_classes(const struct vc_typing *typing, size_t index, struct vc_err *err)
 {
 	const struct vc_data *data = typing->data;
@@ -144,7 +161,7 @@ static int make_classes(const struct vc_typing *typing, size_t index, struct vc_
 	const bool as_text = typing->roles.of[index] & VC_ROLE_TEXT;
 	const struct spread spread = as_text ? (struct spread){0} : survey(&levels->dict);
 
-	if (!as_text && vc_levels_merge_numbers(levels, err) < 0)
+	if (!as_text && !looks_continuous(levels, spread) && merge_numbers(typing, levels, err) < 0)
 		return -1;
 	if (looks_continuous(levels, spread))
 		return vc_fail(err, VC_EDATA,

@@ -1,6 +1,7 @@
 #include "data/levels.h"
 #include "base/number.h"
 #include "parse/caseless.h"
+#include <math.h>
 #include <stdlib.h>
 
 struct entry {
@@ -188,17 +189,36 @@ void vc_class_key(struct vc_buf *key, struct vc_span label)
 		vc_buf_add(key, label.text, label.length);
 }
 
-int vc_levels_merge_numbers(struct vc_levels *levels, struct vc_err *err)
+static bool could_be_code(struct vc_span label)
 {
+	double value;
+
+	return (label.length > 1 && label.text[0] == '0' && vc_is_digit(label.text[1])) ||
+	       (vc_class_number(&value, label) && value != floor(value));
+}
+
+int vc_levels_merge_numbers(struct vc_levels *levels, struct vc_span twins[2], struct vc_err *err)
+{
+	const struct vc_span *items = levels->dict.items;
 	struct groups groups = {0};
 	double value;
 
+	twins[0] = twins[1] = (struct vc_span){0};
 	for (size_t i = 0; i < levels->dict.count; i++)
-		if (!vc_class_number(&value, levels->dict.items[i]))
+		if (!vc_class_number(&value, items[i]))
 			return 0;
 	int status = find_groups(&groups, levels, vc_class_key, err);
 
-	if (status == 0 && groups.count < levels->dict.count)
+	for (size_t i = 0; status == 0 && i < levels->dict.count; i++) {
+		const uint32_t head = groups.head[groups.of[i]];
+
+		if (head != i && (could_be_code(items[i]) || could_be_code(items[head])) &&
+		    (!twins[0].text || vc_span_compare(items[i], twins[1]) < 0)) {
+			twins[0] = items[head];
+			twins[1] = items[i];
+		}
+	}
+	if (status == 0 && groups.count < levels->dict.count && !twins[0].text)
 		status = merge_groups(levels, &groups, err);
 	free(groups.of);
 	free(groups.head);

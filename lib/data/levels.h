@@ -37,8 +37,10 @@ bool vc_levels_blank_only(const struct vc_levels *levels);
 int vc_levels_drop(struct vc_levels *levels, bool (*is_missing)(struct vc_span),
                    struct vc_err *err);
 
-/* If all levels are numbers, merge those that spell the same one. */
-int vc_levels_merge_numbers(struct vc_levels *levels, struct vc_err *err);
+/* If all levels are numbers, merge those that spell the same one. But if two such differ by a
+ * leading zero, or are not whole, nothing is merged, and they are the `twins`; else those are {0}.
+ */
+int vc_levels_merge_numbers(struct vc_levels *levels, struct vc_span twins[2], struct vc_err *err);
 
 void vc_levels_free(struct vc_levels *levels);
 #endif

@@ -52,11 +52,34 @@ static int refuse_strays(const struct vc_typing *typing, const struct vc_levels 
 	return -1;
 }
 
+/* Years of two digits are read as 1969 to 2068. A column with 55 as well as 75 may hold births, and
+ * would then be out of order. */
+static int check_century(const struct vc_column *column, const struct vc_data *data,
+                         struct vc_err *err)
+{
+	const double year = 365.2425 * 86400;
+	size_t late = data->n;
+	bool early = false;
+
+	for (size_t i = 0; i < data->n; i++) {
+		early |= column->values[i] < 30 * year && fabs(column->values[i]) > 86400;
+		late = column->values[i] >= 75 * year && late == data->n ? i : late;
+	}
+	if (!early || late == data->n)
+		return 0;
+	return vc_fail_at(
+	        err, vc_data_place(data, late, column->name),
+	        "a year of two digits leaves the century in doubt; write the years in full");
+}
+
 static int remember(struct vc_column *out, const struct vc_typing *typing, size_t index,
                     const struct vc_column_format *format, bool blank_only, struct vc_err *err)
 {
 	struct vc_tags tags = index == typing->roles.label ? (struct vc_tags){0} : typing->place;
 
+	if (format->type == VC_DATE && format->signs.short_years &&
+	    check_century(out, typing->data, err) < 0)
+		return -1;
 	tags.blank_only = blank_only;
 	out->type = format->type;
 	typing->readings[index].format = *format;

@@ -71,7 +71,7 @@ static int code_scaled(struct coder *coder, const struct vc_column *column,
 
 /* The log or the rank of the column, and that as a z-score. */
 static int code_reshaped(struct coder *coder, const struct vc_column *column,
-                         const struct vc_distribution *distribution)
+                         const struct vc_value_counts *distribution)
 {
 	const bool ranked = coder->coding->scale == VC_SCALE_RANK;
 	double knots[2 * VC_KNOTS_MAX], *values;
@@ -116,7 +116,7 @@ static int emit_bin(struct coder *coder, double low, double high)
 
 /* Each bin aims at an equal share of the rows that are left, so that a value that fills many rows
  * uses up only one. It closes where it comes nearest, or where each value left can have its own. */
-static int code_bins(struct coder *coder, const struct vc_distribution *distribution)
+static int code_bins(struct coder *coder, const struct vc_value_counts *distribution)
 {
 	const double *below = distribution->below;
 	const size_t count = distribution->count;
@@ -148,14 +148,14 @@ static int code_values(struct coder *coder, const struct vc_column *column)
 	                                 (scale == VC_SCALE_LOG && column->type != VC_DATE));
 	const size_t depth =
 	        binned ? 1 : (size_t)(column->missing > 0) + (scale != VC_SCALE_NONE) + reshaped;
-	struct vc_distribution distribution;
+	struct vc_value_counts distribution;
 
 	if (vc_recipe_argument(&coder->argument, column, depth, coder->err) < 0)
 		return -1;
 	if (!binned && !reshaped)
 		return code_scaled(coder, column, &moments, scale);
-	if (vc_distribution_of(&distribution, column->values, coder->weights, coder->n,
-	                       &coder->arena, coder->err) < 0)
+	if (vc_count_values(&distribution, column->values, coder->weights, coder->n, &coder->arena,
+	                    coder->err) < 0)
 		return -1;
 	return binned ? code_bins(coder, &distribution)
 	              : code_reshaped(coder, column, &distribution);

@@ -64,12 +64,12 @@ struct vc_moments vc_moments_of(const double *values, const double *weights, siz
 	return moments;
 }
 
-int vc_distribution_of(struct vc_distribution *out, const double *values, const double *weights,
-                       size_t n, struct vc_arena *arena, struct vc_err *err)
+int vc_count_values(struct vc_value_counts *out, const double *values, const double *weights,
+                    size_t n, struct vc_arena *arena, struct vc_err *err)
 {
 	uint32_t *order;
 
-	*out = (struct vc_distribution){0};
+	*out = (struct vc_value_counts){0};
 	if (!VC_TAKE(arena, order, n) || !VC_TAKE(arena, out->values, n) ||
 	    !VC_TAKE(arena, out->below, n + 1))
 		return vc_fail_memory(err);
@@ -88,7 +88,7 @@ int vc_distribution_of(struct vc_distribution *out, const double *values, const 
 }
 
 /* Takes values from both ends, the larger in size first, until half the weight is taken. */
-double vc_typical_size(const struct vc_distribution *distribution)
+double vc_typical_size(const struct vc_value_counts *distribution)
 {
 	const double *values = distribution->values, *below = distribution->below;
 	double left = 0, size = 1;
@@ -104,7 +104,7 @@ double vc_typical_size(const struct vc_distribution *distribution)
 	return size;
 }
 
-static double rank_at(const struct vc_distribution *distribution, size_t i)
+static double rank_at(const struct vc_value_counts *distribution, size_t i)
 {
 	const double *below = distribution->below;
 
@@ -113,7 +113,7 @@ static double rank_at(const struct vc_distribution *distribution, size_t i)
 
 /* A value is a knot if the next one is more than a step above the last knot, so every second
  * knot gains at least a step. */
-size_t vc_rank_knots(double knots[2 * VC_KNOTS_MAX], const struct vc_distribution *distribution)
+size_t vc_rank_knots(double knots[2 * VC_KNOTS_MAX], const struct vc_value_counts *distribution)
 {
 	size_t count = 0;
 	double last = 0;

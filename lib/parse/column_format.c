@@ -45,6 +45,15 @@ static bool tally_number(struct vc_tally *tally, struct vc_span cell, size_t wei
 	return true;
 }
 
+static bool has_four_digits(struct vc_span cell)
+{
+	size_t run = 0;
+
+	for (size_t i = 0; i < cell.length && run < 4; i++)
+		run = vc_is_digit(cell.text[i]) ? run + 1 : 0;
+	return run == 4;
+}
+
 enum vc_kind vc_tally_add(struct vc_tally *tally, struct vc_span cell, size_t weight,
                           const struct vc_names *na)
 {
@@ -62,6 +71,7 @@ enum vc_kind vc_tally_add(struct vc_tally *tally, struct vc_span cell, size_t we
 
 	for (unsigned order = VC_DATES_DMY; order <= VC_DATES_HMS; order++)
 		tally->orders[order] += orders >> order & 1 ? weight : 0;
+	tally->signs.short_years |= orders && !has_four_digits(cell);
 	*(orders ? &tally->dates : &tally->words) += weight;
 	return orders ? VC_IS_DATE : VC_IS_WORD;
 }

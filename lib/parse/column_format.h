@@ -7,10 +7,11 @@
 
 enum vc_type { VC_NUMBER, VC_DATE, VC_TEXT, VC_SPARSE };
 
-/* What the numbers of a column are written with. Starts as {0}. */
+/* What the cells of a column are written with. Starts as {0}. */
 struct vc_signs {
 	const char *currency; /* as vc_currency_of gives it; of several, the first in byte order */
 	bool percent, dots, commas;
+	bool short_years; /* some date has a year of two digits */
 };
 
 /* Counts of the cells that are present, by what they could be. Starts as {0}. */
