@@ -279,6 +279,10 @@ predicted() {
 	left=$(table 'x y / 1 a / 2 b / 3 b / 4 b / NA a' | tree-grow --cart -k 1 | field log_growth)
 	right=$(table 'x y / 1 a / 2 b / 3 b / 4 b / NA b' | tree-grow --cart -k 1 | field log_growth)
 	holds "$left" '>' "$right"
+	# It also pays where only a column without blanks sends them left, if another test meets one.
+	left=$(table 'x z y / 1 1 a / 1 1 a / 1 2 b / 1 NA b / 2 1 c / 2 2 c / 2 2 c' | tree-grow --cart -k 2 | field log_growth)
+	right=$(table 'x z y / 3 1 a / 3 1 a / 3 2 b / 3 NA b / 2 1 c / 2 2 c / 2 2 c' | tree-grow --cart -k 2 | field log_growth)
+	holds "$left" '>' "$right"
 }
 
 @test "no coded tree certifies noise, even with a column that names each pair of rows" {

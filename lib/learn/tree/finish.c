@@ -89,14 +89,18 @@ static double log_subset_count(const struct vc_data *data)
 
 /* The smallest class that holds the tree. Unless it tests text, the class is fixed before the data:
  * every input column counts as ordered, whether or not it is in use, and all or none as holed.
- * The guarantee supposes that a column which can have blanks shows one, so where none does, their
- * way is no part of the class. */
+ *
+ * A tree that sends some blanks left is holed, unless no column that it tests has one. Then, with
+ * one split, it lies in the class that sends all blanks left, which mirrors the plain one and has
+ * slot 10 or 11 to itself. With more, it is bounded in slot 8 under the loss that counts every row
+ * that meets a blank as an error. That loss is no less than the true one and equal on these rows.
+ * Shape, columns, labels and the sizes of leaves fix it too, so the plain count holds for it. */
 static struct vc_tests tests_of(const struct vc_tree *tree, const struct vc_data *data)
 {
 	struct vc_tests tests = {.ordered = data->all_count,
 	                         .log_subsets = -INFINITY,
 	                         .classes = vc_class_count(&data->target)};
-	bool text = false, holed = false;
+	bool text = false, left = false, blanks = false;
 
 	for (size_t i = 0; i < tree->count; i++)
 		if (tree->nodes[i].left) {
@@ -104,14 +108,15 @@ static struct vc_tests tests_of(const struct vc_tree *tree, const struct vc_data
 			const bool ordered = vc_is_ordered(column);
 
 			text |= !ordered;
-			holed |= ordered && column->missing > 0 && tree->nodes[i].missing_left;
+			left |= ordered && tree->nodes[i].missing_left;
+			blanks |= ordered && column->missing > 0;
 		}
 	if (text) {
 		tests.log_subsets = log_subset_count(data);
 		for (size_t j = 0; j < data->d; j++)
 			tests.ordered -= data->x[j].type == VC_TEXT;
 	}
-	tests.holed = holed ? tests.ordered : 0;
+	tests.holed = left && blanks ? tests.ordered : 0;
 	return tests;
 }
 
@@ -139,8 +144,7 @@ void vc_put_tree_evidence(struct vc_fit *fit, const struct vc_task *task, enum v
 		vc_fit_doubt(fit, kinds, VC_WHY_NO_SLOT);
 		return;
 	}
-	/* Trees and stumps that send missing cells left have slots of their own, of equal weight.
-	 */
+	/* Those slots are all of equal weight. */
 	vc_put_number(&fit->evidence, "prior",
 	              kind == VC_ALL_STUMPS ? vc_prior_whole_slot() : vc_prior_size(k));
 	vc_put_number(&fit->evidence, "log_growth",

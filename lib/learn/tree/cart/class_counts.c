@@ -11,8 +11,7 @@ size_t vc_count_blocks(const struct vc_tree_sample *sample)
 
 bool vc_repays_counting(const struct vc_tree_sample *sample, size_t rows)
 {
-	return sample->counted_count > 0 &&
-	       2 * rows * sample->counted_count >= sample->histogram_size;
+	return sample->counted_count > 0 && rows * sample->counted_count >= sample->histogram_size;
 }
 
 static inline void add_rows(uint32_t *counts, uint32_t step, const struct vc_tree_sample *sample,

@@ -34,22 +34,50 @@ static struct vc_rank_bin *add_bin(struct vc_split_scratch *scratch, uint32_t ra
 	return bin;
 }
 
-/* Give one rank a bin, if it has any rows. `counts` are by run, or else by label. */
-static inline void add_counts(struct vc_split_scratch *scratch, const struct vc_class_run *runs,
-                              size_t width, uint32_t rank, const uint32_t *counts, bool by_label)
+/* Make `bin` that of one rank, and return the next. `counts` are by run, or
+ * else by label. */
+static inline struct vc_rank_bin *add_counts(struct vc_rank_bin *bin, double **sums,
+                                             const struct vc_class_run *restrict runs, size_t width,
+                                             uint32_t rank, const uint32_t *counts, bool by_label)
 {
-	struct vc_rank_bin *bin = &scratch->bins[scratch->bin_count];
-	double *sums = scratch->sums + scratch->bin_count * width, weight = 0;
+	double *restrict own = *sums, weight = 0;
 	uint32_t rows = 0;
 
 	for (size_t r = 0; r < width; r++) {
 		const uint32_t count = counts[by_label ? runs[r].label : r];
 
 		rows += count;
-		weight += sums[r] = count * runs[r].weight;
+		weight += own[r] = count * runs[r].weight;
 	}
-	*bin = (struct vc_rank_bin){.rank = rank, .size = rows, .weight = weight, .sums = sums};
-	scratch->bin_count += rows > 0;
+	*bin = (struct vc_rank_bin){.rank = rank, .size = rows, .weight = weight, .sums = own};
+	*sums += width;
+	return bin + 1;
+}
+
+static inline void bin_counted(struct vc_split_scratch *scratch,
+                               const struct vc_tree_sample *sample, const struct vc_node_rows *part,
+                               uint32_t column, size_t width)
+{
+	const size_t classes = vc_class_count(&sample->data->target);
+	const uint32_t *counts = part->counts + sample->count_starts[column];
+	const uint32_t ranks = sample->ranked[column].count + sample->ranked[column].holed;
+	uint8_t present[VC_NARROW_MAX + 1];
+	struct vc_rank_bin *bin = scratch->bins;
+	double *sums = scratch->sums;
+	size_t count = 0;
+
+	for (uint32_t rank = 0; rank < ranks; rank++) {
+		uint32_t any = 0;
+
+		for (size_t r = 0; r < width; r++)
+			any |= counts[rank * classes + part->runs[r].label];
+		present[count] = (uint8_t)rank;
+		count += any != 0;
+	}
+	for (size_t i = 0; i < count; i++)
+		bin = add_counts(bin, &sums, part->runs, width, present[i],
+		                 counts + present[i] * classes, true);
+	scratch->bin_count = count;
 }
 
 static inline void bin_narrow(struct vc_split_scratch *scratch, const struct vc_tree_sample *sample,
@@ -58,7 +86,10 @@ static inline void bin_narrow(struct vc_split_scratch *scratch, const struct vc_
 {
 	const uint32_t *rows = sample->rows + part->first;
 	const uint8_t *ranks = column->narrow;
+	const bool few = column->count < 64;
 	uint32_t *tally = scratch->tally;
+	struct vc_rank_bin *bin = scratch->bins;
+	double *sums = scratch->sums;
 	uint64_t seen[(VC_NARROW_MAX + 1) / 64] = {0}, low = 0;
 
 	for (size_t r = 0, i = 0; r < width; r++)
@@ -66,7 +97,7 @@ static inline void bin_narrow(struct vc_split_scratch *scratch, const struct vc_
 			const size_t rank = ranks[rows[i]];
 
 			tally[rank * width + r]++;
-			if (column->count < 64)
+			if (few)
 				low |= UINT64_C(1) << rank;
 			else
 				seen[rank / 64] |= UINT64_C(1) << rank % 64;
@@ -78,13 +109,15 @@ static inline void bin_narrow(struct vc_split_scratch *scratch, const struct vc_
 		for (uint64_t bits = seen[word]; bits; bits &= bits - 1) {
 			const uint32_t rank = word * 64 + (uint32_t)__builtin_ctzll(bits);
 
-			add_counts(scratch, part->runs, width, rank, tally + rank * width, false);
+			bin = add_counts(bin, &sums, part->runs, width, rank, tally + rank * width,
+			                 false);
 			memset(tally + rank * width, 0, width * sizeof *tally);
 			if (width == 1) {
-				scratch->sums[scratch->bin_count - 1] = scratch->tally_y[rank];
+				sums[-1] = scratch->tally_y[rank];
 				scratch->tally_y[rank] = 0;
 			}
 		}
+	scratch->bin_count = (size_t)(bin - scratch->bins);
 }
 
 /* Keys tie by rank, so that the order of the rows does not matter. */
@@ -288,7 +321,6 @@ split_bins(struct vc_cart_split *best, const struct vc_tree_sample *sample,
            size_t width)
 {
 	const struct vc_ranked_column *ranked = &sample->ranked[column];
-	const size_t classes = vc_class_count(&sample->data->target);
 	double few[2];
 	struct left_side side = {
 	        .part = part, .width = width, .sums = width <= 2 ? few : scratch->left};
@@ -298,10 +330,7 @@ split_bins(struct vc_cart_split *best, const struct vc_tree_sample *sample,
 	else if (!part->counts)
 		bin_narrow(scratch, sample, part, ranked, width);
 	else
-		for (uint32_t rank = 0; rank < ranked->count + ranked->holed; rank++)
-			add_counts(scratch, part->runs, width, rank,
-			           part->counts + sample->count_starts[column] + rank * classes,
-			           true);
+		bin_counted(scratch, sample, part, column, width);
 	scratch->constant = scratch->bin_count < 2;
 	if (scratch->constant)
 		return;
