@@ -2,20 +2,7 @@
 # What every fitter does alike.
 # shellcheck disable=SC2317 # each() calls the checks
 load helpers
-
-FITTERS=(erm-stump erm-plane 'tree-grow --cart' 'tree-grow --mdl' 'tree-grow --exact -k 0..2'
-	'tree-grow --dyadic -k 0..4' 'svm-dual -C 1,10' 'svm-dual --kernel linear' 'ridge-fit --classify'
-	'ridge-fit --classify --kernel rbf')
-
-# each CHECK: call CHECK with each fitter's command as its arguments.
-each() {
-	local fitter words
-	for fitter in "${FITTERS[@]}"; do
-		echo "# $fitter"
-		read -r -a words <<<"$fitter"
-		"$1" "${words[@]}"
-	done
-}
+load fitters
 
 draw() {
 	data-draw rings -n "${1:-120}" --noise 0.1 >data.tsv

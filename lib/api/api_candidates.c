@@ -100,7 +100,9 @@ int vckit_bound(vckit *kit, vckit_candidates *candidates, double delta)
 		return vc_fail(&kit->err, VC_EUSAGE, "delta must be above 0 and below 1");
 	if (check_rows(kit, candidates) < 0)
 		return -1;
-	return vc_certify(&candidates->stored, vc_method_find("best"), delta, NULL, run, &kit->err);
+	const struct vc_certification how = {.method = vc_method_find("best"), .delta = delta};
+
+	return vc_certify_as(&candidates->stored, &how, run, &kit->err);
 }
 
 int vckit_select(vckit *kit, vckit_candidates *candidates, const char *field)

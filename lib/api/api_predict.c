@@ -97,9 +97,11 @@ vckit_predictions *vckit_predict(vckit *kit, const vckit_model *model, const vck
 	if (!vc_api_ready(kit, model && table))
 		return NULL;
 	const struct vc_run *const run = vc_api_begin(kit);
-	const struct vc_source source = vc_api_source(table);
+	struct vc_source source = vc_api_source(table);
 	vckit_predictions *const all = vc_api_object(kit, sizeof *all);
 	struct vc_typed_stream typed = {0};
+
+	source.every_row = true;
 	int result = all ? vc_typed_stream_open(&typed, &source, run, &kit->err) : -1;
 
 	if (result == 0)

@@ -123,5 +123,6 @@ int vc_fitter_main(const struct vc_program *program, struct vc_learner *learner,
 	fitter.shares |= VC_READS_DATA | VC_THREADED;
 	fitter.shared_options = options;
 	vc_cli_start(&cli, &fitter, argc, argv);
+	training.stage = cli.stage;
 	return vc_cli_finish(&cli, fit_and_write(&cli, program, learner, &training, models));
 }

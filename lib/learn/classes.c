@@ -29,28 +29,36 @@ int vc_name_class(uint32_t *out, const struct vc_target *target, struct vc_span 
 	               VC_QUOTE(classes->items[classes->count - 1]));
 }
 
-static void balance(double *weights, const size_t *counts, size_t classes)
+/* Each class then has the same weight in all, as if each row were repeated by its weight. */
+static void balance(double *weights, const struct vc_data *data)
 {
-	size_t n = 0;
+	const size_t classes = vc_class_count(&data->target);
+	double total = 0;
 
+	for (size_t i = 0; i < data->n; i++) {
+		const double weight = data->weights ? data->weights[i] : 1;
+
+		weights[data->labels[i]] += weight;
+		total += weight;
+	}
 	for (size_t c = 0; c < classes; c++)
-		n += counts[c];
-	for (size_t c = 0; c < classes; c++)
-		weights[c] = (double)n / (double)(classes * vc_max_size(counts[c], 1));
+		weights[c] = total / ((double)classes * (weights[c] > 0 ? weights[c] : 1));
 }
 
-int vc_parse_class_weights(double *weights, const char *spec, const struct vc_target *target,
-                           const size_t *counts, struct vc_err *err)
+int vc_parse_class_weights(double *weights, const char *spec, const struct vc_data *data,
+                           struct vc_err *err)
 {
+	const struct vc_target *const target = data ? &data->target : NULL;
 	const size_t classes = target ? vc_class_count(target) : 0;
 	struct vc_span item = {0}, rest = vc_span_of(spec);
 
-	if (strcmp(spec, "balanced") == 0) {
-		balance(weights, counts, classes);
-		return 0;
-	}
 	for (size_t c = 0; c < classes; c++)
 		weights[c] = 0; /* not named yet */
+	if (strcmp(spec, "balanced") == 0) {
+		if (data)
+			balance(weights, data);
+		return 0;
+	}
 	while (vc_span_next(&item, &rest, ',')) {
 		size_t after = item.length; /* the last `=`, since a label may hold one */
 		double weight = 0;

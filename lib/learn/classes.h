@@ -10,7 +10,7 @@ void vc_count_classes(size_t *counts, const struct vc_data *data);
 int vc_name_class(uint32_t *out, const struct vc_target *target, struct vc_span label,
                   const char *option, struct vc_err *err);
 
-/* A weight for each class, from `balanced` or LABEL=W,... With no `target`, only check the form. */
-int vc_parse_class_weights(double *weights, const char *spec, const struct vc_target *target,
-                           const size_t *counts, struct vc_err *err);
+/* A weight for each class, from `balanced` or LABEL=W,... With no `data`, only check the form. */
+int vc_parse_class_weights(double *weights, const char *spec, const struct vc_data *data,
+                           struct vc_err *err);
 #endif

@@ -14,25 +14,19 @@ int vc_fits_append(struct vc_fit **fit, struct vc_fits *fits, const char *family
 	return 0;
 }
 
-struct vc_fit *vc_fits_add(struct vc_fits *fits, const char *family, enum vc_form form,
-                           const struct vc_data *data, struct vc_err *err)
+void vc_fit_free(struct vc_fit *fit)
 {
-	struct vc_fit *fit = NULL;
-
-	return vc_fits_append(&fit, fits, family, form, data, err) < 0 ? NULL : fit;
+	vc_buf_free(&fit->params);
+	vc_buf_free(&fit->evidence);
+	vc_model_free(&fit->model);
+	vc_predictions_free(&fit->trained);
+	vc_predictions_free(&fit->held_out);
 }
 
 void vc_fits_free(struct vc_fits *fits)
 {
-	for (size_t i = 0; i < fits->count; i++) {
-		struct vc_fit *const fit = &fits->items[i];
-
-		vc_buf_free(&fit->params);
-		vc_buf_free(&fit->evidence);
-		vc_model_free(&fit->model);
-		vc_predictions_free(&fit->trained);
-		vc_predictions_free(&fit->held_out);
-	}
+	for (size_t i = 0; i < fits->count; i++)
+		vc_fit_free(&fits->items[i]);
 	free(fits->items);
 	*fits = (struct vc_fits){0};
 }

@@ -76,8 +76,7 @@ struct vc_learner {
 /* Add a fit with an empty model and NA for k and vc. Earlier fits may move. */
 int vc_fits_append(struct vc_fit **fit, struct vc_fits *fits, const char *family, enum vc_form form,
                    const struct vc_data *data, struct vc_err *err);
-struct vc_fit *vc_fits_add(struct vc_fits *fits, const char *family, enum vc_form form,
-                           const struct vc_data *data, struct vc_err *err);
+void vc_fit_free(struct vc_fit *fit);
 void vc_fits_free(struct vc_fits *fits);
 
 /* Add `key=value` to params or evidence. A NaN is left out. A word is percent-encoded. */

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "candidates/fields.h"
 #include "model/cell.h"
+#include "model/training.h"
 #include "score/metrics.h"
 #include <math.h>
 #include <stdlib.h>
@@ -9,12 +10,14 @@
 
 struct fit_outcome {
 	double loss, auc;
+	struct vc_measures held;
 	struct vc_buf model;
 };
 
 struct assessment {
 	const struct vc_report *report;
 	struct fit_outcome *outcomes;
+	struct vc_training_summary summary;
 };
 
 /* The leaves of a tree of classes already hold its counts, so it needs no pass over the rows. */
@@ -28,12 +31,15 @@ static int count_leaves(double *loss, struct vc_ranking *ranking, const struct v
 }
 
 static int count_rows(double *loss, struct vc_ranking *ranking, struct vc_fit *fit,
-                      const struct vc_task *task, struct vc_err *err)
+                      const struct vc_report *report, struct vc_err *err)
 {
-	const struct vc_data *const data = task->data;
+	const struct vc_data *const data = report->data;
+	const struct vc_run silent = {.pool = report->task->run->pool};
 
+	if (fit->trained.n != data->n) /* it is absent, or lacks the rows of weight 0 */
+		vc_predictions_free(&fit->trained);
 	if (fit->trained.n == 0 && vc_predict(&fit->trained, &fit->model, data->x, data->n,
-	                                      ranking != NULL, task->run, err) < 0)
+	                                      ranking != NULL, &silent, err) < 0)
 		return -1;
 	*loss = vc_total_loss(&fit->trained, data);
 	return ranking ? vc_rank_quality(ranking, &fit->trained, data->labels,
@@ -50,9 +56,10 @@ static int assess(void *context, size_t index, size_t worker, struct vc_err *err
 	struct vc_ranking ranking = {.auc = NAN};
 	struct vc_ranking *const wanted =
 	        vc_class_count(&task->data->target) == 2 ? &ranking : NULL;
-	const int result = vc_model_tree(&fit->model) && task->data->labels
-	                           ? count_leaves(&outcome->loss, wanted, &fit->model, err)
-	                           : count_rows(&outcome->loss, wanted, fit, task, err);
+	const int result =
+	        vc_model_tree(&fit->model) && task->data->labels && !work->report->data->weights
+	                ? count_leaves(&outcome->loss, wanted, &fit->model, err)
+	                : count_rows(&outcome->loss, wanted, fit, work->report, err);
 
 	(void)worker;
 	vc_progress(task->run, "counting errors",
@@ -61,7 +68,12 @@ static int assess(void *context, size_t index, size_t worker, struct vc_err *err
 	fit->model.has_gain = wanted != NULL;
 	memcpy(fit->model.gain, ranking.gain, sizeof ranking.gain);
 	vc_predictions_free(&fit->trained);
-	if (result < 0 || vc_model_encode(&outcome->model, &fit->model, task->run, err) < 0)
+	if (result < 0)
+		return -1;
+	if (task->held && vc_measure_held(&outcome->held, task, &fit->model, err) < 0)
+		return -1;
+	vc_model_remember(&fit->model, &work->summary);
+	if (vc_model_encode(&outcome->model, &fit->model, task->run, err) < 0)
 		return -1;
 	return vc_buf_check(&outcome->model, err);
 }
@@ -83,6 +95,31 @@ static void add_shared_params(struct vc_buf *params, const struct vc_report *rep
 	}
 }
 
+static void add_validation(struct vc_buf *evidence, const struct vc_validation *validation)
+{
+	vc_put_number(evidence, "cv_se", vc_fold_standard_error(&validation->risk));
+	vc_put_number(evidence, "cv_auc", vc_fold_mean(&validation->auc));
+	vc_put_number(evidence, "cv_auc_se", vc_fold_standard_error(&validation->auc));
+	vc_put_number(evidence, "cv_loss", vc_fold_mean(&validation->loss));
+	vc_put_number(evidence, "cv_loss_se", vc_fold_standard_error(&validation->loss));
+}
+
+static void add_held(struct vc_buf *evidence, const struct vc_measures *held,
+                     const struct vc_data *rows)
+{
+	const double n = (double)rows->n;
+
+	vc_put_number(evidence, "held_n", n);
+	vc_put_number(evidence, "held_errors", rows->labels ? held->errors : NAN);
+	vc_put_number(evidence, "held_risk", held->errors / n);
+	vc_put_number(evidence, "held_auc", held->auc);
+	vc_put_number(evidence, "held_loss", held->loss / n);
+	if (rows->groups)
+		vc_put_word(evidence, "unit", "group");
+	vc_put_number(evidence, "held_groups", held->groups);
+	vc_put_number(evidence, "held_group_risk", held->group_risk);
+}
+
 static void add_shared_evidence(struct vc_fit *fit, const struct vc_report *report,
                                 const struct fit_outcome *outcome,
                                 const struct vc_validation *validation)
@@ -96,9 +133,10 @@ static void add_shared_evidence(struct vc_fit *fit, const struct vc_report *repo
 		vc_write_doubts(&fit->evidence, fit->why);
 	}
 	vc_put_number(&fit->evidence, "auc", outcome->auc);
-	if (validation && validation->auc_count > 0)
-		vc_put_number(&fit->evidence, "cv_auc",
-		              validation->auc / (double)validation->auc_count);
+	if (validation)
+		add_validation(&fit->evidence, validation);
+	if (report->task->held)
+		add_held(&fit->evidence, &outcome->held, report->task->held->rows);
 	if (classes > 0) {
 		vc_put_number(&fit->evidence, "classes", (double)classes);
 		vc_put_number(&fit->evidence, "baseline", report->baseline);
@@ -108,7 +146,7 @@ static void add_shared_evidence(struct vc_fit *fit, const struct vc_report *repo
 static int add_row(struct vc_candidates *candidates, const struct vc_report *report, size_t index,
                    const struct fit_outcome *outcome, struct vc_err *err)
 {
-	const struct vc_data *const data = report->task->data;
+	const struct vc_data *const data = report->data;
 	const struct vc_validation *const validation =
 	        report->validation ? &report->validation[index] : NULL;
 	struct vc_fit *const fit = &report->fits->items[index];
@@ -124,7 +162,7 @@ static int add_row(struct vc_candidates *candidates, const struct vc_report *rep
 	        {VC_COL_VC, fit->vc},
 	        {VC_COL_ERRORS, data->labels ? outcome->loss : NAN},
 	        {VC_COL_RISK, outcome->loss / n},
-	        {VC_COL_CV_RISK, validation ? validation->loss / n : NAN},
+	        {VC_COL_CV_RISK, validation ? vc_fold_mean(&validation->risk) : NAN},
 	};
 
 	add_shared_params(&fit->params, report);
@@ -159,8 +197,11 @@ int vc_report_fits(struct vc_candidates *candidates, const struct vc_report *rep
 
 	if (!VC_NEW(work.outcomes, count))
 		return vc_fail_memory(err);
-	int result = vc_parallel(report->task->run, count, assess, &work, err);
+	int result = vc_training_summary_make(&work.summary, report->data, err);
 
+	if (result == 0)
+		result = vc_parallel(report->task->run, count, assess, &work, err);
+	vc_training_summary_free(&work.summary);
 	for (size_t j = 0, column = 0; result == 0 && j < VC_CANDIDATE_WIDTH; j++)
 		result = vc_candidates_column(candidates, &column, vc_fields[j].name, err);
 	for (size_t i = 0; i < count; i++) {

@@ -11,8 +11,9 @@ enum { VC_DEFAULT_SEED = 1 };
 struct vc_training {
 	size_t folds; /* 0 for no cross-validation */
 	size_t seed;
-	const char *positive; /* a label, or NULL */
-	struct vc_names tags; /* each is KEY=VALUE */
+	struct vc_stage stage; /* the program and the settings that these rows pay for */
+	const char *positive;  /* a label, or NULL */
+	struct vc_names tags;  /* each is KEY=VALUE */
 };
 
 /* Refuse bad settings and fill in the learner's defaults. Needs no data; call it once, first. */
