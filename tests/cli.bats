@@ -52,7 +52,7 @@ programs() {
 	[ -z "$(find . -name '.vckit*')" ]
 }
 
-@test "-o may name the input, a device or standard output" {
+@test "-o may name the input of a filter, a device or standard output" {
 	data-draw gauss -n 50 >data.tsv
 	feature-map --degree 2 data.tsv >wanted
 	feature-map --degree 2 -o data.tsv data.tsv
@@ -62,6 +62,34 @@ programs() {
 	data-draw gauss -n 5 -o /dev/stdout >>log
 	[ "$(wc -l <log)" -eq 7 ]
 	refuses 1 'no/such: cannot write' data-draw gauss -n 5 -o no/such
+}
+
+@test "-o never replaces an input by something of another kind" {
+	data-draw gauss -n 50 >data.tsv
+	erm-stump data.tsv >model.tsv
+	ln -s data.tsv link.tsv
+	cat data.tsv model.tsv >before
+	for command in 'erm-stump data.tsv -o data.tsv' 'erm-stump link.tsv -o ./data.tsv' \
+		'erm-stump -o link.tsv <data.tsv' 'model-score data.tsv model.tsv -o data.tsv' \
+		'model-apply model.tsv data.tsv -o model.tsv' 'model-show model.tsv -o model.tsv' \
+		'model-show --as boundary --data data.tsv model.tsv -o data.tsv' 'srm-plot model.tsv -o model.tsv' \
+		'data-split --train 0.5 data.tsv -o data.tsv' 'data-split --train 0.5 data.tsv --rest data.tsv'; do
+		refuses 2 'is also an input' sh -c "$command"
+	done
+	cat data.tsv model.tsv | cmp - before
+	bound model.tsv -o model.tsv
+	model-score data.tsv model.tsv -o model.tsv
+	same "$(field test_n model.tsv)" 50
+}
+
+@test "-o writes through a link to a file that is not there yet" {
+	mkdir folder
+	ln -s new.tsv folder/link
+	data-draw gauss -n 5 -o folder/link
+	[ -L folder/link ]
+	data-draw gauss -n 5 | cmp - folder/new.tsv
+	ln -s loop loop
+	refuses 1 'loop: cannot write' data-draw gauss -n 5 -o loop
 }
 
 @test "a signal during -o leaves the old file and no temporary one" {

@@ -64,14 +64,16 @@ listed() {
 	bash -e -o pipefail script 2>&1 | diff -b - shown
 }
 
-@test "bash completes options and their values" {
-	eval "$(svm-dual --completion bash)"
-	COMP_WORDS=(svm-dual --ke) COMP_CWORD=1
-	_vckit_svm-dual
-	[ "${COMPREPLY[*]}" = --kernel ]
-	COMP_WORDS=(svm-dual --kernel '') COMP_CWORD=2
-	_vckit_svm-dual
-	[ "${COMPREPLY[*]}" = 'linear poly rbf sigmoid' ]
+@test "bash completes options and their values, also after = and in POSIX mode" {
+	svm-dual --completion bash >script
+	complete() {
+		# shellcheck disable=SC2016 # the inner shell expands it
+		bash --posix -c '. ./script; COMP_WORDS=(svm-dual "$@") COMP_CWORD=$#; _vckit_svm_dual; echo "${COMPREPLY[*]}"' - "$@"
+	}
+	same "$(complete --ke)" --kernel
+	same "$(complete --kernel '')" 'linear poly rbf sigmoid'
+	same "$(complete --kernel =)" 'linear poly rbf sigmoid'
+	same "$(complete --kernel = p)" poly
 }
 
 @test "zsh's completion is given every option of every program" {

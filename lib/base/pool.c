@@ -1,6 +1,7 @@
 /* The thread pool. The caller of a loop works on it too, and waits only for threads that have
  * joined that loop, so a thread that the system is not running holds nobody up. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): asks libc for sched_getaffinity */
+#include "base/cgroup.h"
 #include "base/mem.h"
 #include "base/run.h"
 #include <pthread.h>
@@ -41,7 +42,7 @@ struct vc_pool {
 	struct pool_worker workers[];
 };
 
-static size_t usable_cores(void)
+static size_t allowed_cores(void)
 {
 #if defined(CPU_COUNT)
 	cpu_set_t set;
@@ -137,6 +138,7 @@ static int start_workers(struct vc_pool *pool, size_t wanted, struct vc_err *err
 		pthread_attr_setstacksize(&attributes, STACK_BYTES);
 		sigfillset(&all); /* signals go to the caller's thread */
 		sigdelset(&all, SIGPIPE);
+		sigdelset(&all, SIGBUS);
 		pthread_sigmask(SIG_BLOCK, &all, &before);
 		while (error == 0 && pool->started < wanted) {
 			struct pool_worker *const worker = &pool->workers[pool->started];
@@ -199,7 +201,9 @@ size_t vc_workers(const struct vc_run *run)
 
 int vc_pool_open(struct vc_pool **pool, size_t threads, struct vc_err *err)
 {
-	const size_t size = vc_min_size(threads > 0 ? threads : usable_cores(), VC_THREADS_MAX);
+	const size_t size = vc_min_size(
+	        threads > 0 ? threads : vc_min_size(allowed_cores(), vc_cgroup_cores("")),
+	        VC_THREADS_MAX);
 	struct vc_pool *const made = vc_zalloc(1, sizeof *made + size * sizeof made->workers[0]);
 
 	if (made && pthread_mutex_init(&made->lock, NULL) == 0) {

@@ -1,4 +1,5 @@
 #include "base/run.h"
+#include "base/cgroup.h"
 #include "base/mem.h"
 #include <stdarg.h>
 #include <stdint.h>
@@ -91,5 +92,5 @@ size_t vc_memory_limit(void)
 		    limit.rlim_cur < bytes)
 			bytes = (size_t)limit.rlim_cur;
 	}
-	return bytes;
+	return vc_min_size(bytes, vc_cgroup_memory(""));
 }

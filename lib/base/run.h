@@ -21,7 +21,8 @@ struct vc_run {
 
 void vc_tell(const struct vc_run *run, enum vc_tone tone, const char *format, ...) VC_PRINTF(3, 4);
 
-/* Costs one reading of the clock at most. `fraction` is in [0, 1], or negative if unknown. */
+/* Costs a reading of the clock and a lock. `what` is a literal. `fraction` is in [0, 1], or
+ * negative if unknown. */
 void vc_progress(const struct vc_run *run, const char *what, double fraction);
 
 /* Name a faster way, for the note that is given if the job proves long. `advice` is a literal. */

@@ -7,11 +7,12 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { NO_SHELL, BASH, ZSH };
 static const char *const shells[] = {"", "bash", "zsh", NULL};
-static const char *const date_orders[] = {"auto", "dmy", "mdy", "ymd", NULL};
+static const char *const date_orders[] = {"auto", "dmy", "mdy", "ymd", "hms", NULL};
 static const char *const decimal_marks[] = {"auto", "point", "comma", NULL};
 
 struct common {
@@ -41,6 +42,87 @@ static void describe(struct vc_cli *cli, const struct vc_program *program,
 	exit(vc_cli_finish(cli, result));
 }
 
+/* Whether writing the file `output` would replace `input`. NULL is no file, and "-" a stream. */
+static bool replaces(const char *output, const char *input)
+{
+	struct stat written, read;
+
+	if (!output || !input || strcmp(output, "-") == 0 || stat(output, &written) != 0 ||
+	    !S_ISREG(written.st_mode))
+		return false;
+	return (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &read) : stat(input, &read)) == 0 &&
+	       written.st_dev == read.st_dev && written.st_ino == read.st_ino;
+}
+
+/* Refuse a file that an option names if it is one of `inputs` before `end`. */
+static int check_not_input(const char *option, const char *name, struct vc_names inputs, size_t end,
+                           struct vc_err *err)
+{
+	for (size_t i = 0; i < vc_min_size(end, inputs.count); i++)
+		if (replaces(name, inputs.items[i]))
+			return vc_fail(err, VC_EUSAGE,
+			               "%s%s: %s is also an input, and would be lost; write to "
+			               "another file",
+			               vc_option_dashes(option), option, name);
+	return 0;
+}
+
+/* An output may replace an input only if it is of the same kind. */
+static int check_outputs(struct vc_cli *cli, const struct vc_program *program)
+{
+	static const char *const standard_input = "-";
+	const bool both = program->shares & VC_IN_PLACE_BUT_FIRST;
+	const struct vc_names inputs =
+	        cli->operands.count > 0 ? cli->operands : (struct vc_names){&standard_input, 1};
+	const size_t guarded = program->shares & VC_IN_PLACE ? 0 : both ? 1 : inputs.count;
+
+	for (const struct vc_option *option = program->options; option && option->name; option++) {
+		if (!vc_option_takes_file(option))
+			continue;
+		const struct vc_names named = {option->target.string, 1};
+
+		if (check_not_input("o", cli->output_name, named, 1, &cli->err) < 0)
+			return -1;
+		if (option->writes && check_not_input(option->name, *option->target.string, inputs,
+		                                      inputs.count, &cli->err) < 0)
+			return -1;
+	}
+	if (check_not_input("o", cli->output_name, inputs, guarded, &cli->err) < 0)
+		return -1;
+	return vc_staged_check(cli->output_name, &cli->err);
+}
+
+static char shrunk_message[200];
+
+/* Reading a mapped file past its new end raises SIGBUS. */
+static void end_at_shrunk_input(int number)
+{
+	(void)number;
+	vc_staged_abandon();
+	const ssize_t written = write(STDERR_FILENO, shrunk_message, strlen(shrunk_message));
+
+	(void)written;
+	_exit(1);
+}
+
+static void set_signals(const char *program)
+{
+	const struct sigaction shrunk = {.sa_handler = end_at_shrunk_input};
+	sigset_t pipe_signal;
+
+	/* Whatever the parent had set: a closed pipe ends us quietly, and a full quota is an error.
+	 */
+	signal(SIGPIPE, SIG_DFL);
+	signal(SIGXFSZ, SIG_IGN);
+	sigemptyset(&pipe_signal);
+	sigaddset(&pipe_signal, SIGPIPE);
+	pthread_sigmask(SIG_UNBLOCK, &pipe_signal, NULL);
+	snprintf(shrunk_message, sizeof shrunk_message,
+	         "%s: an input file shrank while it was read; run again when it is complete\n",
+	         program);
+	sigaction(SIGBUS, &shrunk, NULL);
+}
+
 static int parse(struct vc_cli *cli, const struct vc_program *program, struct common *common,
                  int argc, char **argv)
 {
@@ -57,6 +139,18 @@ static int parse(struct vc_cli *cli, const struct vc_program *program, struct co
 	                 .means = VC_SETTING_INPUTS),
 	        VC_NAMES("ignore", &source->ignore, fixed ? idle : "leave these columns out",
 	                 .means = VC_SETTING_INPUTS),
+	        VC_STRING("group", "COL", &source->group,
+	                  "rows that share its value belong together, as one customer's do",
+	                  .means = VC_SETTING_COLUMN),
+	        VC_STRING("time", "COL", &source->time,
+	                  "the time of each row, which must not be mixed",
+	                  .means = VC_SETTING_COLUMN),
+	        VC_STRING("weight", "COL", &source->weight,
+	                  "how many times each row counts in a fit (1)",
+	                  .means = VC_SETTING_COLUMN),
+	        VC_FLAG("independent", &source->independent,
+	                "vouch that the rows are independent, whatever they look like",
+	                .free = true),
 	        VC_NAMES("text", &source->text,
 	                 fixed ? "no effect here: the model knows their types"
 	                       : "read these columns as text",
@@ -64,6 +158,7 @@ static int parse(struct vc_cli *cli, const struct vc_program *program, struct co
 	        VC_NAMES("na", &source->na, "more words that mean a missing cell"),
 	        VC_STRING("encoding", "NAME", &source->encoding,
 	                  "the input's encoding, as iconv -l names it (UTF-8)"),
+	        VC_SIZE("skip", "N", &source->skip, "pass over the first N lines of each file (0)"),
 	        VC_STRING("delimiter", "C", &source->delimiter,
 	                  "the separator of cells (detected)"),
 	        VC_FLAG("header", &source->header, "the first row names the columns (detected)"),
@@ -71,7 +166,7 @@ static int parse(struct vc_cli *cli, const struct vc_program *program, struct co
 	        VC_CHOICE("decimal", "MARK", &source->decimal, decimal_marks,
 	                  "the decimal mark: point or comma (auto)"),
 	        VC_CHOICE("dates", "ORDER", &source->dates, date_orders,
-	                  "how to read 01/02/03: dmy, mdy or ymd (auto)"),
+	                  "how to read 01.02.03: dmy, mdy, ymd, or hms for a time (auto)"),
 	        VC_FLAG("merge-case", &source->merge_case,
 	                "levels and labels that differ only in case are one"),
 	        {0},
@@ -125,22 +220,17 @@ static int parse(struct vc_cli *cli, const struct vc_program *program, struct co
 void vc_cli_start(struct vc_cli *cli, const struct vc_program *program, int argc, char **argv)
 {
 	struct common common = {0};
-	sigset_t pipe_signal;
 
-	*cli = (struct vc_cli){.console.program = program->name};
-	/* Whatever the parent had set: a closed pipe ends us quietly, and a full quota is an error.
-	 */
-	signal(SIGPIPE, SIG_DFL);
-	signal(SIGXFSZ, SIG_IGN);
-	sigemptyset(&pipe_signal);
-	sigaddset(&pipe_signal, SIGPIPE);
-	pthread_sigmask(SIG_UNBLOCK, &pipe_signal, NULL);
+	*cli = (struct vc_cli){.console.program = program->name, .source.may_map = true};
+	set_signals(program->name);
+	int result = parse(cli, program, &common, argc, argv);
 
-	if (parse(cli, program, &common, argc, argv) < 0 ||
-	    vc_staged_check(cli->output_name, &cli->err) < 0 ||
-	    (program->shares & VC_THREADED &&
-	     vc_pool_open(&cli->run.pool, common.threads, &cli->err) < 0))
-		exit(vc_cli_finish(cli, -1));
+	if (result == 0)
+		result = check_outputs(cli, program);
+	if (result == 0 && program->shares & VC_THREADED)
+		result = vc_pool_open(&cli->run.pool, common.threads, &cli->err);
+	if (result < 0)
+		exit(vc_cli_finish(cli, result));
 	vc_console_open(&cli->console, program->name, common.quiet);
 	cli->run.listener = &cli->console.listener;
 	cli->terminal = !cli->output_name && isatty(STDOUT_FILENO);

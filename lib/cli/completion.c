@@ -33,21 +33,32 @@ static void write_bash_case(struct vc_buf *out, const struct vc_option *option)
 		vc_buf_text(out, ") words='");
 		write_words(out, option->choices);
 		vc_buf_text(out, "' ;;\n");
-	} else if (takes(option, "FILE") || takes(option, "CODED") || takes(option, "DIR")) {
+	} else if (vc_option_takes_file(option) || takes(option, "DIR")) {
 		vc_buf_text(out, ") ;;\n");
 	} else {
 		vc_buf_text(out, ") compopt +o default 2>/dev/null ;;\n");
 	}
 }
 
+/* A POSIX name has no dash. */
+static void write_function_name(struct vc_buf *out, const char *program)
+{
+	vc_buf_text(out, "_vckit_");
+	for (; *program; program++)
+		vc_buf_char(out, (char)(*program == '-' ? '_' : *program));
+}
+
+/* Bash makes three words of --name=value. */
 void vc_write_bash_completion(struct vc_buf *out, const char *program,
                               const struct vc_option *const *tables)
 {
-	vc_buf_printf(out,
-	              "function _vckit_%s {\n"
-	              "\tlocal word=${COMP_WORDS[COMP_CWORD]} words=''\n"
-	              "\tcase ${COMP_WORDS[COMP_CWORD - 1]} in\n",
-	              program);
+	write_function_name(out, program);
+	vc_buf_text(out, "() {\n"
+	                 "\tlocal word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - "
+	                 "1]} words=''\n"
+	                 "\t[[ $word != = ]] || word=''\n"
+	                 "\t[[ $before != = ]] || before=${COMP_WORDS[COMP_CWORD - 2]}\n"
+	                 "\tcase $before in\n");
 	for (size_t i = 0; tables[i]; i++)
 		for (const struct vc_option *option = tables[i]; option->name; option++)
 			if (option->argument)
@@ -59,11 +70,11 @@ void vc_write_bash_completion(struct vc_buf *out, const char *program,
 			vc_buf_char(out, ' ');
 		}
 	}
-	vc_buf_printf(out,
-	              "' ;;\n\tesac\n"
-	              "\tCOMPREPLY=($(compgen -W \"$words\" -- \"$word\" || :))\n}\n"
-	              "complete -o default -F _vckit_%s %s\n",
-	              program, program);
+	vc_buf_text(out, "' ;;\n\tesac\n"
+	                 "\tCOMPREPLY=($(compgen -W \"$words\" -- \"$word\" || :))\n}\n"
+	                 "complete -o default -F ");
+	write_function_name(out, program);
+	vc_buf_printf(out, " %s\n", program);
 }
 
 static void write_zsh_text(struct vc_buf *out, const char *text)
@@ -95,9 +106,9 @@ static void write_zsh_option(struct vc_buf *out, const struct vc_option *option,
 		write_words(out, option->choices);
 		vc_buf_char(out, ')');
 	} else if (option->argument) {
-		vc_buf_text(out, takes(option, "DIR")                              ? "_files -/"
-		                 : takes(option, "FILE") || takes(option, "CODED") ? "_files"
-		                                                                   : " ");
+		vc_buf_text(out, takes(option, "DIR")           ? "_files -/"
+		                 : vc_option_takes_file(option) ? "_files"
+		                                                : " ");
 	}
 	vc_buf_text(out, "' \\\n");
 }

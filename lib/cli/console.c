@@ -2,9 +2,12 @@
 #include "base/text.h"
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 static const double SILENT_SECONDS = 2, REDRAW_SECONDS = 0.2;
+static const double SETTLING_SECONDS = 4; /* of a step, before its pace is trusted for the note */
+static const double LONG_SECONDS = 60;
 
 static void erase(struct vc_console *console)
 {
@@ -30,23 +33,106 @@ static void tell(struct vc_listener *self, enum vc_tone tone, const char *text)
 	               tone == VC_WARNING ? "warning: " : "note: ", text);
 }
 
-static void draw(struct vc_listener *self, const char *what, double fraction)
+void vc_job_step_advance(struct vc_job_step *step, const char *what, double fraction, double now)
+{
+	if (!step->what ||
+	    ((fraction < step->done || step->done < 0) && strcmp(step->what, what) != 0))
+		*step = (struct vc_job_step){what, now, fraction, now, fraction, now, fraction};
+	step->what = what;
+	step->done = fmax(step->done, fmin(fraction, 1));
+	/* So the pace is that of the last half to three quarters of the step. */
+	if (now - step->start >= 2 * (step->newer_time - step->start) &&
+	    step->done > step->newer_done) {
+		step->older_time = step->newer_time;
+		step->older_done = step->newer_done;
+		step->newer_time = now;
+		step->newer_done = step->done;
+	}
+}
+
+double vc_job_step_left(const struct vc_job_step *step, double now)
+{
+	const double gained = step->done - fmax(step->older_done, 0);
+
+	return gained > 0 && now - step->start >= 1
+	               ? (1 - step->done) * (now - step->older_time) / gained
+	               : NAN;
+}
+
+enum { DURATION_SIZE = 40 };
+
+static void say_duration(char out[DURATION_SIZE], double seconds)
+{
+	if (seconds < 90)
+		snprintf(out, DURATION_SIZE, "%.0f s", ceil(seconds));
+	else if (seconds < 90 * 60)
+		snprintf(out, DURATION_SIZE, "%.0f minutes", seconds / 60);
+	else if (seconds < 48 * 3600)
+		snprintf(out, DURATION_SIZE, "%.0f hours", seconds / 3600);
+	else
+		snprintf(out, DURATION_SIZE, "%.0f days", fmin(seconds / 86400, 9999));
+}
+
+static void draw(struct vc_console *console, double now, double left)
+{
+	char what[40], share[16] = "", duration[DURATION_SIZE], rest[DURATION_SIZE + 16] = "";
+
+	vc_escape_message(what, sizeof what, vc_span_of(console->step.what));
+	if (console->step.done >= 0)
+		snprintf(share, sizeof share, " %d%%,", (int)(100 * console->step.done));
+	if (left >= 0) {
+		say_duration(duration, left);
+		snprintf(rest, sizeof rest, ", about %s left", duration);
+	}
+	fprintf(stderr, "\r%s: %s:%s %.0f s%s\033[K\r", console->program, what, share,
+	        now - console->start, rest);
+	console->drawn = true;
+}
+
+static void note_if_long(struct vc_console *console, double now, double left)
+{
+	const double spent = now - console->step.start;
+	const char *const advice =
+	        console->advice ? console->advice : "try a sample first, from data-split -n";
+	char duration[DURATION_SIZE], text[300];
+
+	if (console->warned || spent < SETTLING_SECONDS ||
+	    (isnan(left) ? spent : spent + left) < LONG_SECONDS || left < LONG_SECONDS / 4)
+		return;
+	console->warned = true;
+	say_duration(duration, isnan(left) ? spent : left);
+	if (isnan(left))
+		snprintf(text, sizeof text, "this has taken %s, and its end is not in sight; %s",
+		         duration, advice);
+	else
+		snprintf(text, sizeof text, "this will take about %s more; %s", duration, advice);
+	vc_console_say(console, "note: ", text);
+}
+
+static void advance(struct vc_listener *self, const char *what, double fraction)
 {
 	struct vc_console *const console = (struct vc_console *)self;
-	const double now = vc_seconds();
-	char safe[52], share[16] = "";
 
 	if (ftrylockfile(stderr) != 0)
 		return;
-	if (now >= console->next_draw) {
-		vc_escape_message(safe, sizeof safe, vc_span_of(what));
-		if (fraction >= 0)
-			snprintf(share, sizeof share, " %d%%,", (int)(100 * fmin(fraction, 1)));
-		fprintf(stderr, "\r%s: %s:%s %.0f s\033[K\r", console->program, safe, share,
-		        now - console->start);
-		console->drawn = true;
-		console->next_draw = now + REDRAW_SECONDS;
+	const double now = vc_seconds();
+
+	vc_job_step_advance(&console->step, what, fraction, now);
+	if (now >= console->next_look) {
+		const double left = vc_job_step_left(&console->step, now);
+
+		note_if_long(console, now, left);
+		if (console->terminal)
+			draw(console, now, left);
+		console->next_look = now + REDRAW_SECONDS;
 	}
+	funlockfile(stderr);
+}
+
+static void advise(struct vc_listener *self, const char *advice)
+{
+	flockfile(stderr);
+	((struct vc_console *)self)->advice = advice;
 	funlockfile(stderr);
 }
 
@@ -55,18 +141,19 @@ void vc_console_open(struct vc_console *console, const char *program, bool quiet
 	const double now = vc_seconds();
 
 	*console = (struct vc_console){
-	        .listener.tell = quiet ? NULL : tell,
-	        .listener.progress = quiet || !isatty(STDERR_FILENO) ? NULL : draw,
 	        .program = program,
+	        .terminal = isatty(STDERR_FILENO),
 	        .start = now,
-	        .next_draw = now + SILENT_SECONDS,
+	        .next_look = now + SILENT_SECONDS,
 	};
+	if (!quiet)
+		console->listener = (struct vc_listener){tell, advance, advise};
 }
 
 void vc_console_settle(struct vc_console *console)
 {
 	flockfile(stderr);
 	erase(console);
-	console->next_draw = INFINITY;
+	console->next_look = INFINITY;
 	funlockfile(stderr);
 }

@@ -1,13 +1,27 @@
-/* Standard error: one-line diagnostics, and a line of progress on a terminal. */
+/* Standard error: one-line diagnostics, a line of progress on a terminal, and one note if the job
+ * proves long. */
 #ifndef VC_CLI_CONSOLE_H
 #define VC_CLI_CONSOLE_H
 #include "base/run.h"
 
+/* One step of a job, such as reading or fitting, whose progress runs from 0 to 1. */
+struct vc_job_step {
+	const char *what;
+	double start, done; /* `done` never falls; negative while it is unknown */
+	/* Two earlier moments, each with what was done by then. The pace is taken from the older.
+	 */
+	double older_time, older_done, newer_time, newer_done;
+};
+
 struct vc_console {
 	struct vc_listener listener;
 	const char *program;
-	double start, next_draw; /* these and the rest are under the lock of stderr */
-	bool drawn;
+	bool terminal;
+	/* The rest is under the lock of stderr. */
+	double start, next_look;
+	struct vc_job_step step;
+	const char *advice;
+	bool drawn, warned;
 };
 
 /* A quiet console prints errors only. */
@@ -18,4 +32,10 @@ void vc_console_say(struct vc_console *console, const char *kind, const char *te
 
 /* Erase the line of progress and draw no more. */
 void vc_console_settle(struct vc_console *console);
+
+/* Note that `fraction` of `what` was done at the time `now`. */
+void vc_job_step_advance(struct vc_job_step *step, const char *what, double fraction, double now);
+
+/* The seconds that the step still needs, at its recent pace; NaN if that is unknown. */
+double vc_job_step_left(const struct vc_job_step *step, double now);
 #endif

@@ -15,6 +15,12 @@ const char *vc_option_dashes(const char *name)
 	return name[1] ? "--" : "-";
 }
 
+bool vc_option_takes_file(const struct vc_option *option)
+{
+	return option->kind == VC_OPT_STRING &&
+	       (strcmp(option->argument, "FILE") == 0 || strcmp(option->argument, "CODED") == 0);
+}
+
 static const struct vc_option *find(const struct option_parser *parser, struct vc_span name)
 {
 	for (const struct vc_option *const *table = parser->tables; *table; table++)

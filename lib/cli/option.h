@@ -47,6 +47,7 @@ struct vc_option {
 	const char *const *choices; /* ends with NULL; for a string they only feed completion */
 	const char *alias;          /* a second name */
 	bool *given;                /* set if the option is given */
+	bool writes;                /* it names a file that is written */
 	/* It cannot change a model, so the code over pipelines does not pay for it. */
 	bool free;
 	/* What a string or names stand for, if that is cheaper to pay for than their spelling. */
@@ -93,6 +94,8 @@ struct vc_option {
 
 /* "-" or "--", whichever goes before `name`. */
 const char *vc_option_dashes(const char *name);
+
+bool vc_option_takes_file(const struct vc_option *option);
 
 /* Parse argv against `tables`, a list that ends with NULL, of tables that each end with {0}.
  * Options and operands may mix, and `--` ends the options. Failure is VC_EUSAGE. */

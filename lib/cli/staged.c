@@ -2,12 +2,15 @@
 #include "base/buf.h"
 #include "base/mem.h"
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { LINKS_MAX = 40 };
 
 static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU};
 
@@ -25,7 +28,7 @@ static void replace_unfinished(const char *from, const char *to)
 	}
 }
 
-static void remove_and_end(int number)
+void vc_staged_abandon(void)
 {
 	for (size_t i = 0; i < VC_STAGED_MAX; i++) {
 		const char *const path = unfinished[i];
@@ -33,6 +36,11 @@ static void remove_and_end(int number)
 		if (path)
 			unlink(path);
 	}
+}
+
+static void remove_and_end(int number)
+{
+	vc_staged_abandon();
 	signal(number, SIG_DFL);
 	raise(number);
 }
@@ -107,12 +115,34 @@ static mode_t default_mode(void)
 	return 0666 & ~mask;
 }
 
+/* Where writing to `name` would put the file, even if that is the end of a link to nothing. NULL,
+ * with errno set, on failure. */
+static char *follow_links(const char *name)
+{
+	char *path = strdup(name), link[PATH_MAX];
+
+	for (int hops = 0; path && hops < LINKS_MAX; hops++) {
+		const ssize_t length = readlink(path, link, sizeof link - 1);
+
+		if (length < 0)
+			return path;
+		link[length] = '\0';
+		char *const next = beside(link[0] == '/' ? "" : path, link);
+
+		free(path);
+		path = next;
+	}
+	errno = path ? ELOOP : ENOMEM;
+	free(path);
+	return NULL;
+}
+
 /* Returns an errno value. `old` describes the file that is there now, if one is. */
 static int open_temporary(struct vc_staged *file, const struct stat *old)
 {
 	sigset_t caught, before;
 
-	file->target = old ? realpath(file->name, NULL) : strdup(file->name); /* links are kept */
+	file->target = follow_links(file->name);
 	if (!file->target)
 		return errno;
 	char *const path = beside(file->target, ".vckit-XXXXXX");
@@ -164,12 +194,20 @@ int vc_staged_open(struct vc_staged *file, const char *name, struct vc_err *err)
 	return cannot_write(name, error, err);
 }
 
+/* Without this, a crash after the rename could leave an empty file in place of the old one. */
+static bool synced(FILE *stream)
+{
+	return fflush(stream) == 0 && (fsync(fileno(stream)) == 0 || errno == EINVAL);
+}
+
 int vc_staged_commit(struct vc_staged *file, struct vc_err *err)
 {
-	const bool damaged = ferror(file->stream) != 0;
 	int result = 0;
 
 	errno = 0;
+	const bool damaged =
+	        ferror(file->stream) != 0 || (file->temporary && !synced(file->stream));
+
 	if (fclose(file->stream) != 0 || damaged ||
 	    (file->temporary && rename(file->temporary, file->target) != 0))
 		result = cannot_write(file->name, errno, err);

@@ -24,4 +24,7 @@ int vc_staged_open(struct vc_staged *file, const char *name, struct vc_err *err)
 /* Close the file and put it in place. On failure it is discarded. */
 int vc_staged_commit(struct vc_staged *file, struct vc_err *err);
 void vc_staged_discard(struct vc_staged *file);
+
+/* Remove every temporary file. Safe in a signal handler. */
+void vc_staged_abandon(void);
 #endif

@@ -1,4 +1,5 @@
-/* Lists, escapes, string sets, sorting, shuffles and the thread pool. */
+/* Lists, escapes, string sets, sorting, shuffles, the thread pool, limits and progress. */
+#include "base/cgroup.h"
 #include "base/dict.h"
 #include "base/list.h"
 #include "base/number.h"
@@ -6,7 +7,10 @@
 #include "base/run.h"
 #include "base/sort.h"
 #include "check.h"
+#include "cli/console.h"
+#include <ftw.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static bool list_is(const char *text, const char *wanted)
 {
@@ -179,6 +183,68 @@ static void loops_run_each_task_once_and_report_the_first_failure(void)
 	vc_pool_close(run.pool);
 }
 
+static void put_file(const char *root, const char *name, const char *text)
+{
+	char path[400];
+
+	snprintf(path, sizeof path, "%s/%s", root, name);
+	for (char *slash = strchr(path + strlen(root) + 1, '/'); slash;
+	     slash = strchr(slash + 1, '/')) {
+		*slash = '\0';
+		mkdir(path, 0700);
+		*slash = '/';
+	}
+	FILE *const file = fopen(path, "w");
+
+	REQUIRE(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+	(void)status, (void)kind, (void)walk;
+	return remove(path);
+}
+
+static void control_groups_limit_cores_and_memory(void)
+{
+	char root[] = "/tmp/vckit-cgroup-XXXXXX";
+
+	REQUIRE(mkdtemp(root));
+	CHECK(vc_cgroup_cores(root) == SIZE_MAX && vc_cgroup_memory(root) == SIZE_MAX);
+	put_file(root, "proc/self/cgroup", "1:name=other:/x\n0::/outer/inner\n");
+	put_file(root, "sys/fs/cgroup/outer/inner/cpu.max", "max 100000\n");
+	CHECK(vc_cgroup_cores(root) == SIZE_MAX);
+	put_file(root, "sys/fs/cgroup/outer/cpu.max", "250000 100000\n");
+	CHECK(vc_cgroup_cores(root) == 3);
+	put_file(root, "sys/fs/cgroup/cpu.max", "20000 100000\n");
+	CHECK(vc_cgroup_cores(root) == 1);
+	put_file(root, "sys/fs/cgroup/outer/inner/memory.max", "1048576\n");
+	CHECK(vc_cgroup_memory(root) == 1048576);
+	put_file(root, "sys/fs/cgroup/cpu/cpu.cfs_period_us", "50000\n");
+	put_file(root, "sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+	CHECK(vc_cgroup_cores(root) == SIZE_MAX);
+	put_file(root, "sys/fs/cgroup/cpu/cpu.cfs_quota_us", "200000\n");
+	CHECK(vc_cgroup_cores(root) == 4);
+	CHECK(nftw(root, remove_entry, 8, FTW_DEPTH) == 0);
+}
+
+static void the_time_left_follows_the_recent_pace(void)
+{
+	struct vc_job_step step = {0};
+
+	vc_job_step_advance(&step, "reading", 1, 0);
+	for (int second = 0; second <= 10; second++)
+		vc_job_step_advance(&step, "fitting", second / 100.0, 5 + second);
+	CHECK_NEAR(vc_job_step_left(&step, 15), 90, 1e-6);
+	vc_job_step_advance(&step, "fitting", 0.05, 15);
+	CHECK(step.done == 0.1);
+	for (int second = 1; second <= 100; second++)
+		vc_job_step_advance(&step, "fitting", 0.1 + second / 1000.0, 15 + second);
+	CHECK_NEAR(vc_job_step_left(&step, 115), 800, 1e-6);
+	vc_job_step_advance(&step, "writing", -1, 115);
+	CHECK(isnan(vc_job_step_left(&step, 120)));
+}
+
 int main(void)
 {
 	RUN(ranges_give_the_numbers_that_one_would_type);
@@ -189,5 +255,7 @@ int main(void)
 	RUN(sorting_is_stable_with_nan_last);
 	RUN(shuffles_are_uniform);
 	RUN(loops_run_each_task_once_and_report_the_first_failure);
+	RUN(control_groups_limit_cores_and_memory);
+	RUN(the_time_left_follows_the_recent_pace);
 	return finish();
 }
