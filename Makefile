@@ -1,5 +1,5 @@
 # vckit. `make` builds the programs into build/bin; README.md has the other targets.
-VERSION = 1.0.0
+VERSION = 2.0.0
 BUILD = build
 CFLAGS ?= -O3
 
@@ -12,9 +12,10 @@ BASHDIR = $(PREFIX)/share/bash-completion/completions
 ZSHDIR = $(PREFIX)/share/zsh/site-functions
 
 # Contraction is off so that a sum has the same bits with every compiler and processor.
+# The library can be linked into a shared object, which then shows only the names of vckit.h.
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 REQUIRED = -std=c11 -D_XOPEN_SOURCE=700 -DVC_VERSION='"$(VERSION)"' -Ilib -pthread \
-	-ffp-contract=off -fno-math-errno
+	-ffp-contract=off -fno-math-errno -fPIC -fvisibility=hidden
 COMPILE = $(CC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(LDLIBS) -lm
 
@@ -95,7 +96,8 @@ install: all
 	install -m 755 $(PROGRAMS) '$(DESTDIR)$(BINDIR)'
 	install -m 644 $(LIBRARY) '$(DESTDIR)$(LIBDIR)'
 	install -m 644 lib/api/vckit.h '$(DESTDIR)$(INCLUDEDIR)'
-	printf '%s\n' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' 'Name: vckit' \
+	printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR:$(PREFIX)/%=$${prefix}/%)' \
+		'includedir=$(INCLUDEDIR:$(PREFIX)/%=$${prefix}/%)' '' 'Name: vckit' \
 		'Description: Fit models, bound their risk, and choose one' 'Version: $(VERSION)' \
 		'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -lvckit -pthread -lm' >$(BUILD)/share/vckit.pc
 	install -m 644 $(BUILD)/share/vckit.pc '$(DESTDIR)$(LIBDIR)/pkgconfig'

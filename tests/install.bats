@@ -14,7 +14,9 @@ in_tree() {
 	same "$(ls share/bash-completion/completions)" "$(ls bin)"
 	ls share/man/man1/bound.1 share/man/man3/vckit.3 share/man/man5/vckit-data.5 share/man/man7/vckit.7
 	grep -q -e --kernel share/zsh/site-functions/_svm-dual
-	grep -qx libdir=/opt/v/lib lib/pkgconfig/vckit.pc
+	grep -qx prefix=/opt/v lib/pkgconfig/vckit.pc
+	# shellcheck disable=SC2016 # pkg-config expands it
+	grep -qxF 'libdir=${prefix}/lib' lib/pkgconfig/vckit.pc
 	in_tree uninstall DESTDIR="$BATS_TEST_TMPDIR/a stage" PREFIX=/opt/v
 	[ -z "$(find . -type f)" ]
 }
@@ -30,6 +32,16 @@ in_tree() {
 	tree-grow people.tsv | bound | srm-select | cmp - chosen.tsv
 	echo 'x,y' >empty.csv
 	refuses 1 'empty.csv' ./choose empty.csv
+}
+
+@test "the library can be linked into a shared object" {
+	need_plain_build
+	need cc nm
+	printf '#include "vckit.h"\nint fit(void) { return vckit_fit_trees(vckit_open(0), 0, 0, 0, 0); }\n' >use.c
+	cc -shared -fPIC -I"$ROOT/lib/api" -o use.so use.c "$BUILD/lib/libvckit.a" -pthread -lm
+	nm -D --defined-only use.so >names
+	grep -qw vckit_open names
+	run -1 grep ' vc_' names
 }
 
 @test "no name is defined twice in the library, and all have its prefix" {

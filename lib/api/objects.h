@@ -1,7 +1,10 @@
 /* What the opaque types of vckit.h hold. */
 #ifndef VC_API_OBJECTS_H
 #define VC_API_OBJECTS_H
+#pragma GCC visibility push(default)
 #include "api/vckit.h"
+#pragma GCC visibility pop
+
 #include "candidates/candidates.h"
 #include "data/reader.h"
 #include <pthread.h>
