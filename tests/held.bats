@@ -10,7 +10,7 @@ scramble() {
 	awk -F '\t' -v OFS='\t' -v seed="$1" 'BEGIN { srand(seed) }
 		NR > 1 && $1 == 1 {
 			for (i = 2; i <= NF; i++)
-				$i = $i ~ /^-?[0-9]/ ? (i < NF ? int(rand() * 9000) / 8 - 300 : int(rand() * 5)) : "new" int(rand() * 4)
+				$i = $i ~ /^(-?[0-9]|NA$|$)/ ? (i < NF ? int(rand() * 9000) / 8 - 300 : int(rand() * 5)) : "new" int(rand() * 4)
 		} 1' "$2"
 }
 
