@@ -144,7 +144,7 @@ int main(int argc, char **argv)
 	        VC_SIZE("n", "ROWS", &settings.rows, "write the first ROWS shuffled rows",
 	                VC_FROM(1, INT32_MAX)),
 	        VC_STRING("rest", "FILE", &settings.rest, "write the other rows to FILE",
-	                  .free = true),
+	                  .free = true, .writes = true),
 	        VC_SIZE("seed", "N", &settings.seed, "the seed of the shuffle (1)"),
 	        VC_FLAG("stratify", &settings.stratify, "keep each class's share in each part"),
 	        {0},

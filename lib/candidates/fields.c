@@ -47,6 +47,8 @@ const struct vc_field_info vc_fields[] = {
         {"baseline", VC_OF_FIT, "error of guessing the largest class", ANY},
         {"converged", VC_OF_FIT, "whether the solver finished", ANY},
         {"objective", VC_OF_FIT, "solver's objective", ANY},
+        {"loss", VC_OF_FIT, "mean training log loss", ANY},
+        {"nonzero", VC_OF_FIT, "weights that are not 0", ANY},
         {"sv", VC_OF_FIT, "support vectors", ANY},
         {"norm2", VC_OF_FIT, "squared length of the weights", ANY},
         {"margin", VC_OF_FIT, "margin", MORE},

@@ -15,8 +15,9 @@ enum vc_delta_slot {
 	VC_SLOT_DYADIC_BITS,
 	VC_SLOT_SVM_PACBAYES,
 	VC_SLOT_SVM_GROWTH,
-	VC_SLOT_TREE_SHORT_BITS = 9, /* 8 is spare */
-	VC_SLOT_TREE_HOLED_GROWTH,   /* trees that send some missing cells left */
+	VC_SLOT_TREE_UNMET_GROWTH, /* trees that met no blank, and send some left */
+	VC_SLOT_TREE_SHORT_BITS,
+	VC_SLOT_TREE_HOLED_GROWTH, /* trees that send some missing cells left */
 	VC_SLOT_STUMP_HOLED_GROWTH,
 	VC_SLOT_COUNT =
 	        16 /* 12 to 14 are for held errors, 15 for cuts and covers, 16 for test tables */
