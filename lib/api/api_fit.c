@@ -16,11 +16,35 @@ static bool has_fitter_columns(const struct vc_candidates *stored)
 	return true;
 }
 
+/* The arguments of a call as the options that its program would be given, so that both pay alike.
+ */
+struct call_settings {
+	struct vc_setting items[4];
+	size_t count;
+	const char *label;
+};
+
+static void set_list(struct call_settings *settings, const char *option, struct vc_numbers list)
+{
+	if (list.count > 0)
+		settings->items[settings->count++] = (struct vc_setting){
+		        .option = option, .kind = VC_SETTING_LIST, .list = list};
+}
+
+static struct vc_stage stage_of(const char *program, struct call_settings *settings)
+{
+	if (settings->label)
+		settings->items[settings->count++] = (struct vc_setting){
+		        .option = "y", .kind = VC_SETTING_COLUMN, .names = {&settings->label, 1}};
+	return (struct vc_stage){program, settings->items, settings->count};
+}
+
 static int fit(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
-               const char *label, size_t folds, struct vc_learner *learner)
+               const char *label, size_t folds, struct vc_learner *learner, struct vc_stage stage)
 {
 	const struct vc_run *const run = vc_api_begin(kit);
-	const struct vc_training training = {.folds = folds, .seed = VC_DEFAULT_SEED};
+	const struct vc_training training = {
+	        .folds = folds, .seed = VC_DEFAULT_SEED, .stage = stage};
 	struct vc_candidates *const stored = &candidates->stored;
 	const size_t before = stored->n;
 	struct vc_source source = vc_api_source(table);
@@ -50,16 +74,19 @@ int vckit_fit_trees(vckit *kit, vckit_candidates *candidates, const vckit_table 
                     const char *label, size_t folds)
 {
 	struct vc_tree_params params = vc_tree_defaults();
+	struct call_settings settings = {.label = label};
 
 	if (!vc_api_ready(kit, candidates && table))
 		return -1;
-	return fit(kit, candidates, table, label, folds, &params.learner);
+	return fit(kit, candidates, table, label, folds, &params.learner,
+	           stage_of("tree-grow", &settings));
 }
 
 int vckit_fit_svm(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
                   const char *label, size_t folds, const char *kernel, double cost, double gamma)
 {
 	struct vc_svm_params params = vc_svm_defaults();
+	struct call_settings settings = {.label = label};
 	int kind = 0;
 
 	if (!vc_api_ready(kit, candidates && table))
@@ -73,21 +100,33 @@ int vckit_fit_svm(vckit *kit, vckit_candidates *candidates, const vckit_table *t
 	if (!(cost > 0 && gamma >= 0 && isfinite(gamma)))
 		return vc_fail(&kit->err, VC_EUSAGE,
 		               "cost must be above 0, and gamma finite and at least 0");
+	if (kind != params.kernels.kind)
+		settings.items[settings.count++] =
+		        (struct vc_setting){.option = "kernel",
+		                            .kind = VC_SETTING_CHOICE,
+		                            .value = kind,
+		                            .choices = VC_KERNEL_SIGMOID + 1};
 	params.kernels.kind = kind;
 	params.kernels.gamma = (struct vc_numbers){&gamma, gamma > 0};
 	params.costs = (struct vc_numbers){&cost, 1};
-	return fit(kit, candidates, table, label, folds, &params.learner);
+	set_list(&settings, "C", params.costs);
+	set_list(&settings, "gamma", params.kernels.gamma);
+	return fit(kit, candidates, table, label, folds, &params.learner,
+	           stage_of("svm-dual", &settings));
 }
 
 int vckit_fit_ridge(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
                     const char *label, size_t folds, double lambda)
 {
 	struct vc_ridge_params params = vc_ridge_defaults();
+	struct call_settings settings = {.label = label};
 
 	if (!vc_api_ready(kit, candidates && table))
 		return -1;
 	if (!(lambda >= 0 && isfinite(lambda)))
 		return vc_fail(&kit->err, VC_EUSAGE, "lambda must be finite and at least 0");
 	params.lambdas = (struct vc_numbers){&lambda, 1};
-	return fit(kit, candidates, table, label, folds, &params.learner);
+	set_list(&settings, "lambda", params.lambdas);
+	return fit(kit, candidates, table, label, folds, &params.learner,
+	           stage_of("ridge-fit", &settings));
 }
