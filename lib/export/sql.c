@@ -10,7 +10,8 @@ enum {
 	MOST_COLUMNS = 1500, /* in one stage or new; PostgreSQL allows 1664 */
 	MOST_NODES =
 	        1000000, /* before the sums become columns, in place of a copy for each class */
-	SUM_GROUP = 200  /* SQLite allows expressions 1000 deep */
+	LARGE_NODES = 300,
+	SUM_GROUP = 200 /* SQLite allows expressions 1000 deep */
 };
 
 /* A limit keeps a stage from being merged into the next, which would compute it at each mention. */
@@ -26,7 +27,7 @@ struct sql_printer {
 	uint32_t reached; /* while the mentions of one variable are visited: the latest stage, */
 	bool nested;      /* and whether one is written in place */
 	int open;         /* CASEs of several lines */
-	const char *from; /* the table so far */
+	const char *table, *from; /* the user's, and that with the layers so far */
 	size_t layers;
 };
 
@@ -322,8 +323,10 @@ static int print_column(struct sql_printer *sql, const struct vc_expr *root, con
 	const struct vc_formula *formula = sql->printer.formula;
 	struct vc_buf *out = sql->printer.out;
 
-	count_uses(sql, root ? &root : formula->members, root ? 1 : formula->classes);
+	const size_t nodes =
+	        count_uses(sql, root ? &root : formula->members, root ? 1 : formula->classes);
 	const uint32_t stages = plan_stages(sql) - (root != NULL);
+	const bool large = stages && nodes > LARGE_NODES;
 
 	for (size_t c = 0; !root && c < formula->classes; c++)
 		sql->last[formula->members[c]->index] = stages + 1;
@@ -331,14 +334,23 @@ static int print_column(struct sql_printer *sql, const struct vc_expr *root, con
 	for (uint32_t stage = 1; stage <= stages; stage++)
 		if (print_stage(sql, stage, err) < 0)
 			return -1;
+	/* PostgreSQL compiles a query that it expects to be costly, which for a large model takes
+	 * far longer than running it. It expects less of the first of many rows, though they never
+	 * come. */
+	if (large)
+		vc_buf_printf(out,
+		              "\n   SELECT NULL FROM (SELECT 1 FROM %s LIMIT (SELECT 0)) AS "
+		              "no_rows UNION ALL",
+		              sql->table);
 	vc_buf_text(out, stages ? "\n   SELECT " : "");
 	if (root)
 		print_typed(&sql->printer, formula->variables[root->index].value);
 	else
 		print_members(sql);
 	if (stages)
-		vc_buf_printf(out, "\n    FROM s%u)", (unsigned)stages);
-	vc_buf_text(out, " AS ");
+		vc_buf_printf(out, "\n    FROM s%u", (unsigned)stages);
+	vc_buf_text(out, large ? " LIMIT 1" : "");
+	vc_buf_text(out, stages ? ") AS " : " AS ");
 	quote(out, '"', name);
 	return 0;
 }
@@ -446,7 +458,7 @@ static int write_sql(struct vc_showing *show, const struct vc_formula *formula, 
 		vc_buf_text(&show->cell, show->cell.length ? "." : "");
 		quote(&show->cell, '"', name ? name : "");
 	}
-	sql.from = vc_keep_text(&show->cell, arena);
+	sql.from = sql.table = vc_keep_text(&show->cell, arena);
 	if (arena->failed)
 		return vc_fail_memory(err);
 	const bool sums = needs_sums(&sql);
