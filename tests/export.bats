@@ -234,11 +234,11 @@ people() {
 	c_agrees model.tsv new.tsv
 	refuses 1 'kernel model; try --as c' model-show --as sql model.tsv
 	table 'w[] x u[] y / b:1,a:0.3 1 p:1 2 / c:2 0 q:2 5 / 0 2 0 1 / c:0.7,a:1,b:3 1 p:3,q:1 4' >in.tsv
+	table 'x w[] u[] / 1 c:0.1,z:4,b:0.7,a:0.3 q:1 / 2 0 0 / NA b:1 p:2' >new.tsv
 	for kernel in rbf poly linear; do
 		svm-dual --kernel "$kernel" --regress in.tsv >model.tsv
-		c_agrees model.tsv in.tsv
+		c_agrees model.tsv new.tsv
 	done
-	table 'x w[] u[] / 1 c:0.1,z:4,b:0.7,a:0.3 q:1 / 2 0 0 / NA b:1 p:2' >new.tsv
 	awk_agrees model.tsv new.tsv
 	refuses 1 "sparse column such as 'w" model-show --as sql model.tsv
 }

@@ -95,10 +95,12 @@ static int credit_model(struct column_credits *credits, struct vc_showing *show,
 		                trees[t].mass ? vc_class_count(&model->target) : 0, &show->arena,
 		                err) < 0)
 			return -1;
-	for (size_t m = 0; m < model->machine_count; m++)
+	for (size_t m = 0; m < model->machine_count; m++) {
+		const double *w = vc_weights_of(show, m);
+
 		for (size_t j = 0; j < count; j++)
-			amounts[j] +=
-			        fabs(show->weights[m][j]) * (model->spread ? model->spread[j] : 1);
+			amounts[j] += fabs(w[j]) * (model->spread ? model->spread[j] : 1);
+	}
 	for (size_t j = 0; j < count; j++) {
 		if (!features[j].key) {
 			credit_recipe(credits, features[j].recipe, amounts[j]);
@@ -144,10 +146,10 @@ int vc_show_importance(struct vc_showing *show, struct vc_err *err)
 	const struct vc_model *model = show->model;
 	struct column_credits credits = {0};
 
-	if (vc_model_kernel(model) && !show->weights)
+	if (vc_model_kernel(model) && !vc_model_is_linear(model))
 		return vc_show_refuse(model, "importance", "trees, a linear model or rows to try",
 		                      "importance --data FILE", err);
-	if (show->weights && !model->spread)
+	if (vc_model_is_linear(model) && !model->spread)
 		vc_tell(show->run, VC_WARNING,
 		        "the model does not record how its features vary, so all count as varying "
 		        "alike");

@@ -2,19 +2,19 @@
 #include "csv/writer.h"
 #include <math.h>
 
-static int list_weights(struct vc_showing *show, struct vc_err *err)
+const double *vc_weights_of(const struct vc_showing *show, size_t m)
 {
-	const struct vc_model *model = show->model;
+	vc_machine_weights(show->weights, show->model, m);
+	return show->weights;
+}
 
-	show->weights = vc_arena_take(&show->arena, model->machine_count, sizeof(double *));
-	for (size_t m = 0; show->weights && m < model->machine_count; m++) {
-		double *w = model->machines[m].w;
+bool vc_lists_weights(const struct vc_model *model)
+{
+	const size_t most = (size_t)1 << 24,
+	             features = vc_feature_count(model->inputs, model->input_count);
 
-		if (!vc_model_has_weights(model) && VC_TAKE(&show->arena, w, show->feature_count))
-			vc_machine_weights(w, model, m);
-		show->weights[m] = w;
-	}
-	return show->arena.failed ? vc_fail_memory(err) : 0;
+	return vc_model_has_weights(model) ||
+	       (vc_model_is_linear(model) && model->machine_count * features <= most);
 }
 
 int vc_showing_open(struct vc_showing *show, struct vc_err *err)
@@ -25,6 +25,7 @@ int vc_showing_open(struct vc_showing *show, struct vc_err *err)
 
 	show->recipes = vc_arena_take(&show->arena, count, sizeof(struct vc_recipe *));
 	VC_TAKE(&show->arena, show->features, vc_feature_count(inputs, count));
+	VC_TAKE(&show->arena, show->weights, vc_feature_count(inputs, count));
 	if (show->arena.failed)
 		return vc_fail_memory(err);
 	for (size_t j = 0; j < count; j++) {
@@ -39,8 +40,7 @@ int vc_showing_open(struct vc_showing *show, struct vc_err *err)
 		for (size_t k = 0; inputs[j].type == VC_SPARSE && k < inputs[j].levels->count; k++)
 			show->features[show->feature_count++] = (struct vc_feature){
 			        show->recipes[j], inputs[j].levels->items[k].text};
-	if (vc_model_is_linear(model))
-		return list_weights(show, err);
+
 	if (!vc_model_tree(model) && !vc_model_forest(model))
 		return 0;
 	show->outline.digits = show->digits;
@@ -65,7 +65,7 @@ const char *vc_suited_form(const struct vc_model *model)
 {
 	if (vc_model_forest(model))
 		return vc_is_additive(model) ? "scorecard" : "importance";
-	return vc_model_tree(model) ? "rules" : vc_model_has_weights(model) ? "weights" : "support";
+	return vc_model_tree(model) ? "rules" : vc_lists_weights(model) ? "weights" : "support";
 }
 
 int vc_show_refuse(const struct vc_model *model, const char *as, const char *needs,

@@ -27,7 +27,7 @@ struct vc_showing {
 	struct vc_recipe **recipes;  /* of each input */
 	struct vc_feature *features; /* in the order of vc_rows_gather */
 	size_t feature_count;
-	const double **weights;    /* of each machine, if the model is linear; else NULL */
+	double *weights;           /* scratch for vc_weights_of */
 	struct vc_outline outline; /* of a model of trees */
 	struct vc_buf text;        /* also remembers if the table ran out of memory */
 	struct vc_candidates table;
@@ -36,9 +36,15 @@ struct vc_showing {
 	struct vc_arena arena; /* scratch memory */
 };
 
-/* Fill in `recipes`, `features`, `weights` and `outline` from the model. */
+/* Fill in `recipes`, `features` and `outline` from the model. */
 int vc_showing_open(struct vc_showing *show, struct vc_err *err);
 void vc_showing_free(struct vc_showing *show);
+
+/* The weights of machine m of a linear model. They last until the next call. */
+const double *vc_weights_of(const struct vc_showing *show, size_t m);
+
+/* Whether the model is linear, and its weights are stored or else few enough to list. */
+bool vc_lists_weights(const struct vc_model *model);
 
 /* Give the table, which may get no row, these columns, named with spaces between them. */
 void vc_tab_columns(struct vc_showing *show, const char *names);

@@ -44,8 +44,9 @@ static void say_model(struct vc_showing *show)
 		vc_buf_text(out, vc_is_additive(model) ? ", additive" : "");
 	} else {
 		vc_buf_printf(out, ": %s%s in ",
-		              show->weights ? "linear" : vc_kernel_names[model->kernel.kind],
-		              show->weights ? "" : " kernel");
+		              vc_model_is_linear(model) ? "linear"
+		                                        : vc_kernel_names[model->kernel.kind],
+		              vc_model_is_linear(model) ? "" : " kernel");
 		vc_say_count(out, vc_feature_count(model->inputs, model->input_count), "feature");
 		say_field(show, ", ", "sv", " support vectors");
 	}

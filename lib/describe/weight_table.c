@@ -18,11 +18,11 @@ static void put_term(struct vc_showing *show, const struct vc_feature *feature,
 }
 
 static void add_weight(struct vc_showing *show, const struct vc_machine *machine,
-                       const struct vc_feature *feature, size_t j)
+                       const struct vc_feature *feature, size_t j, double weight)
 {
 	const struct vc_affine map = vc_recipe_unscale(feature->recipe);
 	const double *spread = show->model->spread;
-	const double weight = show->weights[machine - show->model->machines][j];
+
 	const bool brief = show->brief;
 
 	vc_tab_row(show);
@@ -44,7 +44,7 @@ static void add_weight(struct vc_showing *show, const struct vc_machine *machine
 }
 
 static void add_intercept(struct vc_showing *show, const struct vc_machine *machine,
-                          const struct vc_feature *features, size_t count)
+                          const struct vc_feature *features, const double *w, size_t count)
 {
 	const bool brief = show->brief;
 	double raw = machine->bias;
@@ -52,7 +52,7 @@ static void add_intercept(struct vc_showing *show, const struct vc_machine *mach
 	for (size_t j = 0; j < count; j++) {
 		const struct vc_affine map = vc_recipe_unscale(features[j].recipe);
 
-		raw -= show->weights[machine - show->model->machines][j] / map.scale * map.shift;
+		raw -= w[j] / map.scale * map.shift;
 	}
 	vc_tab_row(show);
 	if (!brief) {
@@ -71,7 +71,12 @@ int vc_show_weights(struct vc_showing *show, struct vc_err *err)
 {
 	const struct vc_model *model = show->model;
 
-	if (!show->weights)
+	if (vc_model_is_linear(model) && !vc_lists_weights(model))
+		return vc_fail(
+		        err, VC_ELIMIT,
+		        "%zu sums of %zu weights each are too many to list; try --as importance",
+		        model->machine_count, show->feature_count);
+	if (!vc_model_is_linear(model))
 		return vc_show_refuse(model, "weights", "a linear model", NULL, err);
 	const struct vc_feature *features = show->features;
 	const size_t count = show->feature_count;
@@ -87,15 +92,15 @@ int vc_show_weights(struct vc_showing *show, struct vc_err *err)
 		vc_say_meaning(&show->text, show, "weight x term");
 	for (size_t m = 0; m < model->machine_count; m++) {
 		const struct vc_machine *machine = &model->machines[m];
+		const double *w = vc_weights_of(show, m);
 
 		for (size_t j = 0; show->brief && j < count; j++)
-			keys[j] =
-			        -fabs(show->weights[m][j]) * (model->spread ? model->spread[j] : 1);
+			keys[j] = -fabs(w[j]) * (model->spread ? model->spread[j] : 1);
 		if (vc_sort_order(order, keys, count, err) < 0)
 			return -1;
 		for (size_t i = 0; i < shown; i++)
-			add_weight(show, machine, &features[order[i]], order[i]);
-		add_intercept(show, machine, features, count);
+			add_weight(show, machine, &features[order[i]], order[i], w[order[i]]);
+		add_intercept(show, machine, features, w, count);
 		show->omitted += count - shown;
 	}
 	return 0;

@@ -255,7 +255,7 @@ static int write_awk(struct vc_showing *show, const struct vc_formula *formula, 
 
 int vc_show_awk(struct vc_showing *show, struct vc_err *err)
 {
-	if (vc_model_kernel(show->model) && !show->weights)
+	if (vc_model_kernel(show->model) && !vc_lists_weights(show->model))
 		return vc_show_refuse(show->model, "awk", "trees or a linear model", "c", err);
 	return vc_export(show, write_awk, err);
 }

@@ -9,12 +9,13 @@ static const char *const head[] = {
 "/* Written by model-show. Compile it as C99 or later, and link with -lm. To get only the",
 " * declarations, define MODEL_DECLARATIONS_ONLY and include this file. */",
 "",
-"/* A row is an array with a cell for each of model_columns. Only the member for the column's type",
-" * is read. */",
+"/* A row is an array with a cell for each of model_columns. Only the members for the column's type",
+" * are read. */",
 "struct model_cell {",
 "\tdouble number;        /* a number, or a date in seconds since 1970; NAN if missing */",
 "\tconst char *text;     /* UTF-8; NULL if missing */",
 "\tconst double *values; /* sparse: one for each of the column's keys, or NULL if all are 0 */",
+"\tdouble others;        /* sparse: the sum of the squares of the values of any other keys */",
 "};",
 "",
 "enum model_type { MODEL_NUMBER, MODEL_DATE, MODEL_TEXT, MODEL_SPARSE };",
@@ -82,10 +83,13 @@ static const char *const kernel_sums[] = {
 "",
 "\tfor (long j = 0; j < DENSE; j++)",
 "\t\tx[j] = v[features[j]];",
-"\tfor (int j = 0; RBF && j < MODEL_COLUMNS; j++)",
-"\t\tif (model_columns[j].type == MODEL_SPARSE && row[j].values)",
-"\t\t\tfor (long k = 0; model_columns[j].levels[k]; k++)",
-"\t\t\t\trest += row[j].values[k] * row[j].values[k];",
+"\tfor (int j = 0; RBF && j < MODEL_COLUMNS; j++) {",
+"\t\tif (model_columns[j].type != MODEL_SPARSE)",
+"\t\t\tcontinue;",
+"\t\trest += OTHERS_COUNT ? row[j].others : 0;",
+"\t\tfor (long k = 0; row[j].values && model_columns[j].levels[k]; k++)",
+"\t\t\trest += row[j].values[k] * row[j].values[k];",
+"\t}",
 "\tfor (long i = 0; i < VECTORS; i++, u += DENSE) {",
 "\t\tdouble s = rest; /* the inner product, or with RBF the squared distance */",
 "",
@@ -244,6 +248,7 @@ static void print_kernel(struct vc_showing *show, const struct vc_formula *formu
 
 	vc_buf_printf(out, "#define VECTORS %zu\n#define DENSE %u\n", vectors->n,
 	              (unsigned)sums->count);
+	vc_buf_printf(out, "#define OTHERS_COUNT %d\n", !show->model->drops_unseen);
 	print_kernel_function(out, vc_model_kernel(show->model));
 	vc_buf_text(out, "static const long features[] = {");
 	for (size_t j = 0; j < sums->count; j++)

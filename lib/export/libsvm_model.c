@@ -20,7 +20,7 @@ struct libsvm_entry {
 
 struct libsvm_model {
 	const struct vc_model *model;
-	const double **weights; /* or NULL */
+	bool weights;      /* the model has them, and no vectors */
 	enum vc_rule rule; /* softmax decides as a vote of one machine does, or by the largest */
 	double threshold;  /* of a cut */
 	size_t classes, features;
@@ -244,7 +244,7 @@ static void write_vector(struct vc_buf *out, const struct libsvm_model *file,
 	}
 	if (file->weights) {
 		for (size_t j = 0; j < file->features; j++)
-			write_feature(out, file, j, file->weights[v][j]);
+			write_feature(out, file, j, model->machines[v].w[j]);
 	} else {
 		for (size_t j = 0; j < rows->dense; j++)
 			write_feature(out, file, j, rows->x[v * rows->dense + j]);
@@ -375,7 +375,7 @@ int vc_show_libsvm(struct vc_showing *show, struct vc_err *err)
 	const struct vc_model *model = show->model;
 	const size_t classes = model->target.classes ? model->target.classes->count : 2;
 	struct libsvm_model file = {.model = model,
-	                            .weights = vc_model_has_weights(model) ? show->weights : NULL,
+	                            .weights = vc_model_has_weights(model),
 	                            .rule = model->rule != VC_SOFTMAX ? model->rule
 	                                    : classes == 2            ? VC_VOTE
 	                                                              : VC_LARGEST,

@@ -131,6 +131,7 @@ static void lower_machines(struct vc_formula *f, const struct vc_showing *show)
 {
 	const struct vc_model *model = f->model;
 	const struct vc_expr **features = vc_x_list(f, model->input_count);
+	const bool listed = vc_lists_weights(model);
 	uint32_t dense = 0;
 
 	for (size_t j = 0; features && j < model->input_count; j++) {
@@ -145,8 +146,14 @@ static void lower_machines(struct vc_formula *f, const struct vc_showing *show)
 		const struct vc_expr kernel = {
 		        .op = VC_X_KERNEL, .index = m, .terms = features, .count = dense};
 
-		f->sums[m] = show->weights ? lower_dot(f, features, dense, show->weights[m])
-		                           : vc_x_let(f, vc_x_node(f, kernel));
+		double *w;
+
+		if (!listed)
+			f->sums[m] = vc_x_let(f, vc_x_node(f, kernel));
+		else if (VC_TAKE(&f->arena, w, show->feature_count)) {
+			vc_machine_weights(w, model, m);
+			f->sums[m] = lower_dot(f, features, dense, w);
+		}
 	}
 	for (size_t m = 0; m < model->machine_count; m++)
 		f->sums[m] = vc_x_let(

@@ -481,7 +481,7 @@ static int write_sql(struct vc_showing *show, const struct vc_formula *formula, 
 
 int vc_show_sql(struct vc_showing *show, struct vc_err *err)
 {
-	if (vc_model_kernel(show->model) && !show->weights)
+	if (vc_model_kernel(show->model) && !vc_lists_weights(show->model))
 		return vc_show_refuse(show->model, "sql", "trees or a linear model", "c", err);
 	return vc_export(show, write_sql, err);
 }

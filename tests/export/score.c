@@ -18,16 +18,23 @@ static size_t split(char **cells, char *line, const char *separators)
 	return count;
 }
 
-static void read_pairs(double *values, const char *const *keys, char *cell)
+/* Returns the sum of the squares of the values whose keys are not listed. */
+static double read_pairs(double *values, const char *const *keys, char *cell)
 {
 	char *pairs[MOST];
 	const size_t count = split(pairs, cell, ",:");
+	double others = 0;
 
 	memset(values, 0, MOST * sizeof *values);
-	for (size_t p = 0; p + 1 < count; p += 2)
-		for (size_t k = 0; keys[k]; k++)
-			if (strcmp(keys[k], pairs[p]) == 0)
-				values[k] = atof(pairs[p + 1]);
+	for (size_t p = 0; p + 1 < count; p += 2) {
+		size_t k = 0;
+
+		while (keys[k] && strcmp(keys[k], pairs[p]) != 0)
+			k++;
+		values[k] = atof(pairs[p + 1]);
+		others += keys[k] ? 0 : values[k] * values[k];
+	}
+	return others;
 }
 
 static void write_result(const struct model_result *result)
@@ -75,9 +82,10 @@ int main(void)
 				if (++at == width)
 					return 1;
 			row[j] = (struct model_cell){*cells[at] ? atof(cells[at]) : NAN,
-			                             *cells[at] ? cells[at] : NULL, values[j]};
+			                             *cells[at] ? cells[at] : NULL, values[j], 0};
 			if (model_columns[j].type == MODEL_SPARSE)
-				read_pairs(values[j], model_columns[j].levels, cells[at]);
+				row[j].others =
+				        read_pairs(values[j], model_columns[j].levels, cells[at]);
 		}
 		const struct model_result result = model_predict(row);
 
