@@ -9,6 +9,8 @@ static int score(struct vc_cli *cli, struct vc_candidates *candidates,
 	const struct vc_names operands = cli->operands;
 	struct vc_err *err = &cli->err;
 
+	if (scoring->confusion && scoring->curves)
+		return vc_fail(err, VC_EUSAGE, "--confusion and --curve each write their own table; give one");
 	if (operands.count == 0)
 		return vc_fail(err, VC_EUSAGE, "DATA is missing; give the table to score on");
 	if (vc_reads_stdin(operands.items, 1) &&
@@ -20,18 +22,19 @@ static int score(struct vc_cli *cli, struct vc_candidates *candidates,
 		return -1;
 	if (vc_score_candidates(candidates, &cli->source, scoring, &cli->run, err) < 0)
 		return -1;
-	return vc_cli_write_table(cli, scoring->confusion ? scoring->confusion : candidates);
+	return vc_cli_write_table(cli, scoring->confusion ? scoring->confusion : scoring->curves ? scoring->curves : candidates);
 }
 
 int main(int argc, char **argv)
 {
 	struct vc_scoring scoring = {0};
-	struct vc_candidates candidates = {0}, matrix = {0};
-	bool confusion = false;
+	struct vc_candidates candidates = {0}, table = {0};
+	bool confusion = false, curve = false;
 	const struct vc_option options[] = {
 	        VC_STRING("positive", "LABEL", &scoring.positive,
 	                  "the class of precision, recall and test_auc (the model's own)"),
 	        VC_FLAG("confusion", &confusion, "write the confusion matrix instead"),
+	        VC_CHOICE("curve", "KIND", &scoring.curve, vc_curve_names, "write this curve instead, for srm-plot", .given = &curve),
 	        {0},
 	};
 	const struct vc_program program = {
@@ -40,15 +43,16 @@ int main(int argc, char **argv)
 	        .about = "add each model's results on another data table",
 	        .example = "tree-grow train.tsv | model-score test.tsv | srm-select --by test_risk",
 	        .options = options,
-	        .shares = VC_READS_DATA | VC_INPUTS_FIXED | VC_THREADED,
+	        .shares = VC_READS_DATA | VC_INPUTS_FIXED | VC_THREADED | VC_IN_PLACE_BUT_FIRST,
 	};
 	struct vc_cli cli;
 
 	vc_cli_start(&cli, &program, argc, argv);
-	scoring.confusion = confusion ? &matrix : NULL;
+	scoring.confusion = confusion ? &table : NULL;
+	scoring.curves = curve ? &table : NULL;
 	const int result = score(&cli, &candidates, &scoring);
 
 	vc_candidates_free(&candidates);
-	vc_candidates_free(&matrix);
+	vc_candidates_free(&table);
 	return vc_cli_finish(&cli, result);
 }

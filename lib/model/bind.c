@@ -59,8 +59,7 @@ int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor 
                      const struct vc_plan *plan, const struct vc_typed_batch *chunk,
                      struct vc_err *err)
 {
-	/* A few raw columns can yield very many derived ones: make them a slice at a time. */
-	const size_t slice = vc_max_size(((size_t)1 << 20) / (plan->count + 1), 16);
+	const size_t slice = vc_plan_slice(plan);
 	const struct vc_batch *batch = &chunk->batch;
 	int result = 0;
 

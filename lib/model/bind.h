@@ -8,6 +8,12 @@
 int vc_model_plan(struct vc_plan *plan, struct vc_typed_stream *typed, const struct vc_model *model,
                   bool copy, struct vc_err *err);
 
+/* A few raw columns can yield very many derived ones, so they are made this many rows at a time. */
+static inline size_t vc_plan_slice(const struct vc_plan *plan)
+{
+	return vc_max_size(((size_t)1 << 20) / (plan->count + 1), 16);
+}
+
 /* Predict the rows of `chunk` into the rows of `out` from `at`. Errors carry the line. */
 int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor *predictor,
                      const struct vc_plan *plan, const struct vc_typed_batch *chunk,

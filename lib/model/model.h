@@ -132,6 +132,12 @@ bool vc_model_is_linear(const struct vc_model *model);
 /* The weight of each feature in machine m of a linear model. */
 void vc_machine_weights(double *w, const struct vc_model *model, size_t m);
 
+/* The class that recall and precision are about. */
+static inline uint32_t vc_model_positive(const struct vc_model *model)
+{
+	return model->cut.present ? model->cut.positive : model->target.positive;
+}
+
 /* Whether the scores are probabilities. */
 bool vc_model_has_probabilities(const struct vc_model *model);
 

@@ -10,6 +10,27 @@ double vc_total_loss(const struct vc_predictions *predictions, const struct vc_d
  * below a label may be one that the model never saw: any number past its classes. */
 double vc_log_loss(const struct vc_predictions *predictions, const uint32_t *labels);
 
+/* For a model with a cover: the share of rows whose interval or set holds the truth, which is in
+ * `labels` or `y`; and the mean length or size. Classes need their scores. */
+double vc_cover_share(const struct vc_model *model, const struct vc_predictions *predictions,
+                      const uint32_t *labels, const double *y);
+double vc_cover_width(const struct vc_model *model, const struct vc_predictions *predictions);
+
+/* The rows, and the positive ones among them, that have at least a score. */
+struct vc_score_step {
+	double score, rows, positives;
+};
+
+/* items[0] is an infinite score, and items[1..count] are the distinct ones, falling. From malloc. */
+struct vc_score_steps {
+	struct vc_score_step *items;
+	size_t count;
+};
+
+/* By the scores of the class `positive`. `labels` may be NULL. */
+int vc_score_steps_make(struct vc_score_steps *steps, const struct vc_predictions *predictions,
+                        const uint32_t *labels, uint32_t positive, struct vc_err *err);
+
 struct vc_ranking {
 	double auc;   /* a tie counts half; NaN unless there are rows of both kinds */
 	double share; /* of the rows that are positive */

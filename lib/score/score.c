@@ -1,47 +1,17 @@
 #include "score/score.h"
-#include "base/number.h"
-#include "candidates/fields.h"
-#include "csv/writer.h"
-#include "model/cell.h"
+#include "candidates/scored.h"
 #include "score/metrics.h"
-#include "score/test_set.h"
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum test_figure {
-	TEST_N,
-	TEST_ERRORS,
-	TEST_AUC,
-	KI,
-	KR,
-	PRECISION,
-	RECALL,
-	BALANCED_ERROR,
-	MSE,
-	MAE,
-	R2,
-	FIGURES
-};
-static const char *const keys[FIGURES] = {"test_n", "test_errors", "test_auc", "ki",
-                                          "kr",     "precision",   "recall",   "balanced_error",
-                                          "mse",    "mae",         "r2"};
-
-struct scorer {
-	struct vc_candidates *candidates;
-	const struct vc_scoring *scoring;
-	struct vc_test_set test_set;
-	struct vc_bound_model *bound;
-	/* Of the row in hand. A figure that does not apply is NaN. */
-	struct vc_model model;
-	struct vc_outcome outcome;
-	uint32_t positive; /* VC_NONE to average over the classes */
-	double figures[FIGURES];
-	struct vc_buf text;
-	struct vc_err *err;
+/* Of one model. A figure that does not apply is NaN. */
+struct test_figures {
+	double risk, errors, baseline, precision, recall, alarms, balanced_error;
+	double auc, kr, log_loss, mae, r2, weighted_risk, coverage, width;
 };
 
-static void measure_values(double *figures, const struct vc_outcome *outcome)
+static void measure_values(struct test_figures *figures, const struct vc_outcome *outcome)
 {
 	const size_t n = outcome->predictions.n;
 	double squares = 0, absolute = 0, mean = 0, spread = 0;
@@ -57,278 +27,221 @@ static void measure_values(double *figures, const struct vc_outcome *outcome)
 		absolute += fabs(residual);
 		spread += offset * offset;
 	}
-	figures[MSE] = squares / (double)n;
-	figures[MAE] = absolute / (double)n;
-	figures[R2] = spread > 0 ? 1 - squares / spread : NAN;
+	figures->risk = squares / (double)n;
+	figures->mae = absolute / (double)n;
+	figures->r2 = spread > 0 ? 1 - squares / spread : NAN;
 }
 
 struct class_tally {
 	double actual, predicted, right;
 };
 
-static void average_classes(struct scorer *scorer, const struct class_tally *tallies, size_t count)
+static void average_classes(struct test_figures *figures, const struct class_tally *tallies,
+                            size_t count, double n)
 {
-	double *figures = scorer->figures;
-	double precision = 0, recall = 0, missed = 0, present = 0, errors = 0;
+	double precision = 0, recall = 0, missed = 0, present = 0, errors = 0, largest = 0;
 
-	for (size_t c = 0; c < count; c++) {
-		const struct class_tally *tally = &tallies[c];
-
+	for (const struct class_tally *tally = tallies; tally < tallies + count; tally++) {
 		if (tally->actual == 0)
 			continue;
 		present++;
+		largest = fmax(largest, tally->actual);
 		errors += tally->actual - tally->right;
 		missed += (tally->actual - tally->right) / tally->actual;
 		recall += tally->right / tally->actual;
 		precision += tally->predicted > 0 ? tally->right / tally->predicted : 0;
 	}
-	figures[TEST_ERRORS] = errors;
-	figures[BALANCED_ERROR] = missed / present;
-	figures[PRECISION] = precision / present;
-	figures[RECALL] = recall / present;
-	if (scorer->positive != VC_NONE) {
-		const struct class_tally *tally = &tallies[scorer->positive];
-
-		figures[PRECISION] = tally->predicted > 0 ? tally->right / tally->predicted : NAN;
-		figures[RECALL] = tally->actual > 0 ? tally->right / tally->actual : NAN;
-	}
+	figures->errors = errors;
+	figures->risk = errors / n;
+	figures->baseline = (n - largest) / n;
+	figures->balanced_error = missed / present;
+	figures->precision = precision / present;
+	figures->recall = recall / present;
 }
 
-static int measure_labels(struct scorer *scorer)
+static int measure_labels(struct test_figures *figures, const struct vc_outcome *outcome,
+                          uint32_t positive, struct vc_err *err)
 {
-	const struct vc_outcome *outcome = &scorer->outcome;
 	const size_t count = outcome->predictions.classes + outcome->unseen.count;
+	const double n = (double)outcome->predictions.n;
 	struct class_tally *tallies;
 
 	if (!VC_NEW(tallies, count))
-		return vc_fail_memory(scorer->err);
+		return vc_fail_memory(err);
 	for (size_t i = 0; i < outcome->predictions.n; i++) {
-		const uint32_t actual = outcome->labels[i],
-		               predicted = outcome->predictions.labels[i];
+		const uint32_t actual = outcome->labels[i], predicted = outcome->predictions.labels[i];
 
 		tallies[actual].actual++;
 		tallies[predicted].predicted++;
 		tallies[actual].right += actual == predicted;
 	}
-	average_classes(scorer, tallies, count);
+	average_classes(figures, tallies, count, n);
+	if (positive != VC_NONE) {
+		const struct class_tally *tally = &tallies[positive];
+
+		figures->precision = tally->right / tally->predicted;
+		figures->recall = tally->right / tally->actual;
+		figures->alarms = (tally->predicted - tally->right) / (n - tally->actual);
+	}
 	free(tallies);
 	return 0;
 }
 
-static int measure_ranking(struct scorer *scorer)
+static int measure_ranking(struct test_figures *figures, const struct vc_evaluation *eval,
+                           uint32_t positive, struct vc_err *err)
 {
-	const struct vc_outcome *outcome = &scorer->outcome;
-	const struct vc_model *model = &scorer->model;
+	const struct vc_outcome *outcome = &eval->outcome;
+	const struct vc_model *model = &eval->model;
 	struct vc_ranking ranking;
 
-	if (vc_rank_quality(&ranking, &outcome->predictions, outcome->labels, scorer->positive,
-	                    scorer->err) < 0)
+	if (vc_rank_quality(&ranking, &outcome->predictions, outcome->labels, positive, err) < 0)
 		return -1;
-	scorer->figures[TEST_AUC] = ranking.auc;
-	scorer->figures[KI] = 2 * ranking.auc - 1;
+	figures->auc = ranking.auc;
 	if (!model->has_gain)
 		return 0;
 	/* The stored curve is that of the class that was positive in training. */
-	if (scorer->positive != model->target.positive &&
-	    vc_rank_quality(&ranking, &outcome->predictions, outcome->labels,
-	                    model->target.positive, scorer->err) < 0)
+	if (positive != model->target.positive &&
+	    vc_rank_quality(&ranking, &outcome->predictions, outcome->labels, model->target.positive, err) < 0)
 		return -1;
-	scorer->figures[KR] = vc_gain_robustness(&ranking, model->gain);
+	figures->kr = vc_gain_robustness(&ranking, model->gain);
 	return 0;
 }
 
-static int set_field(struct scorer *scorer, size_t row, const char *name, double value)
+static double weighted_risk(const struct vc_outcome *outcome, const double *weights)
 {
-	char text[VC_PLAIN_SIZE];
-	const struct vc_span span = {text, isnan(value) ? 0 : vc_format_plain(text, value)};
+	const struct vc_predictions *predictions = &outcome->predictions;
+	double loss = 0, total = 0;
 
-	return vc_candidates_set_field(scorer->candidates, row, name, span, scorer->err);
+	for (size_t i = 0; i < predictions->n; i++) {
+		const double weight = weights[outcome->rows ? outcome->rows[i] : i];
+		const double miss = outcome->y ? predictions->values[i] - outcome->y[i]
+		                               : predictions->labels[i] != outcome->labels[i];
+
+		loss += weight * miss * miss;
+		total += weight;
+	}
+	return loss / total;
 }
 
-static int write_figures(struct scorer *scorer, size_t row)
+static int measure(struct test_figures *figures, const struct vc_evaluation *eval, uint32_t positive,
+                   struct vc_err *err)
 {
-	const double *figures = scorer->figures;
+	const struct vc_outcome *outcome = &eval->outcome;
+
+	*figures = (struct test_figures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+	if (eval->set.weights)
+		figures->weighted_risk = weighted_risk(outcome, eval->set.weights);
+	if (eval->model.cover.present) {
+		figures->coverage = vc_cover_share(&eval->model, &outcome->predictions, outcome->labels, outcome->y);
+		figures->width = vc_cover_width(&eval->model, &outcome->predictions);
+	}
+	if (outcome->y) {
+		measure_values(figures, outcome);
+		return 0;
+	}
+	if (vc_model_has_probabilities(&eval->model))
+		figures->log_loss = vc_log_loss(&outcome->predictions, outcome->labels) / (double)outcome->predictions.n;
+	if (measure_labels(figures, outcome, positive, err) < 0)
+		return -1;
+	return positive == VC_NONE ? 0 : measure_ranking(figures, eval, positive, err);
+}
+
+static int write_figures(struct vc_evaluation *eval, const struct test_figures *of, struct vc_err *err)
+{
+	const double mse = eval->outcome.y ? of->risk : NAN;
+	const struct vc_figure figures[] = {
+	        {"test_risk", of->risk},
+	        {"test_n", (double)eval->outcome.predictions.n},
+	        {"test_errors", of->errors},
+	        {"test_auc", of->auc},
+	        {"ki", 2 * of->auc - 1},
+	        {"kr", of->kr},
+	        {"precision", of->precision},
+	        {"recall", of->recall},
+	        {"test_alarms", of->alarms},
+	        {"balanced_error", of->balanced_error},
+	        {"log_loss", of->log_loss},
+	        {"mse", mse},
+	        {"rmse", sqrt(mse)},
+	        {"mae", of->mae},
+	        {"r2", of->r2},
+	        {"weighted_risk", of->weighted_risk},
+	        {"test_coverage", of->coverage},
+	        {"test_width", of->width},
+	        {"test_baseline", of->baseline},
+	};
 	char table[17];
 	size_t column;
 
-	if (vc_field_is(scorer->candidates, row, "method", "binomial"))
-		for (const struct vc_field_info *field = vc_fields; field->name; field++)
-			if (field->subject == VC_OF_BOUND &&
-			    set_field(scorer, row, field->name, NAN) < 0)
-				return -1;
-	if (vc_candidates_column(scorer->candidates, &column, "test_risk", scorer->err) < 0)
+	if (vc_field_is(eval->candidates, eval->row, "method", "binomial") &&
+	    vc_evaluation_clear(eval, 1U << VC_OF_BOUND, err) < 0)
 		return -1;
-	if (vc_candidates_set_number(scorer->candidates, row, column,
-	                             scorer->outcome.y ? figures[MSE]
-	                                               : figures[TEST_ERRORS] / figures[TEST_N],
-	                             scorer->err) < 0)
+	if (vc_candidates_column(eval->candidates, &column, "test_risk", err) < 0)
 		return -1;
-	for (size_t f = 0; f < FIGURES; f++)
-		if (set_field(scorer, row, keys[f], figures[f]) < 0)
-			return -1;
-	snprintf(table, sizeof table, "%016" PRIx64, scorer->test_set.digest);
-	return vc_candidates_set_field(scorer->candidates, row, "test_table", vc_span_of(table),
-	                               scorer->err);
+	if (vc_evaluation_put(eval, figures, VC_COUNT(figures), err) < 0)
+		return -1;
+	snprintf(table, sizeof table, "%016" PRIx64, eval->set.digest);
+	return vc_evaluation_put_text(eval, "test_table", table, err);
 }
 
-/* Set the cell of the confusion table's last row, in the column named by the scorer's text. */
-static int put_count(struct scorer *scorer, size_t count)
+/* Adds to *doubts those of this row. */
+static int score_row(struct vc_evaluation *eval, uint32_t positive, unsigned *doubts, struct vc_err *err)
 {
-	struct vc_candidates *matrix = scorer->scoring->confusion;
-	size_t column;
+	struct test_figures figures;
+	unsigned own;
 
-	if (vc_buf_check(&scorer->text, scorer->err) < 0)
+	if (measure(&figures, eval, positive, err) < 0)
 		return -1;
-	if (vc_candidates_column(matrix, &column, scorer->text.text, scorer->err) < 0)
+	if (write_figures(eval, &figures, err) < 0)
 		return -1;
-	vc_buf_clear(&scorer->text);
-	return vc_candidates_set_number(matrix, matrix->n - 1, column, (double)count, scorer->err);
+	if (vc_evaluation_doubts(&own, eval, err) < 0)
+		return -1;
+	if (vc_evaluation_put_doubts(eval, "test_why", own, err) < 0)
+		return -1;
+	const int refuted = vc_candidates_refute(eval->candidates, eval->row, err);
+
+	*doubts |= own | (refuted > 0 ? VC_WHY_REFUTED : 0);
+	return refuted < 0 ? -1 : 0;
 }
 
-static int put_matrix_row(struct scorer *scorer, size_t row, struct vc_span actual,
-                          const size_t *counts)
+static int take_row(struct vc_evaluation *eval, size_t row, const struct vc_scoring *scoring,
+                    unsigned *doubts, struct vc_err *err)
 {
-	const struct vc_dict *classes = scorer->model.target.classes;
-	struct vc_candidates *matrix = scorer->scoring->confusion;
-	struct vc_buf *text = &scorer->text;
-	size_t column;
+	const struct vc_model *model = &eval->model;
+	uint32_t positive;
 
-	vc_buf_text(text, scorer->candidates->n > 1 ? "row" : "");
-	if (vc_candidates_add_row(matrix, scorer->err) < 0)
+	if (vc_evaluation_load(eval, row, err) < 0)
 		return -1;
-	if (text->length && put_count(scorer, row + 1) < 0)
+	if (vc_evaluation_positive(&positive, eval, scoring->positive, err) < 0)
 		return -1;
-	vc_write_cell(text, actual);
-	if (vc_buf_check(text, scorer->err) < 0)
-		return -1;
-	if (vc_candidates_column(matrix, &column, "actual", scorer->err) < 0)
-		return -1;
-	if (vc_candidates_set(matrix, matrix->n - 1, column, vc_span_of(vc_buf_string(text)),
-	                      scorer->err) < 0)
-		return -1;
-	vc_buf_clear(text);
-	for (size_t c = 0; c < classes->count; c++) {
-		vc_buf_text(text, "predicted(");
-		vc_write_cell(text, classes->items[c]);
-		vc_buf_char(text, ')');
-		if (put_count(scorer, counts[c]) < 0)
-			return -1;
-	}
-	return 0;
-}
+	const bool scores = positive != VC_NONE || vc_model_has_probabilities(model) || model->cover.present;
 
-static int add_matrix(struct scorer *scorer, size_t row)
-{
-	const struct vc_outcome *outcome = &scorer->outcome;
-	const size_t classes = outcome->predictions.classes,
-	             labels = classes + outcome->unseen.count;
-	size_t *counts;
-
-	if (!classes)
-		return vc_fail(scorer->err, VC_EDATA,
-		               "a regression model has no confusion matrix; leave out --confusion");
-	if (labels > VC_CONFUSION_MAX)
-		return vc_fail(scorer->err, VC_ELIMIT,
-		               "%zu labels are more than the %d of a confusion matrix", labels,
-		               VC_CONFUSION_MAX);
-	int result = VC_NEW(counts, labels * classes) ? 0 : vc_fail_memory(scorer->err);
-
-	for (size_t i = 0; i < outcome->predictions.n && result == 0; i++)
-		counts[outcome->labels[i] * classes + outcome->predictions.labels[i]]++;
-	for (size_t c = 0; c < labels && result == 0; c++)
-		result = put_matrix_row(scorer, row,
-		                        c < classes ? scorer->model.target.classes->items[c]
-		                                    : outcome->unseen.items[c - classes],
-		                        counts + c * classes);
-	free(counts);
-	return result;
-}
-
-static int choose_positive(struct scorer *scorer, size_t row)
-{
-	const struct vc_target *target = &scorer->model.target;
-	const char *positive = scorer->scoring->positive;
-
-	scorer->positive = vc_class_count(target) == 2 ? target->positive : VC_NONE;
-	if (!positive)
-		return 0;
-	scorer->positive = target->classes ? vc_class_find(target, vc_span_of(positive)) : VC_NONE;
-	if (scorer->positive != VC_NONE)
-		return 0;
-	vc_err_set(scorer->err, VC_EDATA,
-	           "'%.80s' is not a class of the model; give --positive one that is", positive);
-	return vc_candidates_blame(scorer->candidates, row, scorer->err);
-}
-
-static int score_row(struct scorer *scorer, size_t row)
-{
-	vc_outcome_free(&scorer->outcome);
-	if (choose_positive(scorer, row) < 0)
+	if (vc_evaluation_run(eval, scores && !scoring->confusion, err) < 0)
 		return -1;
-	if (vc_test_set_run(&scorer->outcome, &scorer->test_set, &scorer->bound[row],
-	                    &scorer->model, scorer->positive != VC_NONE, scorer->err) < 0)
-		return -1;
-	for (size_t f = 0; f < FIGURES; f++)
-		scorer->figures[f] = NAN;
-	scorer->figures[TEST_N] = (double)scorer->test_set.n;
-	if (scorer->outcome.y)
-		measure_values(scorer->figures, &scorer->outcome);
-	else if (measure_labels(scorer) < 0)
-		return -1;
-	if (scorer->positive != VC_NONE && measure_ranking(scorer) < 0)
-		return -1;
-	return scorer->scoring->confusion ? add_matrix(scorer, row) : write_figures(scorer, row);
-}
-
-static int load(struct scorer *scorer, size_t row)
-{
-	vc_model_free(&scorer->model);
-	return vc_model_load(&scorer->model, scorer->candidates, row, scorer->err);
-}
-
-/* Only one model is held at a time: of several, each is decoded for its inputs and again to run. */
-static int score_rows(struct scorer *scorer, const struct vc_source *source,
-                      const struct vc_run *run)
-{
-	const size_t n = scorer->candidates->n;
-
-	if (!VC_NEW(scorer->bound, n))
-		return vc_fail_memory(scorer->err);
-	if (vc_typed_stream_open(&scorer->test_set.typed, source, run, scorer->err) < 0)
-		return -1;
-	for (size_t row = 0; row < n; row++) {
-		if (load(scorer, row) < 0)
-			return -1;
-		if (vc_test_set_bind(&scorer->test_set, &scorer->bound[row], &scorer->model, n > 1,
-		                     scorer->err) < 0)
-			return -1;
-	}
-	if (vc_test_set_read(&scorer->test_set, scorer->err) < 0)
-		return -1;
-	for (size_t row = 0; row < n; row++) {
-		vc_progress(run, "scoring", (double)row / (double)n);
-		if (n > 1 && load(scorer, row) < 0)
-			return -1;
-		if (score_row(scorer, row) < 0)
-			return -1;
-	}
-	vc_typed_stream_report(&scorer->test_set.typed);
-	return scorer->scoring->confusion
-	               ? 0
-	               : vc_candidates_join_runs(scorer->candidates, true, scorer->err);
+	if (scoring->confusion)
+		return vc_add_confusion(scoring->confusion, eval, err);
+	if (scoring->curves)
+		return vc_add_curve(scoring->curves, eval, (enum vc_curve)scoring->curve, positive, err);
+	return score_row(eval, positive, doubts, err);
 }
 
 int vc_score_candidates(struct vc_candidates *candidates, const struct vc_source *source,
                         const struct vc_scoring *scoring, const struct vc_run *run,
                         struct vc_err *err)
 {
-	struct scorer scorer = {.candidates = candidates, .scoring = scoring, .err = err};
-	const int result = score_rows(&scorer, source, run);
+	struct vc_evaluation eval = {.candidates = candidates};
+	unsigned doubts = 0;
+	int result = vc_evaluation_open(&eval, source, run, err);
 
-	vc_test_set_close(&scorer.test_set);
-	vc_outcome_free(&scorer.outcome);
-	vc_model_free(&scorer.model);
-	vc_buf_free(&scorer.text);
-	free(scorer.bound);
+	for (size_t row = 0; result == 0 && row < candidates->n; row++)
+		result = take_row(&eval, row, scoring, &doubts, err);
+	if (result == 0 && doubts & VC_WHY_REFUTED)
+		vc_tell(run, VC_WARNING,
+		        "%s: the test error is far above a bound that was marked proven, which is now "
+		        "heuristic; check that the training and test rows come from one source",
+		        vc_typed_stream_file(&eval.set.typed));
+	if (result == 0 && !scoring->confusion && !scoring->curves)
+		result = vc_candidates_count_scored(candidates, err);
+	vc_evaluation_close(&eval);
 	return result;
 }

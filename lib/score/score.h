@@ -1,15 +1,13 @@
 /* Scoring the models of a candidate table on other rows. model-score(1) defines each figure. */
 #ifndef VC_SCORE_SCORE_H
 #define VC_SCORE_SCORE_H
-#include "candidates/candidates.h"
-#include "data/reader.h"
-
-enum { VC_CONFUSION_MAX = 2000 }; /* classes and other labels in one matrix */
+#include "score/report_tables.h"
 
 struct vc_scoring {
 	const char *positive; /* NULL for each model's own */
-	struct vc_candidates
-	        *confusion; /* if not NULL, an empty table that gets the confusion matrices */
+	/* At most one is not NULL: an empty table to fill, while the candidates stay as they are. */
+	struct vc_candidates *confusion, *curves;
+	int curve; /* enum vc_curve */
 };
 
 /* Fill test_risk and the test evidence of every row, in place of any earlier test's. */
