@@ -1,72 +1,23 @@
 /* model-apply: append a model's predictions to a table. */
 #include "cli/cli.h"
-#include "csv/writer.h"
-#include "model/bind.h"
+#include "score/application.h"
 
-struct application {
-	bool scores;
-	struct vc_model model;
-	struct vc_typed_stream typed;
-	struct vc_plan plan;
-	struct vc_predictor *predictor;
-	struct vc_buf text;
-};
-
-enum { FLUSH_BYTES = 1 << 18 };
-
-/* Scores are wide when classes are many, so a batch is written in pieces. */
-static int write_chunk(struct vc_cli *cli, struct application *job,
-                       const struct vc_typed_batch *chunk)
+/* The header waits for the first rows, so that an early error leaves no output. */
+static int stream(struct vc_cli *cli, struct vc_application *job, struct vc_buf *header)
 {
-	const struct vc_target *target = &job->model.target;
-	const struct vc_batch *batch = &chunk->batch;
-	struct vc_predictions predictions;
-	int result = vc_predictions_open(&predictions, batch->n, vc_class_count(target),
-	                                 job->scores, &cli->err);
+	int count = vc_application_next(job, &cli->err);
 
-	if (result == 0)
-		result = vc_predict_chunk(&predictions, 0, job->predictor, &job->plan, chunk,
-		                          &cli->err);
-
-	for (size_t i = 0; i < batch->n && result == 0; i++) {
-		vc_write_cells(&job->text, batch->cells + i * batch->width, batch->width);
-		vc_write_prediction(&job->text, target, &predictions, i);
-		vc_buf_char(&job->text, '\n');
-		if (job->text.length > FLUSH_BYTES)
-			result = vc_cli_write(cli, &job->text);
-	}
-	vc_predictions_free(&predictions);
-	return result < 0 ? -1 : vc_cli_write(cli, &job->text);
+	if (count < 0 || vc_cli_write(cli, header) < 0)
+		return -1;
+	for (; count > 0; count = vc_application_next(job, &cli->err))
+		for (int i = 0; i < count; i++)
+			if (vc_cli_write(cli, &job->pieces[i]) < 0)
+				return -1;
+	return count;
 }
 
-static int stream(struct vc_cli *cli, struct application *job)
-{
-	const struct vc_dict *names = vc_reader_names(job->typed.reader);
-	struct vc_typed_batch chunk;
-
-	if (vc_dict_find(names, vc_span_of("predicted")) != VC_NONE)
-		vc_tell(&cli->run, VC_WARNING,
-		        "%s: there is already a column 'predicted'; the new one is the last",
-		        vc_typed_stream_file(&job->typed));
-	vc_write_header(&job->text, names->items, names->count);
-	vc_write_prediction_names(&job->text, &job->model.target, job->scores);
-	vc_buf_char(&job->text, '\n');
-	do {
-		struct vc_arena arena = {0};
-		int result = vc_typed_stream_next(&job->typed, &chunk, &arena, &cli->err);
-
-		if (result == 0)
-			result = write_chunk(cli, job, &chunk);
-		vc_arena_free(&arena);
-		if (result < 0)
-			return -1;
-		vc_progress(&cli->run, "predicting", -1);
-	} while (chunk.batch.n > 0);
-	vc_typed_stream_report(&job->typed);
-	return 0;
-}
-
-static int apply(struct vc_cli *cli, struct application *job)
+static int apply(struct vc_cli *cli, struct vc_application *job, struct vc_model *model,
+                 struct vc_buf *header)
 {
 	const struct vc_names operands = cli->operands;
 	struct vc_err *err = &cli->err;
@@ -74,31 +25,32 @@ static int apply(struct vc_cli *cli, struct application *job)
 	if (operands.count == 0)
 		return vc_fail(err, VC_EUSAGE,
 		               "MODEL is missing; give a file with one candidate row, or -");
+	cli->source.every_row = true;
 	cli->source.files = operands.items + 1;
 	cli->source.file_count = operands.count - 1;
 	if (vc_reads_stdin(operands.items, 1) &&
 	    vc_reads_stdin(operands.items + 1, operands.count - 1))
 		return vc_fail(err, VC_EUSAGE, "MODEL and DATA cannot both be standard input");
-	if (vc_model_load_file(&job->model, operands.items[0], err) < 0)
+	if (vc_model_load_file(model, operands.items[0], err) < 0)
 		return -1;
-	if (job->scores && !job->model.target.classes)
+	if (job->scores && !model->target.classes)
 		vc_tell(&cli->run, VC_NOTE,
 		        "a regression model has no classes, so --scores adds nothing");
-	if (vc_typed_stream_open(&job->typed, &cli->source, &cli->run, err) < 0)
+	if (vc_application_open(job, header, model, &cli->source, &cli->run, err) < 0)
 		return -1;
-	if (vc_model_plan(&job->plan, &job->typed, &job->model, false, err) < 0)
-		return -1;
-	if (vc_predictor_open(&job->predictor, &job->model, &cli->run, err) < 0)
-		return -1;
-	return stream(cli, job);
+	return stream(cli, job, header);
 }
 
 int main(int argc, char **argv)
 {
-	struct application job = {0};
+	struct vc_application job = {0};
+	struct vc_model model = {0};
+	struct vc_buf header = {0};
 	const struct vc_option options[] = {
 	        VC_FLAG("scores", &job.scores,
 	                "also append a score for each class; higher is likelier"),
+	        VC_FLAG("explain", &job.explain,
+	                "also append what each column adds to the prediction"),
 	        {0},
 	};
 	const struct vc_program program = {
@@ -107,16 +59,16 @@ int main(int argc, char **argv)
 	        .about = "append a model's predictions to a table",
 	        .example = "model-apply best.tsv new.tsv",
 	        .options = options,
-	        .shares = VC_READS_DATA | VC_INPUTS_FIXED | VC_NO_LABEL | VC_THREADED,
+	        .shares = VC_READS_DATA | VC_INPUTS_FIXED | VC_NO_LABEL | VC_THREADED |
+	                  VC_IN_PLACE_BUT_FIRST,
 	};
 	struct vc_cli cli;
 
 	vc_cli_start(&cli, &program, argc, argv);
-	const int result = apply(&cli, &job);
+	const int result = apply(&cli, &job, &model, &header);
 
-	vc_predictor_close(job.predictor);
-	vc_typed_stream_close(&job.typed);
-	vc_model_free(&job.model);
-	vc_buf_free(&job.text);
+	vc_application_close(&job);
+	vc_model_free(&model);
+	vc_buf_free(&header);
 	return vc_cli_finish(&cli, result);
 }

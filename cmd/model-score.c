@@ -1,28 +1,22 @@
 /* model-score: each model's results on another data table. */
 #include "cli/cli.h"
-#include "feature/typed_stream.h"
 #include "score/score.h"
 
 static int score(struct vc_cli *cli, struct vc_candidates *candidates,
                  const struct vc_scoring *scoring)
 {
-	const struct vc_names operands = cli->operands;
 	struct vc_err *err = &cli->err;
 
 	if (scoring->confusion && scoring->curves)
-		return vc_fail(err, VC_EUSAGE, "--confusion and --curve each write their own table; give one");
-	if (operands.count == 0)
-		return vc_fail(err, VC_EUSAGE, "DATA is missing; give the table to score on");
-	if (vc_reads_stdin(operands.items, 1) &&
-	    vc_reads_stdin(operands.items + 1, operands.count - 1))
-		return vc_fail(err, VC_EUSAGE, "DATA and CANDIDATES cannot both be standard input");
-	cli->source.file_count = 1;
-	if (vc_candidates_read_models(candidates, operands.items + 1, operands.count - 1,
-	                              "give the data first, then the candidates", err) < 0)
+		return vc_fail(err, VC_EUSAGE,
+		               "--confusion and --curve each write their own table; give one");
+	if (vc_read_after_data(candidates, &cli->source, err) < 0)
 		return -1;
 	if (vc_score_candidates(candidates, &cli->source, scoring, &cli->run, err) < 0)
 		return -1;
-	return vc_cli_write_table(cli, scoring->confusion ? scoring->confusion : scoring->curves ? scoring->curves : candidates);
+	return vc_cli_write_table(cli, scoring->confusion ? scoring->confusion
+	                               : scoring->curves  ? scoring->curves
+	                                                  : candidates);
 }
 
 int main(int argc, char **argv)
@@ -34,7 +28,8 @@ int main(int argc, char **argv)
 	        VC_STRING("positive", "LABEL", &scoring.positive,
 	                  "the class of precision, recall and test_auc (the model's own)"),
 	        VC_FLAG("confusion", &confusion, "write the confusion matrix instead"),
-	        VC_CHOICE("curve", "KIND", &scoring.curve, vc_curve_names, "write this curve instead, for srm-plot", .given = &curve),
+	        VC_CHOICE("curve", "KIND", &scoring.curve, vc_curve_names,
+	                  "write this curve instead, for srm-plot", .given = &curve),
 	        {0},
 	};
 	const struct vc_program program = {

@@ -5,17 +5,59 @@
 #include <math.h>
 #include <string.h>
 
+/* Whether the stream has an x[N], or x[], that is no input of the model. */
+static bool has_other_numbered(const struct vc_model *model, const struct vc_dict *names)
+{
+	for (size_t j = 0; model->family.name && j < names->count; j++) {
+		struct vc_span stem, index;
+
+		if (vc_split_indexed(&stem, &index, names->items[j]) &&
+		    vc_span_is(stem, model->numbered) &&
+		    vc_dict_find(model->family.levels, index) == VC_NONE)
+			return true;
+	}
+	return false;
+}
+
 int vc_model_plan(struct vc_plan *plan, struct vc_typed_stream *typed, const struct vc_model *model,
                   bool copy, struct vc_err *err)
 {
-	const unsigned flags = vc_model_takes_missing(model) ? VC_PLAN_PARTIAL : VC_PLAN_COMPLETE;
+	const unsigned flags =
+	        (vc_model_takes_missing(model) ? VC_PLAN_PARTIAL : VC_PLAN_COMPLETE) |
+	        (copy ? VC_PLAN_COPY : 0U);
 	const uint32_t label = vc_dict_find(typed->lookup.names, vc_span_of(model->target.name));
 
 	/* The label must not stand in for an input whose name differs from it in case. */
 	if (label != VC_NONE)
 		typed->lookup.claims[label].exact = true;
-	return vc_plan_make(plan, typed, model->inputs, model->input_count,
-	                    flags | (copy ? VC_PLAN_COPY : 0U), err);
+	if (!has_other_numbered(model, typed->lookup.names))
+		return vc_plan_make(plan, typed, model->inputs, model->input_count, flags, err);
+	struct vc_column *wanted;
+
+	if (!VC_TAKE(&typed->arena, wanted, model->input_count + 1))
+		return vc_fail_memory(err);
+	memcpy(wanted, model->inputs, model->input_count * sizeof *wanted);
+	wanted[model->input_count] = model->family;
+	return vc_plan_make(plan, typed, wanted, model->input_count + 1, flags, err);
+}
+
+int vc_model_columns(const struct vc_column **x, const struct vc_model *model,
+                     const struct vc_plan *plan, const struct vc_typed_batch *chunk, size_t first,
+                     size_t n, struct vc_arena *arena, struct vc_err *err)
+{
+	struct vc_column *inputs;
+
+	if (vc_plan_columns(x, plan, chunk, first, n, arena, err) < 0)
+		return -1;
+	if (plan->count == model->input_count)
+		return 0;
+	/* The first input carries what the model lacks of the whole family. */
+	if (!VC_TAKE(arena, inputs, model->input_count))
+		return vc_fail_memory(err);
+	memcpy(inputs, *x, model->input_count * sizeof *inputs);
+	inputs[0].unseen = (*x)[model->input_count].unseen;
+	*x = inputs;
+	return 0;
 }
 
 static void count_blanks(struct vc_blank_count *blanks, const struct vc_model *model,
@@ -69,7 +111,8 @@ int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor 
 		const struct vc_column *x;
 		size_t culprit = n;
 
-		result = vc_plan_columns(&x, plan, chunk, first, n, &arena, err);
+		result = vc_model_columns(&x, predictor->prepared.model, plan, chunk, first, n,
+		                          &arena, err);
 		if (result == 0) {
 			count_blanks(&predictor->blanks, predictor->prepared.model, x, batch, first,
 			             n);
@@ -99,31 +142,69 @@ int vc_model_load_file(struct vc_model *model, const char *file, struct vc_err *
 	return result;
 }
 
-void vc_write_prediction_names(struct vc_buf *out, const struct vc_target *target, bool scores)
+void vc_write_named(struct vc_buf *out, const char *kind, struct vc_span inner)
 {
 	struct vc_buf name = {0};
 
-	for (size_t c = 0; scores && c < vc_class_count(target); c++) {
-		vc_buf_clear(&name);
-		vc_buf_printf(&name, "score(%s)", target->classes->items[c].text);
-		vc_buf_char(out, '\t');
-		vc_write_cell(out, vc_span_of(vc_buf_string(&name)));
-	}
-	vc_buf_text(out, "\tpredicted");
+	vc_buf_printf(&name, "%s(%.*s)", kind, (int)inner.length, inner.text);
+	vc_buf_char(out, '\t');
+	vc_write_cell(out, vc_span_of(vc_buf_string(&name)));
 	out->failed |= name.failed;
 	vc_buf_free(&name);
 }
 
-void vc_write_prediction(struct vc_buf *out, const struct vc_target *target,
-                         const struct vc_predictions *predictions, size_t i)
+void vc_write_score_names(struct vc_buf *out, const struct vc_model *model)
 {
-	for (size_t c = 0; predictions->scores && c < predictions->classes; c++) {
+	for (size_t c = 0; c < vc_class_count(&model->target); c++)
+		vc_write_named(out, "score", model->target.classes->items[c]);
+}
+
+void vc_write_scores(struct vc_buf *out, const struct vc_predictions *predictions, size_t i)
+{
+	for (size_t c = 0; c < predictions->classes; c++) {
 		vc_buf_char(out, '\t');
 		vc_buf_number(out, predictions->scores[i * predictions->classes + c]);
 	}
+}
+
+void vc_write_answer_names(struct vc_buf *out, const struct vc_model *model)
+{
+	if (model->cover.present)
+		vc_buf_text(out, model->target.classes ? "\tclasses" : "\tlow\thigh");
+	vc_buf_text(out, "\tpredicted");
+}
+
+static void write_cover(struct vc_buf *out, const struct vc_model *model,
+                        const struct vc_predictions *predictions, size_t i)
+{
+	struct vc_buf set = {0};
+
+	vc_buf_char(out, '\t');
+	if (!predictions->classes) {
+		vc_buf_number(out, predictions->values[i] - model->cover.radius);
+		vc_buf_char(out, '\t');
+		vc_buf_number(out, predictions->values[i] + model->cover.radius);
+		return;
+	}
+	for (uint32_t c = 0; c < predictions->classes; c++) {
+		if (!vc_cover_holds(model, predictions, i, c))
+			continue;
+		vc_buf_text(&set, set.length ? "|" : "");
+		vc_buf_text(&set, model->target.classes->items[c].text);
+	}
+	vc_write_cell(out, vc_span_of(vc_buf_string(&set)));
+	out->failed |= set.failed;
+	vc_buf_free(&set);
+}
+
+void vc_write_answer(struct vc_buf *out, const struct vc_model *model,
+                     const struct vc_predictions *predictions, size_t i)
+{
+	if (model->cover.present)
+		write_cover(out, model, predictions, i);
 	vc_buf_char(out, '\t');
 	if (predictions->labels)
-		vc_write_cell(out, target->classes->items[predictions->labels[i]]);
+		vc_write_cell(out, model->target.classes->items[predictions->labels[i]]);
 	else
 		vc_buf_number(out, predictions->values[i]);
 }

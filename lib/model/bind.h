@@ -14,6 +14,11 @@ static inline size_t vc_plan_slice(const struct vc_plan *plan)
 	return vc_max_size(((size_t)1 << 20) / (plan->count + 1), 16);
 }
 
+/* The model's inputs for rows first..first+n-1 of a chunk, from `arena`. */
+int vc_model_columns(const struct vc_column **x, const struct vc_model *model,
+                     const struct vc_plan *plan, const struct vc_typed_batch *chunk, size_t first,
+                     size_t n, struct vc_arena *arena, struct vc_err *err);
+
 /* Predict the rows of `chunk` into the rows of `out` from `at`. Errors carry the line. */
 int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor *predictor,
                      const struct vc_plan *plan, const struct vc_typed_batch *chunk,
@@ -22,8 +27,13 @@ int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor 
 /* Load the model of a file that must hold exactly one row. */
 int vc_model_load_file(struct vc_model *model, const char *file, struct vc_err *err);
 
-/* Append the names that vc_write_prediction fills, or row i of `predictions`, each after a tab. */
-void vc_write_prediction_names(struct vc_buf *out, const struct vc_target *target, bool scores);
-void vc_write_prediction(struct vc_buf *out, const struct vc_target *target,
-                         const struct vc_predictions *predictions, size_t i);
+/* Each appends names or cells of model-apply's output, with a tab before every one. */
+void vc_write_named(struct vc_buf *out, const char *kind, struct vc_span inner); /* kind(inner) */
+void vc_write_score_names(struct vc_buf *out, const struct vc_model *model);
+void vc_write_scores(struct vc_buf *out, const struct vc_predictions *predictions, size_t i);
+
+/* The cover, if there is one, and the prediction. A set of classes needs the scores. */
+void vc_write_answer_names(struct vc_buf *out, const struct vc_model *model);
+void vc_write_answer(struct vc_buf *out, const struct vc_model *model,
+                     const struct vc_predictions *predictions, size_t i);
 #endif

@@ -233,10 +233,11 @@ double vc_class_distance(const struct vc_model *model, const double *scores, uin
 	return finite_part(best - scores[class]);
 }
 
-bool vc_cover_holds(const struct vc_model *model, const struct vc_predictions *predictions, size_t i,
-                    uint32_t class)
+bool vc_cover_holds(const struct vc_model *model, const struct vc_predictions *predictions,
+                    size_t i, uint32_t class)
 {
 	const double *scores = predictions->scores + i * predictions->classes;
 
-	return class == predictions->labels[i] || vc_class_distance(model, scores, class) <= model->cover.radius;
+	return class == predictions->labels[i] ||
+	       vc_class_distance(model, scores, class) <= model->cover.radius;
 }

@@ -2,12 +2,12 @@
 #include "base/number.h"
 #include "model/cell.h"
 #include "model/form.h"
-#include "parse/habit.h"
+#include "parse/format_tags.h"
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const common_tags[] = {"form",    "target", "positive", "cut", "cover",
-                                          "+blanks", "+rows",  "+gain",    NULL};
+static const char *const common_tags[] = {"form",  "target",  "positive", "label", "cut",
+                                          "cover", "+blanks", "+rows",    "+gain", NULL};
 
 static int malformed(const char *tag, struct vc_err *err)
 {
@@ -170,17 +170,30 @@ static int read_names(struct vc_decoder *decoder, const char **name, struct vc_d
 	return 0;
 }
 
+static int read_format(struct vc_decoder *decoder, const char **format, struct vc_span text,
+                       struct vc_err *err)
+{
+	if (!format || *format || !text.length)
+		return malformed("habits", err);
+	if (read_text(decoder, format, text, err) < 0)
+		return -1;
+	return (*format)[vc_tags_length(*format)] ? newer(vc_span_of(*format), err) : 0;
+}
+
 static int read_target(struct vc_decoder *decoder, struct vc_err *err)
 {
 	struct vc_model *model = decoder->model;
 	struct vc_dict *classes = &model->dicts[0];
 	const struct vc_span *names = find_section(decoder, "target");
 	const struct vc_span *number = find_section(decoder, "positive");
+	const struct vc_span *format = find_section(decoder, "label");
 	size_t positive = 0;
 
 	if (!names)
 		return malformed("target", err);
 	if (read_names(decoder, &model->target.name, classes, *names, err) < 0)
+		return -1;
+	if (format && read_format(decoder, &model->target.format, *format, err) < 0)
 		return -1;
 	decoder->classes = classes->count;
 	if (!classes->count)
@@ -193,19 +206,6 @@ static int read_target(struct vc_decoder *decoder, struct vc_err *err)
 	return 0;
 }
 
-/* `input` is the one before them, or NULL. */
-static int read_habits(struct vc_decoder *decoder, struct vc_column *input, struct vc_span text,
-                       struct vc_err *err)
-{
-	if (!input || !vc_is_ordered(input) || input->habits || !text.length)
-		return malformed("habits", err);
-	if (read_text(decoder, &input->habits, text, err) < 0)
-		return -1;
-	return input->habits[vc_habits_length(input->habits)]
-	               ? newer(vc_span_of(input->habits), err)
-	               : 0;
-}
-
 static int read_inputs(struct vc_decoder *decoder, struct vc_span rest, struct vc_err *err)
 {
 	struct vc_model *model = decoder->model;
@@ -214,15 +214,15 @@ static int read_inputs(struct vc_decoder *decoder, struct vc_span rest, struct v
 	struct vc_span tag, payload;
 
 	if (!VC_TAKE(&model->arena, inputs, model->input_count) ||
-	    !VC_NEW(model->dicts, model->input_count + 1))
+	    !VC_NEW(model->dicts, model->input_count + 2))
 		return vc_fail_memory(err);
 	model->inputs = decoder->inputs = inputs;
-	model->dict_count = model->input_count + 1;
+	model->dict_count = model->input_count + 2; /* the classes first, and one to spare */
 	for (size_t j = 0; next_section(&tag, &payload, &rest);) {
 		const int type = find_word(vc_cell_types, tag);
 
 		if (vc_span_is(tag, "habits") &&
-		    read_habits(decoder, j ? &inputs[j - 1] : NULL, payload, err) < 0)
+		    read_format(decoder, j ? &inputs[j - 1].format : NULL, payload, err) < 0)
 			return -1;
 		if (type < 0)
 			continue;

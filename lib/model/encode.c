@@ -35,8 +35,8 @@ void vc_encode_input(struct vc_encoder *encoder, const struct vc_column *input, 
 {
 	put_names(encoder, vc_cell_types[input->type], input->name,
 	          vc_is_ordered(input) ? NULL : input->levels, kept);
-	if (input->habits)
-		vc_encode_word(encoder, "habits", input->habits);
+	if (input->format)
+		vc_encode_word(encoder, "habits", input->format);
 	if (encoder->blanks)
 		encoder->blanks[encoder->input_count++] = input->missing > 0;
 	if (encoder->hashes)
@@ -49,6 +49,8 @@ static void put_target(struct vc_encoder *encoder)
 	const struct vc_target *target = &encoder->model->target;
 
 	put_names(encoder, "target", target->name, target->classes, NULL);
+	if (target->format)
+		vc_encode_word(encoder, "label", target->format);
 	if (target->classes) {
 		vc_encode_tag(encoder, "positive");
 		vc_buf_size(encoder->out, target->positive);

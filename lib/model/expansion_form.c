@@ -1,7 +1,10 @@
 /* The form of kernel machines: each is a bias plus a weighted sum of kernel values at vectors that
  * all the machines share. */
+#include "feature/lookup.h"
 #include "model/machines.h"
 #include "numeric/expansion.h"
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static void put_kernel(struct vc_encoder *encoder)
@@ -42,13 +45,20 @@ static void put_vectors(struct vc_encoder *encoder)
 	vc_pack_finish(packer);
 }
 
+static const char *const unseen_kinds[] = {"keys", "numbered", NULL};
+
 static void put_expansion(struct vc_encoder *encoder)
 {
+	const struct vc_model *model = encoder->model;
+
 	for (size_t j = 0; j < encoder->model->input_count; j++)
 		vc_encode_input(encoder, &encoder->model->inputs[j], NULL);
 	put_kernel(encoder);
 	put_vectors(encoder);
 	vc_encode_machines(encoder, NULL);
+	if (model->kernel.kind == VC_KERNEL_RBF && !model->drops_unseen &&
+	    (model->numbered || model->vectors.sparse))
+		vc_encode_word(encoder, "unseen", unseen_kinds[model->numbered != NULL]);
 }
 
 static int read_kernel(struct vc_decoder *decoder, struct vc_err *err)
@@ -100,11 +110,44 @@ static int read_vectors(struct vc_decoder *decoder, struct vc_err *err)
 	return vc_decode_close(decoder, "vectors", err);
 }
 
+static int read_family(struct vc_model *model, struct vc_err *err)
+{
+	struct vc_dict *keys = &model->dicts[model->dict_count - 1];
+	struct vc_span stem = {0}, index;
+	char *name;
+
+	for (size_t j = 0; j < model->input_count; j++)
+		if (vc_split_indexed(&stem, &index, vc_span_of(model->inputs[j].name)) &&
+		    vc_dict_add(keys, index) == VC_NONE)
+			return vc_fail_memory(err);
+	if (!keys->count || keys->count != model->input_count)
+		return vc_fail(err, VC_EDATA,
+		               "the model was edited or damaged: its inputs are not numbered");
+	model->numbered = vc_arena_text(&model->arena, stem.text, stem.length);
+	if (!VC_TAKE(&model->arena, name, stem.length + 2) || !model->numbered)
+		return vc_fail_memory(err);
+	snprintf(name, stem.length + 2, "%s]", model->numbered);
+	model->family = (struct vc_column){.name = name, .type = VC_SPARSE, .levels = keys};
+	return 0;
+}
+
+static int read_unseen(struct vc_decoder *decoder, struct vc_err *err)
+{
+	decoder->model->drops_unseen = !vc_decode_has(decoder, "unseen");
+	const int kind = decoder->model->drops_unseen
+	                         ? 0
+	                         : vc_decode_word(decoder, "unseen", unseen_kinds, err);
+
+	return kind > 0 ? read_family(decoder->model, err) : kind;
+}
+
 static int read_expansion(struct vc_decoder *decoder, struct vc_err *err)
 {
 	if (read_kernel(decoder, err) < 0)
 		return -1;
 	if (read_vectors(decoder, err) < 0)
+		return -1;
+	if (read_unseen(decoder, err) < 0)
 		return -1;
 	return vc_decode_machines(decoder, err);
 }
@@ -130,6 +173,7 @@ static int open_expansion(struct vc_prepared_model *prepared, struct vc_err *err
 	const size_t machines = model->machine_count, vectors = model->vectors.n;
 	struct expansion_state *state;
 
+	prepared->gathers = true;
 	/* The scratch is laid out in predict_machines. */
 	prepared->block_rows = vc_machine_block_rows(model, machines == 1 ? 64 : 48);
 	prepared->scratch_bytes =
@@ -174,6 +218,20 @@ static void sum_terms(struct row_lanes *restrict sums, const struct vc_machine *
 	}
 }
 
+/* Cells that no vector has add the same to every squared distance, and so scale an rbf sum. */
+static double unseen_factor(const struct vc_model *model, const struct vc_row_block *block,
+                            size_t i)
+{
+	double squares = 0;
+
+	if (model->kernel.kind != VC_KERNEL_RBF || model->drops_unseen ||
+	    !(model->numbered || model->vectors.sparse))
+		return 1;
+	for (size_t j = 0; j < (model->numbered ? 1 : model->input_count); j++)
+		squares += block->x[j].unseen ? block->x[j].unseen[block->first + i] : 0;
+	return squares > 0 && model->kernel.gamma > 0 ? exp(-model->kernel.gamma * squares) : 1;
+}
+
 /* Lanes past the block's last row hold stale values, and their sums are never read. */
 static int predict_machines(const struct vc_prepared_model *prepared, struct vc_row_block *block,
                             struct vc_err *err)
@@ -195,8 +253,10 @@ static int predict_machines(const struct vc_prepared_model *prepared, struct vc_
 			for (size_t m = 0; m < machines; m++)
 				sum_terms(&sums[m], &model->machines[m], turned);
 		}
+		const double factor = unseen_factor(model, block, i);
+
 		for (size_t m = 0; m < machines; m++)
-			f[m] = model->machines[m].bias + sums[m].of[i % LANES];
+			f[m] = model->machines[m].bias + factor * sums[m].of[i % LANES];
 		if (vc_decide_in_block(block, i, model, f, err) < 0)
 			return -1;
 	}
@@ -213,7 +273,9 @@ static int predict_lone_machine(const struct vc_prepared_model *prepared,
 	if (state->expansion && vc_expansion_sums(sums, state->expansion, rows, err) < 0)
 		return -1;
 	for (size_t i = 0; i < rows->n; i++) {
-		const double f = prepared->model->machines->bias + (state->expansion ? sums[i] : 0);
+		const double f =
+		        prepared->model->machines->bias +
+		        (state->expansion ? unseen_factor(prepared->model, block, i) * sums[i] : 0);
 
 		if (vc_decide_in_block(block, i, prepared->model, &f, err) < 0)
 			return -1;
@@ -232,7 +294,7 @@ const struct vc_form_ops vc_expansion_form = {
         .name = "expansion",
         .noun = "a kernel model",
         .parts = VC_PARTS_KERNEL,
-        .tags = (const char *const[]){"kernel", "vectors", VC_MACHINE_TAGS, NULL},
+        .tags = (const char *const[]){"kernel", "vectors", "unseen", VC_MACHINE_TAGS, NULL},
         .encode = put_expansion,
         .decode = read_expansion,
         .open = open_expansion,

@@ -62,6 +62,7 @@ struct vc_prepared_model {
 	const struct vc_model *model;
 	size_t block_rows;    /* the most rows in one block */
 	size_t scratch_bytes; /* that a block needs */
+	bool gathers;         /* a block needs its rows as vectors */
 	void *state;          /* the form's own, read by all threads */
 };
 
@@ -69,7 +70,7 @@ struct vc_prepared_model {
 struct vc_row_block {
 	const struct vc_column *x;
 	size_t first;
-	struct vc_rows rows; /* the same rows as vectors, unless the form takes missing cells */
+	struct vc_rows rows; /* the same rows as vectors, if the form gathers */
 	struct vc_predictions out;
 	void *scratch;  /* aligned for any type; it holds what this thread's last block left */
 	size_t culprit; /* to be set to the row of `x` on which the model's value overflows */

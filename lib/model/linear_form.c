@@ -1,5 +1,6 @@
 /* The form of linear machines: each is bias + w.x. */
 #include "model/machines.h"
+#include <string.h>
 
 /* A key without weight adds nothing to any sum, so it is left out. */
 static struct vc_stored_features choose_features(struct vc_encoder *encoder)
@@ -71,22 +72,57 @@ static int read_linear(struct vc_decoder *decoder, struct vc_err *err)
 
 static int open_linear(struct vc_prepared_model *prepared, struct vc_err *err)
 {
+	const struct vc_model *model = prepared->model;
+
 	(void)err;
-	prepared->block_rows = vc_machine_block_rows(prepared->model, 8);
-	prepared->scratch_bytes = prepared->model->machine_count * sizeof(double);
+	for (size_t j = 0; j < model->input_count; j++)
+		prepared->gathers |= model->inputs[j].type == VC_SPARSE;
+	prepared->block_rows =
+	        prepared->gathers
+	                ? vc_machine_block_rows(model, 8)
+	                : vc_max_size(16, vc_min_size(512, 4096 / model->machine_count / 8 * 8));
+	prepared->scratch_bytes = model->machine_count * sizeof(double) *
+	                          (prepared->gathers ? 1 : 1 + prepared->block_rows);
 	return 0;
+}
+
+/* A column at a time, which adds in the same order as vc_rows_dot. A missing number counts as 0. */
+static void sum_columns(double *restrict sums, const struct vc_model *model,
+                        const struct vc_row_block *block)
+{
+	const size_t n = block->out.n;
+
+	memset(sums, 0, model->machine_count * n * sizeof *sums);
+	for (size_t j = 0; j < model->input_count; j++) {
+		const double *restrict values = block->x[j].values + block->first;
+
+		for (size_t m = 0; m < model->machine_count; m++) {
+			const double w = model->machines[m].w[j];
+
+			if (block->x[j].missing)
+				for (size_t i = 0; i < n; i++)
+					sums[m * n + i] += isnan(values[i]) ? 0 : w * values[i];
+			else
+				for (size_t i = 0; i < n; i++)
+					sums[m * n + i] += w * values[i];
+		}
+	}
 }
 
 static int predict_linear(const struct vc_prepared_model *prepared, struct vc_row_block *block,
                           struct vc_err *err)
 {
 	const struct vc_model *model = prepared->model;
-	double *f = block->scratch;
+	double *f = block->scratch, *sums = f + model->machine_count;
 
+	if (!prepared->gathers)
+		sum_columns(sums, model, block);
 	for (size_t i = 0; i < block->out.n; i++) {
 		for (size_t m = 0; m < model->machine_count; m++)
 			f[m] = model->machines[m].bias +
-			       vc_rows_dot(&block->rows, i, model->machines[m].w);
+			       (prepared->gathers
+			                ? vc_rows_dot(&block->rows, i, model->machines[m].w)
+			                : sums[m * block->out.n + i]);
 		if (vc_decide_in_block(block, i, model, f, err) < 0)
 			return -1;
 	}

@@ -53,6 +53,11 @@ struct vc_cut {
 	double at;
 };
 
+static inline uint32_t vc_cut_class(struct vc_cut cut, const double scores[2])
+{
+	return scores[cut.positive] >= cut.at ? cut.positive : !cut.positive;
+}
+
 /* A regression's interval is its prediction less and plus `radius`. A set of classes holds the
  * predicted class, and each whose vc_class_distance is at most `radius`. */
 struct vc_cover {
@@ -91,7 +96,8 @@ struct vc_model {
 	 * inputs.
 	 */
 	const char *numbered;
-	bool drops_unseen; /* a model of format 1 leaves those keys out */
+	struct vc_column family; /* once decoded: x[], with those N as keys */
+	bool drops_unseen;       /* a model of format 1 leaves those keys out */
 
 	struct vc_cut cut;
 	struct vc_cover cover;

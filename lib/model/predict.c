@@ -67,6 +67,21 @@ static struct vc_predictions slice(const struct vc_predictions *all, size_t firs
 	                               all->scores ? all->scores + first * all->classes : NULL};
 }
 
+/* A number that is missing counts as 0. */
+static int gather(struct vc_row_block *block, size_t inputs, struct vc_err *err)
+{
+	struct vc_rows *rows = &block->rows;
+	bool missing = false;
+
+	if (vc_rows_gather(rows, block->x, inputs, block->first, block->out.n, err) < 0)
+		return -1;
+	for (size_t j = 0; j < inputs; j++)
+		missing |= block->x[j].missing > 0;
+	for (size_t p = 0; missing && p < rows->n * rows->dense; p++)
+		rows->x[p] = isnan(rows->x[p]) ? 0 : rows->x[p];
+	return 0;
+}
+
 static int predict_block(void *context, size_t index, size_t worker, struct vc_err *err)
 {
 	const struct vc_predictor *predictor = context;
@@ -91,17 +106,14 @@ static int predict_block(void *context, size_t index, size_t worker, struct vc_e
 		block.out.scores = thread->scores;
 	int result = 0;
 
-	if (!model->ops->takes_missing)
-		result = vc_rows_gather(&block.rows, block.x, model->input_count, block.first,
-		                        block.out.n, err);
+	if (prepared->gathers)
+		result = gather(&block, model->input_count, err);
 	if (result == 0)
 		result = model->ops->predict(prepared, &block, err);
 	vc_rows_free(&block.rows);
 	thread->culprit = vc_min_size(thread->culprit, block.culprit);
 	for (size_t i = 0; result == 0 && cut->present && i < block.out.n; i++)
-		block.out.labels[i] = block.out.scores[2 * i + cut->positive] >= cut->at
-		                              ? cut->positive
-		                              : !cut->positive;
+		block.out.labels[i] = vc_cut_class(*cut, block.out.scores + 2 * i);
 	return result;
 }
 

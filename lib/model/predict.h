@@ -45,6 +45,6 @@ int vc_decide(struct vc_predictions *out, size_t i, const struct vc_model *model
 double vc_class_distance(const struct vc_model *model, const double *scores, uint32_t class);
 
 /* Whether the set of classes of row i, which has scores, holds `class`. */
-bool vc_cover_holds(const struct vc_model *model, const struct vc_predictions *predictions, size_t i,
- uint32_t class);
+bool vc_cover_holds(const struct vc_model *model, const struct vc_predictions *predictions,
+                    size_t i, uint32_t class);
 #endif

@@ -171,7 +171,8 @@ int vc_training_summary_make(struct vc_training_summary *summary, const struct v
 
 			vc_hash_column(hashes, column, NULL, NULL, data->n);
 			if (vc_is_ordered(column) && data->n)
-				summary->means[dense] = mean_of(column->values, NULL, data->n);
+				summary->means[dense] =
+				        mean_of(column->values, data->weights, data->n);
 			dense += column->type != VC_SPARSE;
 		}
 		vc_hash_target(hashes, data->labels, data->y, NULL, data->n);

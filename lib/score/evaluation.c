@@ -7,6 +7,21 @@
 #include <math.h>
 #include <stdlib.h>
 
+int vc_read_after_data(struct vc_candidates *candidates, struct vc_source *source,
+                       struct vc_err *err)
+{
+	const size_t count = source->file_count;
+
+	if (count == 0)
+		return vc_fail(err, VC_EUSAGE,
+		               "DATA is missing; give the table of rows with labels");
+	if (vc_reads_stdin(source->files, 1) && vc_reads_stdin(source->files + 1, count - 1))
+		return vc_fail(err, VC_EUSAGE, "DATA and CANDIDATES cannot both be standard input");
+	source->file_count = 1;
+	return vc_candidates_read_models(candidates, source->files + 1, count - 1,
+	                                 "give the data first, then the candidates", err);
+}
+
 static int load(struct vc_evaluation *eval, size_t row, struct vc_err *err)
 {
 	eval->row = row;
@@ -61,7 +76,9 @@ int vc_evaluation_positive(uint32_t *positive, const struct vc_evaluation *eval,
 	*positive = target->classes ? vc_class_find(target, vc_span_of(label)) : VC_NONE;
 	if (*positive != VC_NONE)
 		return 0;
-	return vc_evaluation_fail(eval, err, "'%.80s' is not a class of the model; give --positive one that is", label);
+	return vc_evaluation_fail(
+	        eval, err, "'%.80s' is not a class of the model; give --positive one that is",
+	        label);
 }
 
 bool vc_evaluation_is_held(const struct vc_evaluation *eval)
@@ -69,7 +86,8 @@ bool vc_evaluation_is_held(const struct vc_evaluation *eval)
 	char name[VC_HOLD_TABLE_SIZE];
 
 	vc_hold_table(name, &eval->set.roles->hold);
-	return eval->set.roles->hold.present && vc_field_is(eval->candidates, eval->row, "held_table", name);
+	return eval->set.roles->hold.present &&
+	       vc_field_is(eval->candidates, eval->row, "held_table", name);
 }
 
 double vc_evaluation_number(const struct vc_evaluation *eval, const char *name)
@@ -77,7 +95,8 @@ double vc_evaluation_number(const struct vc_evaluation *eval, const char *name)
 	struct vc_span text;
 	double value;
 
-	return vc_candidates_field(&text, eval->candidates, eval->row, name) && vc_parse_number(&value, text)
+	return vc_candidates_field(&text, eval->candidates, eval->row, name) &&
+	                       vc_parse_number(&value, text)
 	               ? value
 	               : NAN;
 }
@@ -94,7 +113,8 @@ static int repeats_training(bool *same, const struct vc_evaluation *eval, struct
 {
 	const struct vc_outcome *outcome = &eval->outcome;
 	const struct vc_predictions *predictions = &outcome->predictions;
-	const struct vc_data truth = {.n = predictions->n, .labels = outcome->labels, .y = outcome->y};
+	const struct vc_data truth = {
+	        .n = predictions->n, .labels = outcome->labels, .y = outcome->y};
 	const double n = (double)predictions->n, risk = vc_total_loss(predictions, &truth) / n;
 	struct vc_ranking ranking = {.auc = NAN};
 
@@ -102,7 +122,8 @@ static int repeats_training(bool *same, const struct vc_evaluation *eval, struct
 	        (eval->model.cut.present || agrees(eval, "risk", risk));
 	if (!*same || predictions->classes != 2 || !predictions->scores)
 		return 0;
-	if (vc_rank_quality(&ranking, predictions, outcome->labels, eval->model.target.positive, err) < 0)
+	if (vc_rank_quality(&ranking, predictions, outcome->labels, eval->model.target.positive,
+	                    err) < 0)
 		return -1;
 	*same = agrees(eval, "auc", ranking.auc) &&
 	        agrees(eval, "baseline", fmin(ranking.share, 1 - ranking.share));
@@ -121,7 +142,8 @@ static int find_overlap(bool *overlaps, const struct vc_evaluation *eval, struct
 		return 0;
 	if (!VC_NEW(hashes, eval->set.n))
 		return vc_fail_memory(err);
-	int result = vc_test_set_hash(hashes, &eval->set, &eval->bound[eval->row], model, &eval->outcome, err);
+	int result = vc_test_set_hash(hashes, &eval->set, &eval->bound[eval->row], model,
+	                              &eval->outcome, err);
 
 	if (result == 0)
 		result = vc_judge_overlap(&overlap, model->row_hashes, model->hash_count, hashes,

@@ -14,6 +14,10 @@ struct vc_evaluation {
 	struct vc_outcome outcome;
 };
 
+/* Of the files of `source`, keep the first as the data, and read the rest as candidates. */
+int vc_read_after_data(struct vc_candidates *candidates, struct vc_source *source,
+                       struct vc_err *err);
+
 /* Read the table for all the models. `candidates`, and set.keep_others if wanted, are set. */
 int vc_evaluation_open(struct vc_evaluation *eval, const struct vc_source *source,
                        const struct vc_run *run, struct vc_err *err);

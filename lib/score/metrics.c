@@ -42,8 +42,10 @@ double vc_cover_share(const struct vc_model *model, const struct vc_predictions 
 	size_t covered = 0;
 
 	for (size_t i = 0; i < predictions->n; i++)
-		covered += y ? predictions->values[i] - radius <= y[i] && y[i] <= predictions->values[i] + radius
-		             : labels[i] < predictions->classes && vc_cover_holds(model, predictions, i, labels[i]);
+		covered += y ? predictions->values[i] - radius <= y[i] &&
+		                           y[i] <= predictions->values[i] + radius
+		             : labels[i] < predictions->classes &&
+		                           vc_cover_holds(model, predictions, i, labels[i]);
 	return (double)covered / (double)predictions->n;
 }
 
@@ -103,7 +105,8 @@ static bool open_groups(struct score_groups *groups, size_t most)
 }
 
 /* Frees the groups. */
-static int sort_groups(struct vc_score_steps *steps, struct score_groups *groups, struct vc_err *err)
+static int sort_groups(struct vc_score_steps *steps, struct score_groups *groups,
+                       struct vc_err *err)
 {
 	uint32_t *order = NULL;
 	int result = groups->scores && groups->tallies && VC_NEW(order, groups->count) &&
@@ -112,7 +115,8 @@ static int sort_groups(struct vc_score_steps *steps, struct score_groups *groups
 	                     : vc_fail_memory(err);
 
 	if (result == 0) {
-		struct vc_score_step step = steps->items[0] = (struct vc_score_step){.score = INFINITY};
+		struct vc_score_step step = steps->items[0] =
+		        (struct vc_score_step){.score = INFINITY};
 
 		for (size_t g = groups->count; g-- > 0;) {
 			steps->count += groups->scores[order[g]] != step.score;
@@ -141,7 +145,8 @@ int vc_score_steps_make(struct vc_score_steps *steps, const struct vc_prediction
 /* Walk down from the best score. Within a tie the gain curve is a straight line. */
 static struct vc_ranking trace(const struct vc_score_steps *steps)
 {
-	const double n = steps->items[steps->count].rows, all = steps->items[steps->count].positives;
+	const double n = steps->items[steps->count].rows,
+	             all = steps->items[steps->count].positives;
 	struct vc_ranking ranking = {.auc = NAN};
 	double wins = 0;
 
@@ -158,7 +163,8 @@ static struct vc_ranking trace(const struct vc_score_steps *steps)
 
 			if (depth > above.rows + tied)
 				break;
-			ranking.gain[point] = (above.positives + hits * (depth - above.rows) / tied) / all;
+			ranking.gain[point] =
+			        (above.positives + hits * (depth - above.rows) / tied) / all;
 		}
 	}
 	ranking.share = all / n;

@@ -21,7 +21,8 @@ struct vc_score_step {
 	double score, rows, positives;
 };
 
-/* items[0] is an infinite score, and items[1..count] are the distinct ones, falling. From malloc. */
+/* items[0] is an infinite score, and items[1..count] are the distinct ones, falling. From malloc.
+ */
 struct vc_score_steps {
 	struct vc_score_step *items;
 	size_t count;

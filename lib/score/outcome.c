@@ -86,7 +86,8 @@ static int warn_of_unseen(struct vc_test_set *test_set, const struct vc_outcome 
 	size_t count = 0, first = 0;
 
 	for (size_t i = 0; i < test_set->n; i++)
-		if (outcome->labels[i] >= classes->count && outcome->labels[i] != VC_MISSING && count++ == 0)
+		if (outcome->labels[i] >= classes->count && outcome->labels[i] != VC_MISSING &&
+		    count++ == 0)
 			first = i;
 	const struct vc_span label = outcome->unseen.items[outcome->labels[first] - classes->count];
 
@@ -125,7 +126,8 @@ static int read_classes(struct vc_outcome *out, struct vc_test_set *test_set, ui
 			const uint32_t code = codes[i];
 
 			if (code != VC_MISSING && classes[code] == VC_MISSING)
-				result = find_class(&classes[code], out, test_set, target, spellings->items[code], err);
+				result = find_class(&classes[code], out, test_set, target,
+				                    spellings->items[code], err);
 			out->labels[at++] = code == VC_MISSING ? code : classes[code];
 		}
 	}
@@ -181,7 +183,10 @@ static int drop_unlabelled(struct vc_outcome *out, struct vc_test_set *test_set,
 	if (n == test_set->n)
 		return 0;
 	if (n == 0)
-		return vc_fail(err, VC_EDATA, "%s: column '%.80s': every label is missing; use model-apply on rows without labels", file, name);
+		return vc_fail(err, VC_EDATA,
+		               "%s: column '%.80s': every label is missing; use model-apply on "
+		               "rows without labels",
+		               file, name);
 	if (!VC_NEW(out->rows, n))
 		return vc_fail_memory(err);
 	for (size_t i = 0, to = 0; i < test_set->n; i++)
@@ -189,14 +194,16 @@ static int drop_unlabelled(struct vc_outcome *out, struct vc_test_set *test_set,
 			move_row(out, to++, i);
 	out->predictions.n = n;
 	if (!test_set->told_unlabelled)
-		vc_tell(test_set->typed.run, VC_NOTE, "%s: column '%.80s': rows without a label are left out (%zu of %zu)",
-		        file, name, test_set->n - n, test_set->n);
+		vc_tell(test_set->typed.run, VC_NOTE,
+		        "%s: column '%.80s': rows without a label are left out (%zu of %zu)", file,
+		        name, test_set->n - n, test_set->n);
 	test_set->told_unlabelled = true;
 	return 0;
 }
 
 static int predict_chunks(struct vc_predictions *out, struct vc_test_set *test_set, bool others,
-                          const struct vc_plan *plan, const struct vc_model *model, struct vc_err *err)
+                          const struct vc_plan *plan, const struct vc_model *model,
+                          struct vc_err *err)
 {
 	const struct vc_typed_batch *chunk = others ? test_set->others : test_set->chunks;
 	const size_t before = others ? test_set->n : 0, all = test_set->n + test_set->other_n;
@@ -206,7 +213,9 @@ static int predict_chunks(struct vc_predictions *out, struct vc_test_set *test_s
 	for (size_t at = 0; result == 0 && at < out->n; at += chunk++->batch.n) {
 		if (test_set->progress_span > 0)
 			vc_progress(test_set->typed.run, "scoring",
-			            test_set->progress_from + test_set->progress_span * (double)(before + at) / (double)all);
+			            test_set->progress_from + test_set->progress_span *
+			                                              (double)(before + at) /
+			                                              (double)all);
 		result = vc_predict_chunk(out, at, predictor, plan, chunk, err);
 	}
 	if (result == 0 && !test_set->told_blanks)
@@ -225,7 +234,8 @@ int vc_test_set_run(struct vc_outcome *out, struct vc_test_set *test_set,
 
 	if (result < 0)
 		return -1;
-	if (vc_predictions_open(&out->predictions, test_set->n, vc_class_count(target), scores, err) < 0)
+	if (vc_predictions_open(&out->predictions, test_set->n, vc_class_count(target), scores,
+	                        err) < 0)
 		return -1;
 	if (predict_chunks(&out->predictions, test_set, false, &bound->plan, model, err) < 0)
 		return -1;
@@ -236,7 +246,8 @@ int vc_test_set_run_others(struct vc_predictions *out, struct vc_test_set *test_
                            const struct vc_bound_model *bound, const struct vc_model *model,
                            struct vc_err *err)
 {
-	if (vc_predictions_open(out, test_set->other_n, vc_class_count(&model->target), true, err) < 0)
+	if (vc_predictions_open(out, test_set->other_n, vc_class_count(&model->target), true, err) <
+	    0)
 		return -1;
 	return predict_chunks(out, test_set, true, &bound->plan, model, err);
 }
@@ -265,7 +276,8 @@ int vc_test_set_hash(uint64_t *hashes, const struct vc_test_set *test_set,
                      const struct vc_outcome *outcome, struct vc_err *err)
 {
 	for (size_t c = 0, at = 0; c < test_set->count; at += test_set->chunks[c++].batch.n)
-		if (hash_inputs(hashes + at, &bound->plan, model->input_count, &test_set->chunks[c], err) < 0)
+		if (hash_inputs(hashes + at, &bound->plan, model->input_count, &test_set->chunks[c],
+		                err) < 0)
 			return -1;
 	for (size_t i = 0; outcome->rows && i < outcome->predictions.n; i++)
 		hashes[i] = hashes[outcome->rows[i]];
@@ -282,4 +294,3 @@ void vc_outcome_free(struct vc_outcome *outcome)
 	vc_dict_free(&outcome->unseen);
 	*outcome = (struct vc_outcome){0};
 }
-

@@ -69,7 +69,8 @@ static int measure_labels(struct test_figures *figures, const struct vc_outcome 
 	if (!VC_NEW(tallies, count))
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < outcome->predictions.n; i++) {
-		const uint32_t actual = outcome->labels[i], predicted = outcome->predictions.labels[i];
+		const uint32_t actual = outcome->labels[i],
+		               predicted = outcome->predictions.labels[i];
 
 		tallies[actual].actual++;
 		tallies[predicted].predicted++;
@@ -101,7 +102,8 @@ static int measure_ranking(struct test_figures *figures, const struct vc_evaluat
 		return 0;
 	/* The stored curve is that of the class that was positive in training. */
 	if (positive != model->target.positive &&
-	    vc_rank_quality(&ranking, &outcome->predictions, outcome->labels, model->target.positive, err) < 0)
+	    vc_rank_quality(&ranking, &outcome->predictions, outcome->labels,
+	                    model->target.positive, err) < 0)
 		return -1;
 	figures->kr = vc_gain_robustness(&ranking, model->gain);
 	return 0;
@@ -123,16 +125,18 @@ static double weighted_risk(const struct vc_outcome *outcome, const double *weig
 	return loss / total;
 }
 
-static int measure(struct test_figures *figures, const struct vc_evaluation *eval, uint32_t positive,
-                   struct vc_err *err)
+static int measure(struct test_figures *figures, const struct vc_evaluation *eval,
+                   uint32_t positive, struct vc_err *err)
 {
 	const struct vc_outcome *outcome = &eval->outcome;
 
-	*figures = (struct test_figures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+	*figures = (struct test_figures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN,
+	                                 NAN, NAN, NAN, NAN, NAN, NAN, NAN};
 	if (eval->set.weights)
 		figures->weighted_risk = weighted_risk(outcome, eval->set.weights);
 	if (eval->model.cover.present) {
-		figures->coverage = vc_cover_share(&eval->model, &outcome->predictions, outcome->labels, outcome->y);
+		figures->coverage = vc_cover_share(&eval->model, &outcome->predictions,
+		                                   outcome->labels, outcome->y);
 		figures->width = vc_cover_width(&eval->model, &outcome->predictions);
 	}
 	if (outcome->y) {
@@ -140,13 +144,15 @@ static int measure(struct test_figures *figures, const struct vc_evaluation *eva
 		return 0;
 	}
 	if (vc_model_has_probabilities(&eval->model))
-		figures->log_loss = vc_log_loss(&outcome->predictions, outcome->labels) / (double)outcome->predictions.n;
+		figures->log_loss = vc_log_loss(&outcome->predictions, outcome->labels) /
+		                    (double)outcome->predictions.n;
 	if (measure_labels(figures, outcome, positive, err) < 0)
 		return -1;
 	return positive == VC_NONE ? 0 : measure_ranking(figures, eval, positive, err);
 }
 
-static int write_figures(struct vc_evaluation *eval, const struct test_figures *of, struct vc_err *err)
+static int write_figures(struct vc_evaluation *eval, const struct test_figures *of,
+                         struct vc_err *err)
 {
 	const double mse = eval->outcome.y ? of->risk : NAN;
 	const struct vc_figure figures[] = {
@@ -185,7 +191,8 @@ static int write_figures(struct vc_evaluation *eval, const struct test_figures *
 }
 
 /* Adds to *doubts those of this row. */
-static int score_row(struct vc_evaluation *eval, uint32_t positive, unsigned *doubts, struct vc_err *err)
+static int score_row(struct vc_evaluation *eval, uint32_t positive, unsigned *doubts,
+                     struct vc_err *err)
 {
 	struct test_figures figures;
 	unsigned own;
@@ -214,14 +221,16 @@ static int take_row(struct vc_evaluation *eval, size_t row, const struct vc_scor
 		return -1;
 	if (vc_evaluation_positive(&positive, eval, scoring->positive, err) < 0)
 		return -1;
-	const bool scores = positive != VC_NONE || vc_model_has_probabilities(model) || model->cover.present;
+	const bool scores =
+	        positive != VC_NONE || vc_model_has_probabilities(model) || model->cover.present;
 
 	if (vc_evaluation_run(eval, scores && !scoring->confusion, err) < 0)
 		return -1;
 	if (scoring->confusion)
 		return vc_add_confusion(scoring->confusion, eval, err);
 	if (scoring->curves)
-		return vc_add_curve(scoring->curves, eval, (enum vc_curve)scoring->curve, positive, err);
+		return vc_add_curve(scoring->curves, eval, (enum vc_curve)scoring->curve, positive,
+		                    err);
 	return score_row(eval, positive, doubts, err);
 }
 
@@ -237,7 +246,8 @@ int vc_score_candidates(struct vc_candidates *candidates, const struct vc_source
 		result = take_row(&eval, row, scoring, &doubts, err);
 	if (result == 0 && doubts & VC_WHY_REFUTED)
 		vc_tell(run, VC_WARNING,
-		        "%s: the test error is far above a bound that was marked proven, which is now "
+		        "%s: the test error is far above a bound that was marked proven, which is "
+		        "now "
 		        "heuristic; check that the training and test rows come from one source",
 		        vc_typed_stream_file(&eval.set.typed));
 	if (result == 0 && !scoring->confusion && !scoring->curves)

@@ -5,7 +5,8 @@
 
 struct vc_scoring {
 	const char *positive; /* NULL for each model's own */
-	/* At most one is not NULL: an empty table to fill, while the candidates stay as they are. */
+	/* At most one is not NULL: an empty table to fill, while the candidates stay as they are.
+	 */
 	struct vc_candidates *confusion, *curves;
 	int curve; /* enum vc_curve */
 };

@@ -8,7 +8,8 @@ int vc_test_set_bind(struct vc_test_set *test_set, struct vc_bound_model *bound,
 {
 	struct vc_typed_stream *typed = &test_set->typed;
 	const bool classify = model->target.classes != NULL;
-	const struct vc_column like = {.type = classify ? VC_TEXT : VC_NUMBER, .format = model->target.format};
+	const struct vc_column like = {.type = classify ? VC_TEXT : VC_NUMBER,
+	                               .format = model->target.format};
 	uint32_t column;
 
 	if (vc_model_plan(&bound->plan, typed, model, copy, err) < 0)
@@ -39,13 +40,16 @@ static int pick_rows(struct vc_typed_batch *part, struct vc_test_set *test_set,
 	for (uint32_t i = 0; i < whole->batch.n; i++)
 		if (marks[i] == held)
 			which[n++] = i;
-	if (!VC_TAKE(&test_set->arena, columns, test_set->typed.count) || !VC_TAKE(&test_set->arena, lines, n))
+	if (!VC_TAKE(&test_set->arena, columns, test_set->typed.count) ||
+	    !VC_TAKE(&test_set->arena, lines, n))
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < n; i++)
 		lines[i] = whole->batch.lines[which[i]];
-	*part = (struct vc_typed_batch){.batch = {.n = n, .lines = lines, .file = whole->batch.file}, .columns = columns};
+	*part = (struct vc_typed_batch){
+	        .batch = {.n = n, .lines = lines, .file = whole->batch.file}, .columns = columns};
 	for (size_t slot = 0; slot < test_set->typed.count; slot++)
-		if (vc_column_pick(&columns[slot], &whole->columns[slot], which, n, &test_set->arena, err) < 0)
+		if (vc_column_pick(&columns[slot], &whole->columns[slot], which, n,
+		                   &test_set->arena, err) < 0)
 			return -1;
 	return 0;
 }
@@ -126,7 +130,8 @@ int vc_test_set_read(struct vc_test_set *test_set, struct vc_err *err)
 		return -1;
 	if (!test_set->n)
 		return vc_fail(err, VC_EDATA, "%s: there are no %srows to score",
-		               vc_typed_stream_file(&test_set->typed), test_set->roles->hold.present ? "held " : "");
+		               vc_typed_stream_file(&test_set->typed),
+		               test_set->roles->hold.present ? "held " : "");
 	test_set->has_copies = vc_has_copies(test_set->hashes, test_set->n);
 	return 0;
 }

@@ -36,9 +36,9 @@ struct vc_test_set {
 /* A model's predictions beside the truth, on the rows that have a label. */
 struct vc_outcome {
 	struct vc_predictions predictions;
-	uint32_t *rows;        /* their numbers in the set; NULL if every row has a label */
-	double *y;             /* regression */
-	uint32_t *labels;      /* a class of the model; from the count of classes on, one of `unseen` */
+	uint32_t *rows;   /* their numbers in the set; NULL if every row has a label */
+	double *y;        /* regression */
+	uint32_t *labels; /* a class of the model; from the count of classes on, one of `unseen` */
 	struct vc_dict unseen; /* labels that the model never saw */
 };
 
@@ -58,10 +58,11 @@ int vc_test_set_run_others(struct vc_predictions *out, struct vc_test_set *test_
                            const struct vc_bound_model *bound, const struct vc_model *model,
                            struct vc_err *err);
 
-/* For each row of the outcome, its hash as model/training.h makes it. `hashes` holds a 0 for each row of the set. */
+/* For each row of the outcome, its hash as model/training.h makes it. `hashes` holds a 0 for each
+ * row of the set. */
 int vc_test_set_hash(uint64_t *hashes, const struct vc_test_set *test_set,
-                     const struct vc_bound_model *bound, const struct vc_model *model, const struct vc_outcome *outcome,
-                     struct vc_err *err);
+                     const struct vc_bound_model *bound, const struct vc_model *model,
+                     const struct vc_outcome *outcome, struct vc_err *err);
 
 void vc_outcome_free(struct vc_outcome *outcome);
 void vc_test_set_close(struct vc_test_set *test_set);
