@@ -202,10 +202,10 @@ fit_each_way() {
 	table 'a b y / 1 1 p / 2 1 q' | tree-grow --cart -k 1 >model
 	for rows in $'a\n1\n""\n2' $'a\n1\n\n2' $'a,b\n1,1\n,\n2,1'; do
 		run -0 --separate-stderr model-apply model <<<"$rows"
-		[[ $stderr == *'note: stdin:3: rows with no cell filled are skipped'* ]]
+		[[ $stderr == *'note: stdin:3: 1 empty row is skipped'* ]]
 	done
 	run -0 --separate-stderr model-apply model <<<$'a,b\n1,1\n\n2,1\n,\n,'
-	[ -z "$stderr" ]
+	[[ $stderr == *'3 empty rows are skipped'* ]]
 	refuses 1 'no header was found*--delimiter' model-apply -q model <<<$'a\n1,5\n2,25'
 	run -0 --separate-stderr model-apply model <<<$'a,predicted\n1,q'
 	[[ $stderr == *"already a column 'predicted'"* ]]

@@ -77,7 +77,7 @@ stump() {
 	[ "$(model-score in.tsv scored.tsv | field test_models | uniq)" = "$models" ]
 	srm-select --by test_risk scored.tsv >best.tsv
 	[ "$(model-score in.tsv best.tsv | field test_models)" = "$models" ]
-	[ "$(erm-stump in.tsv | model-score in.tsv best.tsv - | field test_models | uniq)" = $((models + 1)) ]
+	[ "$(erm-stump in.tsv | model-score in.tsv best.tsv - | field test_models | uniq)" = "$models"$'\n'2 ]
 }
 
 @test "scoring again replaces the old figures, and clears only a binomial bound" {
@@ -119,7 +119,7 @@ stump() {
 	refuses 2 'both be standard input' model-score -
 	refuses 1 "no column 'model'; give the data first" model-score model.tsv test.tsv
 	refuses 1 "label column 'y' is absent" model-score <(table 'v w / 1 2') model.tsv
-	refuses 1 ":3: column 'y': the label is missing" model-score <(table 'v y / 1 pos / 2 ?') model.tsv
+	refuses 1 "column 'y': every label is missing" model-score <(table 'v y / 1 ? / 2 ?') model.tsv
 	refuses 1 'no rows' model-score <(table 'v y') model.tsv
 	refuses 1 "'yes' is not a class" model-score --positive yes test.tsv model.tsv
 }
