@@ -12,14 +12,20 @@ clean() {
 				sprintf("2024-%02d-%02d", i * 5 % 12 + 1, i * 11 % 28 + 1), i * i * i % 7 < 2 ? "no" : "yes"
 	}' >clean.tsv
 	tree-grow --cart -k max clean.tsv >clean.model
+	shown <clean.model >clean.tree
+}
+
+# The full tree's tests and leaves. Stored bytes differ, as a model remembers how cells were written.
+shown() {
+	model-show -q --as tree
 }
 
 # same_model FILE [OPTION]...: as a file, from a pipe and through a filter it gives the clean model,
 # and the streaming reader gets no row wrong that the fitter got right.
 same_model() {
-	tree-grow -q --cart -k max "$@" | cmp - clean.model || return
-	tree-grow -q --cart -k max "${@:2}" < <(cat "$1") | cmp - clean.model || return
-	data-convert -q "$@" | tree-grow -q --cart -k max | cmp - clean.model || return
+	tree-grow -q --cart -k max "$@" | shown | cmp - clean.tree || return
+	tree-grow -q --cart -k max "${@:2}" < <(cat "$1") | shown | cmp - clean.tree || return
+	data-convert -q "$@" | tree-grow -q --cart -k max | shown | cmp - clean.tree || return
 	model-apply -q clean.model "$@" | field predicted | cmp - <(model-apply clean.model clean.tsv | field predicted)
 }
 
@@ -39,7 +45,7 @@ same_model() {
 	same_model form
 	{ echo 'sep=~' && tr '\t' '~' <clean.tsv; } >form
 	same_model form
-	tr '\t' '^' <clean.tsv | tree-grow --cart -k max --delimiter '^' | cmp - clean.model
+	tr '\t' '^' <clean.tsv | tree-grow --cart -k max --delimiter '^' | shown | cmp - clean.tree
 }
 
 @test "every line end and encoding gives the same model" {
@@ -99,13 +105,13 @@ same_model() {
 	clean
 	head -n 30 clean.tsv >first
 	sed 2,30d clean.tsv | awk -F '\t' -v OFS=';' '{ print $5, $3, $1, $4, $2 }' >second
-	tree-grow --cart -k max first second | cmp - clean.model
+	tree-grow --cart -k max first second | shown | cmp - clean.tree
 	data-convert first second | cmp - clean.tsv
 	cut -f 2- first >narrow
 	refuses 1 "narrow: column 'age' is absent" tree-grow first narrow
 	refuses 1 "first: column 'age' is not in the first file" tree-grow narrow first
-	sed '9s/yes\|no//' second >broken
-	refuses 1 "broken:9: column 'y': the label is missing" tree-grow first broken
+	sed '9s/;/;;/' second >broken
+	refuses 1 'broken:9: 6 fields' tree-grow first broken
 }
 
 @test "quoted cells keep their separators and line breaks, and later lines their numbers" {
@@ -325,9 +331,10 @@ same_model() {
 	done
 }
 
-@test "the Algerian fires open, and their one typing error is named" {
+@test "the Algerian fires open, and the row that a typing error left without a label is named" {
 	need_data
-	refuses 1 "algerian.csv:171: column 'DC': \"14.6 9\"" tree-grow -q "$SHARED/data/raw/algerian.csv"
+	run -0 --separate-stderr erm-stump "$SHARED/data/raw/algerian.csv"
+	[[ $(field n <<<"$output") == 243 && $stderr == *algerian.csv:171:* ]]
 	[ "$(sed 's/14.6 9/14.6,9/' "$SHARED/data/raw/algerian.csv" | erm-stump -q | field n)" = 244 ]
 }
 

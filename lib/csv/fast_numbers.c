@@ -55,7 +55,23 @@ static const char *scan_short(double *out, const char *text, char mark)
 	return text;
 }
 
+/* How many cells that are just 0, at most four, begin `text`. Indicators are mostly such. */
+static size_t leading_zeros(const char *text, char separator)
+{
+	uint64_t word;
+
+	memcpy(&word, text, 8);
+	word ^= 0x0001000100010001U * ('0' + 256U * (unsigned char)separator);
+	return word ? (size_t)__builtin_ctzll(word) / 16 : 4;
+}
+
 #else
+
+static size_t leading_zeros(const char *text, char separator)
+{
+	(void)text, (void)separator;
+	return 0;
+}
 
 static const char *scan_short(double *out, const char *text, char mark)
 {
@@ -107,7 +123,17 @@ size_t vc_take_plain(struct vc_cursor *cursor, const struct vc_plain *plain, siz
 	const char *at = cursor->at, *const end = cursor->end;
 	const char separator = cursor->separator;
 
-	for (; field <= last && plain[field].values; field++) {
+	while (field <= last && plain[field].values) {
+		if (field + 4 < last && end - at > 8 && at[1] == separator && separator != ' ' &&
+		    plain[field + 1].values && plain[field + 2].values && plain[field + 3].values) {
+			const size_t zeros = leading_zeros(at, separator);
+
+			field += zeros;
+			at += 2 * zeros;
+			if (zeros == 4)
+				continue;
+		}
+
 		const char ending = (char)(field < last ? separator : '\n');
 		const char *next =
 		        scan_plain(&plain[field].values[row], at, end, plain[field].mark, ending);
@@ -116,6 +142,7 @@ size_t vc_take_plain(struct vc_cursor *cursor, const struct vc_plain *plain, siz
 		if (!next || (ending == ' ' && ends_line(next, end)))
 			break;
 		at = next;
+		field++;
 	}
 	cursor->at = at;
 	cursor->line += field > last;

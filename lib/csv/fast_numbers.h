@@ -5,7 +5,7 @@
 
 /* Where a field goes, without being split, if it is a number in the plain form. */
 struct vc_plain {
-	double *values; /* NULL if it must always be split */
+	double *values; /* NULL if it must always be split; a 0 may be left unwritten */
 	char mark;
 };
 
