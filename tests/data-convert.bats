@@ -130,6 +130,18 @@ load helpers
 	data-convert out.csv | cmp - in.tsv
 }
 
+@test "held rows and roles pass through, and a choice of columns is paid for" {
+	data-draw people -n 400 | awk -v OFS='\t' '{ print (NR > 1 ? 1 + NR % 2 : "w"), $0 }' | data-hold --weight w >held.tsv
+	data-convert --to csv held.tsv | data-convert | cmp - held.tsv
+	data-convert --ignore 3 held.tsv >less.tsv
+	[ "$(head -n 1 less.tsv | cut -f 2)" = 'weight(by=w)' ]
+	tree-grow --cart -k 1 held.tsv >all
+	tree-grow --cart -k 1 less.tsv >less
+	holds "$(field held_bits less)" '>' "$(field held_bits all)"
+	[ "$(bound less | field status)" = proven ]
+	refuses 1 'cannot mark held rows' data-convert --to libsvm <(feature-code held.tsv)
+}
+
 @test "svm-train gets the same model from a file and from its round trip" {
 	need svm-train
 	need_data iris
