@@ -1,38 +1,18 @@
 /* The form of a single tree. To predict, a block of rows is divided at each node, which costs no
  * branch for each row and reads one column at a time. */
-#include "model/form.h"
-#include <float.h>
+#include "model/node_codec.h"
 #include <math.h>
 #include <string.h>
 
 enum { BLOCK_ROWS = 16384 };
 
-/* The nodes that can be reached, each before its left and then its right subtree. */
-static size_t list_preorder(uint32_t *order, uint32_t *waiting, const struct vc_tree *tree)
+static void put_leaf(const struct vc_node_writer *writer, const struct vc_tree *tree, uint32_t index)
 {
-	size_t count = 0, depth = 1;
-
-	waiting[0] = 0;
-	while (depth > 0 && count < tree->count) {
-		order[count] = waiting[--depth];
-		const struct vc_node *node = &tree->nodes[order[count++]];
-
-		if (node->left) {
-			waiting[depth++] = node->right;
-			waiting[depth++] = node->left;
-		}
-	}
-	return count;
-}
-
-static void put_leaf(struct vc_encoder *encoder, uint32_t index)
-{
-	const struct vc_tree *tree = &encoder->model->tree;
+	struct vc_encoder *encoder = writer->encoder;
 	const struct vc_node *leaf = &tree->nodes[index];
 	const size_t classes = vc_class_count(&encoder->model->target);
 	struct vc_packer *packer = &encoder->packer;
 
-	vc_pack_count(packer, 0);
 	vc_pack_count(packer, leaf->rows);
 	vc_pack_real(packer, leaf->loss);
 	if (!classes) {
@@ -43,65 +23,20 @@ static void put_leaf(struct vc_encoder *encoder, uint32_t index)
 	vc_pack_reals(packer, tree->mass + index * classes, classes);
 }
 
-static void put_test(struct vc_encoder *encoder, const struct vc_node *node, size_t input)
-{
-	const struct vc_model *model = encoder->model;
-	struct vc_packer *packer = &encoder->packer;
-
-	vc_pack_count(packer, 1 + 2 * input + node->missing_left);
-	if (model->inputs[node->input].type != VC_TEXT) {
-		/* A cut of infinity parts present cells from missing ones, as the largest double
-		 * does. */
-		vc_pack_real(packer, node->cut > DBL_MAX ? DBL_MAX : node->cut);
-		return;
-	}
-	vc_pack_count(packer, node->level_count);
-	for (uint32_t i = 0, next = 0; i < node->level_count; i++) {
-		const uint32_t level = model->tree.levels[node->first_level + i];
-
-		vc_pack_count(packer, level - next);
-		next = level + 1;
-	}
-}
-
 static void put_tree(struct vc_encoder *encoder)
 {
-	const struct vc_model *model = encoder->model;
-	const struct vc_node *nodes = model->tree.nodes;
-	uint32_t *order, *waiting, *place; /* place: 1 + an input's number in the cell, or 0 */
+	struct vc_node_writer writer = {.encoder = encoder, .put_leaf = put_leaf};
 
-	VC_TAKE(&encoder->arena, order, model->tree.count);
-	VC_TAKE(&encoder->arena, waiting, model->tree.count + 2);
-	VC_TAKE(&encoder->arena, place, model->input_count);
-	if (encoder->arena.failed)
+	if (!vc_encode_tested_inputs(&writer, &encoder->model->tree, 1))
 		return;
-	const size_t count = list_preorder(order, waiting, &model->tree);
-
-	for (size_t i = 0; i < count; i++)
-		if (nodes[order[i]].left)
-			place[nodes[order[i]].input] = 1;
-	for (uint32_t j = 0, used = 0; j < model->input_count; j++) {
-		if (place[j]) {
-			place[j] = ++used;
-			vc_encode_input(encoder, &model->inputs[j], NULL);
-		}
-	}
 	vc_encode_tag(encoder, "nodes");
-	vc_pack_count(&encoder->packer, count);
-	for (size_t i = 0; i < count; i++) {
-		const struct vc_node *node = &nodes[order[i]];
-
-		if (node->left)
-			put_test(encoder, node, place[node->input] - 1);
-		else
-			put_leaf(encoder, order[i]);
-	}
+	vc_encode_nodes(&writer, &encoder->model->tree);
 	vc_pack_finish(&encoder->packer);
 }
 
-static void read_leaf(struct vc_decoder *decoder, size_t index)
+static void read_leaf(const struct vc_node_reader *reader, struct vc_tree *tree, uint32_t index)
 {
-	struct vc_tree *tree = &decoder->model->tree;
+	struct vc_decoder *decoder = reader->decoder;
 	struct vc_node *leaf = &tree->nodes[index];
 	struct vc_unpacker *in = &decoder->in;
 
@@ -119,68 +54,19 @@ static void read_leaf(struct vc_decoder *decoder, size_t index)
 		in->broken |= mass[c] < 0;
 }
 
-/* `used` counts the entries of the tree's levels. */
-static void read_test(struct vc_decoder *decoder, struct vc_node *node, uint32_t *used)
-{
-	const struct vc_column *input = &decoder->model->inputs[node->input];
-	struct vc_unpacker *in = &decoder->in;
-
-	if (input->type != VC_TEXT) {
-		node->cut = vc_unpack_real(in);
-		return;
-	}
-	node->first_level = *used;
-	node->level_count = (uint32_t)vc_unpack_length(in);
-	for (uint32_t i = 0, next = 0; i < node->level_count; i++) {
-		next += vc_unpack_index(in, input->levels->count - next);
-		if (in->broken)
-			return;
-		decoder->model->tree.levels[(*used)++] = next++;
-	}
-}
-
 static int read_tree(struct vc_decoder *decoder, struct vc_err *err)
 {
 	struct vc_model *model = decoder->model;
 	struct vc_tree *tree = &model->tree;
 	struct vc_unpacker *in = vc_decode_open(decoder, "nodes");
-	uint32_t used = 0, waiting = VC_NONE; /* tests that lack a right child, linked through it */
-	bool whole = false;
+	struct vc_node_reader reader = {.decoder = decoder, .read_leaf = read_leaf};
 
 	model->rule = decoder->classes ? VC_VOTE : VC_VALUE;
 	tree->count = vc_unpack_length(in);
-	VC_TAKE(&model->arena, tree->nodes, tree->count);
-	VC_TAKE(&model->arena, tree->levels, in->rest.length);
+	VC_TAKE(&model->arena, reader.levels, in->rest.length);
 	if (decoder->classes)
 		VC_TAKE(&model->arena, tree->mass, tree->count * decoder->classes);
-	for (uint32_t i = 0; i < tree->count && !in->broken && !model->arena.failed; i++) {
-		const size_t kind = vc_unpack_count(in, 2 * model->input_count);
-		struct vc_node *node = &tree->nodes[i];
-
-		in->broken |= whole;
-		if (kind) {
-			*node = (struct vc_node){.left = i + 1,
-			                         .right = waiting,
-			                         .input = (uint32_t)((kind - 1) / 2),
-			                         .missing_left = (kind - 1) % 2};
-			waiting = i;
-			read_test(decoder, node, &used);
-			/* Where the cell does not say, only these tests show that training had
-			 * blanks. */
-			if (!model->knows_blanks && (node->missing_left || node->cut == DBL_MAX))
-				decoder->inputs[node->input].missing = 1;
-			continue;
-		}
-		read_leaf(decoder, i);
-		whole = waiting == VC_NONE;
-		if (!whole) {
-			struct vc_node *parent = &tree->nodes[waiting];
-
-			waiting = parent->right;
-			parent->right = i + 1;
-		}
-	}
-	in->broken |= !whole;
+	vc_decode_nodes(&reader, tree);
 	return vc_decode_close(decoder, "nodes", err);
 }
 
