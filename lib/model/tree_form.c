@@ -6,7 +6,8 @@
 
 enum { BLOCK_ROWS = 16384 };
 
-static void put_leaf(const struct vc_node_writer *writer, const struct vc_tree *tree, uint32_t index)
+static void put_leaf(const struct vc_node_writer *writer, const struct vc_tree *tree,
+                     uint32_t index)
 {
 	struct vc_encoder *encoder = writer->encoder;
 	const struct vc_node *leaf = &tree->nodes[index];
@@ -78,39 +79,12 @@ static int open_tree(struct vc_prepared_model *prepared, struct vc_err *err)
 	return 0;
 }
 
-static bool level_goes_left(const struct vc_tree *tree, const struct vc_node *node, uint32_t code)
-{
-	size_t low = node->first_level, high = low + node->level_count;
-
-	if (code == VC_MISSING)
-		return node->missing_left;
-	while (low < high) {
-		const size_t middle = low + (high - low) / 2;
-
-		if (tree->levels[middle] == code)
-			return true;
-		if (tree->levels[middle] < code)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return false;
-}
-
-static bool goes_left(const struct vc_tree *tree, const struct vc_node *node,
-                      const struct vc_column *column, size_t i)
-{
-	if (column->type == VC_TEXT)
-		return level_goes_left(tree, node, column->codes[i]);
-	return isnan(column->values[i]) ? node->missing_left : column->values[i] <= node->cut;
-}
-
 static uint32_t walk(const struct vc_tree *tree, uint32_t at, const struct vc_column *x, size_t i)
 {
 	while (tree->nodes[at].left) {
 		const struct vc_node *node = &tree->nodes[at];
 
-		at = goes_left(tree, node, &x[node->input], i) ? node->left : node->right;
+		at = vc_goes_left(tree, node, &x[node->input], i) ? node->left : node->right;
 	}
 	return at;
 }
@@ -158,7 +132,7 @@ static struct row_division divide_levels(struct row_division division, size_t co
 
 	if (!column->levels || column->levels->count > TABLE_LEVELS) {
 		for (size_t i = 0; i < count; i++)
-			place(&division, rows[i], level_goes_left(tree, node, codes[rows[i]]));
+			place(&division, rows[i], vc_level_goes_left(tree, node, codes[rows[i]]));
 		return division;
 	}
 	/* The low bytes of VC_UNSEEN and VC_MISSING are the two entries past the levels. */
