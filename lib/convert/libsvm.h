@@ -34,11 +34,6 @@ void vc_libsvm_close(struct vc_libsvm *table);
 bool vc_libsvm_number(size_t *indices, const struct vc_column *columns, size_t d,
                       const size_t *places);
 
-static inline bool vc_libsvm_indices(size_t *indices, const struct vc_column *columns, size_t d)
-{
-	return vc_libsvm_number(indices, columns, d, NULL);
-}
-
 /* LIBSVM's label for each class, which depends on that class alone: the value of a number, 0 for no
  * and false, 1 for yes and true, and for any other word a hash of nine digits. Fails if two words
  * get the same. */

@@ -104,12 +104,14 @@ int vc_libsvm_labels(double *labels, const struct vc_dict *classes, enum vc_deci
 
 static int check_inputs(const struct vc_data *data, struct vc_err *err)
 {
+	const struct vc_passed_column *passed = data->all ? data->all->passed : data->passed;
+
 	for (size_t role = 0; role < VC_ROW_ROLES; role++)
-		if (data->passed[role].name && role != VC_DOUBT)
+		if (passed[role].name && role != VC_DOUBT)
 			return vc_fail(err, VC_EDATA,
 			               "%s: column '%.60s': LIBSVM's format cannot mark held rows, "
 			               "groups, weights or times; cut the column out",
-			               data->file_names[0], data->passed[role].name);
+			               data->file_names[0], passed[role].name);
 	// ROLES
 	for (const struct vc_column *column = data->x; column < data->x + data->d; column++) {
 		if (column->type == VC_TEXT)
