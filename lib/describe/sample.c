@@ -1,5 +1,6 @@
 #include "describe/sample.h"
 #include "base/rng.h"
+#include <math.h>
 
 /* Where a sampled row lies. */
 struct chunk_row {
@@ -15,6 +16,7 @@ static void gather_slot(struct vc_column *out, size_t slot, const struct chunk_r
 	double *values = NULL;
 
 	*out = rows->chunk->columns[slot];
+	out->missing = 0;
 	for (size_t r = 0; r < n; r++) {
 		const size_t *from = rows[r].chunk->columns[slot].starts;
 
@@ -35,6 +37,8 @@ static void gather_slot(struct vc_column *out, size_t slot, const struct chunk_r
 		}
 		if (starts)
 			starts[r + 1] = at;
+		else
+			out->missing += codes ? codes[r] == VC_MISSING : isnan(values[r]) != 0;
 	}
 }
 
@@ -58,7 +62,7 @@ static int choose_rows(struct vc_row_sample *sample, struct vc_arena *arena, str
 	for (size_t r = 0, before = 0; r < n; r++) {
 		const size_t first = r * all / n;
 		const size_t kept = first + vc_rng_below(&rng, (r + 1) * all / n - first);
-		const size_t row = kept;
+		const size_t row = sample->truth.rows ? sample->truth.rows[kept] : kept;
 
 		for (; row >= before + chunk->batch.n; chunk++)
 			before += chunk->batch.n;
