@@ -367,10 +367,10 @@ static int write_status(struct decision_job *job, double delta, struct vc_buf *t
 	                                         log_delta),
 	                          VC_UP)
 	                : NAN;
+	const double trained = vc_evaluation_number(eval, "risk"),
+	             risk = isnan(trained) ? errors / n : trained;
 	const struct vc_figure figures[] = {
-	        {"bound", bound},
-	        {"penalty", rounded(bound - vc_evaluation_number(eval, "risk"), VC_NEAREST)},
-	        {"delta", delta}};
+	        {"bound", bound}, {"penalty", rounded(bound - risk, VC_NEAREST)}, {"delta", delta}};
 	const bool unpriced = !job->held && eval->model.cut.present && isnan(job->code_bits);
 
 	if (vc_evaluation_put(eval, figures, VC_COUNT(figures), err) < 0)
