@@ -7,7 +7,7 @@
 #define VC_DELTA_DEFAULT 0.05
 #define VC_DELTA_AUTO 0.0 /* stands for 1 / sqrt(n + 1) */
 
-/* What is asked of vc_certify. */
+/* What is asked of vc_certify_as. */
 struct vc_certification {
 	const struct vc_method *method;
 	double delta;               /* in (0, 1), or VC_DELTA_AUTO */
@@ -20,15 +20,6 @@ struct vc_certification {
  * without held errors keeps what it has under the default method. */
 int vc_certify_as(struct vc_candidates *candidates, const struct vc_certification *asked,
                   const struct vc_run *run, struct vc_err *err);
-
-static inline int vc_certify(struct vc_candidates *candidates, const struct vc_method *method,
-                             double delta, struct vc_buf *explanation, const struct vc_run *run,
-                             struct vc_err *err)
-{
-	return vc_certify_as(candidates,
-	                     &(struct vc_certification){method, delta, false, explanation}, run,
-	                     err);
-}
 
 double vc_delta_for(double delta, const struct vc_facts *facts);
 

@@ -7,11 +7,6 @@
 
 static const struct vc_span not_available = {"NA", 2};
 
-bool vc_is_builtin_field(struct vc_span name)
-{
-	return vc_field_find(name);
-}
-
 /* Rows have spare cells of NA, so that adding many columns does not copy them many times. */
 static size_t room_for(size_t width)
 {

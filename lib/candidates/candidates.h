@@ -27,9 +27,6 @@ enum vc_candidate_column {
 	VC_CANDIDATE_WIDTH
 };
 
-/* True for a column's name and for any key of params or evidence that a program writes. */
-bool vc_is_builtin_field(struct vc_span name);
-
 struct vc_candidates_row {
 	struct vc_span *cells; /* one for each column; each ends in a NUL */
 	const char *file;      /* for messages */
