@@ -8,7 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLE_ROWS = 8192, ROOM = 2 * SAMPLE_ROWS, PAIRS_PER_VALUE = 8, NUMBER_COLUMNS = 64 };
+enum {
+	GLANCE_ROWS = 256,
+	SAMPLE_ROWS = 8192,
+	ROOM = 2 * SAMPLE_ROWS,
+	PAIRS_PER_VALUE = 8,
+	NUMBER_COLUMNS = 64
+};
 
 /* The rows of a random set of the column's values, sorted by value, and within it at random. */
 struct value_sample {
@@ -23,10 +29,27 @@ struct agreement {
 };
 
 struct value_profile {
-	double values, largest, adjacent; /* `adjacent`: values whose rows stand together */
+	double values, adjacent; /* `adjacent`: values whose rows stand together */
 	bool whole;
 	struct agreement all, distinct; /* the latter without pairs that are copies */
 };
+
+/* Whether one value fills a quarter of the column, as 0 does in a column of rare amounts. In sorted
+ * order it would then reach from some place to a quarter further on. */
+static bool has_common_value(const struct vc_inspection *table, const struct vc_column *column)
+{
+	double values[GLANCE_ROWS];
+	size_t count = 0;
+
+	for (size_t i = 0; i < table->n; i += table->n / GLANCE_ROWS + 1)
+		if (!isnan(values[count] = vc_inspected_value(table, column, i)))
+			count++;
+	qsort(values, count, sizeof *values, vc_compare_doubles);
+	for (size_t i = 0; i + count / 4 < count; i++)
+		if (values[i] == values[i + count / 4])
+			return true;
+	return false;
+}
 
 /* False if some values have too many rows for the column to be an identifier. */
 static bool draw_values(struct value_sample *sample, const struct vc_inspection *table,
@@ -89,7 +112,6 @@ static struct value_profile profile_values(const struct value_sample *sample,
 		}
 		profile.values++;
 		profile.adjacent += high - low + 1 == end - first;
-		profile.largest = fmax(profile.largest, (double)(end - first));
 		profile.whole &= value == floor(value);
 		for (size_t p = 0;
 		     next > end && p < vc_min_size((end - first) / 2, PAIRS_PER_VALUE); p++) {
@@ -142,14 +164,15 @@ static bool identifies(const struct value_sample *sample, const struct vc_inspec
 	const double rows = (double)sample->n, repeats = rows - profile.values;
 	const double values = profile.values / sample->share, root = sqrt((double)table->n);
 
-	if (values < 10 || repeats < fmax(5, rows / 20) || profile.largest > (double)table->n / 4)
+	if (values < 10 || repeats < fmax(5, rows / 20))
 		return false;
 	if (profile.whole && vc_names_identifier(column->raw_name))
 		return values >= root / 2 || agrees(&profile.all, 0.1);
 	if (values < fmax(20, root))
 		return false;
+	/* A measurement may be rounded differently in each class, and so agree in part. */
 	if (column->cells->type != VC_TEXT)
-		return agrees(&profile.distinct, 0.5) &&
+		return agrees(&profile.distinct, profile.whole ? 0.5 : 0.75) &&
 		       neighbours_differ(&profile.distinct, table);
 	if (agrees(&profile.all, 0.5))
 		return true;
@@ -172,7 +195,7 @@ static int search_columns(const char **name, struct value_sample *sample,
 		if (cells->type == VC_TEXT ? cells->levels && cells->levels->count < 10
 		                           : !column->serial_number && ++numbers > NUMBER_COLUMNS)
 			continue;
-		if (!draw_values(sample, table, cells))
+		if (has_common_value(table, cells) || !draw_values(sample, table, cells))
 			continue;
 		if (vc_sort_order(sample->order, sample->values, sample->n, err) < 0)
 			return -1;
