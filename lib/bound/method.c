@@ -490,6 +490,8 @@ struct vc_bound_result vc_apply_method(const struct vc_method *method, const str
 	result.method = method;
 	if (result.flaws & VC_FLAW_UNPROVEN && method->apply != held && !method->tests)
 		result.doubts = facts->why & ~(unsigned)VC_WHY_OF_TEST;
+	if (result.doubts & VC_WHY_HELD) /* mending the others would not help */
+		result.doubts = (result.doubts & ~(unsigned)VC_WHY_OF_TRAINING) | VC_WHY_HELD;
 	result.flaws |= flaw_if(method->estimate, VC_FLAW_FORMULA);
 	return result;
 }
