@@ -79,8 +79,6 @@ int vc_candidates_set_evidence(struct vc_candidates *candidates, size_t row, con
 int vc_candidates_set_field(struct vc_candidates *candidates, size_t row, const char *name,
                             struct vc_span text, struct vc_err *err);
 
-int vc_candidates_join_runs(struct vc_candidates *candidates, bool just_scored, struct vc_err *err);
-
 /* A column, else a key of params, else a key of evidence. False if it is absent or NA. */
 bool vc_candidates_field(struct vc_span *out, const struct vc_candidates *candidates, size_t row,
                          const char *name);

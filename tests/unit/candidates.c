@@ -69,10 +69,19 @@ static void a_terminal_gets_aligned_escaped_and_shortened_cells(void)
 	                    "5     é       ééééééééééééééééé...\n"));
 }
 
+static void fields_have_distinct_names_and_begin_with_the_columns(void)
+{
+	for (const struct vc_field_info *field = vc_fields; field->name; field++)
+		CHECK(vc_field_find(vc_span_of(field->name)) == field);
+	CHECK(strcmp(vc_fields[VC_COL_BOUND].name, "bound") == 0);
+	CHECK(strcmp(vc_fields[VC_COL_MODEL].name, "model") == 0);
+}
+
 int main(void)
 {
 	RUN(evidence_is_replaced_added_and_removed);
 	RUN(a_column_comes_before_params_and_params_before_evidence);
 	RUN(a_terminal_gets_aligned_escaped_and_shortened_cells);
+	RUN(fields_have_distinct_names_and_begin_with_the_columns);
 	return finish();
 }

@@ -3,9 +3,11 @@
 #include "base/number.h"
 #include "base/rng.h"
 #include "check.h"
+#include "theory/claim.h"
 #include "theory/growth.h"
 #include "theory/inequality.h"
 #include "theory/prior.h"
+#include "theory/repeats.h"
 
 static long double slow_log_choose(long double n, long double j)
 {
@@ -272,6 +274,68 @@ static void pacbayes_bound_spends_its_budget(void)
 	CHECK(vc_pacbayes_bound(0.1, 10, 1e6, -3) == 2 && vc_pacbayes_bound(1, 10, 0, -3) == 2);
 }
 
+/* The chance, at a true rate p, of a count whose limit is on the wrong side of p. */
+static double chance_of_false_claim(enum vc_metric metric, size_t n, double p, double delta)
+{
+	double chance = 0;
+
+	for (size_t count = 0; count <= n; count++) {
+		const struct vc_claim claim = vc_claim_of(metric, (double)count, (double)n);
+		const double limit = vc_claim_limit(claim, log(delta));
+
+		if (claim.side == VC_AT_MOST ? limit < p : limit > p)
+			chance += (double)expl(slow_log_choose(n, count) + count * logl(p) +
+			                       (n - count) * log1pl(-p));
+	}
+	return chance;
+}
+
+static void claims_fail_at_most_delta_of_the_time_and_nearly_that(void)
+{
+	for (enum vc_metric metric = VC_METRIC_ERROR; metric <= VC_METRIC_COVERAGE; metric++) {
+		double worst = 0;
+
+		for (int i = 1; i < 100; i++)
+			worst = fmax(worst, chance_of_false_claim(metric, 30, i / 100.0, 0.05));
+		CHECK(worst <= 0.05 && worst > 0.045);
+	}
+	CHECK(vc_claim_of(VC_METRIC_ALARMS, 1, 2).side == VC_AT_MOST);
+	CHECK(vc_claim_of(VC_METRIC_RECALL, 1, 2).side == VC_AT_LEAST);
+	CHECK(vc_claim_limit(vc_claim_of(VC_METRIC_PRECISION, 0, 0), -3) == 0);
+	CHECK(vc_claim_limit(vc_claim_of(VC_METRIC_ERROR, 0, 0), -3) == 1);
+}
+
+static void the_bound_for_groups_is_never_below_the_binomial(void)
+{
+	for (int errors = 0; errors <= 40; errors++)
+		CHECK(vc_hoeffding_bound(errors / 40.0, 40, -5) >=
+		      vc_binomial_bound(errors, 40, -5) * (1 - 1e-9));
+}
+
+/* From nearly every row distinct to a handful of possible rows, evenly likely or not. */
+static void independent_draws_have_no_copies_until_they_are_doubled(void)
+{
+	enum { ROWS = 3000 };
+	static uint64_t hashes[2 * ROWS];
+	struct vc_rng rng = vc_rng_seed(1, "repeats");
+	size_t false_signs = 0, missed = 0;
+
+	for (size_t trial = 0; trial < 300; trial++) {
+		const size_t possible = (size_t)4 << trial % 15, n = ROWS >> trial % 4;
+
+		for (size_t i = 0; i < n; i++)
+			hashes[i] = hashes[n + i] = vc_mix(
+			        trial << 32 |
+			        vc_rng_below(&rng, trial / 60 % 2
+			                                   ? possible
+			                                   : 1 + vc_rng_below(&rng, possible)));
+		false_signs += vc_has_copies(hashes, n);
+		missed += possible >= n && !vc_has_copies(hashes, 2 * n);
+	}
+	CHECK(false_signs == 0);
+	CHECK(missed == 0);
+}
+
 int main(void)
 {
 	RUN(sizes_and_degrees_fit_in_one_slot);
@@ -285,5 +349,8 @@ int main(void)
 	RUN(binomial_bound_nears_the_normal_law);
 	RUN(hypergeometric_bound_matches_a_linear_search);
 	RUN(pacbayes_bound_spends_its_budget);
+	RUN(claims_fail_at_most_delta_of_the_time_and_nearly_that);
+	RUN(the_bound_for_groups_is_never_below_the_binomial);
+	RUN(independent_draws_have_no_copies_until_they_are_doubled);
 	return finish();
 }
