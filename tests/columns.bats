@@ -14,13 +14,26 @@ clean() {
 	tree-grow --cart -k max clean.tsv >clean.model
 }
 
-# same_model FILE [OPTION]...: as a file, from a pipe and through a filter it gives the clean model,
-# and the streaming reader gets no row wrong that the fitter got right.
+# predictions MODEL FILE [OPTION]...
+predictions() {
+	model-apply -q "$@" | field predicted | paste -sd ' '
+}
+
+# same_model FILE [OPTION]...: as a file and through a filter it gives the clean tree, which
+# predicts alike in either spelling. The model of FILE needs no option to read it again.
 same_model() {
-	tree-grow -q --cart -k max "$@" | cmp - clean.model || return
-	tree-grow -q --cart -k max "${@:2}" < <(cat "$1") | cmp - clean.model || return
-	data-convert -q "$1" | tree-grow -q --cart -k max "${@:2}" | cmp - clean.model || return
-	model-apply -q clean.model "$@" | field predicted | cmp - <(model-apply clean.model clean.tsv | field predicted)
+	local wanted
+	wanted=$(predictions clean.model clean.tsv)
+	tree-grow -q --cart -k max "$@" >form.model || return
+	data-convert -q "$1" | tree-grow -q --cart -k max "${@:2}" >filtered.model || return
+	same "$(model-show form.model)" "$(model-show clean.model)" || return
+	same "$(model-show filtered.model)" "$(model-show clean.model)" || return
+	same "$(predictions clean.model "$@")" "$wanted" && same "$(predictions form.model "$1")" "$wanted"
+}
+
+# tree [OPTION]...: the full tree of standard input, as rules.
+tree() {
+	tree-grow -q --cart -k max "$@" | model-show --as tree
 }
 
 # rewrite PROGRAM: clean.tsv with the awk PROGRAM applied to each row of data.
@@ -47,11 +60,7 @@ values() {
 	done
 	# shellcheck disable=SC2016
 	rewrite 'if ($1 == "NA") $1 = NR % 2 ? "-999.0" : "none given"' >form
-	# The model also remembers -999.
-	tree-grow --cart -k max --na '-999,none given' form | sed 's/:habits=%3Ana%3D-999//g; s/:end=.*//' |
-		cmp - <(sed 's/:end=.*//' clean.model)
-	model-apply clean.model form --na '-999,none given' | field predicted |
-		cmp - <(model-apply clean.model clean.tsv | field predicted)
+	same_model form --na '-999,none given'
 }
 
 @test "a stray word is an error, unless its column is text or left out" {
@@ -70,15 +79,10 @@ values() {
 	[ "$(field errors <<<"$output")" = 0 ]
 }
 
-@test "an infinity or a missing label is an error with its line" {
+@test "an infinity, or a word in a numeric label, is an error with its line" {
 	for cell in inf -Infinity 1e999; do
 		refuses 1 "stdin:3: column 'x': \"$cell\" is not a finite" tree-grow <<<"$(table "x y / 1 a / $cell b")"
 	done
-	for cell in '' NA N/A; do
-		refuses 1 "stdin:3: column 'y': the label is missing" tree-grow <<<$'x,y\n1,0\n2,'"$cell"
-		refuses 1 "stdin:3: column 'y': the label is missing" tree-grow --regress <<<$'x,y\n1,0\n2,'"$cell"
-	done
-	refuses 1 'stdin:3: *missing*in 2 of 4 rows' tree-grow <<<$'x,y\n1,0\n2,\n3,N/A\n4,1'
 	refuses 1 "stdin:2: column 'y': \"a\" is not a number" tree-grow --regress <<<$'x,y\n1,a\n2,b'
 }
 
@@ -175,7 +179,7 @@ values() {
 
 @test "a number in --na is missing in any spelling" {
 	printf 'a;y\n1,5;p\n-999,0;q\n2,5;p\n' | feature-code --na -999 >coded
-	[ "$(cut -f 2 coded | paste -sd ' ')" = 'miss(a:na=-999) 0 1 0' ]
+	[ "$(cut -f 2 coded | paste -sd ' ')" = 'miss(a:comma=decimal:na=-999) 0 1 0' ]
 }
 
 @test "a filter that copies 1.234 from among semicolons warns, as a fitter does" {
@@ -193,7 +197,7 @@ values() {
 
 @test "accounting zeros, quarters and invisible marks are read as values" {
 	# shellcheck disable=SC2016 # money
-	[ "$(values ' $-   ' '$ 1.50' '- €')" = '1 1.5 1' ] # a zero leaves only the label
+	[ "$(values ' $-   ' '$ 1.50' '- $')" = '1 1.5 1' ] # a zero leaves only the label
 	[ "$(values 2024Q3 '2024 Q4' Q1-2025)" = \
 		"$(values 2024-07-01 2024-10-01 2025-01-01)" ]
 	[ "$(values $'\xe2\x80\x8e12' $'\xe2\x80\xaa3\xe2\x80\xac' $'4\xe2\x80\x8b')" = '12 3 4' ]
@@ -210,15 +214,13 @@ values() {
 	done
 }
 
-@test "mixed currencies, and per cent beside plain numbers, draw one warning" {
-	table 'x y / 5€ a / 7€ b' | tree-grow --cart -k max >model
-	for program in erm-stump 'model-apply model'; do
-		# shellcheck disable=SC2086 # a program and its argument
-		run -0 --separate-stderr $program <<<$'x,y\n5 €,a\n-£7,b'
-		[[ $stderr == *"warning: stdin: column 'x' mixes € and £"* && $stderr != *$'\n'* ]]
+@test "mixed currencies, and per cent beside plain numbers, are refused" {
+	refuses 1 "stdin:2: column 'x': \"5 €\" is in another currency" erm-stump <<<$'x,y\n5 €,a\n-£7,b'
+	refuses 1 "stdin:3: column 'x': \"7\" lacks the %" erm-stump <<<$'x,y\n5%,a\n7,b'
+	for late in 5% £5; do
+		awk -v late="$late" 'BEGIN { print "x,y"; for (i = 0; i < 40000; i++) print (late ~ /%/ ? "" : "$") i % 9 "," i % 2; print late ",1" }' >in.csv
+		refuses 1 "in.csv:*: column 'x'" erm-stump in.csv
 	done
-	run -0 --separate-stderr erm-stump <<<$'x,y\n5%,a\n7,b'
-	[[ $stderr == *"warning: stdin: column 'x' has cells with % and without"* ]]
 	run -0 --separate-stderr erm-stump <<<$'u,v,y\n5%,EUR 3,a\n0.07,4 €,b\n0,5,b'
 	[ -z "$stderr" ]
 }
@@ -230,7 +232,7 @@ values() {
 		[[ $(field errors <<<"$output") = 14 && $stderr == *'is an old row index'* ]]
 	done
 	[ "$(sorted ,X | erm-stump -q -x X | field errors)" = 0 ]
-	run -0 --separate-stderr erm-stump < <(sorted 'paid,Order ID')
+	run -0 --separate-stderr erm-stump < <(sorted 'paid,Order ID' | awk -F , -v OFS=, 'NR > 1 { $1 = $2 = $1 * 7 % 30 } 1')
 	[[ $stderr == *"note: stdin: column 'Order ID' looks like an identifier"* && $stderr != *paid* ]]
 }
 
@@ -257,4 +259,206 @@ values() {
 	refuses 1 "no column 'churn'; is it 'Churned'" tree-grow -y churn in.csv
 	erm-stump in.csv >model
 	refuses 1 "'Start date' is absent; if it is 'Start.date'" model-apply model <<<$'Start.date\n1'
+}
+
+@test "rows without a label are left out, as if the file lacked them" {
+	for task in --cart --regress; do
+		printf 'x,c,y\n1,p,0\n3,q,1\n4,q,1\n' | tree-grow "$task" -k max >wanted
+		for cell in '' NA N/A; do
+			run -0 --separate-stderr tree-grow "$task" -k max <<<$'x,c,y\n1,p,0\n2o,r,'"$cell"$'\n3,q,1\n,,NA\n4,q,1'
+			same "$output" "$(cat wanted)"
+			[[ $stderr == *"note: stdin:3: column 'y': 2 rows have no label"* ]]
+		done
+	done
+	refuses 1 "column 'y': the label is missing in every row" tree-grow <<<$'x,y\n1,\n2,NA'
+}
+
+@test "a dot that may mark thousands needs --decimal, also after a filter" {
+	printf 'p;y\n800;a\n950;a\n1.200;b\n2.500;b\n' >in.csv
+	refuses 1 'in.csv:4: *"1.200" is ambiguous*--decimal comma' tree-grow in.csv
+	data-convert -q in.csv >in.tsv
+	refuses 1 'in.tsv:4: *ambiguous*--decimal comma' tree-grow in.tsv
+	refuses 1 'in.tsv:4: *ambiguous*--decimal comma' feature-map --degree 2 in.tsv
+	[[ $(tree --decimal comma <in.csv) == *'p <= 1'[01]??* ]]
+	{ echo 'p;y' && yes '7;a' | head -n 40000 && echo '1.234;b'; } >late.csv
+	refuses 1 'late.csv:40002: *ambiguous' tree-grow late.csv
+	[ "$(values 800 1.25 1.200)" = '800 1.25 1.2' ]
+}
+
+@test "a year of two digits may come first or last, and its century must be clear" {
+	printf 'd,y\n24/01/13,a\n24/02/20,a\n24/08/13,b\n24/09/20,b\n' >in.csv
+	refuses 1 'in.csv:2: *ambiguous*--dates' tree-grow in.csv
+	[[ $(tree --dates ymd <in.csv) == *'d <= 2024-0'* ]]
+	same "$(values 15-Mar-24 3/16/24)" "$(values 2024-03-15 2024-03-16)"
+	refuses 1 "stdin:3: column 'born': *century" tree-grow <<<$'born,y\n13/01/75,a\n13/01/55,b'
+}
+
+@test "times with dots are ordered, unless they could be dates" {
+	[ "$(values 9.00.00 10.30.00 23.59.59)" = '32400 37800 86399' ]
+	[ "$(values '1970-01-02 01.00.00' '13.01.1970 0.30')" = "90000 $((12 * 86400 + 1800))" ]
+	refuses 1 'a date or a time; use --dates*hms' tree-grow <<<$'t,y\n10.11.12,a\n11.12.13,b'
+}
+
+@test "a minus after a number is a sign only in an amount" {
+	[[ $(printf 'grade,y\n1,a\n1-,a\n2,a\n2-,b\n3,b\n3-,b\n' | tree) == *'grade in {'* ]]
+	[ "$(values 12.50- '$3-')" = '-12.5 -3' ]
+}
+
+@test "codes that spell one number stay apart, or are refused" {
+	[ "$(printf 'x,y\n1,250.1\n2,250.10\n3,V10\n4,E11\n' | erm-stump | field classes)" = 4 ]
+	refuses 1 '"250.1" and "250.10" may be one number or two codes*--text' erm-stump <<<$'x,y\n1,250.1\n2,250.10\n3,401'
+	refuses 1 '"01" and "1" may be' erm-stump <<<$'x,y\n1,01\n2,1\n3,2'
+	[ "$(printf 'x,y\n1,1\n2,1.0\n3,2\n' | erm-stump | field classes)" = 2 ]
+}
+
+@test "NA beside empty cells is a level, or a class" {
+	printf 'region,y\nNA,a\nNA,a\n,b\n,b\nEU,b\n' >in.csv
+	tree-grow -q --cart -k max in.csv >tree.model
+	feature-code -q in.csv | ridge-fit --classify >coded.model
+	for model in tree.model coded.model; do
+		[ "$(predictions "$model" - <<<$'region,k\nNA,1')" = a ]
+		[ "$(predictions "$model" - <<<$'region,k\n,1')" = b ]
+	done
+	[ "$(tree-grow -q --cart -k max --na NA in.csv | field errors)" = 2 ]
+	printf 'x,y\n1,NA\n2,EU\n3,\n4,AS\n' >in.csv
+	[ "$(erm-stump -q in.csv | field classes)" = 3 ]
+	[ "$(feature-code in.csv | erm-stump -q | field classes)" = 3 ]
+	[ "$(feature-map --degree 1 in.csv | erm-stump -q | field classes)" = 3 ]
+	[ "$(sed 4d in.csv | erm-stump -q | field classes)" = 2 ]
+	[ "$(sed 4d in.csv | erm-stump -q --text y | field classes)" = 3 ]
+}
+
+@test "a label of thousands of distinct words is refused at once" {
+	awk 'BEGIN { print "x,y"; for (i = 0; i < 9000; i++) print i % 97 ",w" i % 8999 }' >in.csv
+	refuses 1 '8999 classes in 9000 rows*-y*--text' tree-grow in.csv
+}
+
+# models FILE [OPTION]...: a tree, and linear models through each filter that can take the file.
+models() {
+	tree-grow -q --cart -k max "$@" >tree.model
+	feature-code -q "$@" | ridge-fit --classify --lambda 0.001 >coded.model
+	feature-code -q --scale none "$@" | feature-map --degree 1 | ridge-fit --classify --lambda 1e-6 >mapped.model
+}
+
+@test "a model remembers its units" {
+	printf 'x,p,y\n10%%,€1,a\n90%%,€2,b\n' >in.csv
+	models in.csv -x x
+	for model in *.model; do
+		[ "$(predictions "$model" - <<<$'x\n25%\n0.8')" = 'a b' ]
+		refuses 1 "stdin:2: column 'x': \"25\" lacks the %" model-apply -o out "$model" <<<$'x\n25'
+	done
+	models in.csv -x p
+	for model in *.model; do
+		[ "$(predictions "$model" - <<<$'p\n1 EUR\n2')" = 'a b' ]
+		refuses 1 'another currency' model-apply -o out "$model" <<<$'p\n$1'
+	done
+}
+
+@test "a model remembers its decimal mark" {
+	printf 'x;y\n1,5;a\n1.234,50;b\n' >in.csv
+	models in.csv
+	for model in *.model; do
+		[ "$(predictions "$model" - <<<$'x\tk\n1.200\t1\n1,200\t1')" = 'b a' ]
+	done
+	printf 'x;y\n1,5;a\n950,5;b\n' >in.csv
+	models in.csv
+	for model in *.model; do
+		[ "$(predictions "$model" - <<<$'x,k\n"1,200",1')" = a ]
+		refuses 1 'ambiguous' model-apply -o out "$model" <<<$'x\tk\n1.200\t1'
+	done
+	table 'x y / 1.5 a / 1,234.5 b' >in.tsv
+	models in.tsv
+	for model in *.model; do
+		[ "$(predictions "$model" - <<<$'x;k\n1,200;1\n1.200;1')" = 'b a' ]
+	done
+}
+
+@test "a model remembers its order of dates" {
+	printf 'd,y\n13/01/2024,a\n13/11/2024,b\n' >in.csv
+	models in.csv
+	for model in *.model; do
+		[ "$(predictions "$model" - <<<$'d\n12/02/2024\n02/12/2024\n2024-12-02')" = 'a b b' ]
+		refuses 1 'order of the column*--dates' model-apply -o out "$model" <<<$'d\n12/25/2024'
+		[ "$(predictions "$model" - --dates mdy <<<$'d\n12/02/2024')" = b ]
+	done
+}
+
+@test "a model remembers the words that mean missing" {
+	printf 'c,x,y\nnone,-,b\nnone,-,b\nred,1,a\nred,1,a\nred,1,a\nblue,1,b\n' >in.csv
+	for column in c x; do
+		models in.csv --na none,- -x "$column"
+		for model in *.model; do
+			run -0 --separate-stderr model-apply "$model" <<<$'c,x\nnone,-'
+			[[ $(field predicted <<<"$output") = b && -z $stderr ]]
+		done
+	done
+}
+
+@test "a model remembers where its label stood in a file without a header" {
+	printf '0,1,9\n0,2,8\n1,8,9\n1,9,8\n' >in.csv
+	models in.csv -y 1
+	for model in *.model; do
+		[ "$(predictions "$model" - <<<$'1,9\n9,8')" = '0 1' ]
+		[ "$(predictions "$model" - <<<$'1,1,9\n0,9,8')" = '0 1' ]
+		refuses 1 '4 columns without a header, where training had 3' model-apply -q "$model" <<<'7,0,1,9'
+		refuses 1 'may or may not include the label' model-apply "$model" <<<$'x1,x2\n1,9'
+		refuses 1 "label column 'x1' is absent" model-score -q - "$model" <<<$'1,9\n9,8'
+	done
+}
+
+@test "a blank where training had none draws one counted warning" {
+	table 'n c y / 1 p a / 5 q b' | feature-code | ridge-fit --classify >model
+	run -0 --separate-stderr model-apply model <<<$'n,c\n1,\n,p\n2,NA'
+	[[ $stderr == *'missing where training had none (3 in all)'* && $stderr != *$'\n'* ]]
+}
+
+@test "a row gets the same prediction alone, in its file and through a filter" {
+	for seed in 1 2 3 4; do
+		awk -v seed="$seed" 'function draw(n) { state = (state * 16807 + seed) % 2147483647; return state % n }
+		function amount(v) { return v < 1000 ? v : sprintf("%d%s%03d", v / 1000, comma ? "." : ",", v % 1000) }
+		BEGIN {
+			state = seed; comma = seed % 2; OFS = seed < 3 ? ";" : "\t"; mark = comma ? "," : "."
+			split("NA,,EU,none,Asia", place, ",")
+			print "pay", "rate", "day", "place", "y"
+			for (i = 0; i < 14; i++) {
+				month = 1 + draw(12); day = i ? 1 + draw(14) : 28
+				print amount(500 + draw(3000)) (i && draw(3) ? "" : mark "5"), draw(5) ? draw(90) mark sprintf("%03d%%", draw(1000)) : "none",
+					sprintf("%02d/%02d/2024", seed % 3 ? day : month, seed % 3 ? month : day), place[1 + draw(5)], draw(2) ? "yes" : "no"
+			}
+		}' >in.csv
+		tree-grow -q --cart -k max --na none in.csv >tree.model
+		feature-code -q --na none in.csv >coded.tsv
+		ridge-fit --classify coded.tsv >coded.model
+		for model in tree.model coded.model; do
+			model-apply -q --scores "$model" in.csv | cut -f 6- >wanted
+			[ "$(wc -l <wanted)" = 15 ]
+			data-convert -q in.csv | model-apply -q --scores "$model" | cut -f 6- | cmp - wanted
+			for line in $(seq 2 15); do
+				sed -n "1p;${line}p" in.csv | model-apply -q --scores "$model" | tail -n 1
+			done | cut -f 6- | cmp - <(sed 1d wanted)
+		done
+		feature-code -q --like coded.tsv in.csv | cmp - coded.tsv
+		same "$(predictions coded.model coded.tsv)" "$(predictions coded.model in.csv)"
+	done
+}
+
+@test "a column that counts the rows is no input, unless it is named or alone" {
+	counted() { awk "BEGIN { print \"k,x,y\"; for (i = 0; i < 40; i++) print $1 \",\" i % 3 \",\" (i < 20) }"; }
+	for count in 'i' '1001 + i' '500 - i' 'i + int(i / 3)'; do
+		run -0 --separate-stderr erm-stump < <(counted "$count")
+		[[ $(field d <<<"$output") = 1 && $stderr == *"'k' only counts the rows"* ]]
+	done
+	for value in '1980 + i' 'i * 10' 'i / 2'; do
+		[ "$(counted "$value" | erm-stump -q | field d)" = 2 ]
+	done
+	[ "$(counted i | erm-stump -q -x k | field errors)" = 0 ]
+	[ "$(counted i | erm-stump -q --ignore x | field errors)" = 0 ]
+}
+
+@test "what model-apply appends is never the default label" {
+	table 'x y / 1 a / 2 b / 3 a / 4 b' >in.tsv
+	erm-stump in.tsv >model
+	run -0 --separate-stderr erm-stump -x x < <(model-apply --scores model in.tsv)
+	[[ $(field errors <<<"$output") = 1 && $stderr == *"the label is 'y'"* ]]
+	[ "$(table 'x score(math) / 1 a / 2 b' | erm-stump | field errors)" = 0 ]
 }

@@ -25,7 +25,7 @@ load helpers
 
 @test "a constant column is 0 for ever" {
 	awk 'BEGIN { print "v\ty"; for (i = 0; i < 1000; i++) print "14.62\ta" }' >in.tsv
-	for how in '--scale=z' '--scale=range' '--bins=4'; do
+	for how in '--scale=z' '--scale=range' '--scale=log' '--scale=rank' '--bins=4'; do
 		feature-code "$how" in.tsv >coded.tsv
 		[ "$(table 'v y / 14.63 a' | feature-code --like coded.tsv | tail -n +2)" = "$(table '0 a')" ]
 	done
@@ -39,7 +39,7 @@ load helpers
 }
 
 @test "a number that only its own file explains is written plainly" {
-	printf 'n;y\n1.234,5;a\n1,25;b\n' | feature-code --scale none | diff - <(table 'n y / 1234.5 a / 1.25 b')
+	printf 'n;y\n1.234,5;a\n1,25;b\n' | feature-code --scale none | diff - <(table 'pow(n:decimal=comma,1) y / 1234.5 a / 1.25 b')
 }
 
 @test "names and levels are encoded, and a name that only looks like a recipe stays raw" {
@@ -47,6 +47,25 @@ load helpers
 	feature-code in.tsv >coded.tsv
 	[ "$(head -n 1 coded.tsv)" = "$(table 'z(size%28cm%29,2,1) is(a%20b,5%25%3D%28) is(a%20b,x%2Cy) y')" ]
 	feature-code --like coded.tsv in.tsv | cmp - coded.tsv
+}
+
+@test "the log keeps sign and order, whatever the unit" {
+	table 'n y / -300 a / 0 a / 100 a / 200 a / 5000 a / NA a' >in.tsv
+	feature-code --scale log in.tsv >out.tsv
+	[[ $(head -n 1 out.tsv) == 'z(fill(log(n,30),'*$'\tmiss(n)\ty' ]]
+	awk 'NR > 1 && $1 != "NA" { print $1 < 0 ? -log(1 - $1 / 30) : log(1 + $1 / 30) }' OFMT=%.17g in.tsv |
+		sed '1i n' | sed '$a NA' | paste - <(cut -f 2 in.tsv) | feature-code | sed 1d | cmp - <(sed 1d out.tsv)
+	sed '2,6s/\t/e-9&/' in.tsv | feature-code --scale log >small.tsv
+	near "$(sed -n 4p small.tsv | cut -f 1)" "$(sed -n 4p out.tsv | cut -f 1)" 1e-12
+}
+
+@test "ranks share ties, and new values fall between them" {
+	table 'n y / 0 a / 0 a / 10 a / 1000 a' | feature-code --scale rank >coded.tsv
+	[[ $(head -n 1 coded.tsv) == 'z(rank(n,0,0.25,10,0.625,1000,0.875),0.5,'* ]]
+	table 'rank(n,0,0.25,10,0.625,1000,0.875) y' >plain.tsv
+	[ "$(table 'n / -5 / 4 / 505 / 1e9 / NA' | feature-code -q --header --like plain.tsv | sed 1d | paste -sd ' ')" = '0.25 0.4 0.75 0.875 NA' ]
+	awk 'BEGIN { print "n\ty"; for (i = 0; i < 1000; i++) print exp(i / 50) "\ta" }' | feature-code --scale rank |
+		awk 'NR > 1 { off = $1 / sqrt(12) - (NR - 501.5) / 1000; if (off * off > 1e-4) exit 1 } END { exit NR != 1001 }'
 }
 
 @test "dates are numbers of seconds" {
@@ -75,7 +94,7 @@ load helpers
 
 @test "--like gives the same bytes as the coding, in batches and with any threads" {
 	data-draw people -n 20000 >in.tsv
-	for how in --scale=z --scale=range --scale=none --bins=5 --max-levels=3; do
+	for how in --scale=z --scale=range --scale=none --scale=log --scale=rank --bins=5 --max-levels=3; do
 		feature-code -q "$how" in.tsv >coded.tsv
 		feature-code --like coded.tsv <in.tsv | cmp - coded.tsv
 	done

@@ -1,8 +1,34 @@
 #include "cli/derive_filter.h"
+#include "learn/independence/independence.h"
+
+/* Signs that show in columns which are about to be dropped or coded. Copied rows stay copies, and
+ * an edited table stays edited, so the next program finds those itself. */
+static int record_doubts(struct vc_cli *cli, struct vc_deriver *deriver)
+{
+	const unsigned hidden = VC_WHY_GROUPS | VC_WHY_TIME | VC_WHY_LEAK;
+	const struct vc_data *data = &deriver->data;
+	const struct vc_run silent = {.pool = cli->run.pool};
+	struct vc_buf words = {0};
+	unsigned why;
+
+	if (vc_find_signs(&why, data, data->independent, &silent, &cli->err) < 0)
+		return -1;
+	if (!(why & hidden))
+		return 0;
+	if (vc_find_signs(&why, data, data->independent, &cli->run, &cli->err) < 0)
+		return -1;
+	vc_write_doubts(&words, why & hidden);
+	if (!words.failed)
+		deriver->doubt = vc_arena_text(&cli->arena, words.text, words.length);
+	vc_buf_free(&words);
+	return deriver->doubt ? 0 : vc_fail_memory(&cli->err);
+}
 
 static int write_table(struct vc_cli *cli, struct vc_deriver *deriver)
 {
-	if (deriver->hold.present && deriver->data.n)
+	if (deriver->data.n && record_doubts(cli, deriver) < 0)
+		return -1;
+	if (deriver->data.n && deriver->hold.present)
 		deriver->hold.bits += vc_stage_bits(&cli->stage, &deriver->table, NULL, 0);
 	while (!deriver->done) {
 		if (vc_derive_next(deriver, &cli->err) < 0)

@@ -1,5 +1,5 @@
 /* Getting the text of a table, and cutting it into chunks. */
-#include "csv/footer.h"
+#include "csv/sieve.h"
 #include "data/load.h"
 #include <string.h>
 
@@ -12,7 +12,7 @@ static int read_rest(const struct vc_load *load, struct vc_part *part, struct vc
 		return -1;
 	part->rows = (struct vc_span){part->input.text + part->layout.body,
 	                              part->input.length - part->layout.body};
-	return vc_cut_footer(&part->rows, &part->layout, part->input.name, load->run, err);
+	return vc_sieve_all(&part->input, &part->layout, load->source, load->run, err);
 }
 
 static int read_files(struct vc_load *load, struct vc_err *err)

@@ -22,6 +22,7 @@ struct vc_column {
 	const double *unseen;  /* sparse: NULL, or for each row the sum of the squares of its cells
 	                        * whose keys are not among `levels` */
 	size_t missing;        /* cells that are missing */
+	bool above_one; /* of a model's input: training is known to have had numbers that large */
 	union {
 		const char *format; /* NULL, or as parse/format_tags.h describes */
 		const char *habits;

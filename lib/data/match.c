@@ -77,16 +77,9 @@ static struct vc_column_format number_format(struct vc_column_format *seen,
 	format.signs.percent |= match->tags.percent;
 	if (match->tags.currency)
 		format.signs.currency = match->tags.currency;
-	if (!cells->n || seen->told)
-		return format;
-	if (format.assumed)
+	if (cells->n && format.assumed)
 		vc_column_format_tell(run, vc_cell_place(cells, 0).file, cells->column, &format);
-	if (seen->signs.percent && !match->tags.percent)
-		vc_tell(run, VC_WARNING,
-		        "%s: column '%.120s' has %%, which training is not known to have had; 25%% "
-		        "is read as 0.25, not as 25",
-		        vc_cell_place(cells, 0).file, cells->column);
-	seen->told = format.assumed || seen->signs.percent;
+	seen->assumed = false;
 	return format;
 }
 
@@ -97,6 +90,42 @@ static struct vc_column_format date_format(const struct vc_column_format *seen,
 
 	return (struct vc_column_format){.type = VC_DATE,
 	                                 .order = remembered ? match->tags.order : seen->order};
+}
+
+/* 25% is 0.25, which suits a column of shares. A column that was written without % and went above
+ * 1 may have held that as 25, unless these cells go above 1 too. */
+static int check_percent(const struct column_match *match, struct vc_column_format *seen,
+                         const struct vc_column *out, struct vc_err *err)
+{
+	const struct vc_cells *cells = match->cells;
+	size_t first = cells->n;
+	bool large = false;
+
+	if (match->tags.percent || seen->told)
+		return 0;
+	for (size_t i = cells->n; i-- > 0;) {
+		const struct vc_span cell = vc_cell_at(cells, i);
+
+		if (!isnan(out->values[i]) && cell.text[cell.length - 1] == '%') {
+			first = i;
+			large |= fabs(out->values[i]) > 1;
+		}
+	}
+	if (first == cells->n)
+		return 0;
+	const struct vc_place place = vc_cell_place(cells, first);
+
+	if (out->above_one && !large)
+		return vc_fail_at(
+		        err, place,
+		        "\"%.*s\" has a %% that training lacked; write it as training did",
+		        VC_QUOTE(vc_cell_at(cells, first)));
+	if (large)
+		vc_tell(match->matcher->run, VC_NOTE,
+		        "%s:%zu: column '%.120s': %% is read as a hundredth, so 250%% is 2.5",
+		        place.file, place.line, place.column);
+	seen->told = large;
+	return 0;
 }
 
 static int match_values(struct vc_column *out, const struct column_match *match,
@@ -126,7 +155,7 @@ static int match_values(struct vc_column *out, const struct column_match *match,
 	for (size_t i = 0; i < cells->n; i++)
 		out->missing += isnan(values[i]) != 0;
 	out->values = values;
-	return 0;
+	return out->type == VC_NUMBER ? check_percent(match, seen, out, err) : 0;
 }
 
 static void count_oddity(const struct column_match *match, unsigned sort, size_t row)
@@ -183,7 +212,8 @@ int vc_match_column(struct vc_column *out, struct vc_matcher *matcher,
 	*out = (struct vc_column){.name = like->name,
 	                          .type = like->type,
 	                          .levels = like->levels,
-	                          .format = like->format};
+	                          .format = like->format,
+	                          .above_one = like->above_one};
 	if (out->type == VC_SPARSE)
 		return vc_sparse_match(out, cells, matcher->arena, matcher->run, err);
 	if (vc_tags_missing_words(&match.na, like->format, &matcher->source->na, matcher->arena,

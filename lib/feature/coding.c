@@ -6,9 +6,6 @@
 #include <float.h>
 #include <math.h>
 
-/* A log is about linear below this fraction of a typical value. */
-enum { LOG_REACH = 10 };
-
 struct coder {
 	struct vc_dict *names;
 	const struct vc_coding *coding;
@@ -80,9 +77,9 @@ static int code_reshaped(struct coder *coder, const struct vc_column *column,
 	if (ranked)
 		step.knot_count = vc_rank_knots(knots, distribution);
 	else
-		step.a = fmax(
-		        vc_round_digits(vc_typical_size(distribution) / LOG_REACH, 1, VC_NEAREST),
-		        DBL_MIN);
+		step.a = fmax(vc_round_digits(vc_typical_size(distribution) / VC_LOG_REACH, 1,
+		                              VC_NEAREST),
+		              DBL_MIN);
 	if (!VC_TAKE(&coder->arena, values, coder->n))
 		return vc_fail_memory(coder->err);
 	for (size_t i = 0; i < coder->n; i++) {

@@ -12,8 +12,8 @@ struct planner {
 	struct vc_err *err;
 };
 
-/* What the recipes above a column do with its missing cells. */
-enum { REPLACED = 1 << 0, EXPECTED = 1 << 1 };
+/* What the recipes above a column do with its missing cells, and show of its size. */
+enum { REPLACED = 1 << 0, EXPECTED = 1 << 1, ABOVE_ONE = 1 << 2 };
 
 static int absent(const struct planner *planner, const char *name)
 {
@@ -53,6 +53,7 @@ static int take_column(const struct planner *planner, uint32_t *slot, size_t col
 		return -1;
 	planner->typed->requests[*slot].replaced |= (context & REPLACED) != 0;
 	planner->typed->requests[*slot].expected |= (context & EXPECTED) != 0;
+	planner->typed->requests[*slot].like.above_one |= (context & ABOVE_ONE) != 0;
 	return 0;
 }
 
@@ -177,6 +178,18 @@ static int bind_levels(const struct planner *planner, struct vc_recipe *recipe)
 	return 0;
 }
 
+/* Whether the constants of `recipe` show that its argument went above 1 in size. */
+static bool shows_size(const struct vc_recipe *recipe)
+{
+	const double a = isinf(recipe->a) ? 0 : fabs(recipe->a),
+	             b = isinf(recipe->b) ? 0 : fabs(recipe->b);
+
+	if (recipe->op == VC_OP_RANK)
+		return fmax(-recipe->knots[0], recipe->knots[2 * recipe->knot_count - 2]) > 1;
+	return recipe->op != VC_OP_POW &&
+	       fmax(a, b) > (recipe->op == VC_OP_LOG ? 1.0 / VC_LOG_REACH : 1);
+}
+
 static int bind(const struct planner *planner, struct vc_recipe *recipe, unsigned context)
 {
 	if (recipe->op == VC_OP_RAW ||
@@ -188,6 +201,9 @@ static int bind(const struct planner *planner, struct vc_recipe *recipe, unsigne
 		context |= REPLACED;
 	if (recipe->op == VC_OP_FILL || recipe->op == VC_OP_MISS)
 		context |= EXPECTED;
+	if (recipe->op != VC_OP_FILL)
+		context &= ~(unsigned)ABOVE_ONE;
+	context |= shows_size(recipe) ? ABOVE_ONE : 0;
 	for (struct vc_recipe *part = recipe->first; part; part = part->next)
 		if (bind(planner, part, context) < 0)
 			return -1;
@@ -230,9 +246,11 @@ static int bind_all(struct planner *planner, struct vc_plan *plan, const struct 
 			return -1;
 	}
 	for (size_t j = 0; j < plan->count; j++) {
+		const unsigned context = (plan->flags & VC_PLAN_COMPLETE ? REPLACED : 0U) |
+		                         (wanted[j].above_one ? ABOVE_ONE : 0U);
+
 		planner->wanted = &wanted[j];
-		if (bind(planner, plan->recipes[j], plan->flags & VC_PLAN_COMPLETE ? REPLACED : 0) <
-		    0)
+		if (bind(planner, plan->recipes[j], context) < 0)
 			return -1;
 	}
 	return 0;

@@ -5,6 +5,9 @@
 
 enum { VC_RECIPE_DEPTH = 32, VC_POWER_MAX = 1000 };
 
+/* In log(x,a), which is about linear below a, the coding makes a typical x this many times a. */
+enum { VC_LOG_REACH = 10 };
+
 /* x is the value of the first argument, and NaN stands for missing. Each formula is computed
  * exactly as it is written here, in doubles. */
 enum vc_op {

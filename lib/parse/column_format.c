@@ -54,12 +54,24 @@ static bool has_four_digits(struct vc_span cell)
 	return run == 4;
 }
 
+/* Most words can be told at once from every spelling of a number or a date. */
+static bool is_plain_word(struct vc_span cell)
+{
+	bool digit = false;
+
+	for (size_t i = 0; i < cell.length; i++)
+		digit |= vc_is_digit(cell.text[i]);
+	return !digit && vc_is_letter(cell.text[0]) && vc_is_letter(cell.text[cell.length - 1]);
+}
+
 enum vc_kind vc_tally_add(struct vc_tally *tally, struct vc_span cell, size_t weight,
                           const struct vc_names *na)
 {
 	if (vc_is_missing(cell, na))
 		return VC_IS_BLANK;
-	if (tally_number(tally, cell, weight) || vc_is_infinity(cell)) {
+	const bool word = is_plain_word(cell);
+
+	if ((!word && tally_number(tally, cell, weight)) || vc_is_infinity(cell)) {
 		tally->numbers += weight;
 		return VC_IS_NUMBER;
 	}
@@ -67,7 +79,7 @@ enum vc_kind vc_tally_add(struct vc_tally *tally, struct vc_span cell, size_t we
 		tally->placeholders += weight;
 		return VC_IS_BLANK;
 	}
-	const unsigned orders = vc_date_orders(cell);
+	const unsigned orders = word ? 0 : vc_date_orders(cell);
 
 	for (unsigned order = VC_DATES_DMY; order <= VC_DATES_HMS; order++)
 		tally->orders[order] += orders >> order & 1 ? weight : 0;
