@@ -155,7 +155,7 @@ values() {
 
 @test "columns are chosen by name, position or range" {
 	table 'a b c,d 1 y / 1 2 3 4 5' >in.tsv
-	[ "$(data-convert --to libsvm -y 2 -x 'c%2Cd,1' in.tsv)" = '2 1:3 2:4' ]
+	[ "$(data-convert --to libsvm -y 2 -x 'c%2Cd,1' in.tsv)" = '2 2:3 3:4' ]
 	[ "$(data-convert --to libsvm --ignore 2..4 in.tsv)" = '5 1:1' ]
 	refuses 1 "-y: no column 'z'" tree-grow -q -y z in.tsv
 	refuses 1 '-x: no column 9' tree-grow -q -x 9 in.tsv
@@ -280,7 +280,7 @@ values() {
 	refuses 1 'in.tsv:4: *ambiguous*--decimal comma' tree-grow in.tsv
 	refuses 1 'in.tsv:4: *ambiguous*--decimal comma' feature-map --degree 2 in.tsv
 	[[ $(tree --decimal comma <in.csv) == *'p <= 1'[01]??* ]]
-	{ echo 'p;y' && yes '7;a' | head -n 40000 && echo '1.234;b'; } >late.csv
+	{ echo 'p;y' && seq -f '%g;a' 40000 && echo '1.234;b'; } >late.csv
 	refuses 1 'late.csv:40002: *ambiguous' tree-grow late.csv
 	[ "$(values 800 1.25 1.200)" = '800 1.25 1.2' ]
 }
@@ -347,6 +347,10 @@ models() {
 		[ "$(predictions "$model" - <<<$'x\n25%\n0.8')" = 'a b' ]
 		refuses 1 "stdin:2: column 'x': \"25\" lacks the %" model-apply -o out "$model" <<<$'x\n25'
 	done
+	table 'x y / 0.1 a / 0.9 b' | feature-code | ridge-fit --classify >shares
+	[ "$(predictions shares - <<<$'x\n25%\n80%')" = 'a b' ]
+	table 'x y / 10 a / 90 b' | feature-code | ridge-fit --classify >points
+	refuses 1 '"80%" has a % that training lacked' model-apply -o out points <<<$'x\n80%'
 	models in.csv -x p
 	for model in *.model; do
 		[ "$(predictions "$model" - <<<$'p\n1 EUR\n2')" = 'a b' ]
