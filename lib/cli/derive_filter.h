@@ -5,6 +5,7 @@
 #include "feature/derive.h"
 
 /* If `result`, that of beginning the deriver, is 0: charge a held table for the program's options,
- * record any signs of dependent rows, and write the table. Closes the deriver, and returns as vc_cli_finish does. */
+ * record any signs of dependent rows, and write the table. Closes the deriver, and returns as
+ * vc_cli_finish does. */
 int vc_derive_filter_finish(struct vc_cli *cli, struct vc_deriver *deriver, int result);
 #endif

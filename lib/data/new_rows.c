@@ -74,9 +74,15 @@ static int read_like(struct vc_column *column, struct vc_data *out, const struct
 	struct vc_column_format format = typing->readings[index].format;
 
 	if (slot->holding == VC_HOLD_SPANS) {
+		struct vc_column sized = *like;
+
 		/* A filter reads the other rows along with these, and must read them as before. */
-		format.settled = format.told = true;
-		return vc_match_column(column, &matcher, &format, &cells, like, err);
+		format.settled = true;
+		format.assumed = false;
+		for (size_t i = 0; like->type == VC_NUMBER && like->values && i < typing->data->n;
+		     i++)
+			sized.above_one |= fabs(like->values[i]) > 1;
+		return vc_match_column(column, &matcher, &format, &cells, &sized, err);
 	}
 	*column = *like;
 	column->values = slot->values;

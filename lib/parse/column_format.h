@@ -41,8 +41,9 @@ struct vc_column_format {
 	bool doubtful; /* nothing chose, and a dot may well mark thousands: 1.234 does not fit */
 	bool foreign;  /* its file is of a kind that has decimal commas */
 	struct vc_signs signs;
-	bool relied_on,
-	        told; /* of a stream: cells were read by a mark that is not settled; it warned */
+	/* Of a stream. */
+	bool relied_on; /* cells were read by a mark that is not settled */
+	bool told;      /* cells with % need no more remark */
 };
 
 /* The decimal mark that a column of numbers shows, or VC_DECIMAL_AUTO. */
