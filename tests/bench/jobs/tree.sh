@@ -87,5 +87,5 @@ job_hard_trees() {
 	hard_tree 200-levels tree-grow --exact --depth 2 towns
 	hard_tree 8001-sizes tree-grow --cart -k 0..8000 towns
 	hard_tree alternating tree-grow --cart -k 3 alternating
-	hard_tree 8999-classes tree-grow words
+	hard_tree 8999-classes tree-grow --text y words
 }
