@@ -125,8 +125,9 @@ static int split(struct vc_cli *cli, const struct settings *settings)
 	int status = vc_staged_check(settings->rest, &cli->err);
 
 	if (status == 0)
-		status = vc_shuffle_read(&shuffle, &cli->source, settings->seed, "split",
-		                         settings->stratify, &cli->run, &cli->err);
+		status = vc_shuffle_read(&shuffle, &cli->source, settings->seed,
+		                         settings->stratify ? VC_TO_STRATIFY : VC_TO_SPLIT,
+		                         &cli->run, &cli->err);
 	if (status == 0)
 		status = cut_parts(parts, cli, &shuffle, settings);
 	if (status == 0)

@@ -83,3 +83,10 @@ marks() {
 	refuses 1 ':3:*weight' data-hold --weight w <(table 'w x y / 1 1 a / -1 2 b')
 	refuses 1 'no rows' data-hold <(table 'x y')
 }
+
+@test "-y moves the label to where the next program looks for it" {
+	data-draw gauss -n 100 >last.tsv
+	awk -v OFS='\t' '{ print $3, $1, $2 }' last.tsv >first.tsv
+	data-hold -q -y y first.tsv | cut -f 2- | cmp - last.tsv
+	same "$(data-hold first.tsv | erm-stump -y 2 | field held_errors)" "$(data-hold last.tsv | erm-stump | field held_errors)"
+}

@@ -164,3 +164,26 @@ chosen() {
 	refuses 1 'row is cut short' bound <(cut -f 1-15 whole.tsv | head -c -3)
 	same "$(head -c -1 whole.tsv | bound)" "$(bound whole.tsv)"
 }
+
+@test "the regression tree with the least bound does about as well as the one that folds choose" {
+	need_plain_build
+	need_data diabetes ames
+	local name folds
+	for name in diabetes ames; do
+		data-split --test 0.25 $name.tsv >test.tsv
+		data-split --train 0.75 $name.tsv >train.tsv
+		tree-grow -q --regress --folds 10 train.tsv | model-score -q test.tsv | bound -q >trees.tsv
+		folds=$(srm-select --by cv_risk trees.tsv | field test_risk)
+		near "$(srm-select trees.tsv | field test_risk)" "$folds" 0.2
+		feature-code -q train.tsv | ridge-fit -q --lambda 1,10,100 | bound -q >ridge.tsv
+		[ "$(srm-select trees.tsv ridge.tsv | field family)" = ridge ]
+	done
+}
+
+@test "the manual marks every field, and those in which more is better" {
+	sed -n 's/^ *{"\([a-zA-Z0-9_]*\)",.*/\1 &/p' "$ROOT/lib/candidates/fields.c" |
+		awk '{ print $1 (/MORE/ ? "*" : "") }' | sort >built-in
+	awk '$1 == ".It" { for (i = 2; i <= NF; i++) print $i }' "$ROOT/man/vckit-candidates.5" | sort -u >described
+	holds "$(wc -l <built-in)" '>' 100
+	[ -z "$(comm -23 built-in described)" ]
+}

@@ -23,3 +23,12 @@ total() {
 	holds "$(total failed)" '<=' 1
 	holds "$(total failed_if_free)" '>' 1
 }
+
+@test "a user who tunes on the held rows is not misled, and would be without the bits" {
+	need_plain_build
+	"$ROOT/tests/simulate" 5 held held-noise grouped >counts.tsv
+	cat counts.tsv
+	holds "$(total proven_rows)" == 15
+	holds "$(total failed)" '<=' 0.75
+	holds "$(total failed_if_free)" '>=' 6
+}

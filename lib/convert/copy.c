@@ -67,6 +67,19 @@ int vc_copier_open(struct vc_copier *copier, const struct vc_source *source,
 	return 0;
 }
 
+void vc_copier_move_label_last(struct vc_copier *copier)
+{
+	const size_t column = copier->columns[copier->label];
+	const struct vc_span name = copier->cells[copier->label];
+
+	for (; copier->label + 1 < copier->width; copier->label++) {
+		copier->columns[copier->label] = copier->columns[copier->label + 1];
+		copier->cells[copier->label] = copier->cells[copier->label + 1];
+	}
+	copier->columns[copier->label] = column;
+	copier->cells[copier->label] = name;
+}
+
 int vc_copier_charge(struct vc_copier *copier, const struct vc_stage *stage, struct vc_err *err)
 {
 	struct vc_hold hold = copier->roles->hold;

@@ -26,6 +26,9 @@ struct vc_copier {
 int vc_copier_open(struct vc_copier *copier, const struct vc_source *source,
                    const struct vc_run *run, struct vc_err *err);
 
+/* Before the first row. */
+void vc_copier_move_label_last(struct vc_copier *copier);
+
 /* Before the first row: if the table is held, add the cost of `stage` to the first name. */
 int vc_copier_charge(struct vc_copier *copier, const struct vc_stage *stage, struct vc_err *err);
 

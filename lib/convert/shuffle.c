@@ -11,7 +11,7 @@ struct row_store {
 	struct vc_shuffle *shuffle;
 	const struct vc_source *source;
 	struct vc_copier copier;
-	bool stratify;
+	enum vc_shuffle_use use;
 	struct vc_dict classes;
 	struct vc_buf key, folded;
 	size_t start_room, held_room, group_room, time_room, class_room;
@@ -47,7 +47,7 @@ static int add_row(struct row_store *store, struct vc_err *err)
 
 	if (row == VC_ROWS_MAX)
 		return vc_fail(err, VC_ELIMIT, "more rows than the limit of %zu", VC_ROWS_MAX);
-	if (store->stratify && add_label(store, copier->cells[copier->label], err) < 0)
+	if (store->use == VC_TO_STRATIFY && add_label(store, copier->cells[copier->label], err) < 0)
 		return -1;
 	if (!VC_RESERVE(shuffle->starts, store->start_room, row + 2) ||
 	    (shuffle->hold.present && !VC_RESERVE(shuffle->held, store->held_room, row + 1)) ||
@@ -101,10 +101,26 @@ static int choose_unit(struct row_store *store, struct vc_err *err)
 		shuffle->by = VC_HELD_BY_GROUP;
 	else if (roles->column[VC_TIME] != VC_NONE)
 		shuffle->by = VC_HELD_BY_TIME;
-	if (store->stratify && shuffle->by != VC_HELD_BY_ROW)
+	if (store->use == VC_TO_STRATIFY && shuffle->by != VC_HELD_BY_ROW)
 		return vc_fail(err, VC_EUSAGE,
 		               "--stratify would part groups or times; leave it out");
 	return 0;
+}
+
+/* The next program takes the last column for the label. */
+static void place_label(struct row_store *store, const struct vc_run *run)
+{
+	struct vc_copier *const copier = &store->copier;
+
+	if (!store->source->label || copier->label + 1 == copier->width)
+		return;
+	vc_tell(run, VC_NOTE,
+	        store->use == VC_TO_HOLD
+	                ? "the label '%.*s' is now the last column"
+	                : "the label '%.*s' stays in its place; give -y to the next program too",
+	        VC_QUOTE(copier->cells[copier->label]));
+	if (store->use == VC_TO_HOLD)
+		vc_copier_move_label_last(copier);
 }
 
 static int read_rows(struct row_store *store, const struct vc_run *run, struct vc_err *err)
@@ -113,6 +129,7 @@ static int read_rows(struct row_store *store, const struct vc_run *run, struct v
 
 	if (vc_copier_open(&store->copier, store->source, run, err) < 0)
 		return -1;
+	place_label(store, run);
 	if (keep_names(store->shuffle, &store->copier, err) < 0)
 		return -1;
 	if (choose_unit(store, err) < 0)
@@ -190,16 +207,19 @@ static int draw_order(struct vc_shuffle *shuffle, struct vc_rng rng, struct vc_e
 }
 
 int vc_shuffle_read(struct vc_shuffle *shuffle, const struct vc_source *source, uint64_t seed,
-                    const char *stream, bool stratify, const struct vc_run *run, struct vc_err *err)
+                    enum vc_shuffle_use use, const struct vc_run *run, struct vc_err *err)
 {
-	struct row_store store = {.shuffle = shuffle, .source = source, .stratify = stratify};
+	struct row_store store = {.shuffle = shuffle, .source = source, .use = use};
 	const int status = read_rows(&store, run, err);
 
 	vc_copier_close(&store.copier);
 	vc_dict_free(&store.classes);
 	vc_buf_free(&store.key);
 	vc_buf_free(&store.folded);
-	return status < 0 ? -1 : draw_order(shuffle, vc_rng_seed(seed, stream), err);
+	return status < 0
+	               ? -1
+	               : draw_order(shuffle,
+	                            vc_rng_seed(seed, use == VC_TO_HOLD ? "hold" : "split"), err);
 }
 
 /* The number of whole units among the first `rows` rows. */

@@ -29,13 +29,17 @@ struct vc_shuffle {
 	struct vc_arena arena;
 };
 
+enum vc_shuffle_use {
+	VC_TO_SPLIT,
+	VC_TO_STRATIFY, /* every run of rows from the start has each class in its share, nearly */
+	VC_TO_HOLD      /* a label that -y names becomes the last column */
+};
+
 /* Read the table, which has at least one row, and put it in order. By time that is rising.
- * Otherwise it depends only on the seed, `stream` and the number of rows or groups. With `stratify`
- * it depends on the labels too: every run of rows from the start holds each class in its share, as
- * nearly as it can. */
+ * Otherwise it depends only on the seed, the use and the number of rows or groups, and to stratify
+ * on the labels. */
 int vc_shuffle_read(struct vc_shuffle *shuffle, const struct vc_source *source, uint64_t seed,
-                    const char *stream, bool stratify, const struct vc_run *run,
-                    struct vc_err *err);
+                    enum vc_shuffle_use use, const struct vc_run *run, struct vc_err *err);
 
 /* Shares are counted in whole parts, so that 0.2 is exactly what 0.8 leaves. */
 enum { VC_SHARE_PARTS = 1000000000 };

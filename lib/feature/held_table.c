@@ -16,7 +16,7 @@ static bool uses_other_rows(const struct vc_recipe *recipe)
 int vc_read_and_hold(struct vc_shuffle *table, struct vc_hold *hold, const struct vc_source *source,
                      const struct vc_stage *stage, const struct vc_run *run, struct vc_err *err)
 {
-	if (vc_shuffle_read(table, source, hold->seed, "hold", false, run, err) < 0)
+	if (vc_shuffle_read(table, source, hold->seed, VC_TO_HOLD, run, err) < 0)
 		return -1;
 	if (vc_hold_rows(hold, table, err) < 0)
 		return -1;
