@@ -5,6 +5,7 @@
 #include "model/cell.h"
 #include "plot/chart/chart.h"
 #include <string.h>
+#include <unistd.h>
 
 enum show_form {
 	RULES,
@@ -99,6 +100,7 @@ static int show_row(struct vc_cli *cli, const struct settings *settings,
 	        .data = settings->data && reads_data(settings->form) ? &cli->source : NULL,
 	        .table_name = settings->table ? settings->table : "data",
 	        .digits = (int)settings->digits,
+	        .terminal = !cli->output_name && isatty(STDOUT_FILENO),
 	        .run = &cli->run};
 	int result = vc_model_load(&model, candidates, row, &cli->err);
 

@@ -48,16 +48,17 @@ CELLS='
 	function wrap(s, mark) { gsub(mark, mark mark, s); return mark s mark }'
 
 # load_table DATA: SQL that makes the table `data`, with typed columns and NULL for missing cells.
+# Its first column numbers the rows, as a database keeps no order.
 load_table() {
 	awk -F '\t' "$CELLS"'
 		NR == FNR { for (j = 1; FNR > 1 && j <= NF; j++) if (!blank($j) && !numeric($j)) words[j] = 1; next }
 		FNR == 1 {
-			printf "CREATE TEMPORARY TABLE data ("
+			printf "CREATE TEMPORARY TABLE data (line INTEGER, "
 			for (j = 1; j <= NF; j++) printf "%s %s%s", wrap(text($j), "\""), j in words ? "TEXT" : "DOUBLE PRECISION", j < NF ? ", " : ");\n"
 			next
 		}
 		{
-			printf "%s(", FNR % 400 == 2 ? (FNR > 2 ? ";\n" : "") "INSERT INTO data VALUES " : ",\n"
+			printf "%s(%d, ", FNR % 400 == 2 ? (FNR > 2 ? ";\n" : "") "INSERT INTO data VALUES " : ",\n", FNR
 			for (j = 1; j <= NF; j++) printf "%s%s", blank($j) ? "NULL" : j in words ? wrap(text($j), "\047") : $j, j < NF ? ", " : ")"
 		}
 		END { print ";" }' "$1" "$1"
@@ -93,9 +94,9 @@ sql_agrees() {
 	apply "$1" "$2"
 	{ load_table "$2" && model-show --as sql "$1"; } >query.sql
 	sqlite3 -bail -header -separator $'\037' <query.sql >got.txt
-	same_outputs got.txt $'\037' $(($(<width) + ${3:-0}))
-	psql -X -q -A -F $'\037' -P footer=off -v ON_ERROR_STOP=1 -f query.sql >got.txt
-	same_outputs got.txt $'\037' $(($(<width) + ${3:-0}))
+	same_outputs got.txt $'\037' $(($(<width) + 1 + ${3:-0}))
+	psql -X -q -A -F $'\037' -P footer=off -v ON_ERROR_STOP=1 -f query.sql | sort -n >got.txt
+	same_outputs got.txt $'\037' $(($(<width) + 1 + ${3:-0}))
 }
 
 c_agrees() {
@@ -210,7 +211,7 @@ people() {
 }
 
 @test "more 0/1 columns than a database has room for, and sums too long to repeat for each class" {
-	awk 'BEGIN { print "id\tx\ty"; for (i = 0; i < 3600; i++) print "k" i % 1800 "\t" i % 7 "\t" (i * i % 1800) % 3 }' >train.tsv
+	awk 'BEGIN { print "id\tx\ty"; for (i = 0; i < 3600; i++) print "k" i % 1800 "\t" i % 7 "\t" i % 1800 % 3 }' >train.tsv
 	head -n 40 train.tsv >new.tsv
 	feature-code -q --max-levels 2000 train.tsv | logit-fit -q >model.tsv
 	all_agree model.tsv new.tsv 3

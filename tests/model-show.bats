@@ -302,7 +302,9 @@ add_points() {
 	model-show --as scorecard --digits 1 model.tsv >short.tsv
 	holds "$(wc -l <short.tsv)" '<' "$(wc -l <card.tsv)"
 	add_points short.tsv new.tsv >/dev/null
-	model-show model.tsv | grep -F 'The sum is the log odds'
+	model-show model.tsv >plain.txt
+	grep -F 'The sum is the log odds' plain.txt
+	grep -E '^ +[-+][0-9]\.[0-9]{2}  education not in \{.*\} or missing$' plain.txt
 	tree-boost -k 3 train.tsv >model.tsv
 	refuses 1 'tree-boost --additive' model-show --as scorecard model.tsv
 }
@@ -311,9 +313,9 @@ add_points() {
 	data-draw wave -n 200 -d 2 >in.tsv
 	tree-boost --regress -k 4 --leaves 4 in.tsv >model.tsv
 	model-show --as rules --digits 17 model.tsv >rules.txt
-	sed 's/^then add/then y is/' rules.txt | follow_rules - in.tsv | paste - <(model-apply model.tsv in.tsv | field predicted) |
+	sed 's/^then add/then y is/' rules.txt | follow_rules - in.tsv | sed 1d | paste - <(model-apply model.tsv in.tsv | field predicted) |
 		awk -F '\t' -v start="$(sed -n 's/^start at //p' rules.txt)" '
-			NR > 1 { good += NF == 8 && (start + $4 + $5 + $6 + $7 - $8) ^ 2 < 1e-20 } END { exit good != 200 }'
+			{ good += NF == 8 && (start + $4 + $5 + $6 + $7 - $8) ^ 2 < 1e-20 } END { exit good != 200 }'
 	[ "$(model-show --as tree model.tsv | grep -c '^round')" = 4 ]
 	[ "$(model-show --as importance model.tsv | field column | head -n 1)" = x1 ]
 	model-show model.tsv | grep -F '4 rounds of trees'

@@ -19,6 +19,9 @@ struct scorecard {
 	const struct vc_forest *forest;
 	struct card_column *columns; /* by subject */
 	double *base;
+	int digits;
+	int places; /* after the decimal point, if the card is text for reading and no table; else
+	               -1 */
 	uint32_t *levels; /* scratch */
 };
 
@@ -116,8 +119,9 @@ static void add_tree(struct scorecard *card, size_t t)
 }
 
 /* Round all points at one decimal place, so that they can be added in a column. */
-static void round_points(struct scorecard *card, int digits)
+static void round_points(struct scorecard *card)
 {
+	const int digits = card->digits;
 	const struct card_column *const end = card->columns + card->show->outline.subject_count;
 	const size_t outputs = card->forest->outputs;
 	double largest = 0;
@@ -125,9 +129,12 @@ static void round_points(struct scorecard *card, int digits)
 	for (const struct card_column *column = card->columns; column < end; column++)
 		for (size_t i = 0; i < column->cases * outputs; i++)
 			largest = fmax(largest, fabs(column->points[i]));
-	if (digits > 15 || largest < 1e-290)
+	const int places = digits - 1 - (largest < 1e-290 ? 0 : (int)floor(log10(largest)));
+	const double unit = pow(10, -places);
+
+	card->places = card->show->brief || card->show->terminal ? places * (places > 0) : -1;
+	if (digits > 15)
 		return;
-	const double unit = pow(10, floor(log10(largest)) + 1 - digits);
 
 	for (const struct card_column *column = card->columns; column < end; column++)
 		for (size_t i = 0; i < column->cases * outputs; i++)
@@ -136,11 +143,28 @@ static void round_points(struct scorecard *card, int digits)
 		card->base[k] = unit * round(card->base[k] / unit);
 }
 
-static void put_points(struct scorecard *card, const double *points, int digits)
+/* A line of the table, or of the text: the condition is in show->cell. */
+static void put_line(struct scorecard *card, const struct vc_recipe *subject, const double *points)
 {
 	struct vc_showing *show = card->show;
 	struct vc_buf name = {0};
 
+	if (card->places >= 0) {
+		for (size_t k = 0; k < card->forest->outputs; k++)
+			vc_buf_printf(&show->text, "%+*.*f", card->digits + 7, card->places,
+			              points[k] + 0.0);
+		vc_buf_text(&show->text, "  ");
+		vc_say_text(&show->text, vc_keep_text(&show->cell, &show->arena));
+		vc_buf_char(&show->text, '\n');
+		return;
+	}
+	const char *when = vc_keep_text(&show->cell, &show->arena);
+
+	vc_tab_row(show);
+	if (subject)
+		vc_spell_recipe(&show->cell, subject);
+	vc_tab_text(show, "column", subject ? "" : "(base)");
+	vc_tab_text(show, "when", when);
 	for (size_t k = 0; k < card->forest->outputs; k++) {
 		vc_buf_clear(&name);
 		vc_buf_text(&name, "points");
@@ -149,7 +173,7 @@ static void put_points(struct scorecard *card, const double *points, int digits)
 			vc_say_text(&name, show->model->target.classes->items[k].text);
 			vc_buf_char(&name, ')');
 		}
-		vc_say_digits(&show->cell, points[k], digits > 15 ? digits : 15);
+		vc_say_digits(&show->cell, points[k], card->digits > 15 ? card->digits : 15);
 		vc_tab_put(show, vc_buf_string(&name));
 	}
 	vc_buf_retire(&name, &show->text);
@@ -173,12 +197,15 @@ static struct vc_condition join_cases(struct scorecard *card, uint32_t s, size_t
 	const struct card_column *column = &card->columns[s];
 	const struct vc_subject *subject = &card->show->outline.subjects[s];
 	const size_t missing = column->cases - 1;
-	struct vc_condition line = {.subject = s, .levels = card->levels};
+	struct vc_condition line = {
+	        .subject = s, .low = -INFINITY, .high = INFINITY, .levels = card->levels};
 
 	line.missing = !done[missing] && same_points(card, column, first, missing);
 	done[missing] |= line.missing;
-	if (first == missing)
+	if (first == missing) {
+		line.high = -INFINITY;
 		return line;
+	}
 	if (subject->kind != VC_SUBJECT_TEXT) {
 		line.low = first ? column->cuts[first - 1] : -INFINITY;
 		for (size_t i = first; i < missing && same_points(card, column, first, i); i++) {
@@ -198,7 +225,7 @@ static struct vc_condition join_cases(struct scorecard *card, uint32_t s, size_t
 	return line;
 }
 
-static void put_column(struct scorecard *card, uint32_t s, int digits)
+static void put_column(struct scorecard *card, uint32_t s)
 {
 	struct vc_showing *show = card->show;
 	const struct card_column *column = &card->columns[s];
@@ -206,25 +233,27 @@ static void put_column(struct scorecard *card, uint32_t s, int digits)
 
 	if (!VC_TAKE(&show->arena, done, column->cases))
 		return;
+	vc_buf_text(&show->text, card->places >= 0 ? "\n" : "");
 	for (size_t i = 0; i < column->cases; i++) {
 		if (done[i])
 			continue;
 		const struct vc_condition line = join_cases(card, s, i, done);
 
-		vc_tab_row(show);
-		vc_spell_recipe(&show->cell, show->outline.subjects[s].recipe);
-		vc_tab_put(show, "column");
 		vc_spell_condition(&show->cell, &show->outline, &line);
-		vc_tab_put(show, "when");
-		put_points(card, column->points + i * card->forest->outputs, digits);
+		put_line(card, show->outline.subjects[s].recipe,
+		         column->points + i * card->forest->outputs);
 	}
 }
 
 int vc_show_scorecard(struct vc_showing *show, struct vc_err *err)
 {
 	const struct vc_model *model = show->model;
-	const int digits = show->digits ? show->digits : show->brief ? 3 : 17;
-	struct scorecard card = {.show = show, .forest = vc_model_forest(model)};
+	const bool reading = show->brief || show->terminal;
+	struct scorecard card = {.show = show,
+	                         .forest = vc_model_forest(model),
+	                         .digits = show->digits ? show->digits
+	                                   : reading    ? 3
+	                                                : 17};
 
 	if (!vc_is_additive(model))
 		return vc_fail(err, VC_EDATA,
@@ -241,17 +270,23 @@ int vc_show_scorecard(struct vc_showing *show, struct vc_err *err)
 		card.base[k] = card.forest->base[k];
 	for (size_t t = 0; t < card.forest->count; t++)
 		add_tree(&card, t);
-	round_points(&card, digits);
-	if (show->brief)
+	round_points(&card);
+	if (reading)
 		vc_say_meaning(&show->text, show, "the points");
 	else if (model->cut.present)
 		vc_tell(show->run, VC_NOTE, "the model's cut lies at a sum of %g points, not at 0",
 		        vc_deciding_sum(model));
-	vc_tab_row(show);
-	vc_tab_text(show, "column", "(base)");
-	vc_tab_text(show, "when", "always");
-	put_points(&card, card.base, digits);
+	for (size_t k = 0; reading && card.forest->outputs > 1 && k < card.forest->outputs; k++) {
+		vc_say_text(&show->cell, model->target.classes->items[k].text);
+		vc_cut_text(&show->cell, (size_t)card.digits + 6);
+		vc_buf_printf(&show->text, "%*s%s%s",
+		              card.digits + 7 - (int)vc_text_width(vc_span_in(&show->cell)), "",
+		              vc_buf_string(&show->cell), k + 1 < card.forest->outputs ? "" : "\n");
+		vc_buf_clear(&show->cell);
+	}
+	vc_buf_text(&show->cell, "always");
+	put_line(&card, NULL, card.base);
 	for (uint32_t s = 0; s < show->outline.subject_count; s++)
-		put_column(&card, s, digits);
+		put_column(&card, s);
 	return show->arena.failed ? vc_fail_memory(err) : 0;
 }

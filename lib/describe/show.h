@@ -23,7 +23,8 @@ struct vc_showing {
 	const char *table_name;       /* in SQL */
 	int digits; /* significant digits of computed numbers, or 0 for the form's own choice */
 	const struct vc_run *run;
-	bool brief; /* a table is for reading: few columns, few digits and the weightiest rows */
+	bool terminal; /* the output is one */
+	bool brief;    /* a table is for reading: few columns, few digits and the weightiest rows */
 	struct vc_recipe **recipes;  /* of each input */
 	struct vc_feature *features; /* in the order of vc_rows_gather */
 	size_t feature_count;
