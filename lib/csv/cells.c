@@ -270,3 +270,51 @@ int vc_split_cell(struct vc_span *cell, struct vc_cursor *cursor, struct vc_err 
 	step_over(cursor, stop);
 	return 0;
 }
+
+/* A bit for each of 64 bytes that is the separator, a quote, a backslash, a control or past ASCII.
+ */
+static uint64_t mark_bytes(const char *text, char separator)
+{
+	const uint64_t ones = 0x0101010101010101U, lows = ones * 0x7f;
+	uint64_t marks = 0;
+
+	for (unsigned i = 0; i < 64; i += 8) {
+		uint64_t word;
+
+		memcpy(&word, text + i, 8);
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+		word = __builtin_bswap64(word);
+#endif
+		const uint64_t low = word & lows;
+		const uint64_t plain = ~word & (low + ones * 0x60) & ((low ^ ones * '"') + lows) &
+		                       ((low ^ ones * '\\') + lows) &
+		                       ((low ^ ones * (unsigned char)separator) + lows);
+
+		marks |= (~plain & ones * 0x80) * 0x2040810204081U >> 56 << i;
+	}
+	return marks;
+}
+
+bool vc_split_plain_row(struct vc_span *cells, size_t count, struct vc_cursor *cursor)
+{
+	const char *first = cursor->at, separator = cursor->separator;
+
+	for (const char *block = first; separator != ' ' && cursor->end - block > 64; block += 64) {
+		for (uint64_t marks = mark_bytes(block, separator); marks; marks &= marks - 1) {
+			const char *last = block + __builtin_ctzll(marks);
+
+			if (*first == ' ' || *first == '\'' || (last > first && last[-1] == ' '))
+				return false;
+			*cells++ = (struct vc_span){first, (size_t)(last - first)};
+			first = last + 1;
+			if (--count && *last == separator)
+				continue;
+			last += *last == '\r';
+			if (count || *last != '\n')
+				return false;
+			step_over(cursor, last);
+			return true;
+		}
+	}
+	return false;
+}

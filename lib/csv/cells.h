@@ -17,6 +17,10 @@ struct vc_cursor {
 /* Take one cell, unquoted, unescaped, trimmed and in composed UTF-8, and step over what ends it. */
 int vc_split_cell(struct vc_span *cell, struct vc_cursor *cursor, struct vc_err *err);
 
+/* The fast path: take a whole row of `count` cells if each is just its bytes, in ASCII. If not,
+ * false, and the cursor stays. */
+bool vc_split_plain_row(struct vc_span *cells, size_t count, struct vc_cursor *cursor);
+
 /* The end of the last row that is whole in [text, end); `text` if there is none. */
 const char *vc_whole_rows(const char *text, const char *end, char separator);
 

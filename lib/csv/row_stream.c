@@ -16,6 +16,9 @@ static int open_file(struct vc_row_stream *stream, size_t index, struct vc_err *
 		return -1;
 	stream->used = stream->layout->body;
 	stream->line = stream->layout->body_line;
+	stream->in_order = stream->layout->fields == stream->first.names.count;
+	for (size_t field = 0; field < stream->layout->fields; field++)
+		stream->in_order &= stream->layout->column_of[field] == field;
 	stream->blank_count = 0;
 	vc_sieve_free(&stream->sieve);
 	stream->sieve = (struct vc_sieve){.layout = stream->layout,
@@ -73,6 +76,9 @@ static int add_row(struct vc_row_stream *stream, struct vc_cursor *cursor, struc
 	struct vc_span *cells = stream->cells + row * width, unused;
 
 	stream->lines[row] = cursor->line;
+	stream->batch.n++;
+	if (stream->in_order && vc_split_plain_row(cells, width, cursor))
+		return 0;
 	cells[0] = (struct vc_span){"", 0}; /* this file may lack the first one's row index */
 	for (size_t field = 0; field < layout->fields; field++) {
 		const size_t column = layout->column_of[field];
@@ -81,32 +87,35 @@ static int add_row(struct vc_row_stream *stream, struct vc_cursor *cursor, struc
 		                  stream->lines[row], err) < 0)
 			return -1;
 	}
-	stream->batch.n++;
 	return 0;
 }
 
-/* Count the empty rows from `at` to the cursor. Lines without a byte are no rows at the end of a
- * file. */
-static void count_empty(struct vc_row_stream *stream, const char *at, size_t line,
-                        const struct vc_cursor *cursor)
+static void confirm_empty(struct vc_row_stream *stream)
 {
-	bool confirmed = cursor->at < cursor->end;
-
-	for (; at < cursor->at; at = vc_line_after(at, cursor->end), line++) {
-		if (*at == VC_SIEVED || !vc_is_empty_row(at, cursor->end, cursor->separator))
-			continue;
-		confirmed |= *at != '\n' && *at != '\r' && stream->source->every_row;
-		if (!stream->blank_count++)
-			stream->blank_line = line;
-	}
-	if (!confirmed || !stream->blank_count)
-		return;
 	if (!stream->empty_count) {
-		stream->empty_file = cursor->file;
+		stream->empty_file = stream->input.name;
 		stream->empty_line = stream->blank_line;
 	}
 	stream->empty_count += stream->blank_count;
 	stream->blank_count = 0;
+}
+
+/* Count the empty rows from `at` to the cursor. At the end of a file, only those with separators
+ * count, and only at prediction: a spreadsheet's padding looks the same. */
+static void count_empty(struct vc_row_stream *stream, const char *at, size_t line,
+                        const struct vc_cursor *cursor)
+{
+
+	for (; at < cursor->at; at = vc_line_after(at, cursor->end), line++) {
+		if (*at == VC_SIEVED || !vc_is_empty_row(at, cursor->end, cursor->separator))
+			continue;
+		if (!stream->blank_count++)
+			stream->blank_line = line;
+		if (*at != '\n' && *at != '\r' && stream->source->every_row)
+			confirm_empty(stream);
+	}
+	if (cursor->at < cursor->end)
+		confirm_empty(stream);
 }
 
 static int split_rows(struct vc_row_stream *stream, struct vc_err *err)

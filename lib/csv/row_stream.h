@@ -17,6 +17,7 @@ struct vc_row_stream {
 	struct vc_layout later;
 	struct vc_sieve sieve;
 	size_t file_index;
+	bool in_order;     /* its fields are the columns */
 	size_t used, line; /* the text that is done with, and the line after it */
 	struct vc_span *cells;
 	size_t *lines;

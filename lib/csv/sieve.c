@@ -214,7 +214,7 @@ static bool is_totals(struct vc_sieve *sieve, const struct line_shape *shape, si
 	const bool plain = is_word_and_numbers(shape);
 
 	if (plain && (shape->displaced || shape->caption))
-		return !(sieve->every_row && could_be_row(shape, sieve->layout));
+		return true;
 	if (!needs_sums(sieve))
 		return plain && sieve->has_totals;
 	sieve->has_totals = shape->word && shape->sums &&

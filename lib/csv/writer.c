@@ -44,13 +44,18 @@ static bool needs_quotes(struct vc_span cell)
 	       (cell.length >= 3 && *cell.text == '\xef' && !memcmp(cell.text, "\xef\xbb\xbf", 3));
 }
 
+static bool needs_escape(char byte)
+{
+	return (unsigned char)byte <= '\r' || byte == '\\';
+}
+
 void vc_write_cell(struct vc_buf *out, struct vc_span cell)
 {
 	const bool quoted = needs_quotes(cell);
 	bool plain = !quoted;
 
 	for (size_t i = 0; i < cell.length; i++)
-		plain &= (unsigned char)cell.text[i] > '\r' && cell.text[i] != '\\';
+		plain &= !needs_escape(cell.text[i]);
 	if (plain)
 		vc_buf_add(out, cell.text, cell.length);
 	else
@@ -62,8 +67,39 @@ void vc_write_quoted(struct vc_buf *out, struct vc_span cell)
 	write_escaped(out, cell, true);
 }
 
+/* Cells that lie one byte apart, as in the line that they were read from, take one copy if none
+ * needs escapes. */
+static bool write_as_line(struct vc_buf *out, const struct vc_span *cells, size_t count)
+{
+	const size_t start = out->length;
+	unsigned escapes = 0;
+
+	for (size_t j = 0; j + 1 < count; j++)
+		if ((uintptr_t)cells[j + 1].text - (uintptr_t)cells[j].text !=
+		            cells[j].length + 1 ||
+		    needs_quotes(cells[j]))
+			return false;
+	if (count < 2 || needs_quotes(cells[count - 1]))
+		return false;
+	const char *const line = cells->text;
+	const size_t length = (size_t)(cells[count - 1].text - line) + cells[count - 1].length;
+
+	for (size_t i = 0; i < length; i++)
+		escapes += needs_escape(line[i]);
+	for (size_t j = 1; j < count; j++)
+		escapes -= needs_escape(cells[j].text[-1]);
+	if (escapes)
+		return false;
+	vc_buf_add(out, line, length);
+	for (size_t j = 1; !out->failed && j < count; j++)
+		out->text[start + (size_t)(cells[j].text - line) - 1] = '\t';
+	return true;
+}
+
 void vc_write_cells(struct vc_buf *out, const struct vc_span *cells, size_t count)
 {
+	if (write_as_line(out, cells, count))
+		return;
 	for (size_t j = 0; j < count; j++) {
 		if (j)
 			vc_buf_char(out, '\t');

@@ -4,6 +4,7 @@
 #include "csv/row_stream.h"
 #include "csv/writer.h"
 #include "parse/spelling.h"
+#include <string.h>
 
 enum { TABLES = 4000, MOST_ROWS = 8, MOST_COLUMNS = 5 };
 
@@ -64,6 +65,15 @@ static bool reads_back(const struct written_table *table, const struct vc_buf *t
 		for (size_t i = 0; same && i < table->n; i++)
 			same = !vc_span_compare(stream.batch.cells[i * table->width + j],
 			                        table->cells[i + 1][j]);
+	}
+	for (size_t i = 0; same && i < table->n; i++) {
+		struct vc_buf copied = {0}, wanted = {0};
+
+		vc_write_cells(&copied, stream.batch.cells + i * table->width, table->width);
+		vc_write_cells(&wanted, table->cells[i + 1], table->width);
+		same = !strcmp(vc_buf_string(&copied), vc_buf_string(&wanted));
+		vc_buf_free(&copied);
+		vc_buf_free(&wanted);
 	}
 	vc_row_stream_close(&stream);
 	if (!same)
