@@ -123,6 +123,7 @@ chosen() {
 		[ "$(chosen "name $field / a 0.5 / b 0.9" --by "$field" --max)" = b ]
 	done
 	[ "$(chosen 'name recall_floor status / a 0.9 heuristic / b 0.5 proven' --by recall_floor)" = b ]
+	[ "$(chosen 'name bound coverage_floor width / a NA 0.9 7 / b NA 0.9 5')" = b ]
 	refuses 2 'clash' srm-select --min --max
 }
 

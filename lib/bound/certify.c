@@ -215,29 +215,35 @@ static int sum_up(const struct bound_run *work, const struct vc_run *run, struct
 {
 	const struct vc_method *method = work->asked->method;
 	const size_t n = work->candidates->n;
-	size_t missed = 0, proven = 0, least = n;
+	size_t missed = 0, proven = 0, least = n, lacking = 0;
 	unsigned shown = 0;
 	bool unused_test = false;
 
 	for (size_t i = 0; i < n; i++) {
 		const struct vc_bound_result *result = &work->results[i];
 
-		missed += !result->method && !is_kept(work, i);
+		if (!result->method && !is_kept(work, i) && missed++ == 0)
+			lacking = i;
 		proven += is_kept(work, i) || (result->method && !result->flaws);
 		shown |= result->doubts & VC_WHY_OF_TEST;
 		unused_test |= method == vc_methods && vc_has_unused_test(&work->facts[i]);
 		if (result->method && (least == n || result->bound < work->results[least].bound))
 			least = i;
 	}
+	const char *advice = "";
+
+	if (unused_test)
+		advice = "; --method binomial uses test results";
+	else if (missed > 0 && work->facts[lacking].has_model && !method->tests)
+		advice = "; for any model, start the pipeline with data-hold";
 	if (missed == n)
 		return vc_fail(err, VC_EDATA, "no row has what method %s needs: %s%s", method->name,
-		               method->inputs,
-		               unused_test ? "; --method binomial uses test results" : "");
+		               method->inputs, advice);
 	if (work->asked->explanation)
 		return 0;
 	if (missed > 0)
-		vc_tell(run, VC_WARNING, "%zu of %zu rows get NA; method %s needs %s", missed, n,
-		        method->name, method->inputs);
+		vc_tell(run, VC_WARNING, "%zu of %zu rows get NA; method %s needs %s%s", missed, n,
+		        method->name, method->inputs, advice);
 	vc_tell_doubts(run, shown);
 	if (proven == 0 && !shown)
 		vc_tell(run, VC_NOTE, "no bound is proven: %s; see --explain",

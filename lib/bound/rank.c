@@ -418,14 +418,27 @@ static int rank_rows(struct row_ranker *ranker, const struct vc_run *run, struct
 	return 0;
 }
 
+/* A regression with an interval has no bound, and the narrowest is the best. */
+static const char *usual_field(const struct vc_candidates *candidates,
+                               const struct vc_selection *selection)
+{
+	bool covers = true;
+
+	if (selection->one_se)
+		return "cv_risk";
+	for (size_t row = 0; covers && row < candidates->n; row++)
+		covers = isnan(vc_lenient_number(candidates, row, "bound")) &&
+		         !isnan(vc_lenient_number(candidates, row, "coverage_floor"));
+	return covers ? "width" : "bound";
+}
+
 int vc_rank(struct vc_candidates *candidates, const struct vc_selection *selection,
             const struct vc_run *run, struct vc_err *err)
 {
 	struct row_ranker ranker = {.candidates = candidates,
 	                            .selection = selection,
-	                            .by = selection->by       ? selection->by
-	                                  : selection->one_se ? "cv_risk"
-	                                                      : "bound"};
+	                            .by = selection->by ? selection->by
+	                                                : usual_field(candidates, selection)};
 
 	ranker.field = vc_field_find(vc_span_of(ranker.by));
 	ranker.by_bound = strcmp(ranker.by, "bound") == 0;

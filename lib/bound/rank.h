@@ -7,7 +7,7 @@
 
 /* {0} takes the one row with the least bound. */
 struct vc_selection {
-	const char *by; /* a field; NULL means `bound`, or with `one_se` cv_risk */
+	const char *by; /* a field; NULL means bound, or as srm-select(1) says */
 	bool min, max;  /* overrule what the table of fields says is best */
 	bool one_se;    /* rows within a standard error of the best come first, simplest first */
 	size_t top;     /* rows to keep in each group; 0 means 1 */
