@@ -7,10 +7,16 @@
 #include "numeric/vector.h"
 #include <math.h>
 
-enum { MOST_ROUNDS = 200, MOST_COLUMN_SWEEPS = 30 };
+enum { MOST_ROUNDS = 200, STEPS_IN_A_ROW = 8, MOST_COLUMN_SWEEPS = 30 };
 
-/* Stop at a sweep that adds less than this share to the gain. */
-static const double GRAM_TOLERANCE = 1e-7, COLUMN_TOLERANCE = 1e-2;
+/* A step that gains this share of the objective is far from the last. */
+static const double ROUGH_GAIN = 1e-3;
+
+/* Whether the `gain` of a sweep is too small a share of the `total` to go on. */
+static bool is_enough(const struct vc_lasso *lasso, double gain, double total, double share)
+{
+	return gain <= share * total + 1e-16 * lasso->objective;
+}
 
 /* The best move of x[j] alone; its gain, or a little less, is added to `*gain`. */
 static double move_one(double *gain, const struct vc_lasso *lasso, size_t j, double slope,
@@ -51,9 +57,9 @@ int vc_factor_part(double *factor, const double *gram, size_t order, const uint3
 struct sign_step {
 	uint32_t *support;
 	double *factor, *move;
+	bool stopped; /* by a weight that reached 0 */
 };
 
-/* The size of the support, or -1. */
 static int step_with_signs(struct vc_lasso *lasso, const double *gram, struct sign_step *step,
                            struct vc_err *err)
 {
@@ -84,7 +90,9 @@ static int step_with_signs(struct vc_lasso *lasso, const double *gram, struct si
 		x[j] += move;
 		vc_vector_add(lasso->slope, move, gram + j * lasso->order, lasso->order);
 	}
-	return (int)count;
+
+	step->stopped = stopper > 0;
+	return 0;
 }
 
 static double sweep_gram(struct vc_lasso *lasso, const double *gram)
@@ -101,27 +109,30 @@ static double sweep_gram(struct vc_lasso *lasso, const double *gram)
 	return gain;
 }
 
+/* Sweeps are cheap, and go first for as long as a factoring would take. Their gains can be tiny far
+ * from the answer, so only the minimum for the signs may end the search, unless the step is rough.
+ */
 static int descend_gram(struct vc_lasso *lasso, const double *gram, struct sign_step *step,
                         struct vc_err *err)
 {
-	double total = sweep_gram(lasso, gram);
+	double total = 0;
 
 	for (size_t round = 0; round < MOST_ROUNDS; round++) {
-		const int count = step_with_signs(lasso, gram, step, err);
-
-		if (count < 0)
-			return -1;
-		/* The sweeps cost about as much as the factoring. */
-		for (int sweep = 0; sweep <= count / 8; sweep++) {
+		for (size_t sweep = 0; sweep < lasso->order / 16 + 2; sweep++) {
 			const double gain = sweep_gram(lasso, gram);
 
 			total += gain;
-			if (gain > GRAM_TOLERANCE * total + lasso->negligible)
-				continue;
-			if (sweep == 0)
+			if (total > ROUGH_GAIN * lasso->objective &&
+			    is_enough(lasso, gain, total, 1e-4))
 				return 0;
-			break;
+			if (round && !sweep && !step->stopped &&
+			    is_enough(lasso, gain, total, 1e-7))
+				return 0;
 		}
+		do {
+			if (step_with_signs(lasso, gram, step, err) < 0)
+				return -1;
+		} while (step->stopped && ++round % STEPS_IN_A_ROW);
 	}
 	return 0;
 }
@@ -129,7 +140,7 @@ static int descend_gram(struct vc_lasso *lasso, const double *gram, struct sign_
 int vc_lasso_gram(struct vc_lasso *lasso, const double *gram, struct vc_err *err)
 {
 	struct vc_arena arena = {0};
-	struct sign_step step;
+	struct sign_step step = {0};
 
 	VC_TAKE(&arena, step.support, lasso->order);
 	VC_TAKE(&arena, step.move, lasso->order);
@@ -139,7 +150,7 @@ int vc_lasso_gram(struct vc_lasso *lasso, const double *gram, struct vc_err *err
 	                                   : step_with_signs(lasso, gram, &step, err);
 
 	vc_arena_free(&arena);
-	return status < 0 ? -1 : 0;
+	return status;
 }
 
 struct column_descent {
@@ -195,7 +206,7 @@ int vc_lasso_columns(struct vc_lasso *lasso, const struct vc_logit_columns *colu
 		const double gain = sweep_columns(lasso, &descent, columns, diagonal, l2);
 
 		total += gain;
-		if (gain <= COLUMN_TOLERANCE * total + lasso->negligible)
+		if (is_enough(lasso, gain, total, 1e-2))
 			break;
 	}
 	vc_arena_free(&arena);

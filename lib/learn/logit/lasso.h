@@ -7,9 +7,10 @@
 struct vc_lasso {
 	size_t order;
 	double l1;
-	double *x;         /* the start, and then the answer */
-	double *slope;     /* the quadratic's gradient at the start; it is overwritten */
-	double negligible; /* a gain that is not worth a further sweep */
+	double *x;        /* the start, and then the answer */
+	double *slope;    /* the quadratic's gradient at the start; it is overwritten */
+	double objective; /* of the whole fit: the greater the gain beside it, the rougher the
+	                     answer may be */
 };
 
 /* The quadratic has the positive definite matrix `gram`. */

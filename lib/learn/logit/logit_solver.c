@@ -100,7 +100,7 @@ static int solve_block(void *context, size_t output, size_t worker, struct vc_er
 	const size_t order = loss->rows->features, outputs = loss->outputs;
 	const double *const block = solver->blocks + output * block_size(loss);
 	struct vc_lasso lasso = {order, solver->l1, solver->search + output * order,
-	                         solver->residual + output * order, 1e-16 * solver->objective};
+	                         solver->residual + output * order, solver->objective};
 
 	(void)worker;
 	for (size_t j = 0; j < order; j++) {
