@@ -150,18 +150,30 @@ static void write_csv_cell(struct vc_buf *out, struct vc_span cell, bool quoted)
 		vc_buf_char(out, '"');
 }
 
+/* Whether the cell could be cut into rows of `count` cells, as one between stray quotes can. */
+static bool resembles_rows(struct vc_span cell, size_t count)
+{
+	size_t commas = 0, feeds = 0;
+
+	for (size_t i = 0; i < cell.length; i++) {
+		commas += cell.text[i] == ',';
+		feeds += cell.text[i] == '\n';
+	}
+	return feeds && commas == feeds * (count - 1);
+}
+
 void vc_write_csv(struct vc_buf *out, const struct vc_span *cells, size_t count, bool header)
 {
-	bool quoted = header && could_pass_for_data(cells, count);
+	const bool quoted = header && could_pass_for_data(cells, count);
 
-	/* Quotes all round show that those of such a cell are no strays. */
-	for (size_t j = 0; j < count; j++)
-		quoted |= memchr(cells[j].text, '\n', cells[j].length) &&
-		          memchr(cells[j].text, ',', cells[j].length);
 	for (size_t j = 0; j < count; j++) {
+		/* A quoted neighbour shows that the quotes of such a cell are no strays. */
+		const bool vouches = (j && resembles_rows(cells[j - 1], count)) ||
+		                     (j + 2 == count && resembles_rows(cells[j + 1], count));
+
 		if (j)
 			vc_buf_char(out, ',');
-		write_csv_cell(out, cells[j], quoted);
+		write_csv_cell(out, cells[j], quoted || vouches);
 	}
 }
 
