@@ -1,11 +1,12 @@
 #include "csv/fast_numbers.h"
+#include "base/decimal.h"
 #include "base/number.h"
 #include "parse/spelling.h"
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-enum { SHORT_REACH = 24 }; /* bytes that scan_short may look at */
+enum { SHORT_REACH = 40 }; /* bytes that scan_short may look at */
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && FLT_EVAL_METHOD == 0
 
@@ -27,13 +28,32 @@ static uint64_t leading_digits(unsigned *count, const char *text)
 	return word * (1 + (10000ULL << 32)) >> 32;
 }
 
-/* Read a minus sign if any, one to seven digits, and perhaps `mark` and one to eight more. Returns
- * the end of that, which need not be the end of the number, or NULL. Both sides of the division are
- * exact, so the value is correctly rounded and has the bits that vc_scan_number gives. */
+static const int32_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+
+/* The rest of a number of which `digits` are `whole` digits and eight decimals, as programs print
+ * them. NULL past the nineteen digits that are sure to fit. */
+static const char *scan_long(double *out, const char *text, uint64_t digits, unsigned whole)
+{
+	unsigned places = 8, count = 8;
+
+	while (count == 8) {
+		const uint64_t more = leading_digits(&count, text);
+
+		places += count;
+		if (whole + places > 19)
+			return NULL;
+		digits = digits * (uint64_t)tens[count] + more;
+		text += count;
+	}
+	*out = vc_scaled_value((struct vc_scaled){digits, -(int)places});
+	return text;
+}
+
+/* Read a minus sign if any, one to seven digits, and perhaps `mark` and more. Returns the end of
+ * that, which need not be the end of the number, or NULL. Both sides of the division are exact, so
+ * the value is correctly rounded and has the bits that vc_scan_number gives. */
 static const char *scan_short(double *out, const char *text, char mark)
 {
-	static const int32_t tens[] = {1,      10,      100,      1000,     10000,
-	                               100000, 1000000, 10000000, 100000000};
 	const unsigned negative = *text == '-';
 	unsigned count;
 	uint64_t digits = leading_digits(&count, text + negative);
@@ -42,12 +62,18 @@ static const char *scan_short(double *out, const char *text, char mark)
 		return NULL;
 	text += negative + count;
 	if (*text == mark) {
+		const unsigned whole = count;
 		const uint64_t fraction = leading_digits(&count, text + 1);
 
-		if (!count || (count == 8 && vc_is_digit(text[9])))
+		if (!count)
 			return NULL;
 		digits = digits * (uint64_t)tens[count] + fraction;
 		text += 1 + count;
+		if (count == 8 && vc_is_digit(*text)) {
+			text = scan_long(out, text, digits, whole);
+			*out *= 1 - 2 * (int32_t)negative;
+			return text;
+		}
 	} else {
 		count = 0;
 	}
