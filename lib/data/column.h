@@ -23,10 +23,7 @@ struct vc_column {
 	                        * whose keys are not among `levels` */
 	size_t missing;        /* cells that are missing */
 	bool above_one; /* of a model's input: training is known to have had numbers that large */
-	union {
-		const char *format; /* NULL, or as parse/format_tags.h describes */
-		const char *habits;
-	};
+	const char *format; /* NULL, or as parse/format_tags.h describes */
 };
 
 static inline bool vc_is_ordered(const struct vc_column *column)

@@ -2,6 +2,7 @@
 #include "data/reader.h"
 #include "data/census.h"
 #include "data/marks.h"
+#include "data/plain_cells.h"
 #include "data/read_all.h"
 #include "data/roles.h"
 #include <stdio.h>
@@ -258,6 +259,30 @@ int vc_reader_column(struct vc_reader *reader, struct vc_column *out, size_t ind
 
 	return vc_match_column(out, matcher_of(reader, arena), &reader->rows.layout->forms[index],
 	                       &cells, like, err);
+}
+
+int vc_reader_numbers(struct vc_reader *reader, const double **out, const size_t *indices,
+                      size_t count, struct vc_arena *arena, struct vc_err *err)
+{
+	const struct vc_batch *batch = &reader->rows.batch;
+	struct vc_plain_column *columns;
+
+	if (!VC_TAKE(arena, columns, count))
+		return vc_fail_memory(err);
+	for (size_t k = 0; k < count; k++) {
+		const struct vc_column_format *seen = &reader->rows.layout->forms[indices[k]];
+
+		columns[k].index = indices[k];
+		columns[k].points = seen->settled && seen->decimal == VC_DECIMAL_POINT;
+		columns[k].failed = reader->source->na.count || seen->signs.percent;
+		if (!columns[k].failed && !VC_TAKE(arena, columns[k].values, batch->n))
+			return vc_fail_memory(err);
+	}
+	if (vc_read_plain_cells(columns, count, batch, reader->run, err) < 0)
+		return -1;
+	for (size_t k = 0; k < count; k++)
+		out[k] = columns[k].failed ? NULL : columns[k].values;
+	return 0;
 }
 
 void vc_reader_report(const struct vc_reader *reader)

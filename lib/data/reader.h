@@ -58,6 +58,11 @@ size_t vc_reader_group_count(const struct vc_reader *reader);
 int vc_reader_column(struct vc_reader *reader, struct vc_column *out, size_t index,
                      const struct vc_column *like, struct vc_arena *arena, struct vc_err *err);
 
+/* A fast way to do that for many columns of numbers without tags: out[k] gets the values of
+ * column indices[k], or NULL if it has a cell that is not a plain number. */
+int vc_reader_numbers(struct vc_reader *reader, const double **out, const size_t *indices,
+                      size_t count, struct vc_arena *arena, struct vc_err *err);
+
 /* The name, type and format that the current batch shows for column `index`: for a filter, which
  * has no model to take them from. `label` is the label's column. */
 int vc_reader_judge(const struct vc_reader *reader, struct vc_column *out, size_t index,

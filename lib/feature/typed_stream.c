@@ -216,6 +216,35 @@ static int read_request(struct vc_typed_stream *typed, struct vc_column *columns
 	return 0;
 }
 
+static bool may_be_plain(const struct vc_column_request *request)
+{
+	return request->kind == VC_REQUEST_TYPED && request->like.type == VC_NUMBER &&
+	       !request->like.format;
+}
+
+/* Fill the columns whose cells are all plain numbers. */
+static int read_plain(struct vc_typed_stream *typed, struct vc_column *columns,
+                      struct vc_arena *arena, struct vc_err *err)
+{
+	const double **values;
+	size_t *indices, count = 0;
+
+	if (!VC_TAKE(arena, values, typed->count) || !VC_TAKE(arena, indices, typed->count))
+		return vc_fail_memory(err);
+	for (size_t slot = 0; slot < typed->count; slot++)
+		if (may_be_plain(&typed->requests[slot]))
+			indices[count++] = typed->requests[slot].column;
+	if (vc_reader_numbers(typed->reader, values, indices, count, arena, err) < 0)
+		return -1;
+	for (size_t slot = 0; slot < typed->count; slot++) {
+		if (may_be_plain(&typed->requests[slot])) {
+			columns[slot] = typed->requests[slot].like;
+			columns[slot].values = *values++;
+		}
+	}
+	return 0;
+}
+
 int vc_typed_stream_type(struct vc_typed_stream *typed, struct vc_typed_batch *chunk,
                          struct vc_arena *arena, struct vc_err *err)
 {
@@ -230,8 +259,11 @@ int vc_typed_stream_type(struct vc_typed_stream *typed, struct vc_typed_batch *c
 		return vc_fail_memory(err);
 	chunk->columns = columns;
 	chunk->batch.lines = memcpy(lines, chunk->batch.lines, n * sizeof *lines);
+	if (read_plain(typed, columns, arena, err) < 0)
+		return -1;
 	for (size_t slot = 0; slot < typed->count; slot++)
-		if (read_request(typed, columns, slot, &chunk->batch, arena, err) < 0)
+		if (!columns[slot].values &&
+		    read_request(typed, columns, slot, &chunk->batch, arena, err) < 0)
 			return -1;
 	return 0;
 }

@@ -43,8 +43,14 @@ static inline enum agreement compare_batch(struct vc_reader *reader, const struc
 
 		if (vc_reader_column(reader, &column, index, &data->x[j], &arena, &err))
 			result = REFUSED;
+		const double *plain = NULL;
+
+		if (result == AGREE && column.type == VC_NUMBER && !column.format &&
+		    vc_reader_numbers(reader, &plain, &(size_t){index}, 1, &arena, &err) < 0)
+			result = REFUSED;
 		for (size_t i = 0; result == AGREE && i < batch->n; i++)
-			if (batch->lines[i] != data->lines[first + i] ||
+			if ((plain && !same_bits(plain[i], column.values[i])) ||
+			    batch->lines[i] != data->lines[first + i] ||
 			    !same_cell(&column, i, &data->x[j], first + i))
 				result = DIFFER;
 	}

@@ -219,6 +219,9 @@ static void check_decimals(const char *before, const char *between, const char *
 		draw_decimal(&again, cell);
 		CHECK(same_bits(values[i / WIDTH], strtod(cell, NULL)));
 	}
+	const struct vc_source source = source_of(&text);
+
+	CHECK(compare_stream(&data, &source) == AGREE);
 	vc_data_free(&data);
 	vc_buf_free(&text);
 }
