@@ -245,3 +245,79 @@ fit_each_way() {
 	model-apply -y n -x n --ignore colour --text n model.tsv train.tsv | cmp - <(model-apply model.tsv train.tsv)
 	model-score -x n --ignore colour --text n train.tsv model.tsv | cmp - <(model-score train.tsv model.tsv)
 }
+
+# adds_up MODEL DATA EXPRESSION: on each row the explanation adds up to that expression of awk, in
+# which p is the score of the last class and top that of the predicted one.
+adds_up() {
+	model-apply -q --scores --explain "$1" "$2" | awk -F '\t' '
+		NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
+		{
+			sum = 0; p = $(at["baseline"] - 1); top = $at["score(" $NF ")"]
+			for (i = at["baseline"]; i < NF; i++) sum += $i
+			bad += (sum - ('"$3"')) ^ 2 > 1e-18
+		}
+		END { exit bad || NR < 2 }'
+}
+
+@test "explanations add up, for each form and task" {
+	data-draw people -n 400 >two.tsv
+	awk -F '\t' -v OFS='\t' 'NR > 1 && $1 > 55 { $NF = "old" } 1' two.tsv >three.tsv
+	data-draw wave -n 300 -d 3 | awk -F '\t' -v OFS='\t' 'NR > 1 { $NF *= 300000 } 1' >value.tsv
+	adds_up <(tree-boost -k 9 two.tsv) two.tsv 'log(p / (1 - p))'
+	adds_up <(tree-boost -k 9 --positive high two.tsv) two.tsv 'log((1 - p) / p)'
+	adds_up <(feature-code two.tsv | logit-fit) two.tsv 'log(p / (1 - p))'
+	adds_up <(feature-code two.tsv | svm-dual --kernel linear) two.tsv p
+	adds_up <(feature-code two.tsv | tree-grow --cart -k 9) two.tsv p
+	adds_up <(tree-grow --cart -k 9 three.tsv) three.tsv top
+	adds_up <(feature-code three.tsv | ridge-fit --classify) three.tsv top
+	# shellcheck disable=SC2016 # awk's field
+	for fit in 'tree-boost --regress -k 60' 'tree-grow --cart --regress -k 40' ridge-fit; do
+		adds_up <(feature-map --degree 2 value.tsv | $fit) value.tsv '$NF'
+	done
+	for fit in 'tree-boost -k 5' logit-fit; do
+		feature-code three.tsv | $fit >model.tsv
+		model-apply --scores --explain model.tsv three.tsv >out.tsv
+		# Over the rows that share a prediction, the parts follow that class's log probability.
+		awk -F '\t' '$NF == "old" { sum = 0; for (i = 11; i < NF; i++) sum += $i; n++; bad += sum <= $11 } END { exit bad || !n }' out.tsv
+	done
+	refuses 1 'kernel model*--as importance' model-apply --explain <(svm-dual --regress -q value.tsv) value.tsv
+}
+
+@test "a linear model's parts are weight times distance from the mean, by raw column" {
+	table 'u c y / 0 p 0 / 2 p 4 / 4 q 18 / 6 q 22' | feature-code | ridge-fit --lambda 1e-9 >model.tsv
+	table 'u c / 5 p' | model-apply --explain model.tsv >out.tsv
+	[ "$(head -n 1 out.tsv)" = "$(table 'u c baseline from(u) from(c) predicted')" ]
+	near "$(field baseline out.tsv)" 11 1e-6
+	near "$(field 'from(u)' out.tsv)" 4 1e-6
+	near "$(field 'from(c)' out.tsv)" -5 1e-6
+}
+
+@test "an rbf model counts the x[N] that training never saw, dense or sparse" {
+	printf '1 1:1 2:2\n-1 2:1\n1 1:2 2:1\n-1 1:0.5 2:3\n' >train.svm
+	printf '1 1:1 2:1\n1 1:1 2:1 5:2\n1 1:900 2:900\n' >test.svm
+	for trained in '' --sparse; do
+		data-convert --from libsvm $trained train.svm | svm-dual --gamma 0.25 >model.tsv
+		for tested in '' --sparse; do
+			# The third row has the bias alone; the second is the first at a squared distance of 4 more.
+			data-convert --from libsvm $tested test.svm | model-apply --scores model.tsv |
+				awk '{ f[NR] = $(NF - 1) } END { exit !(((f[3] - f[4]) / (f[2] - f[4]) - exp(-1)) ^ 2 < 1e-20) }'
+		done
+	done
+	data-convert --from libsvm test.svm >test.tsv
+	data-convert --from libsvm train.svm | svm-dual -x 1 | model-apply --scores - test.tsv |
+		awk '{ f[NR] = $(NF - 1) } END { exit f[2] != f[3] }'
+}
+
+@test "blanks where training had none get one counted warning, in stored models too" {
+	table 'u c y / 1 p a / 2 p a / 3 p a / 9 q b' >train.tsv
+	table 'id u / 1 NA / 2 9 / 3 NA' >new.tsv
+	run -0 --separate-stderr model-apply <(erm-stump -x u train.tsv) new.tsv
+	[[ $stderr == *"warning: new.tsv:2: column 'u': a cell is missing where training had none (2 in all)"* ]]
+	[ "$(field predicted <<<"$output" | tr -d '\n')" = aba ]
+	run -0 --separate-stderr model-apply <(table 'u y / 1 a / NA b / 9 b' | erm-stump) new.tsv
+	[ -z "$stderr" ]
+	stored=$ROOT/tests/formats/v1
+	awk -F '\t' -v OFS='\t' 'NR > 1 { for (i = 1; i < NF; i++) $i = "NA" } 1' "$stored/data.tsv" >blank.tsv
+	run -0 --separate-stderr model-apply "$stored/tree.tsv" blank.tsv
+	[[ $stderr == *'this older model'* ]]
+}

@@ -123,3 +123,61 @@ stump() {
 	refuses 1 'no rows' model-score <(table 'v y') model.tsv
 	refuses 1 "'yes' is not a class" model-score --positive yes test.tsv model.tsv
 }
+
+@test "only the held rows of a held table count, and give the fitter's own figures" {
+	data-draw people -n 1200 | data-hold >held.tsv
+	for fit in 'tree-boost -k 5' 'tree-grow --cart -k 5'; do
+		$fit held.tsv | model-score held.tsv >out.tsv
+		for pair in test_n:held_n test_errors:held_errors test_auc:held_auc log_loss:held_loss; do
+			near "$(field ${pair%:*} out.tsv)" "$(field ${pair#*:} out.tsv)" 1e-12
+		done
+		[ "$(field test_why out.tsv)" = NA ]
+	done
+}
+
+@test "log loss, rmse and weighted risk by hand, without the rows that have no label" {
+	table 'v y / 1 a / 1 a / 1 a / 1 b / 9 b' | tree-grow --cart -k 0 >shares.tsv
+	table 'v w y / 2 1 a / 3 5 NA / 4 3 b / 5 0 b' >test.tsv
+	model-score --weight w test.tsv shares.tsv 2>errors >out.tsv
+	grep -q 'without a label are left out (1 of 4)' errors
+	near "$(field log_loss out.tsv)" 0.781135695838100 1e-12 # -(ln 0.6 + 2 ln 0.4) / 3
+	[ "$(field test_n out.tsv) $(field test_errors out.tsv) $(field weighted_risk out.tsv)" = '3 2 0.75' ]
+	table 'v y / 1 -1 / 2 1' | tree-grow --cart --regress -k 0 >zero.tsv
+	table 'v w y / 5 3 1 / 6 1 -7' | model-score --weight w - zero.tsv >out.tsv
+	[ "$(field rmse out.tsv) $(field weighted_risk out.tsv)" = '5 13' ]
+}
+
+@test "training rows, copies and groups in a test table give no proof" {
+	data-draw coin -n 1000 >coin.tsv
+	data-draw coin -n 300 --seed 2 >new.tsv
+	why() { model-score -q "$@" | field test_why; }
+	tree-grow --cart -k max coin.tsv >tree.tsv
+	feature-code coin.tsv | svm-dual -C 100 >kernel.tsv
+	for model in tree.tsv kernel.tsv; do
+		[ "$(data-split --test 0.2 coin.tsv | why - $model)" = overlap ]
+		[ "$(sed '$d' coin.tsv | why - $model)" = overlap ]
+		[ "$(why new.tsv $model)" = NA ]
+	done
+	[ "$(sed '$d' coin.tsv | model-score - tree.tsv | bound -q --method binomial | field status)" = heuristic ]
+	[ "$(cat new.tsv new.tsv new.tsv | why - tree.tsv)" = copies ]
+	[ "$(cat new.tsv new.tsv new.tsv | why --independent - tree.tsv)" = NA ]
+	[ "$(awk -v OFS='\t' '{ print (NR > 1 ? NR % 50 : "who"), $0 }' new.tsv | why --group who - tree.tsv)" = grouped ]
+}
+
+@test "curves by hand" {
+	table 'v y / 1 a / 1 a / 1 a / 1 b / 5 a / 5 b / 9 b / 9 b' | tree-grow --cart -k 2 >tree.tsv
+	table 'v y / 9 b / 9 a / 5 b / 1 b / 1 a / 1 a / 1 a / 1 b' >test.tsv
+	curve() { model-score --curve "$1" test.tsv tree.tsv | cut -f "${2:-1,2}"; }
+	curve gain 1-5 | cmp - <(table 'share recall cut flagged positives / 0 0 inf 0 0 / 0.25 0.25 1 2 1 / 0.375 0.5 0.5 3 2 / 1 1 0.25 8 4')
+	curve roc | cmp - <(table 'alarms recall / 0 0 / 0.25 0.25 / 0.25 0.5 / 1 1')
+	curve lift | cmp - <(table 'share lift / 0.25 1 / 0.375 1.3333333333333333 / 1 1')
+	curve precision | cmp - <(table 'recall precision / 0.25 0.5 / 0.5 0.6666666666666666 / 1 0.5')
+	curve calibration | cmp - <(table 'score observed / 0.25 0.4 / 0.5 1 / 1 0.5')
+	[ "$(model-score --curve lift test.tsv tree.tsv tree.tsv | field candidate | uniq | tr -d '\n')" = 12 ]
+	refuses 1 'no row has the label' model-score --curve roc <(table 'v y / 1 a') tree.tsv
+	refuses 1 'not probabilities' model-score --curve calibration test.tsv <(svm-dual -q test.tsv)
+	refuses 2 'give one' model-score --curve roc --confusion test.tsv tree.tsv
+	table 'v y / 1 1 / 2 2 / 3 3' >three.tsv
+	refuses 1 'name it with --positive' model-score --curve roc three.tsv <(erm-stump three.tsv)
+	refuses 1 'regression' model-score --curve roc three.tsv <(ridge-fit three.tsv)
+}
