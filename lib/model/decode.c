@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const common_tags[] = {"form",  "target",  "positive", "label", "cut",
-                                          "cover", "+blanks", "+rows",    "+gain", NULL};
+static const char *const common_tags[] = {"form",    "target", "positive", "label", "cut", "cover",
+                                          "+blanks", "+large", "+rows",    "+gain", NULL};
 
 static int malformed(const char *tag, struct vc_err *err)
 {
@@ -257,13 +257,30 @@ static void read_cover(struct vc_decoder *decoder, struct vc_unpacker *in)
 	in->broken |= decoder->model->cover.radius < 0;
 }
 
+/* The next of a list of inputs, which starts with *next at 0; or NULL. */
+static struct vc_column *next_input(struct vc_decoder *decoder, struct vc_unpacker *in,
+                                    size_t *next)
+{
+	if (!in->rest.length)
+		return NULL;
+	*next += vc_unpack_index(in, decoder->model->input_count - *next);
+	return in->broken ? NULL : &decoder->inputs[(*next)++];
+}
+
 static void read_blanks(struct vc_decoder *decoder, struct vc_unpacker *in)
 {
-	for (size_t j = 0; in->rest.length; j++) {
-		j += vc_unpack_index(in, decoder->model->input_count - j);
-		if (!in->broken)
-			decoder->inputs[j].missing = 1;
-	}
+	size_t next = 0;
+
+	for (struct vc_column *input; (input = next_input(decoder, in, &next));)
+		input->missing = 1;
+}
+
+static void read_large(struct vc_decoder *decoder, struct vc_unpacker *in)
+{
+	size_t next = 0;
+
+	for (struct vc_column *input; (input = next_input(decoder, in, &next));)
+		input->above_one = true;
 }
 
 static void read_hashes(struct vc_decoder *decoder, struct vc_unpacker *in)
@@ -286,11 +303,8 @@ static void read_gain(struct vc_decoder *decoder, struct vc_unpacker *in)
 static const struct {
 	const char *tag;
 	void (*read)(struct vc_decoder *decoder, struct vc_unpacker *in);
-} optional_sections[] = {{"cut", read_cut},
-                         {"cover", read_cover},
-                         {"+blanks", read_blanks},
-                         {"+rows", read_hashes},
-                         {"+gain", read_gain}};
+} optional_sections[] = {{"cut", read_cut},      {"cover", read_cover},  {"+blanks", read_blanks},
+                         {"+large", read_large}, {"+rows", read_hashes}, {"+gain", read_gain}};
 
 static int read_model(struct vc_decoder *decoder, struct vc_span cell, struct vc_err *err)
 {

@@ -4,6 +4,7 @@
 #include "model/form.h"
 #include "model/training.h"
 #include <stdlib.h>
+#include <string.h>
 
 void vc_encode_tag(struct vc_encoder *encoder, const char *tag)
 {
@@ -31,14 +32,24 @@ static void put_names(struct vc_encoder *encoder, const char *tag, const char *n
 	}
 }
 
+static bool is_large(const struct vc_column *input, const struct vc_training_summary *summary)
+{
+	for (size_t i = 0; summary && input->type == VC_NUMBER && i < summary->count; i++)
+		if (fabs(input->values[summary->rows[i]]) > 1)
+			return true;
+	return !summary && input->above_one;
+}
+
 void vc_encode_input(struct vc_encoder *encoder, const struct vc_column *input, const bool *kept)
 {
 	put_names(encoder, vc_cell_types[input->type], input->name,
 	          vc_is_ordered(input) ? NULL : input->levels, kept);
 	if (input->format)
 		vc_encode_word(encoder, "habits", input->format);
-	if (encoder->blanks)
-		encoder->blanks[encoder->input_count++] = input->missing > 0;
+	if (encoder->blanks && encoder->large) {
+		encoder->blanks[encoder->input_count] = input->missing > 0;
+		encoder->large[encoder->input_count++] = is_large(input, encoder->model->summary);
+	}
 	if (encoder->hashes)
 		vc_hash_column(encoder->hashes, input, kept, encoder->model->summary->rows,
 		               encoder->model->summary->count);
@@ -74,11 +85,11 @@ static void put_decisions(struct vc_encoder *encoder)
 	}
 }
 
-static void put_blanks(struct vc_encoder *encoder)
+static void put_flags(struct vc_encoder *encoder, const char *tag, const bool *flags)
 {
-	vc_encode_tag(encoder, "+blanks");
+	vc_encode_tag(encoder, tag);
 	for (size_t j = 0, next = 0; j < encoder->input_count; j++) {
-		if (encoder->blanks[j]) {
+		if (flags[j]) {
 			vc_pack_count(&encoder->packer, j - next);
 			next = j + 1;
 		}
@@ -120,14 +131,16 @@ int vc_model_encode(struct vc_buf *out, const struct vc_model *model, const stru
 	vc_buf_printf(out, VC_CELL_MAGIC "%d", VC_CELL_VERSION);
 	vc_encode_word(&encoder, "form", model->ops->name);
 	put_target(&encoder);
-	if (model->ops->takes_missing && model->knows_blanks)
-		VC_TAKE(&encoder.arena, encoder.blanks, model->input_count);
+	VC_TAKE(&encoder.arena, encoder.blanks, model->input_count);
+	VC_TAKE(&encoder.arena, encoder.large, model->input_count);
 	if (model->summary)
 		VC_TAKE(&encoder.arena, encoder.hashes, model->summary->count);
 	model->ops->encode(&encoder);
 	put_decisions(&encoder);
-	if (encoder.blanks)
-		put_blanks(&encoder);
+	if (model->ops->takes_missing && model->knows_blanks)
+		put_flags(&encoder, "+blanks", encoder.blanks);
+	if (encoder.input_count && memchr(encoder.large, true, encoder.input_count))
+		put_flags(&encoder, "+large", encoder.large);
 	if (encoder.hashes)
 		put_sample(&encoder);
 	else if (model->hash_count)

@@ -11,7 +11,9 @@ struct vc_encoder {
 	struct vc_buf *out;
 	struct vc_arena arena;
 	struct vc_packer packer;
-	bool *blanks; /* for each input written so far, whether training had any */
+	/* For each input written so far: whether training had blanks, and numbers above 1 in size.
+	 */
+	bool *blanks, *large;
 	size_t input_count;
 	uint64_t *hashes; /* of the summary's rows, over those inputs */
 };
