@@ -22,10 +22,27 @@ load helpers
 	done
 }
 
+@test "a stored model takes a cut, and keeps its scores" {
+	stored=$ROOT/tests/formats/v1
+	sed '$d' "$stored/data.tsv" >rows.tsv
+	for model in "$stored"/*.predicted; do
+		[ "$(head -n 1 "$model" | tr -cd '\t' | wc -c)" -eq 2 ] || continue
+		model-cut -q --top 0.5 rows.tsv "${model%.*}.tsv" >cut.tsv
+		model-apply -q --scores "${model%.*}.tsv" rows.tsv | cut -f 1-10 >before
+		model-apply -q --scores cut.tsv rows.tsv | cut -f 1-10 | cmp - before
+	done
+	grep -q ':cut=' cut.tsv
+}
+
 @test "the stored models use every form, rule and section" {
 	cut -f 16 "$ROOT"/tests/formats/v1/*.tsv >cells
 	for part in form={tree,linear,expansion} rule={vote,largest,value} kernel={poly,rbf,sigmoid} \
 		{number,date,text,sparse,calibration,+margins,+spread,+gain}=; do
+		grep -qF ":$part" cells || { echo "no $part" && false; }
+	done
+	cut -f 16 "$ROOT"/tests/formats/v2/*.tsv >cells
+	for part in form={tree,linear,expansion,ensemble} rule=softmax unseen={keys,numbered} \
+		{habits,label,trees,cut,cover,+blanks,+large,+rows,+places,+means}=; do
 		grep -qF ":$part" cells || { echo "no $part" && false; }
 	done
 }

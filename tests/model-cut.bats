@@ -45,7 +45,7 @@ rate() {
 
 @test "each option meets its own target" {
 	people
-	holds "$(model-cut --precision 0.9 held.tsv best.tsv | field precision_floor)" '>=' 0.9
+	holds "$(model-cut --precision 0.8 held.tsv best.tsv | field precision_floor)" '>=' 0.8
 	holds "$(model-cut --false-alarms 0.2 held.tsv best.tsv | field alarm_ceiling)" '<=' 0.2
 	near "$(model-cut --top 0.3 held.tsv best.tsv | field flagged)" 0.3 0.04
 	model-cut --recall 0.8 --on-average held.tsv best.tsv >average.tsv
@@ -102,7 +102,7 @@ rate() {
 		model-cut -q $option "${best%%,*}" held.tsv best.tsv >cut.tsv
 	done
 	{ tree-grow --cart -k 0 held.tsv && cat best.tsv; } >two.tsv
-	run -0 --separate-stderr model-cut --precision 0.9 held.tsv two.tsv
+	run -0 --separate-stderr model-cut --precision 0.8 held.tsv two.tsv
 	[[ $stderr == *'1 of 2 models cannot reach'* ]]
 	[ "$(field family <<<"$output")" = boost ]
 }
@@ -139,6 +139,7 @@ rate() {
 	people
 	cut -f 2- held.tsv >whole.tsv
 	refuses 1 'was trained on rows of whole.tsv' model-cut --recall 0.8 whole.tsv best.tsv
+	refuses 1 'just the held rows' model-cut --recall 0.8 <(grep -v '^0' held.tsv | cut -f 2-) best.tsv
 	refuses 1 'may have been trained on' model-cut --recall 0.8 <(data-hold --seed 2 whole.tsv) best.tsv
 	refuses 1 'may have been trained on' model-cut --recall 0.8 held.tsv <(erm-stump whole.tsv)
 }

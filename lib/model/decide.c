@@ -237,7 +237,10 @@ bool vc_cover_holds(const struct vc_model *model, const struct vc_predictions *p
                     size_t i, uint32_t class)
 {
 	const double *scores = predictions->scores + i * predictions->classes;
+	const uint32_t predicted = predictions->labels[i];
 
-	return class == predictions->labels[i] ||
-	       vc_class_distance(model, scores, class) <= model->cover.radius;
+	/* Without a cut the best score is the predicted class's, and needs no search. */
+	if (!model->cut.present && !vc_model_has_probabilities(model))
+		return finite_part(scores[predicted] - scores[class]) <= model->cover.radius;
+	return class == predicted || vc_class_distance(model, scores, class) <= model->cover.radius;
 }

@@ -101,14 +101,20 @@ static void choose_rows(struct vc_training_summary *summary, const uint64_t *has
 /* Twelve digits serve a baseline, and hide the rounding that depends on the order of the rows. */
 static double mean_of(const double *values, const double *weights, size_t n)
 {
-	double sum = 0, total = weights ? 0 : (double)n;
+	enum { LANES = 8 };
+	double lanes[LANES] = {0}, sum = 0, total = weights ? 0 : (double)n;
+	size_t i = 0;
 
-	for (size_t i = 0; weights && i < n; i++)
-		total += weights[i];
-	const double share = 1 / total;
-
-	for (size_t i = 0; i < n; i++)
-		sum += values[i] * (weights ? weights[i] * share : share);
+	for (; !weights && i + LANES <= n; i += LANES)
+		for (size_t lane = 0; lane < LANES; lane++)
+			lanes[lane] += values[i + lane];
+	for (; i < n; i++) {
+		sum += values[i] * (weights ? weights[i] : 1);
+		total += weights ? weights[i] : 0;
+	}
+	for (size_t lane = 0; lane < LANES; lane++)
+		sum += lanes[lane];
+	sum /= total;
 	return isfinite(sum) && fabs(sum) > 1e-12 * fabs(values[0])
 	               ? vc_round_digits(sum, 12, VC_NEAREST)
 	               : 0;

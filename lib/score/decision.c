@@ -115,6 +115,7 @@ static int find_doubts(struct decision_job *job, struct vc_err *err)
 	const struct vc_evaluation *eval = &job->eval;
 	const unsigned before = vc_candidates_doubts(eval->candidates, eval->row, "why");
 	unsigned doubts;
+	bool were_held = false;
 
 	if (vc_evaluation_doubts(&doubts, eval, err) < 0)
 		return -1;
@@ -123,8 +124,14 @@ static int find_doubts(struct decision_job *job, struct vc_err *err)
 		                          "the model was trained on rows of %s; mark rows with "
 		                          "data-hold before fitting, or give new rows",
 		                          file_of(job));
-	if (vc_field_is(eval->candidates, eval->row, "unit", "group"))
-		doubts |= VC_WHY_GROUPED;
+	if (!job->held && vc_evaluation_repeats(&were_held, eval, true, err) < 0)
+		return -1;
+	if (were_held)
+		return vc_evaluation_fail(
+		        eval, err,
+		        "%s has just the held rows, by which the model may have been chosen; "
+		        "give the whole table that data-hold wrote",
+		        file_of(job));
 	/* New rows from the same source depend on each other as the training rows did. */
 	doubts |= before &
 	          (VC_WHY_REFUTED |

@@ -107,9 +107,8 @@ static bool agrees(const struct vc_evaluation *eval, const char *name, double va
 	return !(fabs(vc_evaluation_number(eval, name) - value) > 1e-9 * value);
 }
 
-/* Where a model's inputs have few values, or it keeps no hashes, its training table still gives
- * itself away by repeating every training figure. */
-static int repeats_training(bool *same, const struct vc_evaluation *eval, struct vc_err *err)
+int vc_evaluation_repeats(bool *same, const struct vc_evaluation *eval, bool held,
+                          struct vc_err *err)
 {
 	const struct vc_outcome *outcome = &eval->outcome;
 	const struct vc_predictions *predictions = &outcome->predictions;
@@ -118,25 +117,27 @@ static int repeats_training(bool *same, const struct vc_evaluation *eval, struct
 	const double n = (double)predictions->n, risk = vc_total_loss(predictions, &truth) / n;
 	struct vc_ranking ranking = {.auc = NAN};
 
-	*same = vc_evaluation_number(eval, "n") == n &&
-	        (eval->model.cut.present || agrees(eval, "risk", risk));
+	*same = vc_evaluation_number(eval, held ? "held_n" : "n") == n &&
+	        agrees(eval, held ? "held_risk" : "risk", risk);
 	if (!*same || predictions->classes != 2 || !predictions->scores)
 		return 0;
 	if (vc_rank_quality(&ranking, predictions, outcome->labels, eval->model.target.positive,
 	                    err) < 0)
 		return -1;
-	*same = agrees(eval, "auc", ranking.auc) &&
-	        agrees(eval, "baseline", fmin(ranking.share, 1 - ranking.share));
+	*same = agrees(eval, held ? "held_auc" : "auc", ranking.auc) &&
+	        (held || agrees(eval, "baseline", fmin(ranking.share, 1 - ranking.share)));
 	return 0;
 }
 
+/* Where a model's inputs have few values, or it keeps no hashes, its whole training table still
+ * gives itself away by its figures. */
 static int find_overlap(bool *overlaps, const struct vc_evaluation *eval, struct vc_err *err)
 {
 	const struct vc_model *model = &eval->model;
 	struct vc_overlap overlap = {0};
 	uint64_t *hashes;
 
-	if (repeats_training(overlaps, eval, err) < 0)
+	if (vc_evaluation_repeats(overlaps, eval, false, err) < 0)
 		return -1;
 	if (!model->hash_count)
 		return 0;
@@ -160,15 +161,17 @@ int vc_evaluation_doubts(unsigned *doubts, const struct vc_evaluation *eval, str
 	bool overlaps = false;
 
 	*doubts = 0;
-	if (roles->column[VC_GROUP] != VC_NONE || roles->hold.by == VC_HELD_BY_GROUP)
+	if (roles->column[VC_GROUP] != VC_NONE || roles->hold.by == VC_HELD_BY_GROUP ||
+	    vc_field_is(eval->candidates, eval->row, "unit", "group"))
 		*doubts |= VC_WHY_GROUPED;
 	if (roles->column[VC_TIME] != VC_NONE || roles->hold.by == VC_HELD_BY_TIME)
 		*doubts |= VC_WHY_LATEST;
 	if (roles->hold.edited)
 		*doubts |= VC_WHY_EDITED;
 	/* The fitter has judged its own table. */
-	if (!held && !eval->set.typed.source->independent && eval->set.has_copies)
-		*doubts |= VC_WHY_COPIES;
+	if (!held && !eval->set.typed.source->independent)
+		*doubts |= (eval->set.has_copies ? VC_WHY_COPIES : 0) |
+		           (roles->doubt ? vc_read_doubts(vc_span_of(roles->doubt)) : 0);
 	if ((!held || roles->hold.edited) && find_overlap(&overlaps, eval, err) < 0)
 		return -1;
 	*doubts |= overlaps ? VC_WHY_OVERLAP : 0;

@@ -33,6 +33,11 @@ int vc_evaluation_positive(uint32_t *positive, const struct vc_evaluation *eval,
 /* Whether the table's held rows are those that were kept from the row's fit. */
 bool vc_evaluation_is_held(const struct vc_evaluation *eval);
 
+/* Whether the outcome repeats the figures that the row has for its held rows, or else for its
+ * training rows, and so is very likely of those same rows. */
+int vc_evaluation_repeats(bool *same, const struct vc_evaluation *eval, bool held,
+                          struct vc_err *err);
+
 /* The reasons, a set of vc_doubt, why counts on these rows prove nothing of the model. */
 int vc_evaluation_doubts(unsigned *doubts, const struct vc_evaluation *eval, struct vc_err *err);
 

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { SCORES_MAX = 100000000 }; /* that are kept for the log loss alone */
+
 /* Of one model. A figure that does not apply is NaN. */
 struct test_figures {
 	double risk, errors, baseline, precision, recall, alarms, balanced_error;
@@ -143,7 +145,7 @@ static int measure(struct test_figures *figures, const struct vc_evaluation *eva
 		measure_values(figures, outcome);
 		return 0;
 	}
-	if (vc_model_has_probabilities(&eval->model))
+	if (vc_model_has_probabilities(&eval->model) && outcome->predictions.scores)
 		figures->log_loss = vc_log_loss(&outcome->predictions, outcome->labels) /
 		                    (double)outcome->predictions.n;
 	if (measure_labels(figures, outcome, positive, err) < 0)
@@ -221,8 +223,9 @@ static int take_row(struct vc_evaluation *eval, size_t row, const struct vc_scor
 		return -1;
 	if (vc_evaluation_positive(&positive, eval, scoring->positive, err) < 0)
 		return -1;
-	const bool scores =
-	        positive != VC_NONE || vc_model_has_probabilities(model) || model->cover.present;
+	const bool log_loss = vc_model_has_probabilities(model) &&
+	                      eval->set.n <= SCORES_MAX / vc_class_count(&model->target);
+	const bool scores = positive != VC_NONE || log_loss || model->cover.present;
 
 	if (vc_evaluation_run(eval, scores && !scoring->confusion, err) < 0)
 		return -1;

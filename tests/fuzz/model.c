@@ -42,7 +42,8 @@ static void predict(const struct vc_model *model)
 		for (size_t i = 0; i < ROWS; i++) {
 			if (out.labels ? out.labels[i] >= out.classes : !isfinite(out.values[i]))
 				abort();
-			for (size_t c = 0; out.labels && c < out.classes; c++)
+			for (size_t c = 0; out.labels && !model->cut.present && c < out.classes;
+			     c++)
 				if (!(out.scores[i * out.classes + c] <=
 				      out.scores[i * out.classes + out.labels[i]]))
 					abort();
