@@ -1,11 +1,10 @@
 #include "learn/tree/bins.h"
-#include "base/rng.h"
 #include "base/sort.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { HASH_SLOTS = 1024 };
+enum { HASH_BITS = 12, HASH_SLOTS = 1 << HASH_BITS };
 
 static int rank_levels(struct vc_ranked_column *out, const struct vc_column *column,
                        const uint32_t *which, size_t n, struct vc_err *err)
@@ -32,6 +31,8 @@ static bool number_values(struct vc_ranked_column *out, const double *cells, con
                           size_t n)
 {
 	uint8_t slots[HASH_SLOTS] = {0}; /* a value's number + 1 */
+	uint8_t *restrict numbers = out->narrow;
+	double *restrict values = out->values;
 
 	for (size_t i = 0; i < n; i++) {
 		const double value = cells[which ? which[i] : i] + 0.0; /* no -0 */
@@ -39,21 +40,22 @@ static bool number_values(struct vc_ranked_column *out, const double *cells, con
 
 		if (isnan(value)) {
 			out->holed = true;
-			out->narrow[i] = VC_NARROW_MAX;
+			numbers[i] = VC_NARROW_MAX;
 			continue;
 		}
 		memcpy(&bits, &value, sizeof bits);
-		size_t slot = vc_mix(bits) % HASH_SLOTS;
+		size_t slot =
+		        (bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - HASH_BITS);
 
-		while (slots[slot] && out->values[slots[slot] - 1] != value)
+		while (slots[slot] && values[slots[slot] - 1] != value)
 			slot = (slot + 1) % HASH_SLOTS;
 		if (!slots[slot]) {
 			if (out->count == VC_NARROW_MAX)
 				return false;
-			out->values[out->count++] = value;
+			values[out->count++] = value;
 			slots[slot] = (uint8_t)out->count;
 		}
-		out->narrow[i] = (uint8_t)(slots[slot] - 1);
+		numbers[i] = (uint8_t)(slots[slot] - 1);
 	}
 	return true;
 }
@@ -61,7 +63,7 @@ static bool number_values(struct vc_ranked_column *out, const double *cells, con
 static void numbers_to_ranks(struct vc_ranked_column *out, size_t n)
 {
 	double seen[VC_NARROW_MAX];
-	uint8_t rank[VC_NARROW_MAX + 1] = {0};
+	uint8_t rank[VC_NARROW_MAX + 1] = {0}, *const numbers = out->narrow;
 
 	memcpy(seen, out->values, out->count * sizeof *seen);
 	for (size_t i = 0; i < out->count; i++) {
@@ -74,7 +76,7 @@ static void numbers_to_ranks(struct vc_ranked_column *out, size_t n)
 	}
 	rank[VC_NARROW_MAX] = (uint8_t)out->count;
 	for (size_t i = 0; i < n; i++)
-		out->narrow[i] = rank[out->narrow[i]];
+		numbers[i] = rank[numbers[i]];
 }
 
 static int rank_by_sorting(struct vc_ranked_column *out, const double *cells, const uint32_t *which,

@@ -29,6 +29,27 @@ static uint32_t count_from(const struct vc_sorted_cell *cells, size_t count, uin
 	return total;
 }
 
+/* A target just below the best of the cuts between blocks. From there, the pass need not climb
+ * through every cut on the way to its best. The `b` missing rows of the second class start left. */
+static double first_target(const struct sorted_pass *pass, uint32_t boundary, double b)
+{
+	const struct vc_class_run *runs = pass->part->runs;
+	double best = 0;
+
+	for (size_t end = BLOCK; end <= pass->to; end += BLOCK) {
+		b += count_from(pass->cells + end - BLOCK, BLOCK, boundary);
+		const double a = (double)(pass->extra + end) - b;
+		const double lean = b * runs[0].size - a * runs[1].size,
+		             left = a * runs[0].weight + b * runs[1].weight;
+		const double spread = left * (pass->part->weight - left);
+		const double value =
+		        can_cut(pass, end - 1) && spread > 0 ? lean * lean / spread : 0;
+
+		best = value > best ? value : best;
+	}
+	return best > 0 ? best * (1 - 1e-9) : -INFINITY;
+}
+
 /* With a and b of the node's A and B rows on the left, the gain is a constant times
  * (bA - aB)^2 / (left weight x right weight). A block whose corners cannot win is only counted. */
 static inline void pass_two_classes(struct sorted_pass *pass, const double *weights)
@@ -43,6 +64,8 @@ static inline void pass_two_classes(struct sorted_pass *pass, const double *weig
 
 	for (size_t i = part->count - pass->extra; i < part->count; i++)
 		*(cells[i].row >= boundary ? &b : &a) += weights ? weights[cells[i].row] : 1;
+	if (!weights && pass->to >= BLOCK)
+		target = fmax(target, first_target(pass, boundary, b));
 	for (size_t i = 0; i < pass->to;) {
 		const size_t end = vc_min_size(i + BLOCK, pass->to);
 
