@@ -77,6 +77,7 @@ programs() {
 		refuses 2 'is also an input' sh -c "$command"
 	done
 	cat data.tsv model.tsv | cmp - before
+	refuses 2 'name the same file' data-split --train 0.5 data.tsv --rest new.tsv -o ./new.tsv
 	bound model.tsv -o model.tsv
 	model-score data.tsv model.tsv -o model.tsv
 	same "$(field test_n model.tsv)" 50

@@ -30,14 +30,15 @@ unmoved() {
 	data-draw rings -n 200 --noise 0.1 | data-hold >held.tsv
 	each unmoved
 	data-draw people -n 300 | data-hold >held.tsv
-	each unmoved 'tree-grow --folds 2' 'erm-stump --each' 'tree-grow --cart --class-weight balanced'
+	each unmoved 'tree-grow --folds 2' 'erm-stump --each' 'tree-boost -k 9 --additive' 'tree-grow --cart --class-weight balanced'
 	data-draw wave -n 120 | data-hold >held.tsv
-	each unmoved 'tree-grow --regress' ridge-fit 'svm-dual --regress'
+	each unmoved 'tree-grow --regress' ridge-fit 'svm-dual --regress' 'tree-boost --regress -k 9'
 }
 
 @test "no filter learns from a held row" {
 	data-draw people -n 300 | data-hold >held.tsv
-	for filter in feature-code 'feature-code --scale range' 'feature-code --bins 4' \
+	for filter in feature-code 'feature-code --scale range' 'feature-code --scale log' \
+		'feature-code --scale rank' 'feature-code --bins 4' \
 		'feature-code -x age,hours | feature-map --degree 2' 'data-convert --to csv | feature-code'; do
 		echo "# $filter"
 		unmoved "$filter | ridge-fit --classify"
@@ -69,7 +70,8 @@ unmoved() {
 	}
 	each check 'svm-dual -C 0.5,1,10' 'svm-dual --kernel linear -C 0.5,1,10' 'svm-dual --gamma 0.1,2' \
 		'ridge-fit --classify --lambda 0.1,1,10' 'tree-grow -k 1,2,5' 'tree-grow --exact -k 1,2,3' \
-		'tree-grow --dyadic -k 1,3'
+		'tree-grow --dyadic -k 1,3' 'tree-boost -k 1,4,20' 'tree-boost -k 5 --rate 0.1,0.3' \
+		'logit-fit --l1 0.5 --lambda 0.1,1,10'
 }
 
 @test "the rows of a run weigh at most what one pipeline to their fitter does" {
@@ -78,7 +80,7 @@ unmoved() {
 		holds "$("$@" held.tsv | field held_bits | awk '{ sum += 2 ^ -$1 } END { print sum }')" '<=' "$(awk 'BEGIN { print 3 / 16 / 4 }')"
 	}
 	each check
-	each check tree-grow 'erm-stump --each'
+	each check tree-grow tree-boost 'erm-stump --each'
 }
 
 @test "every stage and every choice of columns is paid for" {
@@ -129,7 +131,8 @@ unmoved() {
 		errors_match one.tsv weighted.tsv
 	}
 	each check 'tree-grow --cart -k 6' 'tree-grow --cart -k 6 --class-weight balanced' 'svm-dual --tol 1e-8' \
-		'svm-dual --kernel linear --tol 1e-8' 'ridge-fit --classify' 'ridge-fit --classify --kernel rbf'
+		'svm-dual --kernel linear --tol 1e-8' 'ridge-fit --classify' 'ridge-fit --classify --kernel rbf' \
+		logit-fit 'tree-boost -k 10'
 	refuses 1 'weights' erm-plane --weight w weighted.tsv
 	table 'w x y / 1 1 a / 0 2 b / 1 3 a' >lone.tsv
 	refuses 1 'only one class has rows of a weight above 0' svm-dual --weight w lone.tsv

@@ -1,9 +1,11 @@
 /* The fitters in the C API. */
 #include "api/objects.h"
 #include "candidates/fields.h"
+#include "learn/logit/logit.h"
 #include "learn/ridge/ridge.h"
 #include "learn/svm/svm.h"
 #include "learn/train.h"
+#include "learn/tree/boost/boost.h"
 #include "learn/tree/ladders/ladders.h"
 #include <math.h>
 #include <string.h>
@@ -70,6 +72,13 @@ static int fit(vckit *kit, vckit_candidates *candidates, const vckit_table *tabl
 	return result;
 }
 
+static int check_lambda(double lambda, struct vc_err *err)
+{
+	if (!(lambda >= 0 && isfinite(lambda)))
+		return vc_fail(err, VC_EUSAGE, "lambda must be finite and at least 0");
+	return 0;
+}
+
 int vckit_fit_trees(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
                     const char *label, size_t folds)
 {
@@ -80,6 +89,37 @@ int vckit_fit_trees(vckit *kit, vckit_candidates *candidates, const vckit_table 
 		return -1;
 	return fit(kit, candidates, table, label, folds, &params.learner,
 	           stage_of("tree-grow", &settings));
+}
+
+int vckit_fit_boost(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
+                    const char *label, size_t folds, int regress)
+{
+	struct vc_boost_params params = vc_boost_defaults();
+	struct call_settings settings = {.label = label};
+
+	if (!vc_api_ready(kit, candidates && table))
+		return -1;
+	params.learner.regress = regress != 0;
+	if (regress)
+		settings.items[settings.count++] = (struct vc_setting){.option = "regress"};
+	return fit(kit, candidates, table, label, folds, &params.learner,
+	           stage_of("tree-boost", &settings));
+}
+
+int vckit_fit_logit(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
+                    const char *label, size_t folds, double lambda)
+{
+	struct vc_logit_params params = vc_logit_defaults();
+	struct call_settings settings = {.label = label};
+
+	if (!vc_api_ready(kit, candidates && table))
+		return -1;
+	if (check_lambda(lambda, &kit->err) < 0)
+		return -1;
+	params.lambdas = (struct vc_numbers){&lambda, 1};
+	set_list(&settings, "lambda", params.lambdas);
+	return fit(kit, candidates, table, label, folds, &params.learner,
+	           stage_of("logit-fit", &settings));
 }
 
 int vckit_fit_svm(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
@@ -123,8 +163,8 @@ int vckit_fit_ridge(vckit *kit, vckit_candidates *candidates, const vckit_table 
 
 	if (!vc_api_ready(kit, candidates && table))
 		return -1;
-	if (!(lambda >= 0 && isfinite(lambda)))
-		return vc_fail(&kit->err, VC_EUSAGE, "lambda must be finite and at least 0");
+	if (check_lambda(lambda, &kit->err) < 0)
+		return -1;
 	params.lambdas = (struct vc_numbers){&lambda, 1};
 	set_list(&settings, "lambda", params.lambdas);
 	return fit(kit, candidates, table, label, folds, &params.learner,

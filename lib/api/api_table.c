@@ -1,6 +1,7 @@
 /* Data tables in the C API. */
 #include "api/objects.h"
 #include "csv/writer.h"
+#include "feature/held_table.h"
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -78,6 +79,7 @@ vckit_table *vckit_table_new(vckit *kit, const char *const *names, size_t column
 	if (!table)
 		return NULL;
 	table->columns = columns;
+	table->built = true;
 	if (add_row(kit, table, NULL, 0, names) == 0)
 		return table;
 	vckit_table_free(table);
@@ -98,6 +100,56 @@ int vckit_table_add_numbers(vckit *kit, vckit_table *table, const double *cells,
 	return add_row(kit, table, cells, table->columns - (label != NULL), &label);
 }
 
+static int write_held(struct vc_buf *out, const vckit_table *table, struct vc_hold *hold,
+                      const char *group, vckit *kit)
+{
+	struct vc_source source = vc_api_source(table);
+	struct vc_setting settings[3];
+	struct vc_stage stage = {"data-hold", settings, 0};
+	struct vc_shuffle rows = {0};
+
+	source.group = group;
+	if (hold->share != VC_DEFAULT_SHARE)
+		settings[stage.count++] = (struct vc_setting){
+		        .option = "share", .kind = VC_SETTING_NUMBER, .value = hold->share};
+	if (hold->seed != VC_DEFAULT_HOLD_SEED)
+		settings[stage.count++] = (struct vc_setting){
+		        .option = "seed", .kind = VC_SETTING_NUMBER, .value = (double)hold->seed};
+	if (group)
+		settings[stage.count++] = (struct vc_setting){
+		        .option = "group", .kind = VC_SETTING_COLUMN, .names = {&group, 1}};
+	int result = vc_read_and_hold(&rows, hold, &source, &stage, vc_api_begin(kit), &kit->err);
+
+	if (result == 0)
+		result = vc_shuffle_header(out, &rows, hold, &kit->err);
+	for (size_t i = 0; result == 0 && i < rows.n; i++)
+		vc_write_marked_row(out, &rows, i);
+	vc_shuffle_free(&rows);
+	return result < 0 ? -1 : vc_buf_check(out, &kit->err);
+}
+
+vckit_table *vckit_table_hold(vckit *kit, const vckit_table *table, double share, size_t seed,
+                              const char *group)
+{
+	struct vc_hold hold = {.share = share, .seed = seed};
+
+	if (!vc_api_ready(kit, table))
+		return NULL;
+	if (!(share > 0 && share < 1)) {
+		vc_err_set(&kit->err, VC_EUSAGE, "share must be above 0 and below 1");
+		return NULL;
+	}
+	vckit_table *const held = vc_api_object(kit, sizeof *held);
+
+	if (!held)
+		return NULL;
+	held->built = table->built;
+	if (write_held(&held->text, table, &hold, group, kit) == 0)
+		return held;
+	vckit_table_free(held);
+	return NULL;
+}
+
 void vckit_table_free(vckit_table *table)
 {
 	if (!table)
@@ -113,7 +165,7 @@ struct vc_source vc_api_source(const vckit_table *table)
 	                           .memory_size = table->text.length,
 	                           .memory_name = table->path};
 
-	if (!table->path) {
+	if (table->built) {
 		source.delimiter = "\t";
 		source.header = true;
 		source.decimal = VC_DECIMAL_POINT;

@@ -21,8 +21,9 @@ struct vckit {
 /* The bytes of a file, or rows written as TSV, so that the one reader gives them their types. */
 struct vckit_table {
 	struct vc_buf text;
-	char *path;     /* NULL if it was built */
-	size_t columns; /* 0 if it was read */
+	char *path;     /* NULL unless it was read */
+	size_t columns; /* 0 unless rows can be added */
+	bool built;     /* its cells came from the caller, so nothing need be detected */
 };
 
 struct vckit_candidates {

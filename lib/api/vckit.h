@@ -40,6 +40,12 @@ vckit_table *vckit_table_read(vckit *kit, const char *path);
 vckit_table *vckit_table_new(vckit *kit, const char *const *names, size_t columns);
 int vckit_table_add_row(vckit *kit, vckit_table *table, const char *const *cells);
 int vckit_table_add_numbers(vckit *kit, vckit_table *table, const double *cells, const char *label);
+
+/* A copy with `share` of the rows marked as held, as by data-hold. Every fitter then leaves them
+ * out, and counts its errors on them. `group` names a column whose rows stay together, or is NULL.
+ */
+vckit_table *vckit_table_hold(vckit *kit, const vckit_table *table, double share, size_t seed,
+                              const char *group);
 void vckit_table_free(vckit_table *table);
 
 /* A candidate table: one row for each fitted model. */
@@ -55,11 +61,16 @@ double vckit_candidates_number(const vckit_candidates *candidates, size_t row, c
 size_t vckit_candidates_text(const vckit_candidates *candidates, size_t row, const char *field,
                              char *text, size_t size);
 
-/* Append the rows that tree-grow, svm-dual or ridge-fit would write; none after a failure. `label`
- * names a column, or is NULL for the last. `folds` is 0 for no cross-validation. `kernel` is
- * "linear", "poly", "rbf" or "sigmoid", and a `gamma` of 0 is the default. Ridge regresses. */
+/* Append the rows that tree-grow, tree-boost, logit-fit, svm-dual or ridge-fit would write; none
+ * after a failure. `label` names a column, or is NULL for the last. `folds` is 0 for no
+ * cross-validation. `kernel` is "linear", "poly", "rbf" or "sigmoid", and a `gamma` of 0 is the
+ * default. Ridge regresses, and boosting does if `regress` is not 0. */
 int vckit_fit_trees(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
                     const char *label, size_t folds);
+int vckit_fit_boost(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
+                    const char *label, size_t folds, int regress);
+int vckit_fit_logit(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
+                    const char *label, size_t folds, double lambda);
 int vckit_fit_svm(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
                   const char *label, size_t folds, const char *kernel, double cost, double gamma);
 int vckit_fit_ridge(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
@@ -68,7 +79,7 @@ int vckit_fit_ridge(vckit *kit, vckit_candidates *candidates, const vckit_table 
 /* Put the default bound on every row. The proven ones all hold with probability 1 - delta. */
 int vckit_bound(vckit *kit, vckit_candidates *candidates, double delta);
 
-/* Keep only the row in which `field` is least, as srm-select does. */
+/* Keep only the row in which `field` is best, as srm-select does. */
 int vckit_select(vckit *kit, vckit_candidates *candidates, const char *field);
 
 /* The model of a row, whichever program or function fitted it. Rows count from 0. */

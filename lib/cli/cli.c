@@ -54,7 +54,7 @@ static bool replaces(const char *output, const char *input)
 	       written.st_dev == read.st_dev && written.st_ino == read.st_ino;
 }
 
-/* Refuse a file that an option names if it is one of `inputs` before `end`. */
+/* Refuse a file that an option names if it is one of the first `end` inputs. */
 static int check_not_input(const char *option, const char *name, struct vc_names inputs, size_t end,
                            struct vc_err *err)
 {
@@ -81,6 +81,9 @@ static int check_outputs(struct vc_cli *cli, const struct vc_program *program)
 			continue;
 		const struct vc_names named = {option->target.string, 1};
 
+		if (option->writes && vc_staged_same(cli->output_name, *option->target.string))
+			return vc_fail(&cli->err, VC_EUSAGE, "-o and --%s name the same file",
+			               option->name);
 		if (check_not_input("o", cli->output_name, named, 1, &cli->err) < 0)
 			return -1;
 		if (option->writes && check_not_input(option->name, *option->target.string, inputs,

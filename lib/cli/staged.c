@@ -137,6 +137,30 @@ static char *follow_links(const char *name)
 	return NULL;
 }
 
+/* The name within its folder, and that folder's status. */
+static bool find_place(char base[PATH_MAX], struct stat *status, const char *name)
+{
+	char *const path = name ? follow_links(name) : NULL;
+	char *const folder = path ? beside(path, ".") : NULL;
+	const bool found = folder && stat(folder, status) == 0;
+
+	if (found)
+		snprintf(base, PATH_MAX, "%s", path + strlen(folder) - 1);
+	free(folder);
+	free(path);
+	return found;
+}
+
+bool vc_staged_same(const char *one, const char *other)
+{
+	char bases[2][PATH_MAX];
+	struct stat folders[2];
+
+	return find_place(bases[0], &folders[0], one) && find_place(bases[1], &folders[1], other) &&
+	       folders[0].st_dev == folders[1].st_dev && folders[0].st_ino == folders[1].st_ino &&
+	       strcmp(bases[0], bases[1]) == 0;
+}
+
 /* Returns an errno value. `old` describes the file that is there now, if one is. */
 static int open_temporary(struct vc_staged *file, const struct stat *old)
 {

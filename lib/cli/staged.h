@@ -18,6 +18,9 @@ struct vc_staged {
 /* Fail now if `name` plainly cannot be written, so that no long work is done in vain. */
 int vc_staged_check(const char *name, struct vc_err *err);
 
+/* Whether two names, which may be NULL, lead to one place, even if no file is there yet. */
+bool vc_staged_same(const char *one, const char *other);
+
 /* NULL and "-" are standard output. */
 int vc_staged_open(struct vc_staged *file, const char *name, struct vc_err *err);
 

@@ -7,6 +7,9 @@
 
 enum vc_held_by { VC_HELD_BY_ROW, VC_HELD_BY_GROUP, VC_HELD_BY_TIME };
 
+#define VC_DEFAULT_SHARE 0.25
+enum { VC_DEFAULT_HOLD_SEED = 1 };
+
 /* {0} is a table without held rows. */
 struct vc_hold {
 	bool present;

@@ -177,7 +177,8 @@ static double value_bits(const struct vc_setting *setting, const struct vc_stage
 {
 	switch (setting->kind) {
 	case VC_SETTING_NUMBER:
-		return vc_code_number(setting->value);
+		/* Up to 2^11 whole numbers of 64 bits round to one double. */
+		return vc_code_number(setting->value) + (fabs(setting->value) >= 0x1p53 ? 11 : 0);
 	case VC_SETTING_CHOICE:
 		return vc_code_index(setting->choices);
 	case VC_SETTING_LIST:

@@ -106,6 +106,71 @@ static void ridge_recovers_a_line(void)
 	vckit_table_free(table);
 }
 
+static void held_rows_prove_any_learner(void)
+{
+	vckit_table *const table = vckit_table_new(kit, (const char *[]){"x", "y"}, 2);
+	vckit_candidates *const fitted = vckit_candidates_new(kit);
+
+	for (int i = 0; i < 800; i++) {
+		const double x = sin(i * i);
+
+		CHECK(vckit_table_add_numbers(kit, table, &x, x > 0.2 ? "up" : "down") == 0);
+	}
+	vckit_table *const held = vckit_table_hold(kit, table, 0.25, 1, NULL);
+
+	REQUIRE(vckit_fit_boost(kit, fitted, held, NULL, 0, 0) == 0);
+	REQUIRE(vckit_fit_logit(kit, fitted, held, NULL, 0, 1) == 0);
+	REQUIRE(vckit_fit_svm(kit, fitted, held, NULL, 0, "rbf", 10, 0) == 0);
+	REQUIRE(vckit_bound(kit, fitted, 0.05) == 0);
+	for (size_t row = 0; row < vckit_candidates_count(fitted); row++) {
+		CHECK(vckit_candidates_number(fitted, row, "n") == 600);
+		CHECK(vckit_candidates_number(fitted, row, "held_n") == 200);
+	}
+	REQUIRE(vckit_select(kit, fitted, "bound") == 0);
+	CHECK(field_is(fitted, "status", "proven") && field_is(fitted, "method", "held"));
+	CHECK(vckit_candidates_number(fitted, 0, "bound") < 0.1);
+	CHECK(!vckit_table_hold(kit, held, 0.25, 1, NULL) && strstr(vckit_error(kit), "held"));
+	CHECK(!vckit_table_hold(kit, table, 1, 1, NULL) && strstr(vckit_error(kit), "share"));
+	vckit_candidates_free(fitted);
+	vckit_table_free(held);
+	vckit_table_free(table);
+}
+
+/* Each table draws an error or a note whose advice, in a program, names an option. */
+static void messages_name_no_option(void)
+{
+	static const char *const cells[][4] = {{"1", "2", "3", "4o"},
+	                                       {"01/02/03", "02/03/04", "03/04/05", "04/05/06"},
+	                                       {"1,200", "1,300", "1,400", "1,500"},
+	                                       {"a", "A", "b", "\xff"},
+	                                       {"a", "A", "b", "B"}};
+	size_t said = 0;
+
+	for (size_t t = 0; t < sizeof cells / sizeof *cells; t++) {
+		vckit_table *const table = vckit_table_new(kit, (const char *[]){"x", "y"}, 2);
+		vckit_candidates *const fitted = vckit_candidates_new(kit);
+
+		for (size_t i = 0; i < 4; i++)
+			CHECK(vckit_table_add_row(kit, table,
+			                          (const char *[]){cells[t][i], i ? "p" : "q"}) ==
+			      0);
+		for (size_t folds = 0; folds <= 5; folds += 5) {
+			const char *const text = vckit_fit_trees(kit, fitted, table,
+			                                         folds || t ? NULL : "z", folds) < 0
+			                                 ? vckit_error(kit)
+			                                 : vckit_notes(kit);
+
+			said += text[0] != '\0';
+			if (!CHECK(!strstr(text, "--") && !strstr(text, "-y") &&
+			           !strstr(text, "-x")))
+				printf("# %s\n", text);
+		}
+		vckit_candidates_free(fitted);
+		vckit_table_free(table);
+	}
+	CHECK(said >= 9);
+}
+
 static bool failed_with(bool failed, const char *words)
 {
 	return failed && strstr(vckit_error(kit), words);
@@ -158,6 +223,8 @@ int main(void)
 	RUN(a_built_table_gives_a_proven_tree);
 	RUN(a_saved_svm_loads_and_predicts);
 	RUN(ridge_recovers_a_line);
+	RUN(held_rows_prove_any_learner);
+	RUN(messages_name_no_option);
 	RUN(failures_say_why_and_add_nothing);
 	RUN(a_failure_passes_down_a_chain_of_calls);
 	vckit_close(kit);
