@@ -64,7 +64,7 @@ draw() {
 	check() {
 		case $1 in
 		ridge-fit) refuses 1 '; leave out --classify,' "$@" data.tsv ;;
-		erm-*) refuses 1 '; use tree-grow --regress,' "$@" data.tsv ;;
+		erm-* | logit-fit) refuses 1 '; use tree-grow --regress,' "$@" data.tsv ;;
 		*) refuses 1 '; use --regress,' "$@" data.tsv ;;
 		esac
 	}
