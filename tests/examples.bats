@@ -26,9 +26,9 @@ mean() {
 	sed -n "1p;/$2/p" out/results.tsv | field "$1" | awk '{ sum += $1 } END { printf "%.6f", sum / NR }'
 }
 
-# adult SEED SUFFIX: rows in the form of the published files.
+# adult SEED SUFFIX [ROWS]: rows in the form of the published files.
 adult() {
-	data-draw people -n 600 --seed "$1" | awk -F '\t' -v suffix="$2" 'NR > 1 {
+	data-draw people -n "${3:-600}" --seed "$1" | awk -F '\t' -v suffix="$2" 'NR > 1 {
 		printf "%d, %s, %d, %s, 9, Divorced, %s, Wife, White, Female, 0, 0, %d, Peru, %s%s\n",
 			$1, $5, 1000 * $6, $2, $3 ~ /^(NA|)$/ ? "?" : $3, $4, $7 == "high" ? ">50K" : "<=50K", suffix }'
 }
@@ -47,6 +47,16 @@ adult() {
 	need_data
 	experiment census ADULT="$SHARED/data/raw" COSTS=1
 	every 'v["test_risk"] < 0.35'
+}
+
+@test "targeting" {
+	need curl
+	mkdir site
+	adult 1 '' 4000 >site/adult.data
+	{ echo '|1x3 Cross validator' && adult 2 . 4000; } >site/adult.test
+	experiment targeting URL="file://$PWD/site" SHARES='0.1 0.3'
+	every 'v["status"] == "proven" && v["recall_floor"] <= v["recall"] && v["recall"] > 2 * v["share"]'
+	grep -q Gain out/picture.svg
 }
 
 @test "srm" {
