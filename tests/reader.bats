@@ -263,6 +263,7 @@ same_model() {
 	[[ $stderr == *'on 1 line from line 4: "Subtotal,3,0"'* ]]
 	printf 'shop;sales;share\na;1.000,5;10%%\nb;2;20%%\nNorth Total;1.002,5;15%%\nc;7;5%%\nSouth Total;7;5%%\nGrand Total;1.009,5;12%%\n' >in.csv
 	[ "$(data-convert -q in.csv | cut -f 1 | paste -sd ' ')" = 'shop a b c' ]
+	[ "$(data-convert -q <<<$'area,item,x\nN,u,1\nN,v,2\nN,Total,3\nS,w,5\nS,Total,5' | field item | paste -sd ' ')" = 'u v w' ]
 	{ echo name,x,y && seq -f 'shop,%g,1' 50000; } >long.csv
 	cat long.csv - <<<'Total,1250025000,50000' >summed.csv
 	data-convert -q --to csv summed.csv | cmp - long.csv
@@ -313,6 +314,7 @@ same_model() {
 	run -0 --separate-stderr data-convert <<<$',X1,X2,Y\nID,limit,age,default\n1,200,24,1\n2,120,26,0'
 	[ "$output" = "$(table 'ID limit age default / 1 200 24 1 / 2 120 26 0')" ]
 	[[ $stderr == *'lines 1 to 2 hold names or units'* ]]
+	refuses 1 'stdin:2: *"n.d." is not a number' erm-stump <<<$'x,u,y\nn.d.,n.d.,c\n1,5,a\n2,6,b'
 	refuses 1 'stdin:2: *"4o" is not a number' erm-stump <<<$'x,y\n4o,c\n1,a\n2,b'
 }
 
@@ -325,6 +327,9 @@ same_model() {
 	done
 	[ "$(data-convert -q <<<$'North,,\nc,b,y\nu,2,p\nSouth,,\nc,b,y\nv,4,p' | paste -sd ' ')" = $'c\tb\ty u\t2\tp v\t4\tp' ]
 	[ "$(data-convert -q <<<$'c,b,y\nu,2,p\nw,,\nc,b,y\nv,4,p' | wc -l)" = 4 ]
+	[ "$(data-convert -q <<<$'a,b,y\n1,2,p\n2,3,q\nSouth,,\n"a", "b", "y",\n3,4,p' | field a | paste -sd ' ')" = '1 2 3' ]
+	[ "$(data-convert -q <<<$'"1","2"\n3,4\n1,2' | wc -l)" = 3 ]
+	refuses 1 'stdin:5: a second header has the columns in another order' data-convert <<<$'a,b,y\nu,v,p\nu,w,q\nu,v,p\nb,a,y\nv,u,p'
 	for rows in {32764..32768}; do
 		awk -v n="$rows" 'BEGIN { print "a,b,y"; while (n--) print "10,20,c"; print ",,\nSouth,,\na,b,y\n1,2,c" }' >long.csv
 		[ "$(data-convert -q long.csv | wc -l)" = $((rows + 2)) ]

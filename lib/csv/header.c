@@ -149,6 +149,16 @@ static bool has_numbers_for_names(const struct header_search *search, const bool
 	       (counted && unlike && (count >= 3 || !vc_sample_cell(sample, row, 0).length));
 }
 
+/* The same for rows that have the same cells in any order. */
+static uint64_t hash_cells(const struct vc_sample *sample, size_t row)
+{
+	uint64_t sum = 0;
+
+	for (size_t field = 0; field < sample->rows[row].used; field++)
+		sum += vc_hash(vc_sample_cell(sample, row, field));
+	return sum;
+}
+
 /* Decide whether heading->row holds names. */
 static void judge(struct vc_heading *heading, const struct header_search *search)
 {
@@ -157,9 +167,10 @@ static void judge(struct vc_heading *heading, const struct header_search *search
 	const struct row_kinds looks = look_at(search, row);
 	size_t recurring = 0, numbers = 0;
 	bool *const copies = search->copies;
+	const uint64_t hash = hash_cells(sample, row);
 
 	for (size_t other = row + 1; other < sample->n; other++)
-		copies[other] = same_row(sample, row, other);
+		copies[other] = hash_cells(sample, other) == hash;
 	for (size_t field = 0; field < count; field++) {
 		const enum vc_kind kind = kind_of(search, row, field);
 
@@ -310,6 +321,23 @@ static int look_above(struct vc_heading *heading, const struct header_search *se
 	return 0;
 }
 
+/* Whether two different words stand in ordered fields. One word twice may just mean missing. */
+static bool has_two_words(const struct header_search *search, size_t row)
+{
+	struct vc_span first = {"", 0};
+
+	for (size_t field = 0; field < search->sample->width; field++) {
+		const struct vc_span cell = vc_sample_cell(search->sample, row, field);
+
+		if (!search->ordered[field] || kind_of(search, row, field) != VC_IS_WORD)
+			continue;
+		if (first.length && vc_span_compare(first, cell))
+			return true;
+		first = cell;
+	}
+	return false;
+}
+
 /* Whether `row`, right under the header, holds units or further names: new words, and no value,
  * where the rows below have values. One word beside a cell of text could be a stray in a row. */
 static bool extends_header(const struct header_search *search, size_t top, size_t row,
@@ -329,7 +357,7 @@ static bool extends_header(const struct header_search *search, size_t top, size_
 	if (looks.values || !looks.words || !has_new_words(&remarkable, search, copies, row))
 		return false;
 	return looks.words == filled || remarkable ||
-	       (looks.words > 1 && (!every_row || filled > sample->rows[top].filled));
+	       (has_two_words(search, row) && (!every_row || filled > sample->rows[top].filled));
 }
 
 /* The names are those of the fullest row, or of the first such. */

@@ -66,7 +66,8 @@ static bool is_rule(const struct layout_draft *draft, size_t row)
 bool vc_repeats_header(const struct vc_layout *layout, const char *at, const char *end)
 {
 	for (size_t i = 0; i < layout->header_count; i++)
-		if (vc_is_line(at, end, layout->headers[i]))
+		if (vc_is_line(at, end, layout->headers[i],
+		               (char)(layout->numeric_names ? 0 : layout->separator)))
 			return true;
 	return false;
 }
@@ -82,6 +83,10 @@ static int keep_headers(struct layout_draft *draft, struct vc_err *err)
 		struct vc_span line = vc_without_line_end(
 		        (struct vc_span){draft->input->text + at->start, at->end - at->start});
 
+		for (size_t field = 0; field < at->count; field++)
+			layout->numeric_names |=
+			        vc_cell_kind(vc_sample_cell(draft->sample, row, field)) ==
+			        VC_IS_NUMBER;
 		if (at->next_line > at->line + 1)
 			continue;
 		line.text = vc_arena_text(&layout->arena, line.text, line.length);

@@ -24,6 +24,7 @@ struct vc_layout {
 	enum vc_decimal decimal;                 /* the mark that the columns agree on */
 	struct vc_span headers[VC_HEADER_LINES]; /* to pass over wherever they are repeated */
 	size_t header_count;
+	bool numeric_names;     /* so a row may differ from the header in its quotes alone */
 	size_t body, body_line; /* where the rows start in the input's text */
 	size_t row_size;        /* bytes in a typical row */
 	struct vc_arena arena;

@@ -79,16 +79,24 @@ bool vc_is_empty_row(const char *at, const char *end, char separator)
 	return true;
 }
 
-bool vc_is_line(const char *at, const char *end, struct vc_span line)
+bool vc_is_line(const char *at, const char *end, struct vc_span line, char separator)
 {
-	if (end - at > 3 && *at == '\xef' && at[1] == '\xbb' && at[2] == '\xbf')
+	const char *wanted = line.text, *const last = wanted + line.length;
+
+	if (end - at > 3 && !memcmp(at, "\xef\xbb\xbf", 3))
 		at += 3;
-	if (!line.length || (size_t)(end - at) < line.length || *at != *line.text ||
-	    memcmp(at, line.text, line.length) != 0)
-		return false;
-	at += line.length;
-	return !vc_without_line_end((struct vc_span){at, (size_t)(vc_line_after(at, end) - at)})
-	                .length;
+	for (;;) {
+		if (at < end && wanted < last && *at == *wanted)
+			at++, wanted++;
+		else if (separator && at < end && (*at == '"' || *at == ' '))
+			at++;
+		else if (separator && wanted < last && (*wanted == '"' || *wanted == ' '))
+			wanted++;
+		else
+			return (wanted == last ||
+			        (separator && vc_is_empty_row(wanted, last, separator))) &&
+			       vc_is_empty_row(at, end, separator);
+	}
 }
 
 enum vc_kind vc_cell_kind(struct vc_span cell)

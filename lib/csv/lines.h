@@ -11,8 +11,9 @@
 
 struct vc_span vc_without_line_end(struct vc_span line);
 
-/* Whether the line at `at` is `line`, but for a byte-order mark. */
-bool vc_is_line(const char *at, const char *end, struct vc_span line);
+/* Whether the line at `at` is `line`, but for a byte-order mark. Unless `separator` is 0, quotes,
+ * spaces and separators at the end may differ too. */
+bool vc_is_line(const char *at, const char *end, struct vc_span line, char separator);
 
 /* Nothing but separators, spaces, empty quotes and VC_SIEVED. */
 bool vc_is_empty_row(const char *at, const char *end, char separator);

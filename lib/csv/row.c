@@ -16,12 +16,13 @@ static bool is_comment(struct vc_span line, const struct vc_layout *layout)
 
 int vc_seek_row(struct vc_cursor *cursor, const struct vc_layout *layout, struct vc_err *err)
 {
-	const struct vc_span fence = {"```", layout->fields > 1 ? 3 : 0}; /* of Markdown */
+	const struct vc_span fence = {"```", 3}; /* of Markdown */
 
 	for (; cursor->at < cursor->end; cursor->line++) {
 		const char *at = cursor->at, *end = cursor->end;
 		bool skip = vc_is_empty_row(at, end, layout->separator) ||
-		            vc_is_line(at, end, fence) || vc_repeats_header(layout, at, end) ||
+		            (*at == '`' && layout->fields > 1 && vc_is_line(at, end, fence, 0)) ||
+		            vc_repeats_header(layout, at, end) ||
 		            (layout->fields > 1 && vc_is_trimming(at, end));
 
 		if (!skip && *at == '#') {

@@ -9,18 +9,24 @@
 
 enum {
 	MOST_NOTES = 20, /* lines under a table, besides empty ones */
+	LABEL_CELLS = 3, /* at the start of a row, of which one may say Total */
 	MOST_MISSES = 3  /* after which Total is an ordinary value of this table */
 };
 
 static const double SUM_TOLERANCE = 1e-3; /* reports round what they print */
 
 struct line_shape {
-	size_t count, filled;   /* cells; none if the line is no whole row */
-	size_t numbers, sums;   /* numbers, and those that are the sum of their field */
-	size_t zeros;           /* which show nothing either way */
-	bool word, displaced;   /* the first cell that is filled is a word; and is among values */
-	bool totals, bare_name; /* it has a word for totals; and is just Total, as a firm may be */
-	bool caption, phrase;   /* it ends in a colon; it has several words */
+	size_t count, filled; /* cells; none if the line is no whole row */
+	size_t names;         /* cells that are names of columns */
+	/* Of the first cell that is filled, if it is a word: it stands among numbers or dates; it
+	 * ends in a colon; it has several words. */
+	bool displaced, caption, phrase;
+
+	size_t label;   /* the place from 1, among filled cells, of one that says Total; or 0 */
+	bool bare_name; /* it is the first, and says no more, as the name of a firm may */
+	size_t numbers,
+	        sums; /* after it: numbers but for 0, and those that are their field's sum */
+	size_t words; /* after it */
 };
 
 static bool is_totals_word(struct vc_span word)
@@ -37,27 +43,37 @@ static bool is_totals_word(struct vc_span word)
 	return false;
 }
 
-/* Whether the first cell that is filled begins or ends with such a word. Every line is asked. */
-static bool opens_as_totals(struct vc_span line, char separator)
+static bool says_total(struct vc_span cell)
+{
+	const char *const end =
+	        cell.text + cell.length - (cell.length && cell.text[cell.length - 1] == ':');
+	const char *const space = memchr(cell.text, ' ', (size_t)(end - cell.text)), *last = end;
+
+	while (last > cell.text && last[-1] != ' ')
+		last--;
+	return is_totals_word((struct vc_span){last, (size_t)(end - last)}) ||
+	       (space && is_totals_word((struct vc_span){cell.text, (size_t)(space - cell.text)}));
+}
+
+/* A quick look, which every line gets, for such a word in the cells before the first number. */
+static bool may_say_total(struct vc_span line, char separator)
 {
 	const char *at = line.text, *const end = at + line.length;
 
-	while (at < end && (*at == separator || *at == ' ' || *at == '"'))
-		at++;
-	struct vc_span word = {at, 0};
-
-	for (bool first = true;; first = false) {
-		const char *const start = at;
+	for (size_t cells = 0; at < end && cells < LABEL_CELLS; at += at < end) {
+		const char *const word = at;
 
 		while (at < end && *at != separator && (unsigned char)*at > '"' && *at != ':')
 			at++;
-		if (at > start)
-			word = (struct vc_span){start, (size_t)(at - start)};
-		if (at == end || *at++ != ' ')
-			return is_totals_word(word);
-		if (first && is_totals_word(word))
+		if (is_totals_word((struct vc_span){word, (size_t)(at - word)}))
 			return true;
+		if (at == word || at == end || *at == ' ')
+			continue;
+		if (!vc_is_letter(*word) && vc_is_digit(at[-1]))
+			return false;
+		cells++;
 	}
+	return false;
 }
 
 static bool read_amount(double *value, struct vc_span cell, const struct vc_layout *layout)
@@ -74,14 +90,20 @@ static void add_cell(struct line_shape *shape, struct vc_span cell, const struct
 	const enum vc_kind kind = vc_cell_kind(cell);
 	double value;
 
-	shape->numbers += kind == VC_IS_NUMBER;
-	if (sieve->sums && field < layout->fields && read_amount(&value, cell, layout)) {
-		shape->zeros += value == 0;
-		shape->sums += fabs(value - sieve->sums[field]) < SUM_TOLERANCE * fabs(value);
-	}
-	if (!cell.length || shape->filled++ || kind != VC_IS_WORD)
+	if (!cell.length)
 		return;
-	shape->word = true;
+	shape->names += vc_dict_find(&layout->names, cell) != VC_NONE;
+	shape->words += shape->label && kind != VC_IS_NUMBER;
+	if (shape->label && field < layout->fields && read_amount(&value, cell, layout) &&
+	    value != 0) {
+		shape->numbers++;
+		shape->sums += sieve->sums &&
+		               fabs(value - sieve->sums[field]) < SUM_TOLERANCE * fabs(value);
+	}
+	if (++shape->filled <= LABEL_CELLS && !shape->label && says_total(cell))
+		shape->label = shape->filled;
+	if (shape->filled > 1 || kind != VC_IS_WORD)
+		return;
 	shape->displaced = field >= layout->fields || !layout->holds_text[field];
 	shape->bare_name = vc_is_word(cell, "total");
 	shape->caption = cell.text[cell.length - 1] == ':';
@@ -124,7 +146,7 @@ static int find_shape(struct line_shape *shape, struct vc_span line, const struc
 	struct vc_cursor cursor = cursor_over(sieve, line.text, line.text + line.length, &arena);
 	bool sound = *line.text != '#' && count_bytes(cursor.at, cursor.end, '"') % 2 == 0;
 
-	*shape = (struct line_shape){.totals = opens_as_totals(line, cursor.separator)};
+	*shape = (struct line_shape){0};
 	while (sound && !cursor.row_ended) {
 		struct vc_span cell;
 
@@ -137,9 +159,10 @@ static int find_shape(struct line_shape *shape, struct vc_span line, const struc
 	return free_cells(&arena, err);
 }
 
-static bool is_word_and_numbers(const struct line_shape *shape)
+/* Total, and after it only numbers. */
+static bool looks_like_totals(const struct line_shape *shape)
 {
-	return shape->word && shape->numbers && shape->numbers + 1 == shape->filled;
+	return shape->label && shape->filled > shape->label && !shape->words;
 }
 
 static bool could_be_row(const struct line_shape *shape, const struct vc_layout *layout)
@@ -211,17 +234,23 @@ static int sum_rows(struct vc_sieve *sieve, const char *at, const char *end, str
  * totals, the later ones need not add up: they may cover any part of it. */
 static bool is_totals(struct vc_sieve *sieve, const struct line_shape *shape, size_t line)
 {
-	const bool plain = is_word_and_numbers(shape);
+	const bool plain = looks_like_totals(shape);
 
-	if (plain && (shape->displaced || shape->caption))
+	if (plain && shape->label == 1 && (shape->displaced || shape->caption))
 		return true;
 	if (!needs_sums(sieve))
 		return plain && sieve->has_totals;
-	sieve->has_totals = shape->word && shape->sums &&
-	                    2 * shape->sums >= shape->numbers - shape->zeros &&
-	                    sieve->summed_rows >= (shape->bare_name ? 3 : 1);
-	if (!sieve->has_totals && !sieve->misses++ && plain && !shape->phrase)
+	const bool adds_up = shape->sums && 2 * shape->sums >= shape->numbers;
+
+	sieve->has_totals = adds_up && sieve->summed_rows >= (shape->bare_name   ? 3
+	                                                      : shape->label > 1 ? 2
+	                                                                         : 1);
+	sieve->misses += !sieve->has_totals;
+	if (!sieve->has_totals && !sieve->doubtful_line &&
+	    (adds_up || (plain && shape->label == 1 && !shape->phrase))) {
 		sieve->doubtful_line = line;
+		sieve->doubtful_adds_up = adds_up;
+	}
 	return sieve->has_totals;
 }
 
@@ -234,7 +263,8 @@ static enum note_evidence judge_note(const struct vc_sieve *sieve, const struct 
 	const struct vc_layout *layout = sieve->layout;
 	const bool lone = shape->filled <= 1U + shape->caption;
 	const bool is_short = shape->count < layout->fields;
-	const bool footnote = layout->fields >= 3 && lone && (shape->caption || shape->phrase);
+	const bool footnote =
+	        (layout->fields >= 3 || is_short) && lone && (shape->caption || shape->phrase);
 	const bool title = over_header && shape->count && (lone || is_short);
 
 	if (title && (titles || (lone && !could_be_row(shape, layout))))
@@ -244,8 +274,9 @@ static enum note_evidence judge_note(const struct vc_sieve *sieve, const struct 
 	/* A short line may be a row that was cut off. */
 	if (footnote && shape->displaced && !is_short)
 		return SURELY_NOTE;
-	return footnote || title || (shape->totals && is_word_and_numbers(shape)) ? NOTE_IF_SET_OFF
-	                                                                          : NO_NOTE;
+	return footnote || title || (shape->label == 1 && looks_like_totals(shape))
+	               ? NOTE_IF_SET_OFF
+	               : NO_NOTE;
 }
 
 struct table_end {
@@ -300,6 +331,19 @@ static int drop_notes(struct vc_sieve *sieve, const char *text, char *end, bool 
 	return 0;
 }
 
+/* Whether the line has the bytes of the header in another order, as far as their sum shows. */
+static bool may_reorder_header(struct vc_span line, const struct vc_layout *layout)
+{
+	unsigned difference = 0;
+
+	line = vc_without_line_end(line);
+	if (!layout->header_count || line.length != layout->headers->length)
+		return false;
+	for (size_t i = 0; i < line.length; i++)
+		difference += (unsigned)(line.text[i] - layout->headers->text[i]);
+	return !difference && vc_span_compare(line, *layout->headers);
+}
+
 static int sieve_lines(struct vc_sieve *sieve, char *text, char *end, bool last, struct vc_err *err)
 {
 	const struct vc_layout *layout = sieve->layout;
@@ -312,7 +356,8 @@ static int sieve_lines(struct vc_sieve *sieve, char *text, char *end, bool last,
 		const bool header = vc_repeats_header(layout, at, end);
 		struct line_shape shape;
 
-		if (!header && !opens_as_totals(line, layout->separator))
+		if (!header && !may_say_total(line, layout->separator) &&
+		    !may_reorder_header(line, layout))
 			continue;
 		const char *const next = vc_whole_rows(row, at, layout->separator);
 
@@ -325,7 +370,12 @@ static int sieve_lines(struct vc_sieve *sieve, char *text, char *end, bool last,
 			continue;
 		if (find_shape(&shape, line, sieve, err) < 0)
 			return -1;
-		if (is_totals(sieve, &shape, sieve->line))
+		if (shape.names == layout->fields && may_reorder_header(line, layout))
+			return vc_fail(err, VC_EDATA,
+			               "%s:%zu: a second header has the columns in another order; "
+			               "give the tables as separate files",
+			               sieve->file, sieve->line);
+		if (shape.label && is_totals(sieve, &shape, sieve->line))
 			drop_lines(sieve, at, at + size, sieve->line);
 	}
 	return last ? drop_notes(sieve, text, end, false, err) : sum_rows(sieve, row, end, err);
@@ -340,7 +390,7 @@ static void tell_skipped(const struct vc_sieve *sieve)
 		        "%s: totals or notes are skipped, on %zu line%s from line %zu: \"%s\"",
 		        sieve->file, skipped->count, skipped->count == 1 ? "" : "s", skipped->line,
 		        skipped->text);
-	if (sieve->doubtful_line && sieve->misses == 1)
+	if (sieve->doubtful_line && (sieve->misses == 1 || sieve->doubtful_adds_up))
 		vc_tell(sieve->run, VC_WARNING,
 		        "%s:%zu: the row looks like totals, but the rows above do not show it, so "
 		        "it "

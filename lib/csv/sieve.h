@@ -22,7 +22,8 @@ struct vc_sieve {
 	size_t summed_rows;
 	size_t misses; /* rows that began as totals do, and were none */
 	bool has_totals;
-	size_t doubtful_line; /* the first of those misses that holds only numbers, or 0 */
+	size_t doubtful_line; /* the first of those misses that could yet be totals, or 0 */
+	bool doubtful_adds_up;
 	struct vc_line_count skipped;
 };
 
