@@ -154,6 +154,8 @@ bound_of() {
 	holds "$(bound --method binomial --once in.tsv | field bound)" == \
 		"$(bound_of --method binomial -n 100 --errors 5 --delta 0.005)"
 	bound --method binomial --once in.tsv | bound --method binomial | cmp - <(bound --method binomial in.tsv)
+	table 'test_n test_errors held_n held_errors code_bits / 100 5 100 5 9' >held.tsv
+	bound --method binomial --once held.tsv | cmp - <(bound --method binomial held.tsv)
 	refuses 2 '--method binomial' bound --once in.tsv
 }
 

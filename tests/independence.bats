@@ -71,6 +71,13 @@ customers() {
 	[ "$(bound -q --method binomial rows | field status)" = heuristic ]
 }
 
+@test "a few rare rows that were drawn again and again are copies" {
+	generate a,b,y 600 's = int(20 * rand()); if (i % 2) print rand(), rand(), 0; else print sin(s * s), cos(7 * s), 1' >in.csv
+	shows copies in.csv
+	generate a,y 2000 'if (i % 20 == 1) a = rand(); print i % 2 ? a : rand(), i % 2' >one-column.csv
+	shows copies one-column.csv
+}
+
 @test "an identifier that repeats shows groups, whatever its name and type, used or not" {
 	customers customer c >text.tsv
 	shows groups text.tsv
@@ -81,6 +88,8 @@ customers() {
 	shows groups numbers.tsv
 	data-draw gauss -n 600 | awk '{ print (NR > 1 ? NR * 7 % 150 : "patientId") "\t" $0 }' >named.tsv
 	shows groups named.tsv
+	generate source,x,y 3000 'if (i % 100 == 1) { s++; y = rand() < 0.5 } print "S" s, rand(), y' >few.csv
+	shows groups few.csv
 }
 
 @test "a sign outlives the column that feature-code drops" {
@@ -107,6 +116,8 @@ customers() {
 	shows time falling.csv --ignore when
 	generate store,week,x,y 1000 'if (rand() < .05) y = !y; print "s" int(i / 200), i % 200, rand(), y + 0' >panel.csv
 	shows time panel.csv
+	generate seen,x,y 2000 't += 1 + int(1000 * rand()); if (rand() < .01) y = !y; print 1700000000 + t, rand(), y + 0' >unix.csv
+	shows time unix.csv
 }
 
 @test "a rule that changes along a counter shows time, though the labels do not" {

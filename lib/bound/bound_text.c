@@ -116,8 +116,7 @@ void vc_tell_doubts(const struct vc_run *run, unsigned doubts)
 
 bool vc_has_unused_test(const struct vc_facts *facts)
 {
-	return !isnan(facts->test_errors) &&
-	       (facts->test_n != facts->held_n || facts->test_errors != facts->held_errors);
+	return !isnan(facts->test_errors) && !facts->test_is_held;
 }
 
 /* Counts are shown whole, and anything else to four digits. */

@@ -81,6 +81,12 @@ double vc_lenient_number(const struct vc_candidates *candidates, size_t row, con
 	               : NAN;
 }
 
+static bool agree(const struct vc_candidates *candidates, size_t row, const char *one,
+                  const char *other)
+{
+	return vc_lenient_number(candidates, row, one) == vc_lenient_number(candidates, row, other);
+}
+
 static void read_words(struct vc_facts *facts, const struct vc_candidates *candidates, size_t row)
 {
 	struct vc_span text;
@@ -96,6 +102,10 @@ static void read_words(struct vc_facts *facts, const struct vc_candidates *candi
 	facts->vouched = vc_field_is(candidates, row, "independent", "yes");
 	facts->decided = vc_candidates_field(&text, candidates, row, "cut") ||
 	                 vc_candidates_field(&text, candidates, row, "coverage_floor");
+	facts->test_is_held =
+	        (facts->test_n == facts->held_n && facts->test_errors == facts->held_errors) ||
+	        (agree(candidates, row, "held_recall", "recall") &&
+	         agree(candidates, row, "held_precision", "precision"));
 	facts->has_model =
 	        facts->family.length > 0 && vc_candidates_field(&text, candidates, row, "model");
 	facts->only_risk = isnan(facts->errors) &&

@@ -15,9 +15,10 @@ struct vc_facts {
 	unsigned why, test_why;        /* sets of vc_doubt */
 	bool by_group;                 /* unit=group */
 	bool vouched;                  /* independent=yes */
-	bool decided;                  /* the row is of model-cut or model-cover */
-	bool has_model;                /* so `errors` was counted on the training rows */
-	bool only_risk;                /* the table has no `errors`, and `risk` stands in */
+	bool test_is_held; /* the test results are those of the rows that chose it or its cut */
+	bool decided;      /* the row is of model-cut or model-cover */
+	bool has_model;    /* so `errors` was counted on the training rows */
+	bool only_risk;    /* the table has no `errors`, and `risk` stands in */
 };
 
 /* Read a row, and refuse numbers that are impossible, alone or together. With `summed`, `errors`

@@ -202,7 +202,7 @@ static struct vc_bound_result binomial(const struct vc_facts *facts, const struc
 	/* The status of a cut or cover speaks for its other limits too. */
 	doubt_if(&result, facts->unproven & (VC_EV_TEST | (facts->decided ? VC_EV_HELD : 0)),
 	         facts->why);
-	if (terms->once || !isfinite(facts->code_bits)) {
+	if ((terms->once && !facts->test_is_held) || !isfinite(facts->code_bits)) {
 		result.shares = fmax(facts->test_models, shares_of("binomial", facts, terms));
 		result.weight = 1 / result.shares;
 		result.bound = binomial_limit(&result, 0);

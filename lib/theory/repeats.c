@@ -5,7 +5,6 @@
 #include "base/sort.h"
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { SLOTS = 2 * VC_REPEATS_MAX };
 
@@ -58,13 +57,28 @@ static size_t run_length(const uint32_t *times, size_t from, size_t count, uint3
 	return end - from;
 }
 
+/* A mixture of Poisson counts also has a variance of at least its mean. Copies of which a split has
+ * kept a part vary less, though they spread over several k. */
+static bool vary_too_little(const struct vc_repeats *repeats, double rows)
+{
+	const double count = (double)repeats->count, mean = rows / count;
+	double squares = 0;
+
+	for (size_t i = 0; i < repeats->count; i++)
+		squares += (repeats->times[i] - mean) * (repeats->times[i] - mean);
+	return count >= 30 && mean >= 3 && squares / count < mean * 0.8 * exp(-4 * sqrt(2 / count));
+}
+
 bool vc_repeats_are_uniform(const struct vc_repeats *repeats)
 {
 	uint32_t times[VC_REPEATS_MAX];
 	double rows = 0;
+	size_t single = 0;
 
-	memcpy(times, repeats->times, repeats->count * sizeof *times);
-	qsort(times, repeats->count, sizeof *times, vc_compare_u32);
+	/* Most rows occur once, and need no sorting. */
+	for (size_t i = 0, end = repeats->count; i < repeats->count; i++)
+		times[repeats->times[i] == 1 ? single++ : --end] = repeats->times[i];
+	qsort(times + single, repeats->count - single, sizeof *times, vc_compare_u32);
 	for (size_t i = 0; i < repeats->count; i++)
 		rows += times[i];
 	for (size_t i = 0, last = 0, at; i < repeats->count; i += at, last = at) {
@@ -79,7 +93,7 @@ bool vc_repeats_are_uniform(const struct vc_repeats *repeats)
 		    shifted(at, -3) > sqrt((1 + 1.0 / k) * shifted(below, 3) * shifted(above, 3)))
 			return true;
 	}
-	return false;
+	return vary_too_little(repeats, rows);
 }
 
 bool vc_has_copies(const uint64_t *hashes, size_t n)

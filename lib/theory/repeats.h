@@ -16,8 +16,8 @@ struct vc_repeats {
 /* `hashes` are well mixed, and equal for equal rows. O(n) time. */
 void vc_sample_repeats(struct vc_repeats *repeats, const uint64_t *hashes, size_t n);
 
-/* Whether many rows occur the same number of times, as in a file that was joined to itself. This is
- * rare for independent draws from any distribution, however few rows it allows. */
+/* Whether many rows occur about the same number of times, as in a file that was joined to itself.
+ * This is rare for independent draws from any distribution, however few rows it allows. */
 bool vc_repeats_are_uniform(const struct vc_repeats *repeats);
 
 /* Both steps in one. */

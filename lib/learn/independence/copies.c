@@ -17,15 +17,29 @@ struct numbered_column {
 
 struct copy_search {
 	const struct vc_inspection *table;
-	uint32_t *members; /* the rows in hand, with their hashes */
-	uint64_t *hashes;
+	/* The rows in hand, or NULL for all, and their hashes. */
+	const uint32_t *members;
+	const uint64_t *hashes;
 	size_t n;
 	struct vc_repeats repeats;
 	struct numbered_column columns[COLUMNS_MAX];
 	uint32_t *codes;
-	double values[VC_REPEATS_MAX], log_chance[VC_REPEATS_MAX];
+	bool surveyed;
+	double spread[COLUMNS_MAX]; /* by place: its values in the whole table if most differ, else
+	                               0 */
+	double values[VC_REPEATS_MAX];
+	/* For each distinct row, the log of how often it is to be expected: by the rows in hand,
+	 * and by the spread of the whole table, which tells more about a class of few distinct
+	 * rows. */
+	double by_class[VC_REPEATS_MAX], by_table[VC_REPEATS_MAX];
 	uint32_t scratch[VC_REPEATS_MAX];
 };
+
+static size_t distinct_row(const struct copy_search *search, size_t i)
+{
+	return search->members ? search->members[search->repeats.first[i]]
+	                       : search->repeats.first[i];
+}
 
 static int number_values(struct numbered_column *out, struct copy_search *search,
                          const struct vc_column *column, struct vc_err *err)
@@ -34,8 +48,8 @@ static int number_values(struct numbered_column *out, struct copy_search *search
 	const uint32_t *const order = search->scratch;
 
 	for (size_t i = 0; i < count; i++) {
-		const double value = vc_inspected_value(search->table, column,
-		                                        search->members[search->repeats.first[i]]);
+		const double value =
+		        vc_inspected_value(search->table, column, distinct_row(search, i));
 
 		search->values[i] = isnan(value) ? INFINITY : value;
 	}
@@ -87,19 +101,23 @@ static void multiply_chances(struct copy_search *search, const struct numbered_c
 	for (size_t i = 0; i < count; i++)
 		if (++sizes[column->codes[i]] > commonest)
 			commonest = sizes[column->codes[i]];
-	for (size_t i = 0; i < count; i++)
-		if (sizes[column->codes[i]] < commonest)
-			search->log_chance[i] +=
-			        log((sizes[column->codes[i]] - 0.9) / (double)count);
+	for (size_t i = 0; i < count; i++) {
+		const uint32_t size = sizes[column->codes[i]];
+
+		if (size < commonest)
+			search->by_class[i] += log((size - 0.9) / (double)count);
+		if (size == 1 && search->spread[column->place] > 0)
+			search->by_table[i] += log(0.1 / search->spread[column->place]);
+	}
 }
 
 /* Each key of a sparse vector is taken to be in one row of eight. */
 static void multiply_sparse(struct copy_search *search, const struct vc_column *column)
 {
 	for (size_t i = 0; i < search->repeats.count; i++) {
-		const uint32_t row = search->table->rows[search->members[search->repeats.first[i]]];
+		const uint32_t row = search->table->rows[distinct_row(search, i)];
 
-		search->log_chance[i] -=
+		search->by_class[i] -=
 		        log(8) * (double)(column->starts[row + 1] - column->starts[row]);
 	}
 }
@@ -110,8 +128,10 @@ static int estimate_chances(struct copy_search *search, struct vc_err *err)
 	size_t width = 0;
 
 	/* The 10 undoes one column's 0.9, so that a single column explains any repeats. */
-	for (size_t i = 0; i < search->repeats.count; i++)
-		search->log_chance[i] = log(10);
+	for (size_t i = 0; i < search->repeats.count; i++) {
+		search->by_class[i] = log(10 * (double)search->n);
+		search->by_table[i] = log(10 * (double)table->n);
+	}
 	for (size_t j = 0; j < table->width && width < COLUMNS_MAX; j++) {
 		const struct vc_inspected_column *const column = &table->columns[j];
 
@@ -121,10 +141,13 @@ static int estimate_chances(struct copy_search *search, struct vc_err *err)
 			continue;
 		search->columns[width] =
 		        (struct numbered_column){search->codes + width * search->repeats.count, 0,
-		                                 j, column->cells->type == VC_TEXT};
+		                                 width, column->cells->type == VC_TEXT};
 		if (number_values(&search->columns[width++], search, column->cells, err) < 0)
 			return -1;
 	}
+	for (size_t j = 0; !search->members && j < width; j++)
+		if (2 * search->columns[j].levels > search->repeats.count)
+			search->spread[j] = (double)search->columns[j].levels;
 	qsort(search->columns, width, sizeof *search->columns, by_falling_levels);
 	for (size_t j = 0; j < width; j++) {
 		bool varies = true;
@@ -137,25 +160,49 @@ static int estimate_chances(struct copy_search *search, struct vc_err *err)
 	return 0;
 }
 
+/* Fill in `spread`, and leave the rows in hand as they were. */
+static int survey_table(struct copy_search *search, struct vc_err *err)
+{
+	const struct vc_inspection *const table = search->table;
+	const uint32_t *const members = search->members;
+
+	search->surveyed = true;
+	search->members = NULL;
+	vc_sample_repeats(&search->repeats, table->hashes, table->n);
+	const int status = estimate_chances(search, err);
+
+	search->members = members;
+	vc_sample_repeats(&search->repeats, search->hashes, search->n);
+	return status;
+}
+
+static bool many_repeat(const struct vc_repeats *repeats)
+{
+	size_t repeated = 0;
+
+	for (size_t i = 0; i < repeats->count; i++)
+		repeated += repeats->times[i] > 1;
+	return repeated >= FEWEST_ROWS && 6 * repeated >= repeats->count;
+}
+
 /* The sign is that over a third of the improbable rows repeat, by two standard errors. Sampling a
  * table's own number of rows from it, with replacement, makes that 42%. */
 static int has_copies(struct copy_search *search, struct vc_err *err)
 {
 	const struct vc_repeats *const repeats = &search->repeats;
 	double improbable = 0, repeated = 0;
-	size_t any = 0;
 
 	vc_sample_repeats(&search->repeats, search->hashes, search->n);
 	if (vc_repeats_are_uniform(repeats))
 		return 1;
-	for (size_t i = 0; i < repeats->count; i++)
-		any += repeats->times[i] > 1;
-	if (any < FEWEST_ROWS || 6 * any < repeats->count)
+	if (!many_repeat(repeats))
 		return 0;
+	if (!search->surveyed && survey_table(search, err) < 0)
+		return -1;
 	if (estimate_chances(search, err) < 0)
 		return -1;
 	for (size_t i = 0; i < repeats->count; i++) {
-		if (search->log_chance[i] + log((double)search->n) < log(0.05)) {
+		if (fmin(search->by_class[i], search->by_table[i]) < log(0.05)) {
 			improbable++;
 			repeated += repeats->times[i] > 1;
 		}
@@ -164,22 +211,32 @@ static int has_copies(struct copy_search *search, struct vc_err *err)
 	       repeated > improbable / 3 + 2 * sqrt(improbable * 2 / 9);
 }
 
-static int search_strata(uint32_t *stratum, struct copy_search *search, struct vc_err *err)
+static int search_classes(uint32_t *stratum, struct copy_search *search, struct vc_arena *arena,
+                          struct vc_err *err)
 {
 	const struct vc_inspection *const table = search->table;
+	size_t next[VC_STRATA_MAX + 1] = {0};
+	uint32_t *members;
+	uint64_t *hashes;
 	int found = 0;
 
-	for (uint32_t s = 0; found == 0 && s <= (table->classes ? VC_STRATA_MAX : 0); s++) {
-		*stratum = s == 0 ? VC_NONE : s - 1;
-		if (s > 0 && table->strata_sizes[*stratum] < 2 * FEWEST_ROWS)
-			continue;
-		search->n = 0;
-		for (size_t i = 0; i < table->n; i++) {
-			search->members[search->n] = (uint32_t)i;
-			search->hashes[search->n] = table->hashes[i];
-			search->n += s == 0 || table->strata[i] == *stratum;
-		}
-		found = has_copies(search, err);
+	if (!VC_TAKE(arena, members, table->n) || !VC_TAKE(arena, hashes, table->n))
+		return vc_fail_memory(err);
+	for (size_t s = 0; s < VC_STRATA_MAX; s++)
+		next[s + 1] = next[s] + table->strata_sizes[s];
+	for (size_t i = 0; i < table->n; i++) {
+		const size_t at = next[table->strata[i]]++;
+
+		members[at] = (uint32_t)i;
+		hashes[at] = table->hashes[i];
+	}
+	for (uint32_t s = 0; found == 0 && s < VC_STRATA_MAX; s++) {
+		*stratum = s;
+		search->n = table->strata_sizes[s];
+		search->members = members + next[s] - search->n;
+		search->hashes = hashes + next[s] - search->n;
+		if (search->n / 2 >= FEWEST_ROWS)
+			found = has_copies(search, err);
 	}
 	return found;
 }
@@ -189,17 +246,19 @@ int vc_find_copies(uint32_t *stratum, const struct vc_inspection *table, struct 
 	struct vc_arena arena = {0};
 	struct copy_search *search;
 
+	*stratum = VC_NONE;
 	if (VC_TAKE(&arena, search, 1)) {
 		search->table = table;
-		VC_TAKE(&arena, search->members, table->n);
-		VC_TAKE(&arena, search->hashes, table->n);
+		search->hashes = table->hashes;
+		search->n = table->n;
 		VC_TAKE(&arena, search->codes,
 		        vc_min_size(table->width, COLUMNS_MAX) *
 		                vc_min_size(table->n, VC_REPEATS_MAX));
 	}
-	const int found =
-	        !search || arena.failed ? vc_fail_memory(err) : search_strata(stratum, search, err);
+	int found = !search || arena.failed ? vc_fail_memory(err) : has_copies(search, err);
 
+	if (found == 0 && table->classes)
+		found = search_classes(stratum, search, &arena, err);
 	vc_arena_free(&arena);
 	return found;
 }

@@ -20,7 +20,7 @@ enum {
 struct value_sample {
 	size_t n;
 	double share; /* of the values */
-	uint32_t rows[ROOM], order[ROOM];
+	uint32_t rows[ROOM + 1], order[ROOM];
 	double values[ROOM];
 };
 
@@ -29,7 +29,8 @@ struct agreement {
 };
 
 struct value_profile {
-	double values, adjacent; /* `adjacent`: values whose rows stand together */
+	double values, repeated,
+	        adjacent; /* all, those with several rows, and of those in one run */
 	bool whole;
 	struct agreement all, distinct; /* the latter without pairs that are copies */
 };
@@ -58,17 +59,17 @@ static bool draw_values(struct value_sample *sample, const struct vc_inspection 
 	sample->share = fmin(1, SAMPLE_ROWS / (double)table->n);
 	const uint64_t limit = (uint64_t)(sample->share * 0x1p32);
 	struct vc_rng rng = vc_rng_seed(1, "identifiers");
+	size_t n = 0;
 
-	sample->n = 0;
 	for (size_t i = 0; i < table->n; i++) {
 		const double value = vc_inspected_value(table, column, i);
 
-		if (vc_hash_value(0, value) >> 32 >= limit || isnan(value))
-			continue;
-		if (sample->n == ROOM)
+		sample->rows[n] = (uint32_t)i;
+		n += (vc_hash_value(0, value) >> 32 < limit) & !isnan(value);
+		if (n > ROOM)
 			return false;
-		sample->rows[sample->n++] = (uint32_t)i;
 	}
+	sample->n = n;
 	vc_rng_shuffle(&rng, sample->rows, sample->n);
 	for (size_t i = 0; i < sample->n; i++)
 		sample->values[i] = vc_inspected_value(table, column, sample->rows[i]);
@@ -111,7 +112,8 @@ static struct value_profile profile_values(const struct value_sample *sample,
 			high = row > high ? row : high;
 		}
 		profile.values++;
-		profile.adjacent += high - low + 1 == end - first;
+		profile.repeated += end - first > 1;
+		profile.adjacent += end - first > 1 && high - low + 1 == end - first;
 		profile.whole &= value == floor(value);
 		for (size_t p = 0;
 		     next > end && p < vc_min_size((end - first) / 2, PAIRS_PER_VALUE); p++) {
@@ -168,52 +170,82 @@ static bool identifies(const struct value_sample *sample, const struct vc_inspec
 		return false;
 	if (profile.whole && vc_names_identifier(column->raw_name))
 		return values >= root / 2 || agrees(&profile.all, 0.1);
+	const struct vc_column *const cells = column->cells;
+	const bool codes = cells->type == VC_TEXT && cells->levels && has_digits(cells->levels);
+	const bool in_runs = profile.adjacent >= 0.9 * profile.repeated;
+
+	if (in_runs && (codes || (cells->type != VC_TEXT && profile.whole)) &&
+	    agrees(&profile.distinct, 0.1) && neighbours_differ(&profile.distinct, table))
+		return true;
 	if (values < fmax(20, root))
 		return false;
 	/* A measurement may be rounded differently in each class, and so agree in part. */
-	if (column->cells->type != VC_TEXT)
+	if (cells->type != VC_TEXT)
 		return agrees(&profile.distinct, profile.whole ? 0.5 : 0.75) &&
 		       neighbours_differ(&profile.distinct, table);
-	if (agrees(&profile.all, 0.5))
-		return true;
-	return column->cells->levels && has_digits(column->cells->levels) &&
-	       (agrees(&profile.distinct, 0.1) || profile.adjacent >= 0.9 * profile.values);
+	return agrees(&profile.all, 0.5) || (codes && (in_runs || agrees(&profile.distinct, 0.1)));
 }
 
-static int search_columns(const char **name, struct value_sample *sample,
-                          const struct vc_inspection *table, struct vc_err *err)
-{
-	size_t numbers = 0;
+struct group_search {
+	const struct vc_inspection *table;
+	size_t *columns, count;        /* those worth a look */
+	bool *found;                   /* for each of them */
+	struct value_sample **samples; /* for each worker, from its first use */
+};
 
-	for (size_t j = 0; j < table->width; j++) {
-		const struct vc_inspected_column *const column = &table->columns[j];
+static void choose_columns(struct group_search *search)
+{
+	for (size_t j = 0, numbers = 0; j < search->table->width; j++) {
+		const struct vc_inspected_column *const column = &search->table->columns[j];
 		const struct vc_column *const cells = column->cells;
 
-		if (cells->type == VC_SPARSE || column->redundant || column->date ||
-		    column->counter)
+		if (cells->type == VC_SPARSE || column->redundant || column->date)
 			continue;
 		if (cells->type == VC_TEXT ? cells->levels && cells->levels->count < 10
 		                           : !column->serial_number && ++numbers > NUMBER_COLUMNS)
 			continue;
-		if (has_common_value(table, cells) || !draw_values(sample, table, cells))
-			continue;
-		if (vc_sort_order(sample->order, sample->values, sample->n, err) < 0)
-			return -1;
-		*name = column->raw_name;
-		if (identifies(sample, table, column))
-			return 1;
+		search->columns[search->count++] = j;
 	}
+}
+
+static int search_column(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	const struct group_search *const search = context;
+	const struct vc_inspection *const table = search->table;
+	const struct vc_inspected_column *const column = &table->columns[search->columns[index]];
+
+	if (!search->samples[worker] && !VC_NEW(search->samples[worker], 1))
+		return vc_fail_memory(err);
+	struct value_sample *const sample = search->samples[worker];
+
+	if (has_common_value(table, column->cells) || !draw_values(sample, table, column->cells))
+		return 0;
+	if (vc_sort_order(sample->order, sample->values, sample->n, err) < 0)
+		return -1;
+	search->found[index] = identifies(sample, table, column);
 	return 0;
 }
 
-int vc_find_groups(const char **column, const struct vc_inspection *table, struct vc_err *err)
+int vc_find_groups(const char **column, const struct vc_inspection *table, const struct vc_run *run,
+                   struct vc_err *err)
 {
-	struct value_sample *sample;
+	struct group_search search = {.table = table};
+	struct vc_arena arena = {0};
 
-	if (!VC_NEW(sample, 1))
-		return vc_fail_memory(err);
-	const int found = search_columns(column, sample, table, err);
+	VC_TAKE(&arena, search.columns, table->width);
+	VC_TAKE(&arena, search.found, table->width);
+	VC_TAKE(&arena, search.samples, vc_workers(run));
+	if (!arena.failed)
+		choose_columns(&search);
+	int found = arena.failed ? vc_fail_memory(err)
+	                         : vc_parallel(run, search.count, search_column, &search, err);
 
-	free(sample);
+	for (size_t i = 0; found == 0 && i < search.count; i++) {
+		*column = table->columns[search.columns[i]].raw_name;
+		found = search.found[i];
+	}
+	for (size_t i = 0; search.samples && i < vc_workers(run); i++)
+		free(search.samples[i]);
+	vc_arena_free(&arena);
 	return found;
 }

@@ -61,7 +61,7 @@ static int check_groups(unsigned *why, const struct vc_inspection *table, const 
                         struct vc_err *err)
 {
 	const char *column;
-	const int found = vc_find_groups(&column, table, err);
+	const int found = vc_find_groups(&column, table, run, err);
 
 	if (found <= 0)
 		return found;

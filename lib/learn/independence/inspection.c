@@ -99,14 +99,15 @@ static void find_direction(struct vc_inspected_column *column, const struct vc_i
 	}
 	for (size_t s = 0; s < count; s++)
 		units += steps[s] > 0 && steps[s] < 4.5 * least;
+	const double travel = fabs(vc_inspected_value(table, column->cells, table->n - 1) -
+	                           vc_inspected_value(table, column->cells, 0));
+
 	if (rises + falls >= FEWEST_STEPS)
 		column->monotone = 8 * vc_min_size(rises, falls) <= rises + falls;
 	else /* long runs of one value */
-		column->monotone = vc_min_size(rises, falls) == 0 &&
-		                   fabs(vc_inspected_value(table, column->cells, table->n - 1) -
-		                        vc_inspected_value(table, column->cells, 0)) > 0;
-	column->counter = column->monotone && units >= FEWEST_STEPS &&
-	                  10 * (rises + falls) >= 9 * count && 2 * units >= count;
+		column->monotone = vc_min_size(rises, falls) == 0 && travel > 0;
+	column->counter = column->monotone && 10 * (rises + falls) >= 9 * count &&
+	                  2 * units >= count && 2 * travel >= least * (double)table->n;
 }
 
 static int describe_column(struct vc_inspected_column *column, const struct vc_inspection *table,
@@ -157,7 +158,7 @@ static void stratify(struct vc_inspection *table)
 
 	table->classes =
 	        table->data->labels && vc_class_count(&table->data->target) <= VC_STRATA_MAX;
-	for (size_t i = 0; i < table->n; i += table->n / QUANTILE_ROWS + 1)
+	for (size_t i = 0; !table->classes && i < table->n; i += table->n / QUANTILE_ROWS + 1)
 		if (!isnan(label_value(table->data, table->rows[i])))
 			sample[count++] = label_value(table->data, table->rows[i]);
 	qsort(sample, count, sizeof *sample, vc_compare_doubles);

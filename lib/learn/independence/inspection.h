@@ -1,6 +1,7 @@
 /* A table as the checks of independence see it, and those checks. */
 #ifndef VC_LEARN_INDEPENDENCE_INSPECTION_H
 #define VC_LEARN_INDEPENDENCE_INSPECTION_H
+#include "base/run.h"
 #include "data/data.h"
 #include <math.h>
 #include <string.h>
@@ -11,8 +12,8 @@ struct vc_inspected_column {
 	bool input;
 	bool date;          /* also after a recipe */
 	bool redundant;     /* an indicator or a product, which adds no variety of its own */
-	bool counter;       /* it moves one way through the file, mostly by one step */
-	bool monotone;      /* it moves one way through the file */
+	bool counter;       /* it moves one way from end to end, mostly by one step */
+	bool monotone;      /* it moves one way, perhaps starting afresh now and then */
 	bool serial_number; /* a counter or an identifier, which is left out of the hashes */
 };
 
@@ -64,6 +65,7 @@ bool vc_names_time(const char *name);
 /* Each check returns 1 if it finds its sign, and else 0. `stratum` is set to the class that has the
  * copies, or to VC_NONE if the whole table has. */
 int vc_find_copies(uint32_t *stratum, const struct vc_inspection *table, struct vc_err *err);
-int vc_find_groups(const char **column, const struct vc_inspection *table, struct vc_err *err);
+int vc_find_groups(const char **column, const struct vc_inspection *table, const struct vc_run *run,
+                   struct vc_err *err);
 int vc_find_serial(const char **column, const struct vc_inspection *table, struct vc_err *err);
 #endif

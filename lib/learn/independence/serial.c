@@ -113,11 +113,28 @@ static bool is_sorted_by_class(const struct vc_inspection *table)
 	return table->classes && runs == classes;
 }
 
+/* Whole numbers that read as Unix time from 1990 to 2096, in seconds or milliseconds, or as
+ * YYYYMMDD. */
+static bool is_stamp(double value)
+{
+	const double seconds = value > 1e11 ? value / 1000 : value;
+
+	return value == floor(value) &&
+	       ((seconds > 6.3e8 && seconds < 4e9) || (value > 19000100 && value < 21001232));
+}
+
+static bool has_stamps(const struct vc_column *column, const struct vc_inspection *table)
+{
+	return is_stamp(vc_inspected_value(table, column, 0)) &&
+	       is_stamp(vc_inspected_value(table, column, table->n - 1));
+}
+
 /* A file that was sorted by class and then numbered is no series, unless a model may use the
  * numbers. */
 static bool tells_time(const struct vc_inspected_column *column, const struct vc_inspection *table)
 {
-	if (column->monotone && (column->date || vc_names_time(column->raw_name)))
+	if (column->monotone &&
+	    (column->date || vc_names_time(column->raw_name) || has_stamps(column->cells, table)))
 		return true;
 	return column->counter && (column->input || !is_sorted_by_class(table));
 }
