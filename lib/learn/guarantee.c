@@ -25,6 +25,7 @@ int vc_find_doubts(struct vc_doubts *doubts, const struct vc_data *data, const s
 	if (vc_find_signs(&signs, data, data->independent, run, err) < 0)
 		return -1;
 	doubt_if(doubts, signs != 0, EVERY_KIND, signs);
+	doubts->sweeping = signs != 0;
 	/* The slots of the learners' own evidence belong to the whole, unweighted table. */
 	doubt_if(doubts, hold->present, VC_EV_ALL, VC_WHY_HELD);
 	doubt_if(doubts, data->weights != NULL, VC_EV_ALL, VC_WHY_WEIGHTS);
@@ -129,6 +130,8 @@ int vc_put_guarantees(struct vc_fits *fits, const struct vc_data *data,
 	for (struct vc_fit *fit = fits->items; fit < fits->items + fits->count; fit++) {
 		fit->unproven |= doubts.unproven;
 		fit->why |= doubts.why;
+		if (doubts.sweeping)
+			fit->why &= ~(unsigned)VC_WHY_OF_TRAINING;
 		put_bits(fit, data, &training->stage);
 		if (data->independent)
 			vc_put_word(&fit->evidence, "independent", "yes");

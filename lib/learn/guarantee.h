@@ -6,6 +6,7 @@
 
 struct vc_doubts {
 	unsigned unproven, why; /* as in a fit */
+	bool sweeping; /* nothing is proven, so the reasons that touch only some bounds go unsaid */
 };
 
 /* The doubts that hold for every model of `data`. Each sign of dependence gets a warning. */

@@ -2,7 +2,6 @@
 #include "base/number.h"
 #include "candidates/fields.h"
 #include "model/cell.h"
-#include "model/training.h"
 #include "score/metrics.h"
 #include <math.h>
 #include <stdlib.h>
@@ -17,7 +16,6 @@ struct fit_outcome {
 struct assessment {
 	const struct vc_report *report;
 	struct fit_outcome *outcomes;
-	struct vc_training_summary summary;
 };
 
 /* The leaves of a tree of classes already hold its counts, so it needs no pass over the rows. */
@@ -72,7 +70,7 @@ static int assess(void *context, size_t index, size_t worker, struct vc_err *err
 		return -1;
 	if (task->held && vc_measure_held(&outcome->held, task, &fit->model, err) < 0)
 		return -1;
-	vc_model_remember(&fit->model, &work->summary);
+	vc_model_remember(&fit->model, &work->report->summary);
 	if (vc_model_encode(&outcome->model, &fit->model, task->run, err) < 0)
 		return -1;
 	return vc_buf_check(&outcome->model, err);
@@ -197,11 +195,8 @@ int vc_report_fits(struct vc_candidates *candidates, const struct vc_report *rep
 
 	if (!VC_NEW(work.outcomes, count))
 		return vc_fail_memory(err);
-	int result = vc_training_summary_make(&work.summary, report->data, err);
+	int result = vc_parallel(report->task->run, count, assess, &work, err);
 
-	if (result == 0)
-		result = vc_parallel(report->task->run, count, assess, &work, err);
-	vc_training_summary_free(&work.summary);
 	for (size_t j = 0, column = 0; result == 0 && j < VC_CANDIDATE_WIDTH; j++)
 		result = vc_candidates_column(candidates, &column, vc_fields[j].name, err);
 	for (size_t i = 0; i < count; i++) {

@@ -55,6 +55,7 @@ struct training_run {
 	        all; /* a view of the rows that are not held, with the user's positive class */
 	struct vc_data seen; /* those of them that the learner sees */
 	struct vc_held_rows held;
+	struct vc_doubts doubts;
 	struct vc_task task;
 	struct vc_fits fits;
 	struct vc_report report;
@@ -160,6 +161,16 @@ static int prepare(struct training_run *job, const struct vc_run *run, struct vc
 	return vc_survey_inputs(&job->task.survey, &job->seen, err);
 }
 
+/* Two passes over the rows that need nothing from each other. */
+static int inspect(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	struct training_run *const job = context;
+
+	(void)worker;
+	return index == 0 ? vc_find_doubts(&job->doubts, &job->all, job->task.run, err)
+	                  : vc_training_summary_make(&job->report.summary, &job->all, err);
+}
+
 static int validate(struct training_run *job, struct vc_err *err)
 {
 	struct vc_validation *results = NULL;
@@ -180,11 +191,11 @@ static int train(struct vc_candidates *candidates, struct training_run *job,
 	const double fitted =
 	        validated / (double)(folds > 0 && !job->learner->runs_folds ? folds : 1);
 	struct vc_run_part part;
-	struct vc_doubts doubts = {0};
 
 	if (prepare(job, run, err) < 0)
 		return -1;
-	if (vc_find_doubts(&doubts, &job->all, run, err) < 0)
+	job->task.run = run;
+	if (vc_parallel(run, 2, inspect, job, err) < 0)
 		return -1;
 	if (folds > 0)
 		vc_progress_advice(run,
@@ -197,7 +208,7 @@ static int train(struct vc_candidates *candidates, struct training_run *job,
 	if (folds > 0 && validate(job, err) < 0)
 		return -1;
 	job->task.run = vc_run_part(&part, run, "counting errors", validated, 1, false);
-	if (vc_put_guarantees(&job->fits, &job->all, job->training, doubts, err) < 0)
+	if (vc_put_guarantees(&job->fits, &job->all, job->training, job->doubts, err) < 0)
 		return -1;
 	return vc_report_fits(candidates, &job->report, err);
 }
@@ -221,6 +232,7 @@ int vc_train(struct vc_candidates *candidates, const struct vc_learner *learner,
 	const int result = train(candidates, &job, run, err);
 
 	vc_fits_free(&job.fits);
+	vc_training_summary_free(&job.report.summary);
 	vc_data_free(&job.seen);
 	vc_arena_free(&job.arena);
 	return result;

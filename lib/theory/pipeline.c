@@ -10,7 +10,7 @@ enum { USUAL_OPTIONS = 4 };
 static const struct coded_program {
 	const char *name;
 	double bits;
-	const char *usual[USUAL_OPTIONS]; /* options that have 1/8 each; the rest have 1/128 */
+	const char *usual[USUAL_OPTIONS]; /* options that have 1/8 each */
 } programs[] = {
         {"data-hold", 0, {"share", "seed", "group", "y"}},
         {"tree-boost", 2, {"k", "rate", "leaves", "y"}},
@@ -25,6 +25,10 @@ static const struct coded_program {
         {"data-convert", 6, {"to", "x", "ignore", "y"}},
         {"data-split", 6, {"train", "test", "n", "seed"}},
 };
+
+/* In every program these have 1/32 each, and each option that is named nowhere has 1/256. */
+static const char *const common_options[] = {"x",      "ignore",       "positive", "group",
+                                             "weight", "class-weight", "regress",  "seed"};
 
 static const struct coded_program *find_program(const char *name)
 {
@@ -48,7 +52,10 @@ double vc_code_option(const char *program, const char *option)
 	for (size_t i = 0; found && i < USUAL_OPTIONS; i++)
 		if (strcmp(found->usual[i], option) == 0)
 			return 3;
-	return log2(2.0 * VC_CODED_OPTIONS_MAX);
+	for (size_t i = 0; i < VC_COUNT(common_options); i++)
+		if (strcmp(common_options[i], option) == 0)
+			return 5;
+	return log2(4.0 * VC_CODED_OPTIONS_MAX);
 }
 
 /* No option has 3/4, and u of them 2^-(u+2). Each set is counted in all its u! orders. */

@@ -102,8 +102,11 @@ static void programs_and_their_options_weigh_at_most_one(void)
 	check_sum(sum + 1.0 / 16, 1); /* with the room for later programs */
 	check_sum(fitters + 1.0 / 16 + exp2(-VC_HOLD_BITS_ON_TESTS), 0.9);
 	CHECK(isinf(vc_code_program("awk")));
-	for (size_t i = 0; i < VC_CODED_OPTIONS_MAX; i++) /* a program has four cheap options */
-		weights[i] = exp2(-vc_code_option("svm-dual", i < 4 ? "C" : "later"));
+	/* A program has four cheap options of its own, and eight that are cheap in all. */
+	for (size_t i = 0; i < VC_CODED_OPTIONS_MAX; i++)
+		weights[i] = exp2(-vc_code_option("svm-dual", i < 4    ? "C"
+		                                              : i < 12 ? "x"
+		                                                       : "later"));
 	check_sum(all_sets(weights, VC_CODED_OPTIONS_MAX), 0.95);
 }
 
