@@ -24,7 +24,7 @@ struct copy_search {
 	struct vc_repeats repeats;
 	struct numbered_column columns[COLUMNS_MAX];
 	uint32_t *codes;
-	bool surveyed;
+	bool surveyed, measured;    /* the latter if some column has a spread */
 	double spread[COLUMNS_MAX]; /* by place: its values in the whole table if most differ, else
 	                               0 */
 	double values[VC_REPEATS_MAX];
@@ -145,9 +145,12 @@ static int estimate_chances(struct copy_search *search, struct vc_err *err)
 		if (number_values(&search->columns[width++], search, column->cells, err) < 0)
 			return -1;
 	}
-	for (size_t j = 0; !search->members && j < width; j++)
-		if (2 * search->columns[j].levels > search->repeats.count)
+	for (size_t j = 0; !search->members && j < width; j++) {
+		if (2 * search->columns[j].levels > search->repeats.count) {
 			search->spread[j] = (double)search->columns[j].levels;
+			search->measured = true;
+		}
+	}
 	qsort(search->columns, width, sizeof *search->columns, by_falling_levels);
 	for (size_t j = 0; j < width; j++) {
 		bool varies = true;
@@ -186,7 +189,8 @@ static bool many_repeat(const struct vc_repeats *repeats)
 }
 
 /* The sign is that over a third of the improbable rows repeat, by two standard errors. Sampling a
- * table's own number of rows from it, with replacement, makes that 42%. */
+ * table's own number of rows from it, with replacement, makes that 42%. In a table of
+ * categories alone, which may go together in ways that the estimate misses, it takes over half. */
 static int has_copies(struct copy_search *search, struct vc_err *err)
 {
 	const struct vc_repeats *const repeats = &search->repeats;
@@ -207,8 +211,10 @@ static int has_copies(struct copy_search *search, struct vc_err *err)
 			repeated += repeats->times[i] > 1;
 		}
 	}
+	const double share = search->measured ? 1.0 / 3 : 0.5;
+
 	return 2 * improbable >= (double)repeats->count &&
-	       repeated > improbable / 3 + 2 * sqrt(improbable * 2 / 9);
+	       repeated > improbable * share + 2 * sqrt(improbable * share * (1 - share));
 }
 
 static int search_classes(uint32_t *stratum, struct copy_search *search, struct vc_arena *arena,
