@@ -1,7 +1,6 @@
-"""boost.py fit|predict|classes|numbers TRAIN [TEST]: LightGBM at its defaults, text as categories.
+"""boost.py fit|predict TRAIN [TEST]: LightGBM at its defaults, text as categories.
 
-Prints the seconds of its fit or predict call alone, megabytes, and its risk on TEST, or on TRAIN.
-`classes` and `numbers` fit once, for the risk.
+Prints the seconds of its fit or predict call alone, megabytes, and its error on TEST, or on TRAIN.
 """
 
 import resource
@@ -28,16 +27,15 @@ def main(kind, *paths):
     table = pd.concat(parts)
     table.columns = [f"x{j}" for j in range(table.shape[1])]
     y = table.pop(table.columns[-1])
-    y = y.to_numpy() if kind == "numbers" else pd.factorize(y)[0]
+    y = pd.factorize(y)[0]
     x = table.astype({name: "category" for name in table.select_dtypes(exclude="number")})
-    model = (lightgbm.LGBMRegressor if kind == "numbers" else lightgbm.LGBMClassifier)(verbose=-1)
+    model = lightgbm.LGBMClassifier(verbose=-1)
     seconds = timed(lambda: model.fit(x[:rows], y[:rows]), 5 if kind == "fit" else 1)
     if kind == "predict":
         seconds = timed(lambda: model.predict(x[-tested:]), 5)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     predicted, truth = model.predict(x[-tested:]), y[-tested:]
-    losses = (predicted - truth) ** 2 if kind == "numbers" else predicted != truth
-    print(f"{seconds:.4g} {megabytes} {losses.mean():.5g}")
+    print(f"{seconds:.4g} {megabytes} {(predicted != truth).mean():.5g}")
 
 
 main(*sys.argv[1:])

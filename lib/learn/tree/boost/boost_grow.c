@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-	SHARED_WORK = 12000, /* cells to count, below which threads cost more than they save */
+	SHARED_WORK = 8000, /* cells to count, below which threads cost more than they save */
 	FEW_LANES = 4        /* a tree may test at least so many */
 };
 

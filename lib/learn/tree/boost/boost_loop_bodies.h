@@ -132,7 +132,7 @@ static size_t draw_rows(struct vc_grad_sum *restrict out, double *squares,
 	        ms[VC_LANE_BLOCK];
 	uint32_t which[VC_LANE_BLOCK];
 	size_t count = 0;
-	double sum = 0;
+	double sum = 0, other = 0;
 
 	g += first;
 	for (size_t start = 0; start < n; start += VC_LANE_ALIGN) {
@@ -168,9 +168,11 @@ static size_t draw_rows(struct vc_grad_sum *restrict out, double *squares,
 		        .row = (uint32_t)first + which[k]};
 		ps[k] = scaled * ws[k] * scaled;
 	}
-	for (size_t k = 0; k < count; k++)
+	for (size_t k = 0; k < count; k += 2) {
 		sum += ps[k];
-	*squares = sum;
+		other += k + 1 < count ? ps[k + 1] : 0;
+	}
+	*squares = sum + other;
 	return count;
 }
 
@@ -186,7 +188,18 @@ static inline void add_row(struct vc_grad_sum *to, const struct vc_grad_sum *row
 static void pick(uint8_t *restrict out, const uint8_t *restrict bytes,
                  const struct vc_grad_sum *restrict drawn, size_t n)
 {
-	for (size_t i = 0; i < n; i++)
+	size_t i = 0;
+
+	for (; i + WIDTH <= n;
+	     i += WIDTH) { /* stores are the slow part, and these merge into one */
+		uint64_t eight = 0;
+
+		for (size_t k = 0; k < WIDTH; k++)
+			eight |= (uint64_t)bytes[drawn[i + k].row] << 8 * k;
+		for (size_t k = 0; k < WIDTH; k++)
+			out[i + k] = (uint8_t)(eight >> 8 * k);
+	}
+	for (; i < n; i++)
 		out[i] = bytes[drawn[i].row];
 }
 
@@ -247,14 +260,34 @@ static void subtract(struct vc_grad_sum *restrict from, const struct vc_grad_sum
 		from[b] = vc_grad_sum_minus(from[b], bins[b]);
 }
 
+/* Rows are written to both ends, and later ones overwrite those that are at the wrong one. */
 static size_t divide(uint32_t *restrict out, const uint32_t *restrict list, size_t n,
                      const uint8_t *bytes, const uint8_t *passes)
 {
-	size_t left = 0;
+	size_t left = 0, i = 0;
 
-	for (size_t i = 0; i < n; i++) {
-		out[left] = out[left + n - 1 - i] =
-		        list[i]; /* a later row overwrites the wrong one */
+#if defined(__AVX2__)
+	/* For each set of four rows that pass, an order with those first. */
+	static _Alignas(16) const int32_t orders[16][4] = {
+	        {0, 1, 2, 3}, {0, 1, 2, 3}, {1, 0, 2, 3}, {0, 1, 2, 3}, {2, 0, 1, 3}, {0, 2, 1, 3},
+	        {1, 2, 0, 3}, {0, 1, 2, 3}, {3, 0, 1, 2}, {0, 3, 1, 2}, {1, 3, 0, 2}, {0, 1, 3, 2},
+	        {2, 3, 0, 1}, {0, 2, 3, 1}, {1, 2, 3, 0}, {0, 1, 2, 3}};
+
+	for (; i + 8 <= n; i += 4) {
+		unsigned set = 0;
+
+		for (size_t k = 0; k < 4; k++)
+			set |= (unsigned)passes[bytes[list[i + k]]] << k;
+		const __m128 rows = _mm_permutevar_ps(_mm_loadu_ps((const float *)(list + i)),
+		                                      *(const __m128i *)orders[set]);
+
+		_mm_storeu_ps((float *)(out + left), rows);
+		_mm_storeu_ps((float *)(out + left + n - i - 4), rows);
+		left += (size_t)__builtin_popcount(set);
+	}
+#endif
+	for (; i < n; i++) {
+		out[left] = out[left + n - 1 - i] = list[i];
 		left += passes[bytes[list[i]]];
 	}
 	return left;

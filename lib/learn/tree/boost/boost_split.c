@@ -12,7 +12,7 @@ enum {
 };
 
 /* In units of noise. */
-static const float HANDICAP = 4; /* the most that luck takes from a lane */
+static const float HANDICAP = 8; /* the most that luck takes from a lane */
 static const float LEVEL_TOLL =
         0.64F; /* 2 / pi: what parting levels by their signs gains from each */
 static const float NEW_CUT_TOLL = 3;
