@@ -168,7 +168,7 @@ mixed() {
 	data-draw coin -n 300 >coin.tsv
 	data-draw checker -n 1500 >checker.tsv
 	holds "$(tree-boost coin.tsv | field k | tail -n 1)" '<=' 10
-	holds "$(tree-boost --folds 3 coin.tsv | field k | tail -n 1)" '<=' 30
+	holds "$(tree-boost --folds 3 coin.tsv | field k | tail -n 1)" '<=' 50
 	holds "$(data-hold coin.tsv | tree-boost | field k | tail -n 1)" '<=' 50
 	tree-boost checker.tsv >own.tsv
 	same "$(field k own.tsv | head -n 5 | xargs)" '5 10 20 30 50'

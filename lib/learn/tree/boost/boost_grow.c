@@ -9,7 +9,7 @@
 
 enum {
 	SHARED_WORK = 8000, /* cells to count, below which threads cost more than they save */
-	FEW_LANES = 4        /* a tree may test at least so many */
+	FEW_LANES = 4       /* a tree may test at least so many */
 };
 
 struct growing_leaf {
@@ -123,7 +123,7 @@ static double thinning_of(const struct vc_boost_grower *grower)
 {
 	const double total = grower->rows->total_weight;
 
-	return grower->output->grown == 0 ? 1e-9 : fmax(fmin(total / 150, 2), sqrt(total) / 80);
+	return grower->output->grown == 0 ? 1e-9 : fmax(fmin(total / 150, 2), cbrt(total) / 8);
 }
 
 /* Set the chances of the rows, half by gradient and half by hessian, and scales at which no sum can

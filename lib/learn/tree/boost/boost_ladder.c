@@ -1,5 +1,6 @@
 #include "learn/tree/boost/boost_ladder.h"
 #include "base/sort.h"
+#include "learn/folds.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,9 +9,12 @@ static const double USUAL_RUNGS[] = {5,   10,  20,  30,  50,   70,   100,  150,
                                      200, 300, 500, 700, 1000, 1500, 2000, 3000};
 
 enum {
-	PATIENCE = 2,        /* rungs that must fail to help, which is about twice the rounds */
-	OWN_FOLDS = 5,       /* of which only as many are run as leave out */
-	JUDGING_ROWS = 2000, /* about this many rows */
+	PATIENCE = 2, /* rungs that must fail to help, which is about twice the rounds */
+	LEAST_ROUNDS =
+	        50, /* a pattern that needs several inputs at once may take a while to show */
+	BLIND_ROUNDS = 100,        /* where there are no rows to judge by */
+	OWN_FOLDS = 5,             /* of which only as many are run as leave out */
+	JUDGING_ROWS = 2000,       /* about this many rows */
 	KEPT_PREDICTIONS = 1 << 22 /* rows, over all rungs, of predictions on the training rows */
 };
 
@@ -69,30 +73,20 @@ static int choose_rungs(struct vc_boost_team *team, struct vc_numbers rounds, st
 	return 0;
 }
 
-/* Deal the rows, or their groups, to our own folds. */
+/* A table that is too small for folds gets none. */
 static int deal_own_folds(struct vc_boost_team *team, struct vc_err *err)
 {
 	const struct vc_data *data = team->task->data;
-	const size_t units = data->groups ? data->group_count : data->n;
-	struct vc_rng rng = vc_rng_seed(team->task->seed, "stopping");
-	uint32_t *fold, *order, *of_unit;
-	size_t sizes[OWN_FOLDS] = {0}, left_out = 0;
+	uint32_t *fold;
 
-	VC_TAKE(&team->arena, fold, data->n);
-	VC_TAKE(&team->arena, order, units);
-	VC_TAKE(&team->arena, of_unit, units);
-	if (team->arena.failed)
+	if (!VC_TAKE(&team->arena, fold, data->n))
 		return vc_fail_memory(err);
-	vc_rng_permutation(&rng, order, units);
-	for (size_t u = 0; u < units; u++)
-		of_unit[order[u]] = (uint32_t)(u % OWN_FOLDS);
-	for (size_t i = 0; i < data->n; i++)
-		sizes[fold[i] = of_unit[data->groups ? data->groups[i] : i]]++;
+	if (vc_assign_folds(fold, data, OWN_FOLDS, team->task->seed, err) < 0)
+		return err->code == VC_EDATA ? 0 : -1;
+	for (size_t i = 0; i < data->n; i++) /* of periods, the latest come first */
+		fold[i] = OWN_FOLDS - 1 - fold[i];
 	team->fold = fold;
-	for (size_t f = 0; f < OWN_FOLDS && sizes[f] < data->n && left_out < JUDGING_ROWS; f++) {
-		left_out += sizes[f];
-		team->count++;
-	}
+	team->count += vc_min_size(OWN_FOLDS, 1 + (size_t)OWN_FOLDS * JUDGING_ROWS / data->n);
 	return 0;
 }
 
@@ -103,7 +97,7 @@ static int check_memory(const struct vc_boost_team *team, size_t leaves, struct 
 	const double n = (double)data->n, d = (double)data->d,
 	             outputs = classes > 2 ? (double)classes : 1;
 	const double growers = fmin(outputs, (double)vc_workers(team->task->run));
-	const double most = fmin((double)leaves, n), bins = fmin(256, 32 + 1.5 * sqrt(n));
+	const double most = fmin((double)leaves, n), bins = fmin(256, n);
 	const double rounds = team->stops ? 100 : team->rungs.items[team->rungs.count - 1];
 	const double member =
 	        n * (d + 16 + 14 * outputs) + growers * (32 * n + 16 * most * bins * d);
@@ -325,7 +319,9 @@ static int climb_rungs(struct climb *climb, struct vc_fits *fits, struct vc_err 
 	double first = 0, least = INFINITY;
 	size_t best = 0, rung = 0;
 
-	for (; rung < team->rungs.count && (!team->stops || rung <= best + PATIENCE); rung++) {
+	for (; rung < team->rungs.count &&
+	       (!team->stops || rung <= best + PATIENCE || climb->goal < LEAST_ROUNDS);
+	     rung++) {
 		double loss = 0;
 
 		if (climb_to(climb, fits, rung, err) < 0)
@@ -334,7 +330,7 @@ static int climb_rungs(struct climb *climb, struct vc_fits *fits, struct vc_err 
 			return -1;
 		first = rung == 0 ? loss : first;
 		if (loss < least - least_gain * (loss + first / 10) ||
-		    (isnan(loss) && climb->goal <= 100)) {
+		    (isnan(loss) && climb->goal <= BLIND_ROUNDS)) {
 			least = loss;
 			best = rung;
 		}

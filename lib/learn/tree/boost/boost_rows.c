@@ -87,12 +87,18 @@ static void weigh_rows(struct vc_boost_rows *rows, const struct vc_task *task, c
 	}
 }
 
-/* Cut between the `count` distinct values into about `most` bins of like weight. A value that
- * outweighs a bin gets its own, and the others share the rest. A bin also ends once it spans a
- * good part of the range, so that thin tails and gaps keep their detail. False if that makes too
- * many cuts. */
-static bool merge_values(struct lane_plan *plan, const struct vc_column *column,
-                         const double *values, const double *weights, size_t count, size_t most)
+/* Where the bins end among a column's distinct values. */
+struct bin_ends {
+	size_t count;
+	size_t last[CUTS_MOST]; /* the index of a bin's last value */
+	bool loose[CUTS_MOST];  /* it ends only because it is full */
+};
+
+/* Merge `count` rising values into about `most` bins of like weight. A value that outweighs a bin
+ * gets its own, and the others share the rest. A bin also ends once it spans a good part of the
+ * range, so that thin tails and gaps keep their detail. False if that makes too many. */
+static bool merge_values(struct bin_ends *ends, const double *values, const double *weights,
+                         size_t count, size_t most)
 {
 	const double widest = values[count - 1] / WIDEST_PART - values[0] / WIDEST_PART;
 	double light = 0, total = 0, filled = 0, start = values[0];
@@ -106,21 +112,46 @@ static bool merge_values(struct lane_plan *plan, const struct vc_column *column,
 		light += weights[v] > heavy ? 0 : weights[v];
 		bins -= weights[v] > heavy;
 	}
-	plan->count = 0;
+	ends->count = 0;
 	for (size_t v = 0; v + 1 < count; v++) {
+		const bool loose = weights[v] <= heavy && weights[v + 1] <= heavy &&
+		                   values[v + 1] - start <= widest;
+
 		filled += weights[v] > heavy ? 0 : weights[v];
-		if (weights[v] <= heavy && weights[v + 1] <= heavy &&
-		    filled * (double)bins < light && values[v + 1] - start <= widest)
+		if (loose && filled * (double)bins < light)
 			continue;
-		if (plan->count == CUTS_MOST)
+		if (ends->count == CUTS_MOST)
 			return false;
-		plan->cuts[plan->count++] = vc_cut_between(column, values[v], values[v + 1]);
+		ends->loose[ends->count] = loose;
+		ends->last[ends->count++] = v;
 		bins -= filled > 0 && bins > 1;
 		light -= filled;
 		filled = 0;
 		start = values[v + 1];
 	}
 	return true;
+}
+
+/* A loose cut may move up to the middle of either bin, to be a round number. Those read better, and
+ * are where people put the thresholds that a table reflects. */
+static void place_cuts(struct lane_plan *plan, const struct vc_column *column,
+                       const struct vc_ranked_column *ranked, const double *weights)
+{
+	struct bin_ends ends = {0};
+	size_t most = CUTS_MOST + 1;
+
+	while (ranked->count > 0 &&
+	       !merge_values(&ends, ranked->values, weights, ranked->count, most))
+		most -= most / 16;
+	for (size_t c = 0; c < ends.count; c++) {
+		const size_t last = ends.last[c], first = c > 0 ? ends.last[c - 1] + 1 : 0;
+		const size_t next_last = c + 1 < ends.count ? ends.last[c + 1] : ranked->count - 1;
+		const size_t low = ends.loose[c] ? (first + last) / 2 : last;
+		const size_t high = ends.loose[c] ? (last + 1 + next_last) / 2 : last + 1;
+
+		plan->cuts[c] = vc_cut_between(column, ranked->values[low], ranked->values[high]);
+	}
+	plan->count = ends.count;
 }
 
 static int plan_cuts(struct lane_plan *plan, const struct lane_job *job,
@@ -135,15 +166,9 @@ static int plan_cuts(struct lane_plan *plan, const struct lane_job *job,
 	                    !VC_NEW(plan->cuts, vc_min_size(ranked.count, VC_LANE_CUTS))))
 		result = vc_fail_memory(err);
 	if (result == 0) {
-		/* Finer bins than the rows can tell apart only cost time, and fit noise. */
-		size_t most =
-		        (size_t)fmin(fmax(1.5 * sqrt(rows->total_weight), 128), CUTS_MOST + 1);
-
 		for (size_t i = 0; i < job->ranked_count; i++)
 			weights[vc_rank_at(&ranked, i)] += job->ranked_weights[i];
-		while (ranked.count > 0 &&
-		       !merge_values(plan, column, ranked.values, weights, ranked.count, most))
-			most -= most / 8;
+		place_cuts(plan, column, &ranked, weights);
 		for (size_t i = 0; column->missing > 0 && !plan->holed && i < rows->n; i++)
 			plan->holed = rows->weight[i] > 0 && isnan(column->values[i]);
 		plan->lane_count = plan->count > 0 || plan->holed;
