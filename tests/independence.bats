@@ -142,7 +142,7 @@ customers() {
 	model-apply --scores m.tsv c.tsv >scored.tsv
 	shows leak scored.tsv -y y --ignore predicted
 	sed '1s/x1/low/' applied.tsv >beside.tsv
-	[ "$(erm-stump -q -y y --ignore predicted beside.tsv | signs)" = leak ]
+	shows leak beside.tsv -y y --ignore predicted
 	sed '1s/x1/low/' c.tsv >alone.tsv
 	is_clean alone.tsv
 }

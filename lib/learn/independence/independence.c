@@ -94,10 +94,6 @@ static int check_rows(unsigned *why, const struct vc_inspection *table, const st
 {
 	const struct vc_data *const data = table->data;
 
-	/* The filter that recorded these has said what to do. */
-	if (data->doubt)
-		*why |= vc_read_doubts(vc_span_of(data->doubt)) &
-		        (VC_WHY_COPIES | VC_WHY_GROUPS | VC_WHY_TIME);
 	if (!(*why & VC_WHY_COPIES) && check_copies(why, table, run, err) < 0)
 		return -1;
 	if (!(*why & VC_WHY_GROUPS) && check_groups(why, table, run, err) < 0)
@@ -112,6 +108,11 @@ static int check_table(unsigned *why, const struct vc_inspection *table, bool in
 {
 	const char *const file = vc_data_file(table->data, 0), *const leak = find_leak(table);
 
+	/* The filter that recorded these has said what to do. */
+	if (table->data->doubt)
+		*why = vc_read_doubts(vc_span_of(table->data->doubt)) &
+		       (VC_WHY_LEAK |
+		        (independent ? 0 : VC_WHY_COPIES | VC_WHY_GROUPS | VC_WHY_TIME));
 	if (table->data->hold.edited) {
 		*why |= VC_WHY_EDITED;
 		vc_tell(run, VC_WARNING,
@@ -119,7 +120,7 @@ static int check_table(unsigned *why, const struct vc_inspection *table, bool in
 		        "change the table first, and then hold it",
 		        file);
 	}
-	if (leak) {
+	if (leak && !(*why & VC_WHY_LEAK)) {
 		*why |= VC_WHY_LEAK;
 		vc_tell(run, VC_WARNING,
 		        "%s: column '%.80s' is a model's output" UNPROVEN
