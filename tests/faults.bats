@@ -21,6 +21,10 @@ survive() {
 	tree-grow -k 0..2 rings.tsv | bound >ladder.tsv
 	svm-dual --kernel linear coded.tsv >linear.tsv
 	svm-dual --probability three.tsv >rbf.tsv
+	awk -v OFS='\t' '{ print NR == 1 ? "g" : NR % 9, NR == 1 ? "w" : NR % 3, $0 }' rings.tsv >roles.tsv
+	data-draw people -n 120 | data-hold >held.tsv
+	tree-boost -k 2 held.tsv | bound >boost.tsv
+	tree-boost -k 2 --additive held.tsv >additive.tsv
 	for command; do
 		read -r -a words <<<"$command"
 		"$ROOT/tests/faults/each-failure" "$PWD/fail.so" "${words[@]}"
@@ -32,6 +36,24 @@ survive() {
 		'data-convert --to csv people.tsv' 'data-convert --from libsvm data.svm' \
 		'data-convert --to libsvm rings.tsv' 'feature-code --bins 3 people.tsv' \
 		'feature-code --like coded.tsv people.tsv' 'feature-map --degree 2 rings.tsv'
+}
+
+@test "held rows and roles" {
+	survive 'data-hold people.tsv' 'data-hold --group g roles.tsv' 'data-split --train 0.5 --time g --rest rest.tsv roles.tsv' \
+		'feature-code --scale rank held.tsv' 'erm-stump held.tsv' 'bound --explain boost.tsv' \
+		'tree-grow --cart -k 2 --folds 2 --group g --weight w roles.tsv' 'erm-stump --folds 2 --time g roles.tsv'
+}
+
+@test "boosting and logistic regression" {
+	survive 'tree-boost -k 1,2 --folds 2 held.tsv' 'tree-boost -k 2 three.tsv' 'tree-boost -k 2 --additive people.tsv' \
+		'tree-boost -k 2 --regress --monotone x1=up wave.tsv' 'logit-fit --l1 0.5 three.tsv' 'logit-fit sparse.tsv'
+}
+
+@test "decisions and explanations" {
+	survive 'model-cut --top 0.3 held.tsv boost.tsv' 'model-cover --coverage 0.5 --on-average held.tsv boost.tsv' \
+		'model-score --curve roc held.tsv boost.tsv' 'model-apply --explain boost.tsv people.tsv' \
+		'model-show --as sql boost.tsv' 'model-show --as c rbf.tsv' 'model-show --as scorecard additive.tsv' \
+		'model-show --as importance --data people.tsv tree.tsv' 'model-show --as effect --data people.tsv tree.tsv'
 }
 
 @test "the tree fitters" {

@@ -18,6 +18,18 @@ load helpers
 	same_with_threads tree-grow --regress -k max wave.tsv
 }
 
+@test "boosting, logistic regression and decisions" {
+	data-draw people -n 40000 | data-hold >held.tsv
+	same_with_threads tree-boost -k 3,6 --folds 2 held.tsv
+	same_with_threads tree-boost -k 6 held.tsv
+	mv one-thread.out model.tsv
+	same_with_threads model-apply --scores --explain model.tsv held.tsv
+	same_with_threads model-cut --recall 0.8 held.tsv model.tsv
+	same_with_threads tree-boost -k 3 -y region held.tsv
+	feature-code held.tsv >coded.tsv
+	same_with_threads logit-fit --l1 0.5 --lambda 1,10 coded.tsv
+}
+
 @test "exact searches" {
 	data-draw checker -n 300 -d 3 --noise 0.1 >data.tsv
 	same_with_threads tree-grow --exact --depth 3 -k max data.tsv
