@@ -1,5 +1,5 @@
 #!/bin/sh
-# demo.sh [FILE [OPTION]...]: fit a ladder of trees, put a guarantee on each, and choose one.
+# demo.sh [FILE [OPTION]...]: a tree that can be read, and a boosted model, each with its proof.
 # A fifth of the rows is kept back, only to set a test error beside the guarantee.
 # The options are those for reading data, such as -y and --na.
 # A run that succeeds leaves its files in DEMO_DIR, by default build/demo.
@@ -20,8 +20,8 @@ fail() {
 The demo is for classification: the label is a class, in the last column unless -y names it.
   make demo DATA=my.csv OPTIONS='-y churn --na n/a'
 OPTIONS are those for reading data, in vckit(7): -y, -x, --ignore, --text, --na, --delimiter,
---header, --no-header, --decimal, --dates and --merge-case.
-To predict a number, see --regress in tree-grow(1).
+--header, --no-header, --encoding, --skip, --decimal, --dates, --independent and --merge-case.
+To predict a number, see vckit-tutorial(7).
 END
 	exit "$1"
 }
@@ -41,29 +41,44 @@ quote() {
 	esac
 }
 
-# Share the options between `splitting` and `reading`. The parts are tab-separated, with a header
-# and every column, and their cells are as they were.
+# Share the options among `splitting`, `choosing` (the columns) and `reading` (the cells). The parts
+# are tab-separated, with a header and every column, and their cells are as they were.
 sort_options() {
-	splitting='' reading=''
+	splitting='' choosing='' reading='' text=''
 	while [ $# -gt 0 ]; do
 		name=${1%%=*} words=" $(quote "$1")"
 		case $1 in
-		-[xy] | --ignore | --text | --na | --delimiter | --decimal | --dates)
+		-[xy] | --ignore | --text | --na | --delimiter | --decimal | --dates | --encoding | --skip)
 			[ $# -gt 1 ] || fail 2 "$1 needs a value"
 			shift
 			words="$words $(quote "$1")"
 			;;
 		-[xy]?* | --ignore=* | --text=* | --na=* | --delimiter=* | --decimal=* | --dates=*) ;;
-		--header | --no-header | --merge-case) ;;
+		--encoding=* | --skip=* | --header | --no-header | --merge-case | --independent) ;;
 		*) fail 2 "$1 is not one of its options" ;;
 		esac
 		case $name in
-		--delimiter | --header | --no-header) splitting=$splitting$words ;;
+		--delimiter | --header | --no-header | --encoding | --skip) splitting=$splitting$words ;;
 		--decimal | --na) splitting=$splitting$words reading=$reading$words ;;
+		-[xy]* | --ignore) choosing=$choosing$words ;;
+		--text) text=$text${text:+,}${1#--text=} ;;
 		*) reading=$reading$words ;;
 		esac
 		shift
 	done
+}
+
+# by_name LIST: with names for the numbers of train.tsv's columns, which data-hold will move.
+by_name() {
+	LIST=$1 awk -F '\t' '{
+		for (j = 1; j <= NF; j++) { gsub(/^"|"$/, "", $j); gsub(/,/, "%2C", $j); named[$j] = 1 }
+		for (i = split(ENVIRON["LIST"], item, ","); i > 0; i--) {
+			if (item[i] in named || item[i] !~ /^[0-9]+(\.\.[0-9]+)?$/) list = item[i] "," list
+			else for (j = end[split(item[i], end, /\.\./)] + 0; j >= end[1] + 0; j--) list = $j "," list
+		}
+		print substr(list, 1, length(list) - 1)
+		exit
+	}' train.tsv
 }
 
 data=${1:-}
@@ -88,21 +103,21 @@ mkdir -p "$kept"
 kept=$(CDPATH='' cd "$kept" && pwd)
 cd "$work"
 
-show 'Four fifths of the rows, to learn from' 'head -n 4 train.tsv | cut -c 1-100'
-show 'Three ladders of trees, each tree with a bound on its true error rate' \
-	"tree-grow$reading train.tsv | bound >ladder.tsv"
-echo 'Of those, the tree with the least proven bound at each size, for up to 16 sizes:'
-echo '  splits  training error    bound  status  ladder'
-awk 'NR == 1 || $12 == "proven"' ladder.tsv | srm-select -q --per k | sort -n -k 5,5 |
-	awk "$up"'$5 != "k" && ++rows <= 16 { printf "%8d %#15.3g %8s  %s  %s, %s\n", $5, $8, up($10), $12, $1, $2 }'
-show 'The greedy ladder, and the coded one with the least bound, as a picture' 'srm-plot ladder.tsv'
-show 'The tree with the least bound' 'srm-select ladder.tsv >best.tsv; model-show best.tsv'
-show 'On the rows that were kept back' "model-score$reading test.tsv best.tsv >scored.tsv"
-awk "$up"'NR == 2 {
-	printf "training error %#.3g\ntest error     %#.3g\n", $8, $14
-	printf "bound          %s (%s, at 95%% confidence; every bound is rounded up)\n", up($10), $12
-}' scored.tsv
+[ -z "$text" ] || reading="$reading --text $(quote "$(by_name "$text")")"
 
-mv -f train.tsv test.tsv ladder.tsv best.tsv scored.tsv "$kept"
-printf '\nThe model is %s, and the other files are beside it. To predict:\n' "$kept/best.tsv"
-printf '  %s %s NEW-DATA\n' "$(quote "$(command -v model-apply)")" "$(quote "$kept/best.tsv")"
+show 'Four fifths of the rows, to learn from' 'head -n 4 train.tsv | cut -c 1-100'
+show 'Trees of many sizes, each with a bound on its true error rate' \
+	"tree-grow$choosing$reading train.tsv | bound >ladder.tsv; srm-plot ladder.tsv"
+show 'The tree with the least bound' 'srm-select ladder.tsv >best.tsv; model-show best.tsv'
+show 'A boosted model, proven on a quarter of those rows that it never sees' \
+	"data-hold$choosing train.tsv | tree-boost$reading | bound | srm-select >boosted.tsv
+model-show boosted.tsv"
+show 'Both, on the fifth that was kept back' \
+	"model-score$choosing$reading test.tsv best.tsv boosted.tsv >scored.tsv"
+awk "$up"'NR == 1 { print "model    size       test error  bound" }
+	NR > 1 { printf "%-8s %-10s %-#11.3g %s (%s)\n", NR == 2 ? "tree" : "boosted", $5 (NR == 2 ? " splits" : " rounds"), $14, up($10), $12 }
+	END { print "The proven bounds hold together with 95% confidence; each is rounded up." }' scored.tsv
+
+mv -f train.tsv test.tsv ladder.tsv best.tsv boosted.tsv scored.tsv "$kept"
+printf '\nThe tree is %s, and boosted.tsv is beside it. To predict:\n' "$kept/best.tsv"
+printf '  %s %s NEW-DATA\n' "$(quote "$(command -v model-apply)")" "$(quote "$kept/boosted.tsv")"

@@ -97,9 +97,9 @@ adult() {
 	[ "$(find out -name '*.row' -newer stamp | sort | xargs)" = 'out/100_1.row out/100_10.row' ]
 }
 
-@test "the demo shows a ladder, rules and a proven bound, on drawn data and on a user's file" {
+@test "the demo shows a tree and a boosted model, each proven, on drawn data and on a user's file" {
 	run -0 "$ROOT/examples/demo.sh"
-	[[ $output == *splits*education*'test error     0.'*'bound          0.1'*'(proven'* ]]
+	[[ $output == *splits*education*$'\ntree '*' 0.1'??' (proven)'$'\nboosted '*' 0.1'??' (proven)'* ]]
 	data-draw checker -n 3000 | tr '\t' ';' >'my data.csv'
 	run -0 "$ROOT/examples/demo.sh" 'my data.csv'
 	[[ $output == *x1*'(proven'* ]]
@@ -111,9 +111,9 @@ adult() {
 	run -1 "$ROOT/examples/demo.sh" in.txt --delimiter '!' --header -y 2
 	[[ $output == *'in.txt:7: '*lost* && $output != *train.tsv* ]]
 	run -0 "$ROOT/examples/demo.sh" in.txt --delimiter '!' --header -y "it's y" --na lost --ignore 1
-	[[ $output == *x1*'test error     0.'*'(proven'* ]]
-	run -0 "$ROOT/examples/demo.sh" in.txt --delimiter='!' --header -y2 --na=lost -x 3,4
-	[[ $output == *x1*'test error     0.'*'(proven'* ]]
+	[[ $output == *x1*'test error'*'(proven)'*'(proven)'* ]]
+	run -0 "$ROOT/examples/demo.sh" in.txt --delimiter='!' --header -y2 --na=lost -x 3,4 --text 2
+	[[ $output == *x1*'test error'*'(proven)'*'(proven)'* ]]
 	make -n -C "$ROOT" demo OPTIONS='-y 2' | grep 'demo.sh .* -y 2$'
 }
 
@@ -128,14 +128,14 @@ adult() {
 	[ ! -e kept ]
 }
 
-@test "the demo keeps its model, names its ladders, and shows one bound one way, rounded up" {
+@test "the demo keeps its models, and shows one bound one way, rounded up" {
 	data-draw checker -n 3000 >in.tsv
 	run -0 "$ROOT/examples/demo.sh" in.tsv
-	[[ $output == *'least proven bound at each size'*'proven  mdl-tree, code='*"The model is $PWD/kept/best.tsv"* ]]
+	[[ $output == *"The tree is $PWD/kept/best.tsv"* ]]
 	errors_match kept/best.tsv kept/train.tsv
-	shown=$(awk '/every bound is rounded up/ { print $2 }' <<<"$output")
+	same "$(field family kept/boosted.tsv)" boost
+	shown=$(awk '$1 == "tree" && $3 == "splits" { print $5 }' <<<"$output")
 	holds "$shown" '>=' "$(field bound kept/best.tsv)"
-	[[ $output == *" $shown  proven"* ]]
 	[[ $output == *"at most $(awk -v x="$shown" 'BEGIN { print 100 * x }')%"* ]]
 	DEMO_DIR='' BUILD=$PWD/built "$ROOT/examples/demo.sh" in.tsv
 	cmp built/demo/best.tsv kept/best.tsv
