@@ -1,4 +1,5 @@
 #include "learn/tree/boost/boost_rows.h"
+#include "base/number.h"
 #include "base/rng.h"
 #include "base/sort.h"
 #include "learn/tree/bins.h"
@@ -132,6 +133,22 @@ static bool merge_values(struct bin_ends *ends, const double *values, const doub
 	return true;
 }
 
+/* The number of fewest digits with low <= cut < high. */
+static double roundest(const struct vc_column *column, double low, double high)
+{
+	const double middle = low / 2 + high / 2;
+
+	if (low <= 0 && high > 0)
+		return 0;
+	for (int digits = 1; column->type == VC_NUMBER && digits < 8; digits++) {
+		const double cut = vc_round_digits(middle, digits, VC_NEAREST);
+
+		if (low <= cut && cut < high)
+			return cut;
+	}
+	return vc_cut_between(column, low, high);
+}
+
 /* A loose cut may move up to the middle of either bin, to be a round number. Those read better, and
  * are where people put the thresholds that a table reflects. */
 static void place_cuts(struct lane_plan *plan, const struct vc_column *column,
@@ -149,7 +166,8 @@ static void place_cuts(struct lane_plan *plan, const struct vc_column *column,
 		const size_t low = ends.loose[c] ? (first + last) / 2 : last;
 		const size_t high = ends.loose[c] ? (last + 1 + next_last) / 2 : last + 1;
 
-		plan->cuts[c] = vc_cut_between(column, ranked->values[low], ranked->values[high]);
+		plan->cuts[c] = (high > low + 1 ? roundest : vc_cut_between)(
+		        column, ranked->values[low], ranked->values[high]);
 	}
 	plan->count = ends.count;
 }

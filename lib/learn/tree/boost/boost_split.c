@@ -15,7 +15,7 @@ enum {
 static const float HANDICAP = 8; /* the most that luck takes from a lane */
 static const float LEVEL_TOLL =
         0.64F; /* 2 / pi: what parting levels by their signs gains from each */
-static const float NEW_CUT_TOLL = 3;
+static const float FIRST_CUT_TOLL = 2, CUT_TOLL_RISE = 0.5F;
 
 struct test_search {
 	const struct vc_split_rules *rules;
@@ -58,15 +58,18 @@ static void accept(struct test_search *search, uint32_t lane, struct vc_grad_sum
 }
 
 /* The scan of a lane that must rise or fall, or of an additive model. There a new cut is a new line
- * of the scorecard, so it keeps only half its gain and pays a toll. */
+ * of the scorecard, so it keeps only half its gain and pays a toll that rises with the lines. */
 static size_t scan_with_care(struct test_search *search, const struct vc_boost_lane *lane,
                              struct vc_grad_sum left, const struct vc_grad_sum *bins)
 {
 	const struct vc_split_rules *rules = search->rules;
 	const float way = rules->monotone ? rules->monotone[lane->input] : 0;
 	struct vc_cut_scan *scan = &search->scan;
+	float toll = FIRST_CUT_TOLL;
 	size_t best = 0;
 
+	for (size_t b = 1; rules->cut_before && b < lane->bins; b++)
+		toll += rules->cut_before[lane->offset + b] ? CUT_TOLL_RISE : 0;
 	for (size_t b = 1; b < lane->bins; b++) {
 		left = vc_grad_sum_plus(left, bins[b]);
 		const struct vc_grad_sum right = vc_grad_sum_minus(scan->total, left);
@@ -75,7 +78,7 @@ static size_t scan_with_care(struct test_search *search, const struct vc_boost_l
 		float score = vc_cut_score(scan, left);
 
 		if (rules->cut_before && !rules->cut_before[lane->offset + b])
-			score = (score + search->unsplit) / 2 - NEW_CUT_TOLL * search->noise;
+			score = (score + search->unsplit) / 2 - toll * search->noise;
 		if (way * rise >= 0 && score > scan->best) {
 			scan->best = score;
 			best = b;
