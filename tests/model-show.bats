@@ -14,6 +14,7 @@ follow_rules() {
 			if ((v == "" || v == "NA" || v == "?") && name in if_missing) v = if_missing[name]
 			if (v == "novel" && name in if_unseen) v = if_unseen[name]
 			if (v == "" || v == "NA" || v == "?") return missing || text ~ /is (missing|anything)$/
+			if (text ~ / unseen$/ && (v == "novel" || w[2] == "is")) return v == "novel"
 			if (w[2] == "is") return w[3] != "missing"
 			if (w[2] == "<") return w[1] < v && v <= w[5]
 			if (w[2] == "<=") return v <= w[3]

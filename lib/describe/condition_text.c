@@ -28,6 +28,10 @@ static void say_set(struct vc_buf *out, const struct vc_subject *subject,
 	                    (subject->like_unseen ? rest <= listed : rest + 1 < listed);
 	const size_t count = turned ? rest : listed;
 
+	if (condition->except && subject->all_levels && !rest) {
+		vc_buf_text(out, "is unseen");
+		return;
+	}
 	if (condition->except && !turned)
 		vc_buf_text(out, count > 1 ? "not in " : "!= ");
 	else
