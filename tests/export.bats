@@ -200,8 +200,12 @@ people() {
 	people
 	tree-grow --cart -k 0 train.tsv >model.tsv
 	all_agree model.tsv new.tsv
-	tree-boost -k 1000 --leaves 4 --rate 0.01 train.tsv >model.tsv
+	tree-boost -k 1000 --leaves 6 --rate 0.01 train.tsv >model.tsv
 	all_agree model.tsv new.tsv
+	data-hold train.tsv >held.tsv
+	tree-boost --regress -y age -k 1000 --leaves 6 --rate 0.01 held.tsv | model-cover -q --on-average --coverage 0.8 held.tsv >model.tsv
+	sql_agrees model.tsv train.tsv
+	grep -F 'd."low" +' query.sql
 	awk 'BEGIN { print "x\ty"; for (i = 0; i < 1501; i++) print i "\t" i % 2 }' >chain.tsv
 	tree-grow --cart -k max chain.tsv >model.tsv
 	all_agree model.tsv chain.tsv

@@ -221,7 +221,7 @@ static void print_outputs(struct vc_buf *out, const struct vc_formula *formula)
 	vc_buf_retire(&text, out);
 }
 
-static int write_awk(struct vc_showing *show, const struct vc_formula *formula, struct vc_err *err)
+static int write_awk(struct vc_showing *show, struct vc_formula *formula, struct vc_err *err)
 {
 	struct vc_buf *out = &show->text;
 	struct vc_printer printer = {.out = out, .formula = formula, .language = &language};

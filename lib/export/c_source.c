@@ -41,6 +41,13 @@ static const char *const declarations[] = {
 "#include <math.h>",
 "#include <string.h>",
 "",
+"/* Merging a thousand trees into one function would keep a compiler busy for minutes. */",
+"#ifdef __GNUC__",
+"#define APART __attribute__((noinline))",
+"#else",
+"#define APART",
+"#endif",
+"",
 NULL};
 
 static const char *const level_code[] = {
@@ -318,22 +325,22 @@ static void print_other(struct vc_printer *printer, const struct vc_expr *expr)
 		vc_print_coded(printer, expr);
 }
 
-static const struct vc_language language = {.forms = {[VC_X_MISSING] = "NAN",
-                                                      [VC_X_LOG] = "log($a)",
-                                                      [VC_X_ABS] = "fabs($a)",
-                                                      [VC_X_ABOVE] = "$a > $b",
-                                                      [VC_X_EQUAL] = "$a == $b",
-                                                      [VC_X_IS_MISSING] = "isnan($a)",
-                                                      [VC_X_AND] = "$a && $b",
-                                                      [VC_X_OR] = "$a || $b",
-                                                      [VC_X_IF] = "$a ? $b : $c"},
-                                            .print = print_other,
-                                            .function = "static double $n(const double *v)\n{\n",
-                                            .procedure =
-                                                    "static void $n(const struct model_cell *row, "
-                                                    "double *v)\n{\n\t(void)row, (void)v;\n",
-                                            .arguments = "(row, v)",
-                                            .assign = assign};
+static const struct vc_language language = {
+        .forms = {[VC_X_MISSING] = "NAN",
+                  [VC_X_LOG] = "log($a)",
+                  [VC_X_ABS] = "fabs($a)",
+                  [VC_X_ABOVE] = "$a > $b",
+                  [VC_X_EQUAL] = "$a == $b",
+                  [VC_X_IS_MISSING] = "isnan($a)",
+                  [VC_X_AND] = "$a && $b",
+                  [VC_X_OR] = "$a || $b",
+                  [VC_X_IF] = "$a ? $b : $c"},
+        .print = print_other,
+        .function = "APART static double $n(const double *v)\n{\n",
+        .procedure = "APART static void $n(const struct model_cell *row, "
+                     "double *v)\n{\n\t(void)row, (void)v;\n",
+        .arguments = "(row, v)",
+        .assign = assign};
 
 static void print_predict(struct vc_buf *out, const struct vc_formula *formula)
 {
@@ -357,7 +364,7 @@ static void print_predict(struct vc_buf *out, const struct vc_formula *formula)
 	vc_buf_text(out, "\treturn result;\n}\n#endif\n");
 }
 
-static int write_c(struct vc_showing *show, const struct vc_formula *formula, struct vc_err *err)
+static int write_c(struct vc_showing *show, struct vc_formula *formula, struct vc_err *err)
 {
 	struct vc_printer printer = {.out = &show->text, .formula = formula, .language = &language};
 	uint32_t *uses;

@@ -65,6 +65,8 @@ struct vc_formula_variable {
 	const struct vc_expr *value;
 	const char *name; /* of a column that would hold it: a raw one, or a recipe; else NULL */
 	bool may_miss;
+	/* Of an output: the same to within rounding, from the first output alone; or NULL. */
+	const struct vc_expr *shortcut;
 };
 
 /* Starts as {0}. The outputs are VC_X_VARIABLE, or NULL where the model has none. */

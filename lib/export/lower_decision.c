@@ -78,6 +78,13 @@ static const struct vc_expr *calibrated_odds(struct vc_formula *f, size_t m)
 	return vc_x_let(f, vc_x_with(f, slope, VC_X_ADD, machine->shift));
 }
 
+static void offer_shortcut(struct vc_formula *f, const struct vc_expr *output,
+                           const struct vc_expr *shortcut)
+{
+	if (!f->arena.failed)
+		f->variables[output->index].shortcut = shortcut;
+}
+
 /* The class is read off a score, which spares SQL another copy of the sum. So log odds are kept
  * far enough above 0 for the probability to show their sign. */
 static void decide_between(struct vc_formula *f, uint32_t positive, const struct vc_expr *odds)
@@ -93,6 +100,8 @@ static void decide_between(struct vc_formula *f, uint32_t positive, const struct
 		f->scores[!positive] = vc_x_let(f, negated(f, sum));
 		f->scores[positive] = vc_x_let(f, sum);
 	}
+	offer_shortcut(f, f->scores[1],
+	               vc_x(f, vc_x_number(f, odds != NULL), VC_X_SUB, f->scores[0]));
 	above = vc_x_with(f, f->scores[positive], VC_X_ABOVE, odds ? 0.5 : 0);
 	f->predicted =
 	        vc_x_let(f, vc_x_if(f, above, vc_x_class(f, positive), vc_x_class(f, !positive)));
@@ -273,6 +282,8 @@ void vc_lower_cut_and_cover(struct vc_formula *f)
 	if (model->cover.present && !f->classes) {
 		f->low = vc_x_let(f, vc_x_with(f, f->predicted, VC_X_SUB, radius));
 		f->high = vc_x_let(f, vc_x_with(f, f->predicted, VC_X_ADD, radius));
+		offer_shortcut(f, f->high, vc_x_with(f, f->low, VC_X_ADD, 2 * radius));
+		offer_shortcut(f, f->predicted, vc_x_with(f, f->low, VC_X_ADD, radius));
 	} else if (model->cover.present) {
 		const struct vc_expr *best = vc_model_has_probabilities(model)
 		                                     ? vc_x_number(f, 1)

@@ -33,7 +33,7 @@ static const struct vc_expr *let_step(struct vc_formula *f, const struct vc_expr
 	const struct vc_expr *x = vc_x_let(f, value);
 
 	if (!f->arena.failed)
-		f->variables[x->index] = (struct vc_formula_variable){value, name, missing};
+		f->variables[x->index] = (struct vc_formula_variable){value, name, missing, NULL};
 	return x;
 }
 

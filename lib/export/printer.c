@@ -206,7 +206,7 @@ void vc_print_lines(struct vc_buf *out, const char *const *lines)
 }
 
 int vc_export(struct vc_showing *show,
-              int (*write)(struct vc_showing *, const struct vc_formula *, struct vc_err *),
+              int (*write)(struct vc_showing *, struct vc_formula *, struct vc_err *),
               struct vc_err *err)
 {
 	struct vc_formula formula = {0};
