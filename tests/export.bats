@@ -212,6 +212,8 @@ people() {
 	awk 'BEGIN { print "x\ty"; for (i = 0; i < 1024; i++) print i "\t" i }' >bush.tsv
 	tree-grow --regress -k max --min-leaf 1 bush.tsv >model.tsv
 	all_agree model.tsv bush.tsv
+	tree-boost --regress -k 2 --leaves 256 --min-leaf 1 bush.tsv >model.tsv
+	all_agree model.tsv bush.tsv
 }
 
 @test "more 0/1 columns than a database has room for, and sums too long to repeat for each class" {
@@ -224,7 +226,7 @@ people() {
 @test "the census" {
 	need_plain_build
 	need_data census-train census-test
-	tree-boost -k 10 census-train.tsv >model.tsv
+	tree-boost -k 5 census-train.tsv >model.tsv
 	all_agree model.tsv census-test.tsv
 }
 

@@ -1,5 +1,5 @@
 /* A formula as one file of C99. */
-#include "export/printer.h"
+#include "export/c_trees.h"
 #include <string.h>
 
 enum { MOST_ON_STACK = 16384 };
@@ -40,13 +40,6 @@ static const char *const declarations[] = {
 "#ifndef MODEL_DECLARATIONS_ONLY",
 "#include <math.h>",
 "#include <string.h>",
-"",
-"/* Merging a thousand trees into one function would keep a compiler busy for minutes. */",
-"#ifdef __GNUC__",
-"#define APART __attribute__((noinline))",
-"#else",
-"#define APART",
-"#endif",
 "",
 NULL};
 
@@ -287,6 +280,8 @@ static void print_support(struct vc_showing *show, const struct vc_formula *form
 			keys = true;
 		}
 	}
+	if (vc_model_forest(show->model))
+		vc_print_tree_tables(&show->text, formula);
 	if (text)
 		vc_print_lines(&show->text, level_code);
 	if (keys)
@@ -300,6 +295,12 @@ static bool assign(struct vc_printer *printer, uint32_t variable)
 	const unsigned v = variable, index = value->index;
 	struct vc_buf *out = printer->out;
 
+	for (size_t k = 0; vc_model_forest(formula->model) && k < formula->sum_count; k++) {
+		if (formula->sums[k]->index == variable) {
+			vc_buf_printf(out, "\tv[%u] = add_trees(v, %zu);\n", v, k);
+			return true;
+		}
+	}
 	if (value->op == VC_X_CELL && formula->columns[index].recipe->type == VC_TEXT)
 		vc_buf_printf(out, "\tv[%u] = level(row, %u);\n", v, index);
 	else if (value->op == VC_X_CELL)
@@ -325,22 +326,22 @@ static void print_other(struct vc_printer *printer, const struct vc_expr *expr)
 		vc_print_coded(printer, expr);
 }
 
-static const struct vc_language language = {
-        .forms = {[VC_X_MISSING] = "NAN",
-                  [VC_X_LOG] = "log($a)",
-                  [VC_X_ABS] = "fabs($a)",
-                  [VC_X_ABOVE] = "$a > $b",
-                  [VC_X_EQUAL] = "$a == $b",
-                  [VC_X_IS_MISSING] = "isnan($a)",
-                  [VC_X_AND] = "$a && $b",
-                  [VC_X_OR] = "$a || $b",
-                  [VC_X_IF] = "$a ? $b : $c"},
-        .print = print_other,
-        .function = "APART static double $n(const double *v)\n{\n",
-        .procedure = "APART static void $n(const struct model_cell *row, "
-                     "double *v)\n{\n\t(void)row, (void)v;\n",
-        .arguments = "(row, v)",
-        .assign = assign};
+static const struct vc_language language = {.forms = {[VC_X_MISSING] = "NAN",
+                                                      [VC_X_LOG] = "log($a)",
+                                                      [VC_X_ABS] = "fabs($a)",
+                                                      [VC_X_ABOVE] = "$a > $b",
+                                                      [VC_X_EQUAL] = "$a == $b",
+                                                      [VC_X_IS_MISSING] = "isnan($a)",
+                                                      [VC_X_AND] = "$a && $b",
+                                                      [VC_X_OR] = "$a || $b",
+                                                      [VC_X_IF] = "$a ? $b : $c"},
+                                            .print = print_other,
+                                            .function = "static double $n(const double *v)\n{\n",
+                                            .procedure =
+                                                    "static void $n(const struct model_cell *row, "
+                                                    "double *v)\n{\n\t(void)row, (void)v;\n",
+                                            .arguments = "(row, v)",
+                                            .assign = assign};
 
 static void print_predict(struct vc_buf *out, const struct vc_formula *formula)
 {

@@ -103,20 +103,19 @@ static void open_block(struct vc_printer *printer, const char *head, const char 
 	vc_buf_printf(printer->out, "%.*s%s%.0zu%s", (int)(at - head), head, name, number, at + 2);
 }
 
+/* Without braces, gcc's check for misleading indentation takes time as the square of the file. */
 static void print_returns(struct vc_printer *printer, const struct vc_expr *expr, int depth)
 {
 	static const char tabs[] = "\t\t\t\t\t\t\t\t\t\t";
 	struct vc_buf *out = printer->out;
 
 	for (; expr->op == VC_X_IF; expr = expr->c) {
-		const bool block = expr->b->op == VC_X_IF;
 
 		vc_buf_printf(out, "%.*sif (", depth, tabs);
 		vc_print(printer, expr->a);
-		vc_buf_text(out, block ? ") {\n" : ")\n");
+		vc_buf_text(out, ") {\n");
 		print_returns(printer, expr->b, depth + 1);
-		if (block)
-			vc_buf_printf(out, "%.*s}\n", depth, tabs);
+		vc_buf_printf(out, "%.*s}\n", depth, tabs);
 	}
 	vc_buf_printf(out, "%.*sreturn ", depth, tabs);
 	vc_print(printer, expr);
