@@ -13,7 +13,7 @@ int main(int argc, char **argv)
 	        VC_REAL("tol", "E", &params.tolerance,
 	                "largest violation of the optimality conditions (0.001)", VC_ABOVE(0, 1)),
 	        VC_REAL("cache", "MB", &params.cache_megabytes, "memory for kernel rows (512)",
-	                VC_ABOVE(0, 1e9)),
+	                VC_ABOVE(0, 1e9), .free = true),
 	        VC_STRING("class-weight", "SPEC", &params.learner.class_weight,
 	                  "multiply C for each class: balanced, or LABEL=W,..."),
 	        VC_FLAG("probability", &params.probability,

@@ -14,6 +14,9 @@ struct vc_kernel_options vc_kernel_options_for(struct vc_kernel_grid *grid)
 	        VC_NUMBERS("coef0", &grid->coef0,
 	                   "constant term of the kernel (1 for poly, 0 for sigmoid)",
 	                   VC_INSIDE(-INFINITY, INFINITY)),
+	        VC_NUMBERS("landmarks", &grid->landmarks,
+	                   "build the model on so many rows: much faster on a large table (all)",
+	                   VC_WHOLE(1, VC_LANDMARKS_MAX)),
 	        {0},
 	}};
 }

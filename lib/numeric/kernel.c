@@ -26,3 +26,21 @@ double vc_kernel_value(const struct vc_kernel *kernel, const struct vc_rows *a, 
 		return sum;
 	}
 }
+
+int vc_kernel_matrix(double *out, const struct vc_kernel *kernel, const struct vc_rows *rows,
+                     const uint32_t *which, size_t count, struct vc_err *err)
+{
+	struct vc_rows picked = {0};
+	struct vc_basis *basis = NULL;
+	int result = vc_rows_pick(&picked, rows, which, count, err);
+
+	if (result == 0)
+		result = vc_basis_open(&basis, kernel, &picked, err);
+	if (result == 0)
+		result = vc_basis_values(out, basis, &picked, 0, count, err);
+	for (size_t j = 0; result == 0 && j < count; j++)
+		out[j * count + j] += out[j * count + j] > 0 ? 1e-9 * out[j * count + j] : 1;
+	vc_basis_close(basis);
+	vc_rows_free(&picked);
+	return result;
+}

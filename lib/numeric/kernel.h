@@ -28,4 +28,9 @@ int vc_basis_open(struct vc_basis **basis, const struct vc_kernel *kernel,
 int vc_basis_values(double *out, const struct vc_basis *basis, const struct vc_rows *rows,
                     size_t first, size_t count, struct vc_err *err);
 void vc_basis_close(struct vc_basis *basis);
+
+/* The kernel's matrix on the `count` rows numbered in `which`, with a trace added to its diagonal
+ * that keeps it positive definite through rounding. The kernel is positive semi-definite. */
+int vc_kernel_matrix(double *out, const struct vc_kernel *kernel, const struct vc_rows *rows,
+                     const uint32_t *which, size_t count, struct vc_err *err);
 #endif

@@ -118,7 +118,6 @@ static int fit_kernel(struct vc_ridge_problem *problem, enum method method, stru
 		if (start_model(&fit->model, problem, err) < 0)
 			return -1;
 		vc_put_number(&fit->params, "lambda", problem->lambdas[s]);
-		vc_put_kernel(&fit->params, &problem->kernel);
 	}
 	problem->fits = fits->items + fits->count - problem->count;
 	if (solvers[method](problem, err) < 0)

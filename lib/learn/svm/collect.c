@@ -51,15 +51,18 @@ static int start_model(struct vc_svm_collector *collector, struct vc_err *err)
 	struct vc_fit *fit = current_fit(collector);
 	struct vc_model *model = &fit->model;
 
-	collector->summary = (struct vc_svm_summary){.converged = true, .norm2 = -INFINITY};
+	collector->summary = (struct vc_svm_summary){.converged = true,
+	                                             .norm2 = -INFINITY,
+	                                             .on_landmarks = collector->job.landmarks > 0};
 	memset(collector->tallies, 0, n * sizeof *collector->tallies);
 	model->rule = classes > 0 ? VC_VOTE : VC_VALUE;
 	model->kernel = collector->geometry->kernel;
-	model->has_margins = true;
+	model->has_margins = collector->job.landmarks == 0;
 	if (!VC_TAKE(&model->arena, model->machines, plan->pair_count))
 		return vc_fail_memory(err);
 	model->machine_count = plan->pair_count;
-	if (classes > 0 && vc_predictions_open(&fit->trained, n, classes, classes == 2, err) < 0)
+	if (classes > 0 && model->has_margins &&
+	    vc_predictions_open(&fit->trained, n, classes, classes == 2, err) < 0)
 		return -1;
 	if (plan->task->fold_count == 0)
 		return 0;
@@ -82,17 +85,14 @@ static double *copy_into(struct vc_model *model, const double *values, size_t co
 	                                           : NULL;
 }
 
-static int keep_machine(struct vc_svm_collector *collector, const struct vc_svm_problem *problem,
+static int keep_machine(struct vc_svm_collector *collector, struct vc_machine *machine,
+                        const struct vc_svm_problem *problem,
                         const struct vc_svm_solution *solution, struct vc_err *err)
 {
 	struct vc_model *model = &current_fit(collector)->model;
-	struct vc_machine *machine = &model->machines[collector->job.pair];
-	const struct vc_svm_pair pair = collector->plan->pairs[collector->job.pair];
 	const size_t features = collector->rows->dense + collector->rows->sparse;
 	size_t count = 0;
 
-	*machine = (struct vc_machine){
-	        .positive = pair.positive, .negative = pair.negative, .bias = solution->bias};
 	for (size_t i = 0; i < problem->n; i++)
 		count += solution->coef[i] != 0;
 	if (!VC_TAKE(&model->arena, machine->terms, count) ||
@@ -140,20 +140,42 @@ static void tally_suspects(struct vc_svm_collector *collector, const struct vc_s
 		collector->tallies[problem->rows[i]].suspect |= vc_xi_alpha_suspects(&rule, i);
 }
 
+/* The solver's values are too rough to count errors by, so those are left to the predictor. */
+static int keep_landmarks(struct vc_svm_collector *collector, struct vc_machine *machine,
+                          const struct vc_svm_problem *problem,
+                          const struct vc_svm_solution *solution, struct vc_err *err)
+{
+	if (!VC_TAKE(&current_fit(collector)->model.arena, machine->terms, problem->landmark_count))
+		return vc_fail_memory(err);
+	for (size_t j = 0; j < problem->landmark_count; j++) {
+		machine->terms[machine->term_count++] = (struct vc_term){
+		        .row = problem->landmarks[j], .coef = solution->landmark_coef[j]};
+		collector->tallies[problem->landmarks[j]].support = true;
+		collector->summary.mass += fabs(solution->landmark_coef[j]);
+	}
+	return 0;
+}
+
 static int take_final(struct vc_svm_collector *collector, const struct vc_svm_problem *problem,
                       const struct vc_svm_solution *solution, struct vc_err *err)
 {
 	struct vc_svm_summary *summary = &collector->summary;
 	struct vc_fit *fit = current_fit(collector);
+	struct vc_machine *machine = &fit->model.machines[collector->job.pair];
+	const struct vc_svm_pair pair = collector->plan->pairs[collector->job.pair];
 
-	if (keep_machine(collector, problem, solution, err) < 0)
+	*machine = (struct vc_machine){
+	        .positive = pair.positive, .negative = pair.negative, .bias = solution->bias};
+	summary->objective += solution->objective;
+	summary->norm2 = fmax(summary->norm2, solution->norm2);
+	summary->converged &= solution->outcome == VC_SVM_CONVERGED;
+	if (summary->on_landmarks)
+		return keep_landmarks(collector, machine, problem, solution, err);
+	if (keep_machine(collector, machine, problem, solution, err) < 0)
 		return -1;
 	tally_rows(collector, problem, solution);
 	if (!problem->regress)
 		tally_suspects(collector, problem, solution);
-	summary->objective += solution->objective;
-	summary->norm2 = fmax(summary->norm2, solution->norm2);
-	summary->converged &= solution->outcome == VC_SVM_CONVERGED;
 	if (collector->plan->classes != 2)
 		return 0;
 	if (vc_svm_gibbs(&summary->posterior, problem, solution, collector->geometry,
@@ -218,7 +240,7 @@ static int finish_trained(struct vc_svm_collector *collector, struct vc_err *err
 	struct vc_fit *fit = current_fit(collector);
 	size_t doubtful = 0;
 
-	for (uint32_t i = 0; data->labels && i < data->n; i++) {
+	for (uint32_t i = 0; i < fit->trained.n; i++) {
 		if (collector->tallies[i].settled < plan->present - 1)
 			collector->picked[doubtful++] = i;
 		else if (plan->classes > 2)

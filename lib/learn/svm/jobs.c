@@ -1,6 +1,9 @@
 #include "learn/svm/jobs.h"
 #include "base/rng.h"
+#include "base/sort.h"
 #include <stdlib.h>
+
+enum { ROWS_PER_LANDMARK = 8, SHARED_LANDMARKS_MIN = 64 };
 
 /* With no `keys`, every row is in group 0. */
 static int group_rows(struct vc_svm_groups *groups, const uint32_t *keys, size_t count, size_t n,
@@ -129,12 +132,20 @@ static void merge_classes(uint32_t *rows, const struct vc_svm_groups *by_class,
 		*rows++ = b == b_end || (a < a_end && all[a] < all[b]) ? all[a++] : all[b++];
 }
 
+/* Each row's fold, of those from which the job holds one out; or NULL. */
+static const uint32_t *folds_of(const struct vc_svm_job *job, const struct vc_svm_plan *plan)
+{
+	if (job->purpose == VC_SVM_FINAL)
+		return NULL;
+	return job->purpose == VC_SVM_CALIBRATION ? plan->calibration_fold : plan->task->fold;
+}
+
 /* Take the job's fold out of the problem's `rows`, and make it the probes. */
 static int hold_out(struct vc_svm_problem *problem, uint32_t *rows, const struct vc_svm_job *job,
                     const struct vc_svm_plan *plan, struct vc_arena *arena, struct vc_err *err)
 {
 	const bool calibrating = job->purpose == VC_SVM_CALIBRATION;
-	const uint32_t *fold = calibrating ? plan->calibration_fold : plan->task->fold;
+	const uint32_t *fold = folds_of(job, plan);
 	uint32_t *probes = NULL;
 	size_t kept = 0;
 
@@ -152,6 +163,34 @@ static int hold_out(struct vc_svm_problem *problem, uint32_t *rows, const struct
 		problem->probe_count = group_size(&plan->by_fold, job->fold);
 	}
 	problem->n = problem->probe_count > 0 ? kept : 0;
+	return 0;
+}
+
+/* The landmarks are the first in the plan's order that the job does not hold out. A machine takes
+ * those of its own two classes, and of the others as many as its rows can make use of. */
+static int pick_landmarks(struct vc_svm_problem *problem, const struct vc_svm_job *job,
+                          const struct vc_svm_plan *plan, struct vc_arena *arena,
+                          struct vc_err *err)
+{
+	const uint32_t *labels = plan->task->data->labels, *fold = folds_of(job, plan);
+	const struct vc_svm_pair pair = plan->pairs[job->pair];
+	const size_t others =
+	        vc_max_size(2 * plan->landmarks.count / plan->present / ROWS_PER_LANDMARK,
+	                    SHARED_LANDMARKS_MIN);
+	uint32_t *rows;
+
+	if (!(problem->landmarks = VC_TAKE(arena, rows, job->landmarks)))
+		return vc_fail_memory(err);
+	for (size_t k = 0, seen = 0; k < plan->landmarks.count && seen < job->landmarks; k++) {
+		const uint32_t row = plan->landmarks.rows[k];
+
+		if (fold && fold[row] == job->fold)
+			continue;
+		if (seen++ < others || !labels || labels[row] == pair.negative ||
+		    labels[row] == pair.positive)
+			rows[problem->landmark_count++] = row;
+	}
+	qsort(rows, problem->landmark_count, sizeof *rows, vc_compare_u32);
 	return 0;
 }
 
@@ -191,5 +230,5 @@ int vc_svm_pose(struct vc_svm_problem *problem, const struct vc_svm_job *job,
 	}
 	if (data->labels && (positives == 0 || positives == problem->n))
 		problem->n = 0;
-	return 0;
+	return job->landmarks > 0 ? pick_landmarks(problem, job, plan, arena, err) : 0;
 }

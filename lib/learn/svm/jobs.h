@@ -1,7 +1,7 @@
 /* The machines that one setting needs, and the problem that each poses to a solver. */
 #ifndef VC_LEARN_SVM_JOBS_H
 #define VC_LEARN_SVM_JOBS_H
-#include "learn/learner.h"
+#include "learn/kernel_landmarks.h"
 #include "learn/svm/problem/svm_problem.h"
 
 enum { VC_SVM_CALIBRATION_FOLDS = 5, VC_SVM_CLASSES_MAX = 1000 };
@@ -15,6 +15,7 @@ enum vc_svm_purpose {
 struct vc_svm_job {
 	size_t fit; /* the setting's index among the fits */
 	double cost, epsilon;
+	size_t landmarks; /* 0 for a machine on all its rows */
 	enum vc_svm_purpose purpose;
 	size_t fold;
 	size_t pair; /* the index of its machine in the model */
@@ -37,7 +38,8 @@ struct vc_svm_plan {
 	struct vc_svm_groups by_class, by_fold;
 	struct vc_svm_pair *pairs;
 	size_t pair_count;
-	uint32_t *calibration_fold; /* for each row; NULL without calibration */
+	uint32_t *calibration_fold;         /* for each row; NULL without calibration */
+	struct vc_landmark_order landmarks; /* empty if no setting has any */
 	struct vc_arena arena;
 };
 

@@ -7,6 +7,7 @@
 #include "learn/kernel_class.h"
 #include "learn/svm/collect.h"
 #include "learn/svm/kernel/kernel_solver.h"
+#include "learn/svm/landmark/landmark_solver.h"
 #include "learn/svm/linear/linear_solver.h"
 #include "learn/svm/twins.h"
 #include "numeric/vector.h"
@@ -30,6 +31,8 @@ struct svm_training {
 	struct vc_svm_plan plan;
 	struct vc_svm_geometry geometry;
 	struct vc_svm_collector collector;
+	size_t landmarks; /* of the kernel in hand; 0 if it has none, or they would be all the rows
+	                   */
 	double done, share; /* of all the jobs: those before this batch, and those in it */
 	/* Settings in which some machine stopped short, and the widest gap that one left. */
 	size_t stalled, last_stalled, worst;
@@ -67,15 +70,16 @@ static struct vc_svm_job job_at(const struct svm_training *training, size_t inde
 	struct vc_svm_job job = {
 	        .fit = training->fits->count - settings_per_kernel(training) + setting,
 	        .cost = training->costs.items[setting / training->epsilons.count],
-	        .epsilon = training->epsilons.items[setting % training->epsilons.count]};
+	        .epsilon = training->epsilons.items[setting % training->epsilons.count],
+	        .landmarks = training->landmarks};
 
 	vc_svm_job_at(&job, &training->plan, index % each);
 	return job;
 }
 
-static int add_fits(struct svm_training *training, const struct vc_kernel *kernel,
-                    struct vc_err *err)
+static int add_fits(struct svm_training *training, size_t index, struct vc_err *err)
 {
+	const struct vc_kernel *kernel = &training->geometry.kernel;
 	const enum vc_form form = kernel->kind == VC_KERNEL_LINEAR ? VC_LINEAR : VC_EXPANSION;
 
 	for (size_t c = 0; c < training->costs.count; c++) {
@@ -86,7 +90,10 @@ static int add_fits(struct svm_training *training, const struct vc_kernel *kerne
 			                   err) < 0)
 				return -1;
 			vc_put_number(&fit->params, "C", training->costs.items[c]);
-			vc_put_kernel(&fit->params, kernel);
+			vc_fit_chose(fit, "C", training->costs.items[c], default_cost);
+			vc_fit_chose(fit, "epsilon", training->epsilons.items[e], default_epsilon);
+			vc_put_kernel(fit, &training->params->kernels, index,
+			              training->rows.dense + training->rows.sparse);
 			if (!training->task->data->labels)
 				vc_put_number(&fit->params, "epsilon", training->epsilons.items[e]);
 		}
@@ -100,7 +107,8 @@ static size_t bytes_of(const struct vc_svm_problem *problem, const struct svm_tr
 	const bool linear = training->geometry.kernel.kind == VC_KERNEL_LINEAR;
 	const size_t weights = linear ? training->rows.dense + training->rows.sparse : 0;
 
-	return 4096 + (5 * problem->n + problem->probe_count + weights) * sizeof(double);
+	return 4096 + (5 * problem->n + problem->probe_count + 2 * training->landmarks + weights) *
+	                      sizeof(double);
 }
 
 static int fill_batch(struct job_batch *batch, const struct svm_training *training, size_t first,
@@ -144,6 +152,8 @@ static int solve_batch(struct job_batch *batch, struct svm_training *training, s
 
 	if (batch->count == 0)
 		return 0;
+	if (training->landmarks > 0)
+		return vc_svm_solve_landmarks(batch->solutions, &request, run, err);
 	if (request.kernel.kind == VC_KERNEL_LINEAR)
 		return vc_svm_solve_linear(batch->solutions, &request, run, err);
 	return vc_svm_solve_kernel(batch->solutions, &request, run, err);
@@ -240,11 +250,14 @@ static int fit_kernel(struct svm_training *training, size_t index, struct vc_err
 	const struct vc_kernel kernel = vc_kernel_grid_at(
 	        &training->params->kernels, index, training->rows.dense + training->rows.sparse);
 
+	training->landmarks = vc_kernel_grid_landmarks(&training->params->kernels, index);
+	if (training->landmarks >= training->plan.landmarks.count)
+		training->landmarks = 0;
 	vc_arena_free(&training->geometry.arena);
 	if (vc_svm_measure(&training->geometry, &kernel, &training->rows, training->task->run,
 	                   err) < 0)
 		return -1;
-	if (add_fits(training, &kernel, err) < 0)
+	if (add_fits(training, index, err) < 0)
 		return -1;
 	for (size_t next = 0; next < jobs_per_kernel(training);)
 		if (run_batch(training, &next, err) < 0)
@@ -347,6 +360,10 @@ static int train(struct svm_training *training, struct vc_err *err)
 		return -1;
 	if (vc_rows_gather(&training->rows, data->x, data->d, 0, data->n, err) < 0)
 		return -1;
+	if (training->params->kernels.landmarks.count > 0 &&
+	    vc_order_landmarks(&training->plan.landmarks, &training->rows, training->task,
+	                       &training->plan.arena, err) < 0)
+		return -1;
 	if (refuse_hard_twins(training, err) < 0)
 		return -1;
 	if (vc_svm_collector_open(&training->collector, &training->plan, &training->rows,
@@ -390,6 +407,9 @@ static int check(struct vc_learner *self, struct vc_err *err)
 	if (self->regress && params->probability)
 		return vc_fail(err, VC_EUSAGE,
 		               "--probability is for classes, and regression has none");
+	for (size_t c = 0; params->kernels.landmarks.count > 0 && c < params->costs.count; c++)
+		if (isinf(params->costs.items[c]))
+			return vc_fail(err, VC_EUSAGE, "--landmarks needs a finite -C");
 	return vc_kernel_grid_check(&params->kernels,
 	                            (double)vc_max_size(params->costs.count, 1) *
 	                                    (double)vc_max_size(params->epsilons.count, 1),
@@ -399,7 +419,10 @@ static int check(struct vc_learner *self, struct vc_err *err)
 struct vc_svm_params vc_svm_defaults(void)
 {
 	return (struct vc_svm_params){
-	        .learner = {.takes = VC_TAKES_SPARSE, .check = check, .fit = fit},
+	        .learner = {.takes = VC_TAKES_SPARSE | VC_TAKES_WEIGHTS,
+	                    .runs_folds = true,
+	                    .check = check,
+	                    .fit = fit},
 	        .kernels = {.kind = VC_KERNEL_RBF},
 	        .tolerance = 0.001,
 	        .cache_megabytes = 512,

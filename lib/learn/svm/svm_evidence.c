@@ -30,11 +30,13 @@ static void put_diagnostics(struct vc_fit *fit, const struct vc_svm_summary *sum
 	put_rounded(fit, "objective", summary->objective, OBJECTIVE_DIGITS, VC_NEAREST);
 	vc_put_number(&fit->evidence, "sv", (double)summary->support);
 	put_rounded(fit, "norm2", summary->norm2, DIAGNOSTIC_DIGITS, VC_NEAREST);
-	if (definite && data->labels)
+	if (definite && data->labels && !summary->on_landmarks)
 		put_rounded(fit, "margin", 1 / sqrt(summary->norm2), DIAGNOSTIC_DIGITS, VC_NEAREST);
 	if (!is_lost_in_rounding(summary, geometry))
 		put_rounded(fit, "radius", geometry->radius, DIAGNOSTIC_DIGITS, VC_UP);
 	vc_put_word(&fit->evidence, "converged", summary->converged ? "yes" : "no");
+	if (summary->on_landmarks)
+		return;
 	if (!data->labels)
 		vc_put_number(&fit->evidence, "dof", fmax((double)summary->free_count, 1));
 	else if (definite && summary->converged)
@@ -53,7 +55,7 @@ void vc_svm_put_evidence(struct vc_fit *fit, const struct vc_svm_summary *summar
 		return;
 	}
 	if (vc_class_count(&data->target) == 2 && vc_kernel_is_definite(kernel) &&
-	    summary->norm2 >= 0) {
+	    summary->norm2 >= 0 && !summary->on_landmarks) {
 		const double ratio = geometry->radius * geometry->radius * summary->norm2;
 		const double dimension =
 		        vc_kernel_dimension(kernel, vc_feature_count(data->x, data->d));

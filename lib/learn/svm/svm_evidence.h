@@ -17,6 +17,7 @@ struct vc_svm_summary {
 	double norm2;     /* the largest */
 	double mass;      /* the largest sum of one machine's multipliers */
 	bool converged;
+	bool on_landmarks; /* so there are no multipliers, and no margin */
 	size_t support;    /* rows that are a support vector of some machine */
 	size_t suspects;   /* rows that the xi-alpha rule counts as leave-one-out errors */
 	size_t free_count; /* multipliers strictly between their limits */

@@ -2,6 +2,7 @@
  * 0 or 1, and OPS as the table's name; then include this file, once. */
 #include "numeric/simd/steps.h"
 #include "numeric/simd/tiles.h"
+#include "numeric/simd/widen.h"
 #if !SINGLE
 #include "numeric/simd/gemm.h"
 #endif
@@ -14,6 +15,8 @@ const struct vc_simd_ops OPS = {
         .values = values,
         .sums = weighted_sums,
         .stored_sums = stored_sums,
+        .dot = dot,
+        .add_scaled = add_scaled,
         .partner = partner,
         .step = take_step,
 #if !SINGLE

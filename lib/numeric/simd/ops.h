@@ -81,6 +81,11 @@ struct vc_simd_ops {
 	struct vc_extremes (*step)(const struct vc_block *block, const void *rising,
 	                           const void *falling, double step);
 
+	/* In double precision: the product of `count` cells with `weights`; sums += factor cells.
+	 */
+	double (*dot)(const void *cells, const double *weights, size_t count);
+	void (*add_scaled)(double *sums, double factor, const void *cells, size_t count);
+
 	/* vc_matrix_add_product; NULL in single precision. */
 	void (*add_product)(double *c, size_t c_stride, double factor, const struct vc_view *a,
 	                    const struct vc_view *b);

@@ -16,6 +16,8 @@ struct vc_svm_problem {
 	double epsilon;
 	size_t probe_count;
 	const uint32_t *probes; /* other rows, such as a held-out fold, whose f is wanted */
+	size_t landmark_count;
+	const uint32_t *landmarks; /* landmark solver only: the rows on which f is built, rising */
 };
 
 enum vc_svm_outcome { VC_SVM_CONVERGED, VC_SVM_LIMIT, VC_SVM_INSEPARABLE };
@@ -24,6 +26,7 @@ struct vc_svm_solution {
 	enum vc_svm_outcome outcome;
 	double gap; /* the largest violation of the optimality conditions, as LIBSVM's -e has it */
 	double *coef; /* for each of `rows`: alpha times its sign, and exactly 0 off the support */
+	double *landmark_coef; /* for each of `landmarks`, in place of `coef` and `f` */
 	double bias;
 	double *w;       /* linear solver only: dense + sparse weights */
 	double *f;       /* for each of `rows`: the machine's value, bias included */
