@@ -99,16 +99,30 @@ void vc_cholesky_forward(double *x, const double *factor, size_t n)
 		x[i] = (x[i] - vc_vector_dot(factor + i * n, x, i)) / factor[i * n + i];
 }
 
-void vc_cholesky_backward(double *x, const double *factor, size_t n)
+void vc_cholesky_solve(double *x, const double *factor, size_t n)
 {
+	vc_cholesky_forward(x, factor, n);
 	for (size_t i = n; i-- > 0;) {
 		x[i] /= factor[i * n + i];
 		vc_vector_add(x, -x[i], factor + i * n, i);
 	}
 }
 
-void vc_cholesky_solve(double *x, const double *factor, size_t n)
+void vc_cholesky_invert(double *inverse, const double *factor, size_t n)
 {
-	vc_cholesky_forward(x, factor, n);
-	vc_cholesky_backward(x, factor, n);
+	for (size_t i = 0; i < n; i++) {
+		const size_t first = i / PANEL * PANEL;
+		double *row = inverse + i * n;
+
+		if (i == first)
+			vc_matrix_add_product(
+			        row, n, -1,
+			        vc_view_of(factor + i * n, vc_min_size(PANEL, n - i), i, n),
+			        vc_view_of(inverse, i, i, n));
+		row[i] = 1;
+		for (size_t k = first; k < i; k++)
+			vc_vector_add(row, -factor[i * n + k], inverse + k * n, k + 1);
+		for (size_t j = 0; j <= i; j++)
+			row[j] /= factor[i * n + i];
+	}
 }

@@ -11,8 +11,10 @@
 int vc_cholesky(double *a, size_t n, double least, size_t *factored, const struct vc_run *run,
                 struct vc_err *err);
 
-/* Each replaces the vector x: by L^-1 x, by L'^-1 x, and by A^-1 x. */
+/* inverse = L^-1, into a matrix of zeros. */
+void vc_cholesky_invert(double *inverse, const double *factor, size_t n);
+
+/* Each replaces the vector x: by L^-1 x, and by A^-1 x. */
 void vc_cholesky_forward(double *x, const double *factor, size_t n);
-void vc_cholesky_backward(double *x, const double *factor, size_t n);
 void vc_cholesky_solve(double *x, const double *factor, size_t n);
 #endif

@@ -1,7 +1,7 @@
 /* The product of matrices, on vector instructions. */
 #ifndef VC_NUMERIC_MATRIX_H
 #define VC_NUMERIC_MATRIX_H
-#include <stddef.h>
+#include "base/run.h"
 
 /* A borrowed matrix whose entry (i, j) is cells[i * row_step + j * column_step]. */
 struct vc_view {
@@ -28,4 +28,11 @@ static inline struct vc_view vc_view_transposed(struct vc_view view)
  * Fastest when A has a hundred rows or more and B a multiple of 32 columns. */
 void vc_matrix_add_product(double *c, size_t c_stride, double factor, struct vc_view a,
                            struct vc_view b);
+
+/* C += A B on all threads, where C is square and only its lower triangle is wanted. */
+int vc_matrix_add_lower(double *c, struct vc_view a, struct vc_view b, const struct vc_run *run,
+                        struct vc_err *err);
+
+/* Copy the lower triangle of an n x n matrix to the upper. */
+void vc_matrix_mirror(double *a, size_t n);
 #endif

@@ -11,7 +11,7 @@ struct key_sums {
 int vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view *cells,
                       struct vc_err *err)
 {
-	const double n = (double)cells->n;
+	double n = 0;
 	struct key_sums *sums;
 
 	if (cells->key_count == 0)
@@ -20,13 +20,18 @@ int vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view
 		return vc_fail_memory(err);
 	for (size_t p = cells->starts[0]; p < cells->starts[1]; p++)
 		sums[cells->keys[p]].origin = cells->values[p];
-	for (size_t p = cells->starts[0]; p < cells->starts[cells->n]; p++) {
-		struct key_sums *own = &sums[cells->keys[p]];
-		const double apart = cells->values[p] - own->origin;
+	for (size_t i = 0; i < cells->n; i++) {
+		const double weight = cells->weights ? cells->weights[i] : 1;
 
-		own->count++;
-		own->sum += apart;
-		own->squares += apart * apart;
+		n += weight;
+		for (size_t p = cells->starts[i]; p < cells->starts[i + 1]; p++) {
+			struct key_sums *own = &sums[cells->keys[p]];
+			const double apart = cells->values[p] - own->origin;
+
+			own->count += weight;
+			own->sum += weight * apart;
+			own->squares += weight * apart * apart;
+		}
 	}
 	for (size_t key = 0; key < cells->key_count; key++) {
 		const struct key_sums own = sums[key];

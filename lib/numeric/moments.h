@@ -10,6 +10,7 @@ struct vc_sparse_view {
 	const size_t *starts;
 	const uint32_t *keys;
 	const double *values;
+	const double *weights; /* of the rows; NULL if all are 1 */
 };
 
 /* For each key, with an absent one counted as 0. An offset costs no digits.

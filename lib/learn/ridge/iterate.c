@@ -3,7 +3,6 @@
 #include "learn/ridge/problem.h"
 #include "numeric/vector.h"
 #include <math.h>
-#include <string.h>
 
 enum { STEPS_MAX = 10000 };
 static const double TOLERANCE = 1e-8; /* of the residual, against the right-hand side */
@@ -22,27 +21,18 @@ struct ridge_job {
 
 struct ridge_iteration {
 	const struct ridge_job *job;
+	const struct vc_run *run;
 	double lambda;
 	size_t m;
 	double *x, *residual, *direction, *image, *scale;
 	double *other; /* a vector of the other side's length */
 };
 
-static void centre(double *values, size_t n)
+static void multiply_rows(double *out, const struct ridge_job *job, const double *w)
 {
-	double sum = 0;
-
-	for (size_t i = 0; i < n; i++)
-		sum += values[i];
-	for (size_t i = 0; i < n; i++)
-		values[i] -= sum / (double)n;
-}
-
-static void multiply_rows(double *out, const struct vc_rows *rows, const double *w)
-{
-	for (size_t i = 0; i < rows->n; i++)
-		out[i] = vc_rows_dot(rows, i, w);
-	centre(out, rows->n);
+	for (size_t i = 0; i < job->rows.n; i++)
+		out[i] = vc_rows_dot(&job->rows, i, w) * vc_ridge_root(job->problem, i);
+	vc_ridge_centre(out, 1, job->problem);
 }
 
 /* image = (A + lambda I) direction. On a centred vector, X' needs no centring of its own. */
@@ -51,11 +41,11 @@ static void apply(const struct ridge_iteration *it)
 	const struct vc_rows *const rows = &it->job->rows;
 
 	if (it->job->dual) {
-		vc_ridge_combine(it->other, rows, it->direction, 1);
-		multiply_rows(it->image, rows, it->other);
+		vc_ridge_combine(it->other, rows, it->direction, 1, it->job->problem);
+		multiply_rows(it->image, it->job, it->other);
 	} else {
-		multiply_rows(it->other, rows, it->direction);
-		vc_ridge_combine(it->image, rows, it->other, 1);
+		multiply_rows(it->other, it->job, it->direction);
+		vc_ridge_combine(it->image, rows, it->other, 1, it->job->problem);
 	}
 	vc_vector_add(it->image, it->lambda, it->direction, it->m);
 }
@@ -75,13 +65,12 @@ static bool converge(const struct ridge_iteration *it)
 	const double start = square, goal = start * TOLERANCE * TOLERANCE;
 
 	for (size_t step = 0; step < STEPS_MAX && square > goal; step++) {
-		vc_progress(it->job->problem->task->run, "iterating",
-		            fmax(log(square / start) / log(goal / start), 0));
+		vc_progress(it->run, "iterating", fmax(log(square / start) / log(goal / start), 0));
 		for (size_t j = 0; j < it->m; j++)
 			it->direction[j] =
 			        it->scale[j] * it->residual[j] + square / last * it->direction[j];
 		if (it->job->dual)
-			centre(it->direction, it->m);
+			vc_ridge_centre(it->direction, 1, it->job->problem);
 		apply(it);
 		const double length = square / vc_vector_dot(it->direction, it->image, it->m);
 
@@ -101,23 +90,22 @@ static struct ridge_outcome solve(const struct ridge_iteration *it, struct vc_ma
 	double *const y = job->dual ? it->residual : it->other;
 
 	for (size_t i = 0; i < problem->n; i++)
-		y[i] = vc_ridge_target(problem, target, i);
+		y[i] = vc_ridge_target(problem, target, i) * vc_ridge_root(problem, i);
 	if (!job->dual)
-		vc_ridge_combine(it->residual, &job->rows, y, 1);
+		vc_ridge_combine(it->residual, &job->rows, y, 1, it->job->problem);
 	for (size_t j = 0; j < it->m; j++)
-		it->scale[j] = job->dual ? 1
-		                         : 1 / ((double)problem->n * problem->spread[j] *
-		                                        problem->spread[j] +
-		                                it->lambda);
+		it->scale[j] =
+		        job->dual ? 1
+		                  : 1 / (problem->total * problem->spread[j] * problem->spread[j] +
+		                         it->lambda);
 	const bool converged = converge(it);
 
 	if (job->dual)
-		vc_ridge_combine(machine->w, &job->rows, it->x, 1);
-	else
-		memcpy(machine->w, it->x, it->m * sizeof *it->x);
-	vc_ridge_set_bias(machine, target, problem);
-	return (struct ridge_outcome){converged,
-	                              vc_vector_dot(machine->w, machine->w, problem->features)};
+		vc_ridge_combine(it->other, &job->rows, it->x, 1, problem);
+	vc_progress(it->run, "iterating", 1);
+	return (struct ridge_outcome){
+	        converged, vc_ridge_store_linear(machine, target, job->dual ? it->other : it->x,
+	                                         it->x, 1, problem)};
 }
 
 static int solve_one(void *context, size_t index, size_t worker, struct vc_err *err)
@@ -125,7 +113,9 @@ static int solve_one(void *context, size_t index, size_t worker, struct vc_err *
 	const struct ridge_job *const job = context;
 	const struct vc_ridge_problem *const problem = job->problem;
 	const size_t setting = index / problem->targets, target = index % problem->targets;
+	struct vc_meter_part part;
 	struct ridge_iteration it = {.job = job,
+	                             .run = vc_meter_part(&part, problem->meter, 1),
 	                             .lambda = problem->lambdas[setting],
 	                             .m = job->dual ? problem->n : problem->features};
 	struct vc_arena arena = {0};
@@ -170,12 +160,14 @@ int vc_ridge_iterate(const struct vc_ridge_problem *problem, struct vc_err *err)
 	const size_t count = problem->count * problem->targets;
 	/* Only the primal is scaled feature by feature, which dense columns may need. */
 	struct ridge_job job = {.problem = problem,
-	                        .dual = problem->n < problem->features && problem->dense == 0};
+	                        .dual = !problem->keeps_weights ||
+	                                (problem->n < problem->features && problem->dense == 0)};
 	struct vc_arena arena = {0};
 	int result = VC_TAKE(&arena, job.outcomes, count)
 	                     ? vc_ridge_centred_rows(&job.rows, problem, err)
 	                     : vc_fail_memory(err);
 
+	problem->meter->work = (double)count;
 	if (result == 0)
 		result = vc_parallel(problem->task->run, count, solve_one, &job, err);
 	if (result == 0)

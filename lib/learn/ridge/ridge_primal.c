@@ -34,7 +34,7 @@ static void load_sparse(double *z, const struct ridge_primal *primal,
 			z[place[column->codes[p]] * count + i] += column->values[p];
 }
 
-static void load(const struct vc_ridge_system *self, double *z, size_t first, size_t count)
+static void load_rows(const struct vc_ridge_system *self, double *z, size_t first, size_t count)
 {
 	const struct ridge_primal *const primal = (const struct ridge_primal *)self;
 	const struct vc_data *const data = self->problem->task->data;
@@ -53,31 +53,37 @@ static void load(const struct vc_ridge_system *self, double *z, size_t first, si
 		for (size_t i = 0; i < count; i++)
 			row[i] = column->values[first + i] - mean;
 	}
-}
-
-static void load_targets(double *y, const struct vc_ridge_problem *problem, size_t first,
-                         size_t count)
-{
-	for (size_t t = 0; t < problem->targets; t++)
+	for (size_t j = 0; self->problem->roots && j < self->m; j++)
 		for (size_t i = 0; i < count; i++)
-			y[t * count + i] = vc_ridge_target(problem, t, first + i);
+			z[j * count + i] *= self->problem->roots[first + i];
 }
 
-static void leave_out(const struct vc_ridge_system *self, double *forms, double *residuals,
-                      const struct vc_ridge_solution *solution, const double *z, size_t first,
-                      size_t count)
+static int load(const struct vc_ridge_system *self, double *z, void *spare, size_t first,
+                size_t count, struct vc_err *err)
+{
+	(void)spare, (void)err;
+	load_rows(self, z, first, count);
+	return 0;
+}
+
+void vc_ridge_leave_out_primal(const struct vc_ridge_system *self, double *forms, double *residuals,
+                               const struct vc_ridge_solution *solution, const double *z,
+                               size_t first, size_t count)
 {
 	const size_t targets = self->problem->targets;
 
-	load_targets(residuals, self->problem, first, count);
+	vc_ridge_load_targets(residuals, self->problem, first, count);
 	vc_matrix_add_product(
 	        residuals, count, -1,
 	        vc_view_transposed(vc_view_of(solution->x, self->m, targets, targets)),
 	        vc_view_of(z, self->m, count, count));
 	for (size_t i = 0; i < count; i++) {
-		forms[i] += 1 / (double)self->problem->n;
+		const double root = vc_ridge_root(self->problem, first + i);
+
+		forms[i] += root * root / self->problem->total;
 		for (size_t t = 0; t < targets; t++)
-			residuals[t * count + i] /= 1 - forms[i] > LEAST_SLACK ? 1 - forms[i] : NAN;
+			residuals[t * count + i] /=
+			        1 - forms[i] > LEAST_SLACK ? (1 - forms[i]) * root : NAN;
 	}
 }
 
@@ -90,7 +96,8 @@ static double store(const struct vc_ridge_system *self, struct vc_fit *fit,
 	for (size_t t = 0; t < targets; t++) {
 		for (size_t j = 0; j < self->m; j++)
 			fit->model.machines[t].w[j] = solution->x[place[j] * targets + t];
-		vc_ridge_set_bias(&fit->model.machines[t], t, self->problem);
+		vc_ridge_store_linear(&fit->model.machines[t], t, fit->model.machines[t].w, NULL, 0,
+		                      self->problem);
 	}
 	return vc_vector_dot(solution->x, solution->x, self->m * targets);
 }
@@ -107,12 +114,12 @@ static int multiply(void *context, size_t index, size_t worker, struct vc_err *e
 	double *const z = primal->blocks + worker * side * R;
 
 	(void)err;
-	vc_progress(problem->task->run, "multiplying", (double)(top * top) / (double)(side * side));
 	for (size_t first = problem->n * slab / primal->slabs; first < end; first += R) {
 		const size_t count = vc_min_size(R, end - first);
 
-		load(&primal->system, z, first, count);
-		load_targets(z + primal->system.m * count, problem, first, count);
+		vc_meter_add(problem->meter, (double)(count * height * (top + height)));
+		load_rows(&primal->system, z, first, count);
+		vc_ridge_load_targets(z + primal->system.m * count, problem, first, count);
 		vc_matrix_add_product(
 		        primal->products + (slab * side + top) * side, side, 1,
 		        vc_view_of(z + top * count, height, count, count),
@@ -135,9 +142,7 @@ static void collect(struct ridge_primal *primal)
 			system->b[j * targets + t] = a[(m + t) * side + j];
 	for (size_t i = 0; i < m; i++)
 		memmove(a + i * m, a + i * side, m * sizeof *a);
-	for (size_t i = 0; i < m; i++)
-		for (size_t j = 0; j < i; j++)
-			a[j * m + i] = a[i * m + j];
+	vc_matrix_mirror(a, m);
 }
 
 static int order_unknowns(struct ridge_primal *primal, struct vc_arena *arena, struct vc_err *err)
@@ -176,6 +181,11 @@ static int form_and_solve(struct ridge_primal *primal, struct vc_arena *arena, s
 	    !VC_TAKE(arena, primal->blocks, vc_workers(run) * side * R) ||
 	    !VC_TAKE(arena, primal->system.b, problem->features * problem->targets))
 		return vc_fail_memory(err);
+	problem->meter->work = vc_ridge_system_work(&primal->system);
+	for (size_t top = 0; top < side; top += STRIPE)
+		problem->meter->work +=
+		        (double)problem->n *
+		        (double)(vc_min_size(STRIPE, side - top) * vc_min_size(top + STRIPE, side));
 	if (order_unknowns(primal, arena, err) < 0)
 		return -1;
 	if (vc_parallel(run, primal->slabs * ((side + STRIPE - 1) / STRIPE), multiply, primal,
@@ -192,7 +202,7 @@ int vc_ridge_primal(const struct vc_ridge_problem *problem, struct vc_err *err)
 	        .system = {.problem = problem,
 	                   .m = problem->features,
 	                   .load = load,
-	                   .leave_out = leave_out,
+	                   .leave_out = vc_ridge_leave_out_primal,
 	                   .store = store},
 	        .side = side,
 	        .slabs = side > (size_t)2 * STRIPE ? 1 : vc_min_size(SLABS, 1 + problem->n / R / 8),

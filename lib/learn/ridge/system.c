@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "learn/kernel_class.h"
 #include "learn/ridge/problem.h"
+#include "numeric/matrix.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -100,6 +101,27 @@ static void add_squares(double *restrict sums, const double *restrict u, size_t 
 			sums[i] += u[j * count + i] * u[j * count + i];
 }
 
+static double work_of_row(const struct vc_ridge_system *system, size_t lambdas)
+{
+	return (double)system->m * (double)(system->m + lambdas * 2 * VC_BAND);
+}
+
+static double work_of_reduction(const struct vc_ridge_system *system)
+{
+	return 1 + pow((double)system->m, 3);
+}
+
+double vc_ridge_system_work(const struct vc_ridge_system *system)
+{
+	const struct vc_ridge_problem *const problem = system->problem;
+	double work = work_of_reduction(system);
+
+	for (size_t first = 0; !problem->task->like && first < problem->count; first += GROUP)
+		work += (double)problem->n *
+		        work_of_row(system, vc_min_size(GROUP, problem->count - first));
+	return work;
+}
+
 static int leave_out_block(void *context, size_t index, size_t worker, struct vc_err *err)
 {
 	const struct ridge_pass *const pass = context;
@@ -108,15 +130,18 @@ static int leave_out_block(void *context, size_t index, size_t worker, struct vc
 	const struct ridge_scratch *const scratch = &pass->scratch[worker];
 	const size_t first = index * R, count = vc_min_size(R, problem->n - first),
 	             bytes = system->m * count * sizeof(double);
-	double *const rotated = pass->band.panels > 0 ? scratch->rotated : scratch->z;
+	double *const rotated =
+	        pass->band.panels > 0 || system->basis ? scratch->rotated : scratch->z;
 
-	(void)err;
-	if (index % 16 == 0)
-		vc_progress(problem->task->run, "leaving each row out",
-		            (double)index / (double)pass->blocks);
+	vc_meter_add(problem->meter, (double)count * work_of_row(system, pass->count));
 	memset(scratch->z, 0, bytes);
-	system->load(system, scratch->z, first, count);
-	if (rotated != scratch->z)
+	if (system->load(system, scratch->z, scratch->rotated, first, count, err) < 0)
+		return -1;
+	if (system->basis)
+		vc_matrix_add_product(memset(rotated, 0, bytes), count, 1,
+		                      vc_view_of(system->basis, system->m, system->m, system->m),
+		                      vc_view_of(scratch->z, system->m, count, count));
+	else if (rotated != scratch->z)
 		vc_band_rotate(memcpy(rotated, scratch->z, bytes), count, &pass->band, false,
 		               scratch->spare);
 	for (size_t s = 0; s < pass->count; s++) {
@@ -200,12 +225,18 @@ static int prepare(struct ridge_pass *pass, struct vc_arena *arena, struct vc_er
 		VC_TAKE(arena, pass->scratch[w].rotated, m * R);
 		VC_TAKE(arena, pass->scratch[w].u, m * widest);
 		VC_TAKE(arena, pass->scratch[w].residuals, problem->targets * R);
-		VC_TAKE(arena, pass->scratch[w].spare, widest * 2 * VC_BAND);
+		VC_TAKE(arena, pass->scratch[w].spare, vc_max_size(widest, m) * 2 * VC_BAND);
 	}
 	if (arena->failed)
 		return vc_fail_memory(err);
-	if (vc_band_reduce(&pass->band, system->a, m, arena, problem->task->run, err) < 0)
+	struct vc_meter_part part;
+	const struct vc_run *run = vc_meter_part(&part, problem->meter, work_of_reduction(system));
+
+	if (vc_band_reduce(&pass->band, system->a, m, arena, run, err) < 0)
 		return -1;
+	vc_progress(run, "reducing", 1);
+	if (system->basis)
+		vc_band_rotate(system->basis, m, &pass->band, false, pass->scratch->spare);
 	vc_band_rotate(system->b, problem->targets, &pass->band, false, pass->scratch->spare);
 	return 0;
 }

@@ -91,18 +91,22 @@ static struct vc_svm_curve descend(const struct platt_sample *sample)
 
 struct vc_svm_curve vc_svm_calibrate(const struct vc_svm_probe *probes, size_t count)
 {
-	double positives = 0, size = 0;
+	double rows = 0, positives = 0, size = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		positives += probes[i].positive;
+		rows += probes[i].rows;
+		positives += probes[i].positive ? probes[i].rows : 0;
 		size += fabs(probes[i].f) / (double)count;
 	}
+	/* Weights that are shares of the table still stand for a row each. */
+	positives *= fmax((double)count / rows, 1);
+	rows = fmax((double)count, rows);
 	if (!(size > 1e-100))
 		return (struct vc_svm_curve){1, 0};
 	const struct platt_sample sample = {
 	        probes,
 	        count,
-	        {1 / ((double)count - positives + 2), (positives + 1) / (positives + 2)},
+	        {1 / (rows - positives + 2), (positives + 1) / (positives + 2)},
 	        FLATTEST / size};
 
 	return descend(&sample);

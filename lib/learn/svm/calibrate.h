@@ -6,7 +6,8 @@
 
 struct vc_svm_probe {
 	double f;      /* of a machine that was fitted without this row */
-	double weight; /* of the row's class */
+	double rows;   /* that it counts as: its own weight */
+	double weight; /* that times its class's */
 	bool positive;
 };
 

@@ -31,7 +31,12 @@ int vc_svm_collector_open(struct vc_svm_collector *collector, const struct vc_sv
 	VC_TAKE(&collector->arena, collector->picked, rows->n);
 	VC_TAKE(&collector->arena, collector->votes, largest_fold * plan->classes);
 	VC_TAKE(&collector->arena, collector->probes, plan->calibration_fold ? rows->n : 0);
-	return collector->arena.failed ? vc_fail_memory(err) : 0;
+	VC_TAKE(&collector->arena, collector->values,
+	        plan->calibration_fold ? largest_fold * plan->pair_count : 0);
+	if (collector->arena.failed)
+		return vc_fail_memory(err);
+	return vc_svm_spread(&collector->spread, rows, plan->task->data->weights, &collector->arena,
+	                     err);
 }
 
 /* The predictions of a two-class model, from its one machine's value on each of `rows`. */
@@ -66,7 +71,8 @@ static int start_model(struct vc_svm_collector *collector, struct vc_err *err)
 		return -1;
 	if (plan->task->fold_count == 0)
 		return 0;
-	return vc_predictions_open(&fit->held_out, n, classes, classes == 2, err);
+	return vc_predictions_open(&fit->held_out, n, classes,
+	                           classes == 2 || plan->calibration_fold, err);
 }
 
 static double slack_of(const struct vc_svm_problem *problem, size_t i, double f)
@@ -197,9 +203,8 @@ static int finish_model(struct vc_svm_collector *collector, struct vc_err *err)
 		if (collector->tallies[i].support)
 			collector->picked[summary->support++] = i;
 	}
-	if (collector->geometry->kernel.kind == VC_KERNEL_LINEAR) {
-		model->spread =
-		        copy_into(model, collector->geometry->spread, rows->dense + rows->sparse);
+	if (collector->plan->keeps_weights) {
+		model->spread = copy_into(model, collector->spread, rows->dense + rows->sparse);
 		return model->spread ? 0 : vc_fail_memory(err);
 	}
 	for (size_t m = 0; m < model->machine_count; m++) {
@@ -257,10 +262,13 @@ static void take_probes(struct vc_svm_collector *collector, const struct vc_svm_
 
 	for (size_t i = 0; i < problem->probe_count; i++) {
 		const uint32_t label = task->data->labels[problem->probes[i]];
+		const double rows =
+		        task->data->weights ? task->data->weights[problem->probes[i]] : 1;
 
 		collector->probes[collector->probe_count++] = (struct vc_svm_probe){
 		        .f = solution->probe_f[i],
-		        .weight = task->class_weights ? task->class_weights[label] : 1,
+		        .rows = rows,
+		        .weight = rows * (task->class_weights ? task->class_weights[label] : 1),
 		        .positive = label == positive};
 	}
 }
@@ -278,15 +286,38 @@ static void finish_calibration(struct vc_svm_collector *collector)
 	collector->probe_count = 0;
 }
 
-/* The scores are those of the uncalibrated machine, which rank the rows alike. */
-static int take_two_class_fold(struct vc_fit *fit, const struct vc_svm_problem *problem,
-                               const struct vc_svm_solution *solution, struct vc_err *err)
+/* For probabilities, which need all the machines of a fold at once. Where the other folds lack one
+ * of the pair's classes, the other class wins. */
+static void keep_values(struct vc_svm_collector *collector, const struct vc_svm_problem *problem,
+                        const struct vc_svm_solution *solution)
 {
-	struct vc_model plain = fit->model;
+	const struct vc_svm_plan *plan = collector->plan;
+	const size_t positive = plan->pairs[collector->job.pair].positive;
+	double lone = -1;
 
-	plain.calibrated = false;
-	return decide_rows(&fit->held_out, &plain, problem->probes, solution->probe_f,
-	                   problem->probe_count, err);
+	for (size_t k = plan->by_class.starts[positive];
+	     !solution && k < plan->by_class.starts[positive + 1]; k++)
+		if (plan->task->fold[plan->by_class.rows[k]] != collector->job.fold)
+			lone = 1;
+	for (size_t i = 0; i < problem->probe_count; i++)
+		collector->values[i * plan->pair_count + collector->job.pair] =
+		        solution ? solution->probe_f[i] : lone;
+}
+
+/* By the curves of the final model: two numbers for each machine, which five refits of each fold
+ * would hardly change. */
+static int decide_fold(struct vc_svm_collector *collector, struct vc_err *err)
+{
+	const struct vc_svm_groups *by_fold = &collector->plan->by_fold;
+	const size_t first = by_fold->starts[collector->job.fold];
+	struct vc_fit *fit = current_fit(collector);
+
+	for (size_t k = first; k < by_fold->starts[collector->job.fold + 1]; k++)
+		if (vc_decide(&fit->held_out, by_fold->rows[k], &fit->model,
+		              collector->values + (k - first) * collector->plan->pair_count,
+		              err) < 0)
+			return -1;
+	return 0;
 }
 
 static int take_fold(struct vc_svm_collector *collector, const struct vc_svm_problem *problem,
@@ -294,14 +325,16 @@ static int take_fold(struct vc_svm_collector *collector, const struct vc_svm_pro
 {
 	const size_t classes = collector->plan->classes;
 	const struct vc_svm_pair pair = collector->plan->pairs[collector->job.pair];
+	struct vc_fit *fit = current_fit(collector);
 
 	if (classes == 2)
-		return take_two_class_fold(current_fit(collector), problem, solution, err);
+		return decide_rows(&fit->held_out, &fit->model, problem->probes, solution->probe_f,
+		                   problem->probe_count, err);
 	for (size_t i = 0; i < problem->probe_count; i++) {
 		const double f = solution->probe_f[i];
 
 		if (problem->regress)
-			current_fit(collector)->held_out.values[problem->probes[i]] = f;
+			fit->held_out.values[problem->probes[i]] = f;
 		else
 			collector->votes[i * classes + (f > 0 ? pair.positive : pair.negative)]++;
 	}
@@ -332,6 +365,8 @@ int vc_svm_collector_flush(struct vc_svm_collector *collector, struct vc_err *er
 	collector->running = false;
 	if (collector->job.purpose == VC_SVM_CALIBRATION)
 		finish_calibration(collector);
+	if (collector->job.purpose == VC_SVM_FOLD && collector->plan->calibration_fold)
+		return decide_fold(collector, err);
 	if (collector->job.purpose == VC_SVM_FOLD && collector->plan->classes > 2)
 		count_votes(collector);
 	if (collector->job.purpose != VC_SVM_FINAL)
@@ -359,10 +394,14 @@ int vc_svm_collect(struct vc_svm_collector *collector, const struct vc_svm_job *
 		return -1;
 	collector->job = *job;
 	collector->running = true;
+	if (job->purpose == VC_SVM_FOLD && collector->plan->calibration_fold)
+		keep_values(collector, problem, solution);
 	if (!solution)
 		return 0;
 	if (job->purpose == VC_SVM_FOLD)
-		return take_fold(collector, problem, solution, err);
+		return collector->plan->calibration_fold
+		               ? 0
+		               : take_fold(collector, problem, solution, err);
 	if (job->purpose == VC_SVM_CALIBRATION) {
 		take_probes(collector, problem, solution);
 		return 0;

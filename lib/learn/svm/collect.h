@@ -17,6 +17,8 @@ struct vc_svm_collector {
 	struct vc_svm_tally *tallies; /* for each row */
 	uint32_t *picked;             /* room for a list of rows */
 	uint16_t *votes;              /* rows of the fold x classes */
+	double *values; /* with calibration, in place of votes: rows of the fold x pairs */
+	double *spread; /* of each feature */
 	struct vc_svm_probe *probes;
 	size_t probe_count;
 	struct vc_arena arena;

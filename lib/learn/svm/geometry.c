@@ -209,9 +209,6 @@ int vc_svm_measure(struct vc_svm_geometry *geometry, const struct vc_kernel *ker
 	*geometry = (struct vc_svm_geometry){.kernel = *kernel, .radius = NAN};
 	if (measure_selves(&sweep, run, err) < 0)
 		return -1;
-	if (kernel->kind == VC_KERNEL_LINEAR &&
-	    vc_svm_spread(&geometry->spread, rows, &geometry->arena, err) < 0)
-		return -1;
 	if (!vc_kernel_is_definite(kernel))
 		return 0;
 	/* Sparse rows surround the origin, so two steps would hardly improve on it as the centre.
@@ -223,23 +220,26 @@ int vc_svm_measure(struct vc_svm_geometry *geometry, const struct vc_kernel *ker
 	return enclose(&sweep, vc_max_size(steps, BALL_STEPS_MIN), run, err);
 }
 
-int vc_svm_spread(double **spread, const struct vc_rows *rows, struct vc_arena *arena,
-                  struct vc_err *err)
+int vc_svm_spread(double **spread, const struct vc_rows *rows, const double *weights,
+                  struct vc_arena *arena, struct vc_err *err)
 {
-	const struct vc_sparse_view cells = {rows->n, rows->sparse, rows->starts, rows->keys,
-	                                     rows->values};
-	const double n = (double)rows->n;
+	const struct vc_sparse_view cells = {rows->n,    rows->sparse, rows->starts,
+	                                     rows->keys, rows->values, weights};
+	double n = 0;
 	double *squares = VC_TAKE(arena, *spread, rows->dense + rows->sparse), *sums;
 
 	if (!squares || !VC_TAKE(arena, sums, rows->dense))
 		return vc_fail_memory(err);
 	/* Measured from row 0, so that an offset in a column costs no digits. */
 	for (size_t i = 0; i < rows->n; i++) {
+		const double weight = weights ? weights[i] : 1;
+
+		n += weight;
 		for (size_t j = 0; j < rows->dense; j++) {
 			const double apart = rows->x[i * rows->dense + j] - rows->x[j];
 
-			sums[j] += apart;
-			squares[j] += apart * apart;
+			sums[j] += weight * apart;
+			squares[j] += weight * apart * apart;
 		}
 	}
 	for (size_t j = 0; j < rows->dense; j++)

@@ -11,7 +11,6 @@ struct vc_svm_geometry {
 	/* Of a ball that holds every row; nearly the least on small tables. NaN unless the kernel
 	 * is positive semi-definite. */
 	double radius;
-	double *spread; /* linear kernel only: as from vc_svm_spread */
 	struct vc_arena arena;
 };
 
@@ -19,7 +18,7 @@ struct vc_svm_geometry {
 int vc_svm_measure(struct vc_svm_geometry *geometry, const struct vc_kernel *kernel,
                    const struct vc_rows *rows, const struct vc_run *run, struct vc_err *err);
 
-/* Each feature's standard deviation, from `arena`. */
-int vc_svm_spread(double **spread, const struct vc_rows *rows, struct vc_arena *arena,
-                  struct vc_err *err);
+/* Each feature's standard deviation, from `arena`. `weights` may be NULL. */
+int vc_svm_spread(double **spread, const struct vc_rows *rows, const double *weights,
+                  struct vc_arena *arena, struct vc_err *err);
 #endif

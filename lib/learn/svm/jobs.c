@@ -49,7 +49,8 @@ static int list_pairs(struct vc_svm_plan *plan, struct vc_err *err)
 	return 0;
 }
 
-/* Stratified, and apart from the task's folds, so that --folds never changes a model. */
+/* Stratified unless there are groups to keep together; and apart from the task's folds, so that
+ * those never change a model. */
 static int deal_calibration_folds(struct vc_svm_plan *plan, struct vc_err *err)
 {
 	const struct vc_data *data = plan->task->data;
@@ -57,8 +58,15 @@ static int deal_calibration_folds(struct vc_svm_plan *plan, struct vc_err *err)
 	uint32_t *order;
 
 	if (!VC_TAKE(&plan->arena, plan->calibration_fold, data->n) ||
-	    !VC_TAKE(&plan->arena, order, data->n))
+	    !VC_TAKE(&plan->arena, order, vc_max_size(data->n, data->group_count)))
 		return vc_fail_memory(err);
+	if (data->groups) {
+		vc_rng_permutation(&rng, order, data->group_count);
+		for (size_t i = 0; i < data->n; i++)
+			plan->calibration_fold[i] =
+			        order[data->groups[i]] % VC_SVM_CALIBRATION_FOLDS;
+		return 0;
+	}
 	for (size_t i = 0; i < data->n; i++)
 		order[i] = plan->by_class.rows[i];
 	for (size_t c = 0; c < plan->classes; c++)
@@ -149,7 +157,7 @@ static int hold_out(struct vc_svm_problem *problem, uint32_t *rows, const struct
 	uint32_t *probes = NULL;
 	size_t kept = 0;
 
-	if (calibrating && !VC_TAKE(arena, probes, problem->n / VC_SVM_CALIBRATION_FOLDS + 2))
+	if (calibrating && !VC_TAKE(arena, probes, problem->n))
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < problem->n; i++) {
 		if (fold[rows[i]] != job->fold)
@@ -216,7 +224,7 @@ int vc_svm_pose(struct vc_svm_problem *problem, const struct vc_svm_job *job,
 	    !(problem->cost = VC_TAKE(arena, cost, problem->n)))
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < problem->n; i++) {
-		cost[i] = job->cost;
+		cost[i] = job->cost * (data->weights ? data->weights[rows[i]] : 1);
 		if (!data->labels) {
 			target[i] = data->y[rows[i]];
 			continue;

@@ -39,6 +39,7 @@ struct vc_svm_plan {
 	struct vc_svm_pair *pairs;
 	size_t pair_count;
 	uint32_t *calibration_fold;         /* for each row; NULL without calibration */
+	bool keeps_weights;                 /* of linear machines, and not their vectors */
 	struct vc_landmark_order landmarks; /* empty if no setting has any */
 	struct vc_arena arena;
 };

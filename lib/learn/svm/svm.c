@@ -5,6 +5,7 @@
 #include "learn/svm/svm.h"
 #include "base/number.h"
 #include "learn/kernel_class.h"
+#include "learn/kernel_size.h"
 #include "learn/svm/collect.h"
 #include "learn/svm/kernel/kernel_solver.h"
 #include "learn/svm/landmark/landmark_solver.h"
@@ -79,8 +80,7 @@ static struct vc_svm_job job_at(const struct svm_training *training, size_t inde
 
 static int add_fits(struct svm_training *training, size_t index, struct vc_err *err)
 {
-	const struct vc_kernel *kernel = &training->geometry.kernel;
-	const enum vc_form form = kernel->kind == VC_KERNEL_LINEAR ? VC_LINEAR : VC_EXPANSION;
+	const enum vc_form form = training->plan.keeps_weights ? VC_LINEAR : VC_EXPANSION;
 
 	for (size_t c = 0; c < training->costs.count; c++) {
 		for (size_t e = 0; e < training->epsilons.count; e++) {
@@ -104,8 +104,8 @@ static int add_fits(struct svm_training *training, size_t index, struct vc_err *
 /* What a problem and its solution hold. */
 static size_t bytes_of(const struct vc_svm_problem *problem, const struct svm_training *training)
 {
-	const bool linear = training->geometry.kernel.kind == VC_KERNEL_LINEAR;
-	const size_t weights = linear ? training->rows.dense + training->rows.sparse : 0;
+	const size_t weights =
+	        training->plan.keeps_weights ? training->rows.dense + training->rows.sparse : 0;
 
 	return 4096 + (5 * problem->n + problem->probe_count + 2 * training->landmarks + weights) *
 	                      sizeof(double);
@@ -148,7 +148,8 @@ static int solve_batch(struct job_batch *batch, struct svm_training *training, s
 	        .cache_bytes = (size_t)fmin(training->params->cache_megabytes * 0x1p20,
 	                                    (double)(SIZE_MAX / 2)),
 	        .problems = batch->problems,
-	        .count = batch->count};
+	        .count = batch->count,
+	        .without_weights = !training->plan.keeps_weights};
 
 	if (batch->count == 0)
 		return 0;
@@ -331,12 +332,9 @@ static void warn_of_stalls(const struct svm_training *training, bool badly_scale
 	                     : "try a smaller -C or a larger --tol");
 }
 
-static int advise(struct svm_training *training, struct vc_err *err)
+static void advise(const struct svm_training *training)
 {
-	double *spread;
-
-	if (vc_svm_spread(&spread, &training->rows, &training->geometry.arena, err) < 0)
-		return -1;
+	const double *spread = training->collector.spread;
 	const bool too_wide = outgrows_default_gamma(training, spread);
 
 	if (training->stalled > 0)
@@ -346,7 +344,39 @@ static int advise(struct svm_training *training, struct vc_err *err)
 		        "the columns vary too widely for the default gamma, so the model may "
 		        "predict "
 		        "badly; scale them with feature-code, or give --gamma");
-	return 0;
+}
+
+/* Choose the models' form, and refuse what cannot fit. */
+static int size_up(struct svm_training *training, struct vc_err *err)
+{
+	const struct vc_kernel_grid *kernels = &training->params->kernels;
+	const struct vc_data *data = training->task->data;
+	struct vc_svm_plan *plan = &training->plan;
+	const double settings = (double)settings_per_kernel(training);
+	const size_t terms = data->n * vc_max_size(plan->present - 1, 1);
+
+	for (size_t k = 0; k < kernels->landmarks.count; k++)
+		if (kernels->landmarks.items[k] < (double)data->n &&
+		    vc_check_size(data, vc_landmark_bytes((size_t)kernels->landmarks.items[k]),
+		                  "a fit on so many landmarks", "lower --landmarks", err) < 0)
+			return -1;
+	if (kernels->kind != VC_KERNEL_LINEAR) {
+		vc_progress_advice(training->task->run,
+		                   kernels->landmarks.count > 0 ? "use fewer --landmarks"
+		                   : kernels->kind != VC_KERNEL_SIGMOID
+		                           ? "use --landmarks 1000"
+		                           : "use --kernel rbf --landmarks 1000");
+		return 0;
+	}
+	plan->keeps_weights = !vc_keeps_vectors(data, plan->pair_count, terms);
+	if (!plan->keeps_weights)
+		return 0;
+	return vc_check_size(data,
+	                     sizeof(double) * settings * (double)plan->pair_count *
+	                             (double)vc_feature_count(data->x, data->d),
+	                     "a weight for each feature, pair of classes and setting",
+	                     "scale the columns with feature-code, or try fewer settings at once",
+	                     err);
 }
 
 static int train(struct svm_training *training, struct vc_err *err)
@@ -357,6 +387,8 @@ static int train(struct svm_training *training, struct vc_err *err)
 		return -1;
 	if (vc_svm_plan_open(&training->plan, training->task, training->params->probability, err) <
 	    0)
+		return -1;
+	if (size_up(training, err) < 0)
 		return -1;
 	if (vc_rows_gather(&training->rows, data->x, data->d, 0, data->n, err) < 0)
 		return -1;
@@ -372,9 +404,8 @@ static int train(struct svm_training *training, struct vc_err *err)
 	for (size_t k = 0; k < vc_kernel_grid_count(&training->params->kernels); k++)
 		if (fit_kernel(training, k, err) < 0)
 			return -1;
-	if (training->stalled == 0 && training->params->kernels.kind == VC_KERNEL_LINEAR)
-		return 0;
-	return advise(training, err);
+	advise(training);
+	return 0;
 }
 
 static int fit(const struct vc_learner *self, const struct vc_task *task, struct vc_fits *fits,

@@ -1,6 +1,7 @@
 /* The kernel solver's entry: many problems take a thread each, and a few take all in turn. */
 #include "learn/svm/kernel/kernel_solver.h"
 #include "base/sort.h"
+#include "learn/meter.h"
 #include "learn/svm/kernel/smo_solve.h"
 #include <math.h>
 
@@ -18,8 +19,13 @@ struct smo_schedule {
 	uint32_t *order;     /* the slowest problems first */
 	struct vc_smo_solver **solvers;
 	size_t solver_count, most_rows;
-	atomic_size_t solved;
+	struct vc_meter meter;
 };
+
+static double work_of(const struct vc_svm_problem *problem)
+{
+	return (double)problem->n * (double)problem->n * pow(1 + fmin(problem->cost[0], 1e6), 0.25);
+}
 
 static int solve_one(void *context, size_t index, size_t worker, struct vc_err *err)
 {
@@ -27,16 +33,20 @@ static int solve_one(void *context, size_t index, size_t worker, struct vc_err *
 	const struct vc_svm_batch *batch = schedule->data->batch;
 	struct vc_smo_solver **solver = &schedule->solvers[worker];
 	const size_t which = schedule->order[index];
+	struct vc_meter_part part;
+	const struct vc_run *run =
+	        vc_meter_part(&part, &schedule->meter, work_of(&batch->problems[which]));
 
 	if (!*solver &&
 	    vc_smo_solver_open(solver, schedule->data, &schedule->store, schedule->most_rows,
 	                       (batch->cache_bytes - schedule->store.bytes) /
 	                               vc_min_size(schedule->solver_count, batch->count),
-	                       &schedule->solved, &schedule->inner, err) < 0)
+	                       &schedule->inner, err) < 0)
 		return -1;
-	if (vc_smo_solve(&schedule->solutions[which], *solver, &batch->problems[which], err) < 0)
+	if (vc_smo_solve(&schedule->solutions[which], *solver, &batch->problems[which], run, err) <
+	    0)
 		return -1;
-	schedule->solved++;
+	vc_progress(run, "solving", 1);
 	return 0;
 }
 
@@ -51,7 +61,8 @@ static int put_in_order(struct smo_schedule *schedule, struct vc_arena *arena, s
 	for (size_t p = 0; p < batch->count; p++) {
 		const struct vc_svm_problem *problem = &batch->problems[p];
 
-		ease[p] = -(double)problem->n * pow(1 + fmin(problem->cost[0], 1e6), 0.25);
+		ease[p] = -work_of(problem);
+		schedule->meter.work += work_of(problem);
 		schedule->most_rows = vc_max_size(schedule->most_rows, problem->n);
 	}
 	return vc_sort_order(schedule->order, ease, batch->count, err);
@@ -69,8 +80,7 @@ static int solve_all(struct smo_schedule *schedule, struct vc_arena *arena, stru
 	                                    schedule->most_rows >= SHARED_ROWS);
 	const struct vc_run one_thread = {0};
 
-	schedule->inner =
-	        in_turn ? *schedule->run : (struct vc_run){.listener = schedule->run->listener};
+	schedule->inner = in_turn ? *schedule->run : one_thread;
 	schedule->solver_count = in_turn ? 1 : workers;
 	if (!VC_TAKE(arena, schedule->solvers, schedule->solver_count))
 		return vc_fail_memory(err);
@@ -87,7 +97,10 @@ int vc_svm_solve_kernel(struct vc_svm_solution *solutions, const struct vc_svm_b
 {
 	struct vc_arena arena = {0};
 	struct vc_smo_data data;
-	struct smo_schedule schedule = {.solutions = solutions, .data = &data, .run = run};
+	struct smo_schedule schedule = {.solutions = solutions,
+	                                .data = &data,
+	                                .run = run,
+	                                .meter = {.run = run, .what = "solving"}};
 
 	if (!batch->count)
 		return 0;

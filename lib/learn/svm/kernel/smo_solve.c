@@ -21,9 +21,9 @@ struct vc_smo_solver {
 	struct vc_smo_gradient gradient;
 	struct vc_smo_set set;
 	struct vc_smo_shrinking shrinking;
-	const atomic_size_t *solved;
 
 	/* Of the problem in hand. */
+	const struct vc_run *run; /* takes its progress */
 	double tolerance;
 	double least_cost;
 	double first_gap, unshrink_gap;
@@ -152,14 +152,26 @@ static int run_round(bool *over, struct vc_smo_solver *solver, struct vc_err *er
 	return 0;
 }
 
+/* The gap says little until the end. Most of the work goes into finding the support vectors, and
+ * about half of the variables that violate the conditions at a limit turn out to be among them. */
 static void show_progress(const struct vc_smo_solver *solver)
 {
 	const struct vc_smo *smo = &solver->smo;
-	const double covered = log(solver->first_gap / (smo->top - smo->bottom));
-	const double share = fmin(1, fmax(0, covered / log(solver->first_gap / solver->tolerance)));
+	const double middle = (smo->top + smo->bottom) / 2;
+	const double covered = log(solver->first_gap / (smo->top - smo->bottom)) /
+	                       log(solver->first_gap / solver->tolerance);
+	size_t support = 0, violators = 0;
 
-	vc_progress(&smo->run, "solving",
-	            ((double)*solver->solved + share) / (double)smo->data->batch->count);
+	if (smo->count <= VC_SMO_SET || smo->rounds % 4 != 0)
+		return;
+	for (size_t v = 0; v < smo->count; v++)
+		support += smo->variables[v].beta != 0;
+	for (size_t place = 0; place < smo->active; place++)
+		violators += (smo->residual[place] + smo->up[place] > middle) |
+		             (smo->residual[place] + smo->down[place] < middle);
+	vc_progress(solver->run, "solving",
+	            0.9 * (double)support / ((double)support + 0.5 * (double)violators + 1) +
+	                    0.1 * fmin(1, fmax(0, covered)));
 }
 
 /* Run rounds until all the variables meet the tolerance, or no more can be done. */
@@ -259,11 +271,12 @@ static void start_problem(struct vc_smo_solver *solver, const struct vc_svm_prob
 }
 
 int vc_smo_solve(struct vc_svm_solution *solution, struct vc_smo_solver *solver,
-                 const struct vc_svm_problem *problem, struct vc_err *err)
+                 const struct vc_svm_problem *problem, const struct vc_run *run, struct vc_err *err)
 {
 	struct vc_smo *smo = &solver->smo;
 	const bool consistent = vc_smo_load(smo, problem);
 
+	solver->run = run;
 	start_problem(solver, problem);
 	if (consistent && converge_soundly(solver, problem, err) < 0)
 		return -1;
@@ -282,13 +295,12 @@ int vc_smo_solve(struct vc_svm_solution *solution, struct vc_smo_solver *solver,
 
 int vc_smo_solver_open(struct vc_smo_solver **solver, const struct vc_smo_data *data,
                        struct vc_smo_store *store, size_t rows, size_t cache_bytes,
-                       const atomic_size_t *solved, const struct vc_run *run, struct vc_err *err)
+                       const struct vc_run *run, struct vc_err *err)
 {
 	struct vc_smo_solver *own = VC_NEW(*solver, 1);
 
 	if (!own)
 		return vc_fail_memory(err);
-	own->solved = solved;
 	own->tolerance = data->batch->tolerance;
 	vc_smo_open(&own->smo, data, rows, run);
 	vc_smo_gradient_open(&own->gradient, &own->smo, store, cache_bytes);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { GROUP = VC_LANDMARK_GROUP, WAITING_MAX = 8 * GROUP, STRIPE = 96 };
+enum { GROUP = VC_LANDMARK_GROUP, WAITING_MAX = 8 * GROUP };
 enum { SAMPLE_PER_UNKNOWN = 3, SAMPLE_MIN = 1000 };
 
 #define STALE_SHARE 0.2 /* of a sample may be out of date */
@@ -47,31 +47,17 @@ static int load_group(void *context, size_t index, size_t worker, struct vc_err 
 	return 0;
 }
 
-/* The longest stripes come first. */
-static int add_stripe(void *context, size_t index, size_t worker, struct vc_err *err)
-{
-	const struct vc_landmark_hessian *hessian = context;
-	const size_t size = hessian->size, end = size - index * STRIPE;
-	const size_t top = end - vc_min_size(STRIPE, end);
-
-	(void)worker, (void)err;
-	vc_matrix_add_product(hessian->sum + top * size, size, 1,
-	                      vc_view_of(hessian->scaled + top * WAITING_MAX, end - top,
-	                                 hessian->waiting, WAITING_MAX),
-	                      vc_view_of(hessian->z, hessian->waiting, end, size));
-	return 0;
-}
-
 static int add_waiting(struct vc_landmark_hessian *hessian, struct vc_err *err)
 {
+	const size_t size = hessian->size, count = hessian->waiting;
 	const struct vc_run *run = hessian->loss->run;
 
-	if (vc_parallel(run, (hessian->waiting + GROUP - 1) / GROUP, load_group, hessian, err) < 0)
-		return -1;
-	if (vc_parallel(run, (hessian->size + STRIPE - 1) / STRIPE, add_stripe, hessian, err) < 0)
+	if (vc_parallel(run, (count + GROUP - 1) / GROUP, load_group, hessian, err) < 0)
 		return -1;
 	hessian->waiting = 0;
-	return 0;
+	return vc_matrix_add_lower(hessian->sum,
+	                           vc_view_of(hessian->scaled, size, count, WAITING_MAX),
+	                           vc_view_of(hessian->z, count, size, size), run, err);
 }
 
 static double curvature_of(const struct vc_landmark_loss *loss, size_t i)

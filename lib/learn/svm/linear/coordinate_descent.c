@@ -259,8 +259,8 @@ static int descend(struct dual_descent *descent, double budget, bool patient, st
 			halfway_gap = gap;
 		}
 		pass(descent);
-		vc_progress(dual->run, "fitting", -1);
 		gap = descent->seen.floor - descent->seen.ceiling;
+		vc_dual_progress(dual, gap);
 		if (descent->cells < budget / 2)
 			halfway_gap = gap;
 		if (gap > aim && passes >= PLAIN_PASSES)

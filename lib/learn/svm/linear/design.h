@@ -23,11 +23,6 @@ struct vc_design {
 int vc_design_open(struct vc_design *design, const struct vc_rows *rows, struct vc_err *err);
 void vc_design_close(struct vc_design *design);
 
-static inline size_t vc_row_cells(const struct vc_rows *rows, size_t i)
-{
-	return rows->dense + (rows->starts ? rows->starts[i + 1] - rows->starts[i] : 0);
-}
-
 /* As vc_rows_dot, but summed in the fastest order. */
 static inline double vc_row_product(const struct vc_rows *rows, size_t i, const double *w)
 {
@@ -46,13 +41,4 @@ static inline double vc_row_product(const struct vc_rows *rows, size_t i, const 
 	return sum + (p < end ? other + rows->values[p] * w[rows->keys[p]] : other);
 }
 
-/* w += factor times row i */
-static inline void vc_row_add(double *w, double factor, const struct vc_rows *rows, size_t i)
-{
-	if (rows->dense)
-		vc_vector_add(w, factor, rows->x + i * rows->dense, rows->dense);
-	if (rows->starts)
-		for (size_t p = rows->starts[i], end = rows->starts[i + 1]; p < end; p++)
-			w[rows->dense + rows->keys[p]] += factor * rows->values[p];
-}
 #endif

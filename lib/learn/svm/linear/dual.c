@@ -62,6 +62,14 @@ size_t vc_dual_cells(const struct vc_dual *dual)
 	return cells;
 }
 
+void vc_dual_progress(const struct vc_dual *dual, double gap)
+{
+	const double first = 4 * dual->target_size;
+
+	vc_progress(dual->run, "fitting",
+	            0.95 * vc_clamp(log(first / gap) / log(first / dual->tolerance), 0, 1));
+}
+
 double vc_dual_work_limit(const struct vc_dual *dual)
 {
 	const double cells = (double)(vc_dual_cells(dual) + dual->features);

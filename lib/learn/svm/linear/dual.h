@@ -61,6 +61,9 @@ double vc_dual_gain(const struct vc_dual *dual); /* the objective without its sq
 double vc_dual_mean_square(const struct vc_dual *dual);
 size_t vc_dual_cells(const struct vc_dual *dual);
 
+/* Show how far a gap has fallen towards the tolerance. */
+void vc_dual_progress(const struct vc_dual *dual, double gap);
+
 /* The cells that a method may read before it gives up. */
 double vc_dual_work_limit(const struct vc_dual *dual);
 

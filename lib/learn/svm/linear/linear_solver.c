@@ -1,9 +1,10 @@
 /* The linear solver: choose methods by the problem's shape, and carry the answer back from the
  * design to the features as they were given. */
 #include "learn/svm/linear/linear_solver.h"
+#include "learn/meter.h"
+#include "learn/svm/linear/compact.h"
 #include "learn/svm/linear/hessian.h"
 #include <float.h>
-#include <stdatomic.h>
 
 /* With at most this many features, Newton's method beats descent even on easy problems. */
 enum { NEWTON_FEATURES = 200 };
@@ -21,14 +22,10 @@ enum { DESCENT_PASSES_MIN = 20 }; /* it seldom converges in fewer */
 #define SNAP_SHARE 1e-7
 #define SNAP_EFFECT 1e-3
 
-struct linear_batch {
-	struct vc_svm_solution *solutions;
-	const struct vc_svm_batch *batch;
-	const struct vc_run *run;
+struct linear_rows {
 	struct vc_design design;
 	double sparse_reach; /* the largest sum of magnitudes in the given sparse part of a row */
 	size_t most_cells;   /* in a given row */
-	atomic_size_t finished;
 };
 
 /* Regression targets lose their mean, which is returned. */
@@ -224,7 +221,7 @@ static int find_objective(struct vc_svm_solution *solution, const struct vc_dual
 /* f_error covers the rounding of the design's sums, of the bias, and of any sum over the given
  * features; so it also bounds the distance from the exact value of the saved machine. */
 static void restore_features(struct vc_svm_solution *solution, const struct vc_dual *dual,
-                             const struct linear_batch *shared)
+                             const struct linear_rows *shared)
 {
 	const struct vc_design *design = &shared->design;
 	double size = fabs(dual->w[dual->features]) + dual->target_size, heaviest = 0;
@@ -251,7 +248,7 @@ static void restore_features(struct vc_svm_solution *solution, const struct vc_d
 }
 
 static int report(struct vc_svm_solution *solution, struct vc_dual *dual, double offset,
-                  const struct vc_svm_problem *problem, const struct linear_batch *shared,
+                  const struct vc_svm_problem *problem, const struct linear_rows *shared,
                   struct vc_err *err)
 {
 	if (vc_dual_refresh(dual, err) < 0)
@@ -270,33 +267,27 @@ static int report(struct vc_svm_solution *solution, struct vc_dual *dual, double
 	                      dual->w, err);
 }
 
-static int solve_problem(void *context, size_t index, size_t worker, struct vc_err *err)
+static int solve_problem(struct vc_svm_solution *solution, const struct vc_svm_problem *problem,
+                         const struct linear_rows *shared, double tolerance,
+                         const struct vc_run *run, struct vc_err *err)
 {
-	struct linear_batch *shared = context;
-	const struct vc_svm_problem *problem = &shared->batch->problems[index];
-	struct vc_svm_solution *solution = &shared->solutions[index];
 	const struct vc_rows *x = &shared->design.rows;
-	/* Among several problems, progress is the share that is finished. */
-	const struct vc_run run = {shared->run->pool,
-	                           shared->batch->count == 1 ? shared->run->listener : NULL};
 	struct vc_dual dual = {.x = x,
 	                       .squares = shared->design.squares,
 	                       .n = problem->n,
 	                       .features = x->dense + x->sparse,
 	                       .rows = problem->rows,
 	                       .epsilon = problem->regress ? problem->epsilon : 0,
-	                       .tolerance = shared->batch->tolerance,
-	                       .run = &run,
+	                       .tolerance = tolerance,
+	                       .run = run,
 	                       .outcome = VC_SVM_LIMIT};
 	struct vc_arena arena = {0};
-	double offset;
+	double offset = 0;
 
-	(void)worker;
 	dual.beta = VC_TAKE(&solution->arena, solution->coef, problem->n);
 	dual.residual = VC_TAKE(&solution->arena, solution->f, problem->n);
 	VC_TAKE(&solution->arena, solution->probe_f, problem->probe_count);
-	VC_TAKE(&solution->arena, solution->w, dual.features);
-	if (solution->arena.failed)
+	if (solution->arena.failed || !solution->w)
 		return vc_fail_memory(err);
 	int result = pose(&dual, &offset, problem, &arena, err);
 
@@ -307,15 +298,12 @@ static int solve_problem(void *context, size_t index, size_t worker, struct vc_e
 	if (result == 0)
 		result = report(solution, &dual, offset, problem, shared, err);
 	vc_arena_free(&arena);
-	vc_progress(shared->run, "fitting",
-	            (double)++shared->finished / (double)shared->batch->count);
+	vc_progress(run, "fitting", 1);
 	return result;
 }
 
-static void measure_rows(struct linear_batch *shared)
+static int open_rows(struct linear_rows *shared, const struct vc_rows *rows, struct vc_err *err)
 {
-	const struct vc_rows *rows = shared->batch->rows;
-
 	shared->most_cells = rows->dense;
 	for (size_t i = 0; rows->starts && i < rows->n; i++) {
 		double sum = 0;
@@ -325,17 +313,65 @@ static void measure_rows(struct linear_batch *shared)
 		shared->sparse_reach = fmax(shared->sparse_reach, sum);
 		shared->most_cells = vc_max_size(shared->most_cells, vc_row_cells(rows, i));
 	}
+	return vc_design_open(&shared->design, rows, err);
+}
+
+static int solve_compactly(struct vc_svm_solution *solution, const struct vc_svm_problem *problem,
+                           const struct vc_svm_batch *batch, const struct vc_run *run,
+                           struct vc_err *err)
+{
+	struct vc_compact compact = {0};
+	struct linear_rows own = {0};
+	int result = vc_compact_open(&compact, batch->rows, problem, err);
+
+	if (result == 0)
+		result = open_rows(&own, &compact.rows, err);
+	if (result == 0) {
+		VC_TAKE(&compact.arena, solution->w, compact.rows.dense + compact.rows.sparse);
+		result =
+		        solve_problem(solution, &compact.problem, &own, batch->tolerance, run, err);
+	}
+	if (result == 0)
+		vc_compact_expand(solution, solution->w, &compact);
+	solution->w = NULL;
+	vc_design_close(&own.design);
+	vc_compact_close(&compact);
+	return result;
+}
+
+struct linear_batch {
+	struct vc_svm_solution *solutions;
+	const struct vc_svm_batch *batch;
+	struct linear_rows rows;
+	struct vc_meter meter;
+};
+
+static int solve_one(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	struct linear_batch *shared = context;
+	const struct vc_svm_batch *batch = shared->batch;
+	const struct vc_svm_problem *problem = &batch->problems[index];
+	struct vc_svm_solution *solution = &shared->solutions[index];
+	struct vc_meter_part part;
+	const struct vc_run *run = vc_meter_part(&part, &shared->meter, (double)problem->n);
+
+	(void)worker;
+	if (batch->without_weights)
+		return solve_compactly(solution, problem, batch, run, err);
+	VC_TAKE(&solution->arena, solution->w, batch->rows->dense + batch->rows->sparse);
+	return solve_problem(solution, problem, &shared->rows, batch->tolerance, run, err);
 }
 
 int vc_svm_solve_linear(struct vc_svm_solution *solutions, const struct vc_svm_batch *batch,
                         const struct vc_run *run, struct vc_err *err)
 {
-	struct linear_batch shared = {.solutions = solutions, .batch = batch, .run = run};
-	int result = vc_design_open(&shared.design, batch->rows, err);
+	struct linear_batch shared = {solutions, batch, .meter = {.run = run, .what = "fitting"}};
+	int result = batch->without_weights ? 0 : open_rows(&shared.rows, batch->rows, err);
 
-	measure_rows(&shared);
+	for (size_t p = 0; p < batch->count; p++)
+		shared.meter.work += (double)batch->problems[p].n;
 	if (result == 0)
-		result = vc_parallel(run, batch->count, solve_problem, &shared, err);
-	vc_design_close(&shared.design);
+		result = vc_parallel(run, batch->count, solve_one, &shared, err);
+	vc_design_close(&shared.rows.design);
 	return result;
 }

@@ -347,7 +347,7 @@ static int iterate(struct newton *newton, struct vc_err *err)
 		if (newton->dual != whole && review_round(newton, &round, gap, err) < 0)
 			return -1;
 		gap = fmax(round.gap, 0);
-		vc_progress(whole->run, "fitting", -1);
+		vc_dual_progress(whole, gap);
 		total += round.steps + 1;
 		if (round.gap <= whole->tolerance && spare_rounds > 0)
 			spare_rounds--;

@@ -48,5 +48,6 @@ struct vc_svm_batch {
 	size_t cache_bytes;
 	const struct vc_svm_problem *problems;
 	size_t count;
+	bool without_weights; /* linear solver only: give no `w`, and the f that `coef` gives */
 };
 #endif
