@@ -1,6 +1,7 @@
 /* The form of kernel machines: each is a bias plus a weighted sum of kernel values at vectors that
  * all the machines share. */
 #include "feature/lookup.h"
+#include "model/linear_sums.h"
 #include "model/machines.h"
 #include "numeric/expansion.h"
 #include <math.h>
@@ -159,11 +160,12 @@ struct row_lanes {
 	double of[LANES];
 };
 
-/* Without vectors, all three are NULL. */
+/* Without vectors, all is empty. */
 struct expansion_state {
 	struct vc_basis *basis;         /* for several machines */
 	struct vc_expansion *expansion; /* for a lone one */
 	double *weights;                /* of the lone one, by vector */
+	struct vc_linear_sums linear;   /* for several linear ones on sparse vectors */
 };
 
 static int open_expansion(struct vc_prepared_model *prepared, struct vc_err *err)
@@ -184,6 +186,10 @@ static int open_expansion(struct vc_prepared_model *prepared, struct vc_err *err
 		return vc_fail_memory(err);
 	if (!vectors)
 		return 0;
+	if (machines > 1 && model->kernel.kind == VC_KERNEL_LINEAR && model->vectors.sparse > 0) {
+		prepared->scratch_bytes = machines * sizeof(double);
+		return vc_linear_sums_open(&state->linear, model, err);
+	}
 	if (machines != 1)
 		return vc_basis_open(&state->basis, &model->kernel, &model->vectors, err);
 	if (!VC_NEW(state->weights, vectors))
@@ -201,6 +207,7 @@ static void close_expansion(struct vc_prepared_model *prepared)
 	if (state->basis)
 		vc_basis_close(state->basis);
 	vc_expansion_close(state->expansion);
+	vc_arena_free(&state->linear.arena);
 	free(state->weights);
 	free(state);
 }
@@ -283,9 +290,24 @@ static int predict_lone_machine(const struct vc_prepared_model *prepared,
 	return 0;
 }
 
+static int predict_linear(const struct vc_linear_sums *sums, struct vc_row_block *block,
+                          struct vc_err *err)
+{
+	for (size_t i = 0; i < block->rows.n; i++) {
+		vc_linear_sums_row(block->scratch, sums, &block->rows, i);
+		if (vc_decide_in_block(block, i, sums->model, block->scratch, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
 static int predict_expansion(const struct vc_prepared_model *prepared, struct vc_row_block *block,
                              struct vc_err *err)
 {
+	const struct expansion_state *state = prepared->state;
+
+	if (state->linear.model)
+		return predict_linear(&state->linear, block, err);
 	return (prepared->model->machine_count == 1 ? predict_lone_machine
 	                                            : predict_machines)(prepared, block, err);
 }

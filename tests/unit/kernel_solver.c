@@ -31,7 +31,7 @@ static struct vc_svm_problem pose(const struct vc_rows *rows, double cost, doubl
 
 	REQUIRE(used && values);
 	struct vc_svm_problem problem = {0,       used, values, values + rows->n,
-	                                 regress, 0.1,  0,      used + rows->n};
+	                                 regress, 0.1,  0,      .probes = used + rows->n};
 
 	for (uint32_t i = 0; i < rows->n; i++) {
 		const double y = vc_kernel_value(&linear, rows, i, rows, 0) -
@@ -52,7 +52,7 @@ static struct vc_svm_problem pose(const struct vc_rows *rows, double cost, doubl
 static struct vc_svm_batch batch_of(const struct vc_rows *rows, struct vc_kernel kernel,
                                     const struct vc_svm_problem *problem)
 {
-	return (struct vc_svm_batch){rows, kernel, TOLERANCE, 1 << 24, problem, 1};
+	return (struct vc_svm_batch){rows, kernel, TOLERANCE, 1 << 24, problem, .count = 1};
 }
 
 static struct vc_svm_solution solve(const struct vc_svm_batch *batch)
@@ -270,15 +270,15 @@ static void compare_schedules(struct row_recipe recipe, size_t n)
 
 	for (size_t p = 0; p < COUNT; p++)
 		problems[p] = pose(&rows, p % 2 ? 8 : 0.5, 0.5, p == 2, p == 1);
-	struct vc_svm_batch batch = {&rows, kernel, TOLERANCE, 1 << 26, problems, COUNT};
+	struct vc_svm_batch batch = {&rows, kernel, TOLERANCE, 1 << 26, problems, .count = COUNT};
 
 	REQUIRE(vc_pool_open(&run.pool, 3, &err) == 0);
 	REQUIRE(vc_svm_solve_kernel(together, &batch, &run, &err) == 0);
 	for (size_t p = 0; p < COUNT; p++) {
 		struct vc_svm_solution alone = {0};
 
-		batch = (struct vc_svm_batch){&rows,        kernel, TOLERANCE, p * p * p * 60000,
-		                              &problems[p], 1};
+		batch = (struct vc_svm_batch){&rows,        kernel,    TOLERANCE, p * p * p * 60000,
+		                              &problems[p], .count = 1};
 		REQUIRE(vc_svm_solve_kernel(&alone, &batch, &run, &err) == 0);
 		CHECK(same_bits(&alone, &together[p], &problems[p]));
 		vc_arena_free(&alone.arena);
@@ -351,7 +351,8 @@ static void check_sharing(struct row_recipe recipe, size_t n, enum vc_kernel_kin
 		       9 * rows.dense * sizeof *rows.x);
 	for (size_t p = 0; p < GRID; p++) {
 		problems[p] = fold_of(pose(&rows, costs[p % 3], 0.5, false, false), p / 3);
-		const struct vc_svm_batch batch = {&rows, kernel, TOLERANCE, 0, &problems[p], 1};
+		const struct vc_svm_batch batch = {&rows, kernel,       TOLERANCE,
+		                                   0,     &problems[p], .count = 1};
 
 		alone[p] = solve(&batch);
 		apart += alone[p].computed;

@@ -153,7 +153,7 @@ static void calibration_recovers_a_known_curve(void)
 			const double f = vc_rng_normal(&rng);
 			const double p = 1 / (1 + exp(-curve.slope * f - curve.shift));
 
-			probes[i] = (struct vc_svm_probe){f, 1, vc_rng_uniform(&rng) < p};
+			probes[i] = (struct vc_svm_probe){f, 1, 1, vc_rng_uniform(&rng) < p};
 		}
 		const struct vc_svm_curve found = vc_svm_calibrate(probes, COUNT);
 

@@ -75,12 +75,11 @@ static int start_model(struct vc_svm_collector *collector, struct vc_err *err)
 	                           classes == 2 || plan->calibration_fold, err);
 }
 
-static double slack_of(const struct vc_svm_problem *problem, size_t i, double f)
+static double slack_of(const struct vc_svm_problem *problem, size_t i, double f, double steps)
 {
 	if (problem->regress)
 		return fmax(0, fabs(problem->target[i] - f) - problem->epsilon);
-	/* Further digits are below any tolerance, and would only lengthen the model. */
-	return fmax(0, round((1 - problem->target[i] * f) * 1e6) / 1e6);
+	return fmax(0, round((1 - problem->target[i] * f) * steps) / steps);
 }
 
 static double *copy_into(struct vc_model *model, const double *values, size_t count)
@@ -97,6 +96,9 @@ static int keep_machine(struct vc_svm_collector *collector, struct vc_machine *m
 {
 	struct vc_model *model = &current_fit(collector)->model;
 	const size_t features = collector->rows->dense + collector->rows->sparse;
+	/* A slack only describes. Further digits would lengthen the model, which matters most where
+	 * it has a term for nearly every row and class. */
+	const double steps = model->kernel.kind == VC_KERNEL_LINEAR && !solution->w ? 100 : 1e6;
 	size_t count = 0;
 
 	for (size_t i = 0; i < problem->n; i++)
@@ -106,10 +108,10 @@ static int keep_machine(struct vc_svm_collector *collector, struct vc_machine *m
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < problem->n; i++)
 		if (solution->coef[i] != 0)
-			machine->terms[machine->term_count++] =
-			        (struct vc_term){.row = problem->rows[i],
-			                         .coef = solution->coef[i],
-			                         .slack = slack_of(problem, i, solution->f[i])};
+			machine->terms[machine->term_count++] = (struct vc_term){
+			        .row = problem->rows[i],
+			        .coef = solution->coef[i],
+			        .slack = slack_of(problem, i, solution->f[i], steps)};
 	return 0;
 }
 
