@@ -77,6 +77,16 @@ job_proven() {
 	proven magic 0.165 NA "$svm"
 }
 
+# data-hold may take twice the time of a plain copy.
+job_hold() {
+	local copy
+	header
+	copy=$(measure copy.out data-convert "$(table noisy-1000000)")
+	ours data-hold noisy-1000000
+	versus hold noisy-1000000 "$(wc -l <ours.out)" 0.5 0 data-convert "$copy $(wc -l <copy.out)"
+	rm ours.out copy.out
+}
+
 # How often independent tables show a sign of dependent rows. At most one in a hundred may.
 job_signs() {
 	"$BENCH/../false-signs" "${SAMPLES:-200}" |
