@@ -41,9 +41,9 @@ int vc_model_plan(struct vc_plan *plan, struct vc_typed_stream *typed, const str
 	return vc_plan_make(plan, typed, wanted, model->input_count + 1, flags, err);
 }
 
-int vc_model_columns(const struct vc_column **x, const struct vc_model *model,
-                     const struct vc_plan *plan, const struct vc_typed_batch *chunk, size_t first,
-                     size_t n, struct vc_arena *arena, struct vc_err *err)
+static int model_columns(const struct vc_column **x, const struct vc_model *model,
+                         const struct vc_plan *plan, const struct vc_typed_batch *chunk,
+                         size_t first, size_t n, struct vc_arena *arena, struct vc_err *err)
 {
 	struct vc_column *inputs;
 
@@ -84,15 +84,13 @@ bool vc_predictor_report(const struct vc_predictor *predictor)
 	if (blanks->count && predictor->prepared.model->knows_blanks)
 		vc_tell(predictor->run, VC_WARNING,
 		        "%s: a cell is missing where training had none (%zu in all); it goes the "
-		        "way "
-		        "that most training rows went",
+		        "way that most training rows went",
 		        blanks->first, blanks->count);
 	else if (blanks->count)
 		vc_tell(predictor->run, VC_WARNING,
 		        "%s: a cell is missing where training may have had none (%zu in all), and "
-		        "this "
-		        "older model puts it above every cut and outside every list; fit the model "
-		        "again",
+		        "this older model puts it above every cut and outside every list; fit the "
+		        "model again",
 		        blanks->first, blanks->count);
 	return blanks->count > 0;
 }
@@ -111,8 +109,8 @@ int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor 
 		const struct vc_column *x;
 		size_t culprit = n;
 
-		result = vc_model_columns(&x, predictor->prepared.model, plan, chunk, first, n,
-		                          &arena, err);
+		result = model_columns(&x, predictor->prepared.model, plan, chunk, first, n, &arena,
+		                       err);
 		if (result == 0) {
 			count_blanks(&predictor->blanks, predictor->prepared.model, x, batch, first,
 			             n);
@@ -123,6 +121,44 @@ int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor 
 		vc_arena_free(&arena);
 	}
 	return result;
+}
+
+size_t vc_piece_rows(const struct vc_predictor *predictor, const struct vc_plan *plan)
+{
+	return vc_min_size(predictor->prepared.block_rows, vc_plan_slice(plan));
+}
+
+int vc_predict_piece(struct vc_chunk_piece *piece, struct vc_predictor *predictor,
+                     const struct vc_plan *plan, bool scores, size_t worker, struct vc_err *err)
+{
+	const struct vc_model *model = predictor->prepared.model;
+	const struct vc_batch *batch = &piece->chunk->batch;
+
+	if (model_columns(&piece->x, model, plan, piece->chunk, piece->first, piece->n,
+	                  &piece->arena, err) < 0)
+		return -1;
+	if (vc_predictions_open(&piece->predictions, piece->n, vc_class_count(&model->target),
+	                        scores, err) < 0)
+		return -1;
+	struct vc_row_block block = {.x = piece->x, .out = piece->predictions, .culprit = piece->n};
+
+	count_blanks(&piece->blanks, model, piece->x, batch, piece->first, piece->n);
+	if (vc_predictor_block(predictor, &block, worker, err) == 0)
+		return 0;
+	if (block.culprit < piece->n)
+		vc_err_prefix(err, "%s:%zu: ", batch->file,
+		              batch->lines[piece->first + block.culprit]);
+	return -1;
+}
+
+void vc_piece_close(struct vc_chunk_piece *piece, struct vc_predictor *predictor)
+{
+	if (predictor->blanks.count)
+		predictor->blanks.count += piece->blanks.count;
+	else
+		predictor->blanks = piece->blanks;
+	vc_predictions_free(&piece->predictions);
+	vc_arena_free(&piece->arena);
 }
 
 int vc_model_load_file(struct vc_model *model, const char *file, struct vc_err *err)

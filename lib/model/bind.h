@@ -14,15 +14,30 @@ static inline size_t vc_plan_slice(const struct vc_plan *plan)
 	return vc_max_size(((size_t)1 << 20) / (plan->count + 1), 16);
 }
 
-/* The model's inputs for rows first..first+n-1 of a chunk, from `arena`. */
-int vc_model_columns(const struct vc_column **x, const struct vc_model *model,
-                     const struct vc_plan *plan, const struct vc_typed_batch *chunk, size_t first,
-                     size_t n, struct vc_arena *arena, struct vc_err *err);
-
 /* Predict the rows of `chunk` into the rows of `out` from `at`. Errors carry the line. */
 int vc_predict_chunk(struct vc_predictions *out, size_t at, struct vc_predictor *predictor,
                      const struct vc_plan *plan, const struct vc_typed_batch *chunk,
                      struct vc_err *err);
+
+/* Some rows of a chunk, for a caller that shares them out among threads itself. */
+struct vc_chunk_piece {
+	const struct vc_typed_batch *chunk;
+	size_t first, n; /* at most vc_piece_rows */
+	/* The results. */
+	const struct vc_column *x;
+	struct vc_predictions predictions;
+	struct vc_blank_count blanks;
+	struct vc_arena arena;
+};
+
+size_t vc_piece_rows(const struct vc_predictor *predictor, const struct vc_plan *plan);
+
+/* As vc_predict_chunk, on the calling thread alone, which is `worker` in a loop of vc_parallel. */
+int vc_predict_piece(struct vc_chunk_piece *piece, struct vc_predictor *predictor,
+                     const struct vc_plan *plan, bool scores, size_t worker, struct vc_err *err);
+
+/* Free the results. Pieces that are closed in order add their blanks to vc_predictor_report. */
+void vc_piece_close(struct vc_chunk_piece *piece, struct vc_predictor *predictor);
 
 /* Load the model of a file that must hold exactly one row. */
 int vc_model_load_file(struct vc_model *model, const char *file, struct vc_err *err);

@@ -99,12 +99,6 @@ struct vc_form_ops {
 extern const struct vc_form_ops vc_tree_form, vc_linear_form, vc_expansion_form, vc_ensemble_form;
 extern const struct vc_form_ops *const vc_forms[]; /* by enum vc_form, then NULL */
 
-/* Blanks that came to inputs in which training had none. */
-struct vc_blank_count {
-	size_t count;
-	char first[400]; /* its place */
-};
-
 struct vc_predictor {
 	struct vc_prepared_model prepared;
 	const struct vc_run *run;
@@ -112,6 +106,10 @@ struct vc_predictor {
 	struct vc_predicting_thread *threads;
 	struct vc_blank_count blanks;
 };
+
+/* Predict one block, on the calling thread, which is `worker`. Its scratch is set here. */
+int vc_predictor_block(struct vc_predictor *predictor, struct vc_row_block *block, size_t worker,
+                       struct vc_err *err);
 
 /* vc_decide for row i of a block, counted from its first. */
 int vc_decide_in_block(struct vc_row_block *block, size_t i, const struct vc_model *model,

@@ -82,14 +82,13 @@ static int gather(struct vc_row_block *block, size_t inputs, struct vc_err *err)
 	return 0;
 }
 
-static int predict_block(void *context, size_t index, size_t worker, struct vc_err *err)
+int vc_predictor_block(struct vc_predictor *predictor, struct vc_row_block *block, size_t worker,
+                       struct vc_err *err)
 {
-	const struct vc_predictor *predictor = context;
 	const struct vc_prepared_model *prepared = &predictor->prepared;
 	const struct vc_model *model = prepared->model;
 	const struct vc_cut *cut = &model->cut;
 	struct vc_predicting_thread *thread = &predictor->threads[worker];
-	struct vc_row_block block = predictor->rows;
 
 	if (!thread->scratch) {
 		thread->scratch = vc_arena_take(&thread->arena, prepared->scratch_bytes + 64, 1);
@@ -98,22 +97,32 @@ static int predict_block(void *context, size_t index, size_t worker, struct vc_e
 	}
 	if (thread->arena.failed)
 		return vc_fail_memory(err);
-	block.scratch = thread->scratch;
-	block.first = index * prepared->block_rows;
-	block.out = slice(&block.out, block.first,
-	                  vc_min_size(prepared->block_rows, block.out.n - block.first));
-	if (!block.out.scores)
-		block.out.scores = thread->scores;
-	int result = 0;
+	struct vc_predictions *out = &block->out;
+	int result = prepared->gathers ? gather(block, model->input_count, err) : 0;
 
-	if (prepared->gathers)
-		result = gather(&block, model->input_count, err);
+	block->scratch = thread->scratch;
+	if (!out->scores)
+		out->scores = thread->scores;
 	if (result == 0)
-		result = model->ops->predict(prepared, &block, err);
-	vc_rows_free(&block.rows);
-	thread->culprit = vc_min_size(thread->culprit, block.culprit);
-	for (size_t i = 0; result == 0 && cut->present && i < block.out.n; i++)
-		block.out.labels[i] = vc_cut_class(*cut, block.out.scores + 2 * i);
+		result = model->ops->predict(prepared, block, err);
+	vc_rows_free(&block->rows);
+	for (size_t i = 0; result == 0 && cut->present && i < out->n; i++)
+		out->labels[i] = vc_cut_class(*cut, out->scores + 2 * i);
+	return result;
+}
+
+static int predict_block(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	struct vc_predictor *predictor = context;
+	const size_t rows = predictor->prepared.block_rows;
+	struct vc_row_block block = predictor->rows;
+	size_t *culprit = &predictor->threads[worker].culprit;
+
+	block.first = index * rows;
+	block.out = slice(&block.out, block.first, vc_min_size(rows, block.out.n - block.first));
+	const int result = vc_predictor_block(predictor, &block, worker, err);
+
+	*culprit = vc_min_size(*culprit, block.culprit);
 	return result;
 }
 

@@ -21,6 +21,12 @@ void vc_predictions_free(struct vc_predictions *predictions);
 int vc_predict(struct vc_predictions *out, const struct vc_model *model, const struct vc_column *x,
                size_t n, bool scores, const struct vc_run *run, struct vc_err *err);
 
+/* Blanks that came to inputs in which training had none. */
+struct vc_blank_count {
+	size_t count;
+	char first[400]; /* its place */
+};
+
 /* vc_predict for one batch after another, with the model laid out once. Borrows `model` and `run`.
  */
 struct vc_predictor;

@@ -4,7 +4,16 @@
 #include "model/bind.h"
 #include "score/explain.h"
 
-enum { VC_APPLIED_PIECES = 16 };
+enum { VC_APPLIED_PIECES = 32 };
+
+/* A batch that outlives the reader's. */
+struct vc_kept_batch {
+	struct vc_typed_batch chunk;
+	struct vc_buf text; /* its rows as they are written, without line ends */
+	size_t *starts;     /* of each in `text`, and then the end */
+	struct vc_arena arena;
+	struct vc_err failure; /* of reading it */
+};
 
 struct vc_application {
 	bool scores, explain; /* set before opening */
@@ -13,11 +22,10 @@ struct vc_application {
 	struct vc_plan plan;
 	struct vc_predictor *predictor;
 	struct vc_explainer explainer;
-	/* The batch in hand, of which `done` rows are written. */
-	struct vc_typed_batch chunk;
-	struct vc_predictions predictions;
-	struct vc_arena arena;
-	size_t done, piece_rows;
+	struct vc_kept_batch now, next;
+	bool has_next;
+	size_t done, piece_rows; /* rows of `now` that are written, and in one piece */
+	struct vc_chunk_piece *predicted;
 	struct vc_buf pieces[VC_APPLIED_PIECES];
 };
 

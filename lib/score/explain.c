@@ -203,13 +203,13 @@ static void settle(double *out, size_t count, double total)
 }
 
 const double *vc_explain(const struct vc_explainer *explainer, const struct vc_column *x, size_t i,
-                         const struct vc_predictions *predictions, size_t at, double *scratch)
+                         const struct vc_predictions *predictions, double *scratch)
 {
 	const struct vc_model *model = explainer->model;
 	const struct vc_forest *forest = vc_model_forest(model);
 	const size_t classes = predictions->classes, count = 1 + explainer->columns.count;
 	const size_t class = classes == 2 ? vc_model_positive(model)
-	                     : classes    ? predictions->labels[at]
+	                     : classes    ? predictions->labels[i]
 	                                  : 0;
 	const size_t output = forest && forest->outputs == 1 ? 0 : class;
 	double *parts = scratch + 1, *spare = parts + explainer->player_count;
@@ -233,7 +233,7 @@ const double *vc_explain(const struct vc_explainer *explainer, const struct vc_c
 	for (size_t j = 0; forest && classes == 2 && class == 0 && j < count; j++)
 		scratch[j] = 0 - scratch[j];
 	if (!classes)
-		settle(scratch, count, predictions->values[at]);
+		settle(scratch, count, predictions->values[i]);
 	return scratch;
 }
 

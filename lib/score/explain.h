@@ -29,10 +29,10 @@ struct vc_explainer {
 int vc_explainer_open(struct vc_explainer *explainer, const struct vc_model *model,
                       struct vc_err *err);
 
-/* Row i of `x`, predicted in row `at` of `predictions`: the baseline, then each column's
+/* Row i of `x` and of `predictions`: the baseline, then each column's
  * contribution. They are in `scratch`. Safe from several threads. */
 const double *vc_explain(const struct vc_explainer *explainer, const struct vc_column *x, size_t i,
-                         const struct vc_predictions *predictions, size_t at, double *scratch);
+                         const struct vc_predictions *predictions, double *scratch);
 
 void vc_explainer_close(struct vc_explainer *explainer);
 #endif

@@ -28,10 +28,19 @@ double vc_log_loss(const struct vc_predictions *predictions, const uint32_t *lab
 	const size_t classes = predictions->classes;
 	double sum = 0;
 
-	for (size_t i = 0; i < predictions->n; i++)
-		sum -= log(
-		        fmax(labels[i] < classes ? predictions->scores[i * classes + labels[i]] : 0,
-		             1e-15));
+	/* Sixteen such probabilities multiply without underflow, and share one logarithm. */
+	for (size_t i = 0; i < predictions->n;) {
+		double product = 1;
+
+		for (const size_t end = vc_min_size(i + 16, predictions->n); i < end; i++) {
+			const double p = labels[i] < classes
+			                         ? predictions->scores[i * classes + labels[i]]
+			                         : 0;
+
+			product *= p > 1e-15 ? p : 1e-15;
+		}
+		sum -= log(product);
+	}
 	return sum;
 }
 

@@ -3,7 +3,6 @@
  * as if dealt at random, which gives the chance that a group of k has rows of both sides. The
  * number of such groups is judged by Chernoff's bound. */
 #include "score/overlap.h"
-#include "base/sort.h"
 #include "model/training.h"
 #include <math.h>
 #include <stdlib.h>
@@ -11,34 +10,40 @@
 enum { LARGEST_GROUP = 256 };
 
 struct twin_groups {
-	double of_size[LARGEST_GROUP + 1];
+	double of_size[LARGEST_GROUP + 1]; /* from 2 on */
 	double mixed;
 };
 
-static size_t count_groups(struct twin_groups *groups, const uint32_t *trained, size_t s,
-                           const double *tested, const uint32_t *order, size_t m)
+struct twin_slot {
+	uint32_t hash;
+	uint16_t trained, tested; /* rows, counted to just past LARGEST_GROUP */
+};
+
+static struct twin_slot *find_slot(struct twin_slot *slots, size_t size, uint32_t hash)
 {
-	size_t found = 0;
+	size_t at = (size_t)((uint64_t)hash * size >> 32);
 
-	for (size_t a = 0, b = 0; a < s || b < m;) {
-		const double hash = fmin(a < s ? (double)trained[a] : INFINITY,
-		                         b < m ? tested[order[b]] : INFINITY);
-		const size_t first_a = a, first_b = b;
+	while ((slots[at].trained || slots[at].tested) && slots[at].hash != hash)
+		at = at + 1 == size ? 0 : at + 1;
+	slots[at].hash = hash;
+	return &slots[at];
+}
 
-		while (a < s && trained[a] == hash)
-			a++;
-		while (b < m && tested[order[b]] == hash)
-			b++;
-		const size_t size = a - first_a + b - first_b;
-		const bool mixed = a > first_a && b > first_b;
+static void count_row(struct twin_groups *groups, struct twin_slot *slot, uint16_t *side)
+{
+	const size_t size = (size_t)slot->trained + slot->tested;
+	const bool was_mixed = slot->trained && slot->tested;
 
-		found += mixed ? a - first_a : 0;
-		if (size <= LARGEST_GROUP) {
-			groups->of_size[size]++;
-			groups->mixed += mixed;
-		}
-	}
-	return found;
+	if (*side <= LARGEST_GROUP)
+		++*side;
+	if (size == 0 || size > LARGEST_GROUP)
+		return;
+	groups->of_size[size]--;
+	groups->mixed -= was_mixed;
+	if (size == LARGEST_GROUP)
+		return;
+	groups->of_size[size + 1]++;
+	groups->mixed += slot->trained && slot->tested;
 }
 
 /* The logarithm of a bound on the chance of so many mixed groups. */
@@ -68,23 +73,24 @@ static double log_chance(const struct twin_groups *groups, double s, double m)
 int vc_judge_overlap(struct vc_overlap *out, const uint32_t *trained, size_t trained_count,
                      const uint64_t *tested, size_t tested_count, struct vc_err *err)
 {
+	const size_t size = vc_min_size(3 * (trained_count + tested_count), UINT32_MAX);
 	struct twin_groups groups = {0};
-	double *keys = NULL;
-	uint32_t *order = NULL;
-	int result =
-	        VC_NEW(keys, tested_count) && VC_NEW(order, tested_count) ? 0 : vc_fail_memory(err);
+	struct twin_slot *slots, *slot;
 
-	for (size_t i = 0; result == 0 && i < tested_count; i++)
-		keys[i] = vc_stored_hash(tested[i]);
-	if (result == 0)
-		result = vc_sort_order(order, keys, tested_count, err);
-	if (result == 0) {
-		out->found =
-		        count_groups(&groups, trained, trained_count, keys, order, tested_count);
-		out->excessive = log_chance(&groups, (double)trained_count, (double)tested_count) <
-		                 log(1e-3);
+	if (!VC_NEW(slots, size))
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < tested_count; i++) {
+		slot = find_slot(slots, size, vc_stored_hash(tested[i]));
+		count_row(&groups, slot, &slot->tested);
 	}
-	free(keys);
-	free(order);
-	return result;
+	out->found = 0;
+	for (size_t i = 0; i < trained_count; i++) {
+		slot = find_slot(slots, size, trained[i]);
+		out->found += slot->tested > 0;
+		count_row(&groups, slot, &slot->trained);
+	}
+	out->excessive =
+	        log_chance(&groups, (double)trained_count, (double)tested_count) < log(1e-3);
+	free(slots);
+	return 0;
 }

@@ -96,7 +96,7 @@ static void a_tree_gives_the_shapley_values_of_its_raw_columns(void)
 		REQUIRE(VC_TAKE(&sample.arena, scratch, explainer.scratch));
 		for (game.row = 0; game.row < 3; game.row++) {
 			const double *parts =
-			        vc_explain(&explainer, sample.x, game.row, &out, game.row, scratch);
+			        vc_explain(&explainer, sample.x, game.row, &out, scratch);
 			double sum = parts[0];
 
 			game.class = out.classes > 2 ? out.labels[game.row]
