@@ -1,6 +1,6 @@
 /* model-apply: append a model's predictions to a table. */
 #include "cli/cli.h"
-#include "score/application.h"
+#include "score/apply/application.h"
 
 /* The header waits for the first rows, so that an early error leaves no output. */
 static int stream(struct vc_cli *cli, struct vc_application *job, struct vc_buf *header)

@@ -1,6 +1,6 @@
 /* model-cover: give a model intervals or sets of classes, with proven coverage. */
 #include "cli/cli.h"
-#include "score/decision.h"
+#include "score/decide/decision.h"
 #include "score/evaluation.h"
 
 static int cover(struct vc_cli *cli, struct vc_candidates *candidates,
@@ -22,7 +22,7 @@ int main(int argc, char **argv)
 	struct vc_deciding deciding = {
 	        .goal.aim = VC_AIM_COVERAGE, .delta = 0.05, .stage = &cli.stage};
 	struct vc_candidates candidates = {0};
-	/* score/goal.c prices these options, so the frame must not. */
+	/* score/decide/goal.c prices these options, so the frame must not. */
 	const struct vc_option options[] = {
 	        VC_REAL("coverage", "P", &deciding.goal.value,
 	                "hold the truth for at least this share of new rows", VC_INSIDE(0, 1),

@@ -1,6 +1,6 @@
 /* model-cut: move a two-class model's threshold, with proven limits. */
 #include "cli/cli.h"
-#include "score/decision.h"
+#include "score/decide/decision.h"
 #include "score/evaluation.h"
 
 /* One for each enum vc_aim that a cut can have. */
@@ -42,7 +42,7 @@ static int cut(struct vc_cli *cli, struct vc_candidates *candidates, struct vc_d
 	return vc_cli_write_table(cli, candidates);
 }
 
-/* score/goal.c prices what these options choose, so the frame must not. */
+/* score/decide/goal.c prices what these options choose, so the frame must not. */
 #define AIM(name, argument, aim, ...)                                                              \
 	VC_REAL(name, argument, &aims.values[aim], __VA_ARGS__, .given = &aims.given[aim],         \
 	        .free = true)

@@ -3,8 +3,8 @@
 #include "base/sort.h"
 #include "check.h"
 #include "model/training.h"
+#include "score/decide/thresholds.h"
 #include "score/overlap.h"
-#include "score/thresholds.h"
 #include <string.h>
 
 enum { CELLS = 400, MODELS = 8, MOST_ROWS = 1500 };

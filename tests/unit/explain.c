@@ -1,5 +1,5 @@
 /* Contributions against Shapley's formula, summed over every coalition. */
-#include "score/explain.h"
+#include "score/apply/explain.h"
 #include "sample_model.h"
 
 static const struct vc_run alone = {0};

@@ -9,7 +9,7 @@
  *
  * A model that can have no cut gives all to its covers. A claim about a threshold does not depend
  * on how the threshold was chosen, so options that only choose one cost nothing. */
-#include "score/goal.h"
+#include "score/decide/goal.h"
 #include "base/mem.h"
 #include "theory/pipeline.h"
 #include <math.h>

@@ -1,10 +1,10 @@
 /* Giving each model of a candidate table a cut or a cover, with proven limits. model-cut(1) and
  * model-cover(1) say what the rows then carry. */
-#ifndef VC_SCORE_DECISION_H
-#define VC_SCORE_DECISION_H
+#ifndef VC_SCORE_DECIDE_DECISION_H
+#define VC_SCORE_DECIDE_DECISION_H
 #include "candidates/candidates.h"
 #include "data/reader.h"
-#include "score/goal.h"
+#include "score/decide/goal.h"
 #include "theory/pipeline.h"
 
 struct vc_deciding {

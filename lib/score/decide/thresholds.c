@@ -3,7 +3,7 @@
  * move one way with the threshold. Testing thresholds in order then fails only if the first false
  * one passes, so a target of theirs costs one test (Tong, Feng and Li 2018; Angelopoulos, Bates,
  * Candes, Jordan and Lei 2021). */
-#include "score/thresholds.h"
+#include "score/decide/thresholds.h"
 #include "base/number.h"
 #include "theory/claim.h"
 #include "theory/pipeline.h"

@@ -1,7 +1,7 @@
 /* Choosing the threshold of a cut, and the limits that it then has. */
-#ifndef VC_SCORE_THRESHOLDS_H
-#define VC_SCORE_THRESHOLDS_H
-#include "score/goal.h"
+#ifndef VC_SCORE_DECIDE_THRESHOLDS_H
+#define VC_SCORE_DECIDE_THRESHOLDS_H
+#include "score/decide/goal.h"
 #include "score/metrics.h"
 
 enum { VC_THRESHOLDS_MAX = 256 };

@@ -1,6 +1,6 @@
 /* One thread reads the next batch while the others each predict and write a piece of this one. The
  * threads meet once for a batch, and a piece stays in one core's cache. */
-#include "score/application.h"
+#include "score/apply/application.h"
 #include "csv/writer.h"
 #include <stdlib.h>
 

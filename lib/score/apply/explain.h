@@ -1,9 +1,9 @@
 /* A prediction as a baseline plus one contribution from each raw column. model-apply(1) says what
  * they add up to. */
-#ifndef VC_SCORE_EXPLAIN_H
-#define VC_SCORE_EXPLAIN_H
+#ifndef VC_SCORE_APPLY_EXPLAIN_H
+#define VC_SCORE_APPLY_EXPLAIN_H
 #include "model/predict.h"
-#include "score/shapley.h"
+#include "score/apply/shapley.h"
 
 struct vc_explainer {
 	const struct vc_model *model;

@@ -1,7 +1,7 @@
 /* Shapley values of a tree's prediction. A player that is absent from a coalition has its tests
  * answered both ways, in the shares of the training rows. */
-#ifndef VC_SCORE_SHAPLEY_H
-#define VC_SCORE_SHAPLEY_H
+#ifndef VC_SCORE_APPLY_SHAPLEY_H
+#define VC_SCORE_APPLY_SHAPLEY_H
 #include "model/tree.h"
 
 /* A tree, laid out. Each node but the root stands for the edge that leads to it. */

@@ -1,6 +1,6 @@
 /* What a cut or a cover is asked for, and what each claim about it costs. */
-#ifndef VC_SCORE_GOAL_H
-#define VC_SCORE_GOAL_H
+#ifndef VC_SCORE_DECIDE_GOAL_H
+#define VC_SCORE_DECIDE_GOAL_H
 #include <stdbool.h>
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 /* Trees give Shapley values. So does a linear model, whose features give weight times distance from
  * the training mean. */
-#include "score/explain.h"
+#include "score/apply/explain.h"
 #include "feature/recipe.h"
 #include <math.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
  * the other players' q (Owen 1972). That is a polynomial, so Gauss-Legendre quadrature is exact,
  * and as in Linear TreeShap (Yu et al. 2022) all leaves share one pass down the tree and one pass
  * up. */
-#include "score/shapley.h"
+#include "score/apply/shapley.h"
 #include <math.h>
 
 struct vc_shapley_edge {
