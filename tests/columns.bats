@@ -151,6 +151,7 @@ values() {
 	[[ $stderr == *'"low" and "low." differ only in a final dot'* ]]
 	[ -z "$(erm-stump --text y in.tsv 2>&1 >/dev/null)" ]
 	[ -z "$(sed 4d in.tsv | erm-stump 2>&1 >/dev/null)" ]
+	[[ $(erm-stump -y x in.tsv 2>&1) == *"column 'y'"*'final dot'* ]]
 }
 
 @test "columns are chosen by name, position or range" {
@@ -241,12 +242,12 @@ values() {
 	for form in '%d kg' '%d days 03:00:00' '%d:30:00 EST' "'%d" 'Mar-%d'; do
 		run -0 --separate-stderr erm-stump < <(column "$form")
 		[[ $stderr == *"warning: stdin: column 'v': cells like"*10*'has no order'* ]]
-		[ -z "$(column "$form" | erm-stump --text v 2>&1 >/dev/null)" ]
+		[ -z "$(column "$form" | erm-stump --independent --text v 2>&1 >/dev/null)" ]
 	done
 	run -0 --separate-stderr erm-stump <<<$'v,y\nJan-24,1\nFeb-24,2'
 	[[ $stderr == *'write the year in full'* ]]
 	for form in 'SKU %d' '555-%d1'; do
-		[ -z "$(column "$form" | erm-stump 2>&1 >/dev/null)" ]
+		[ -z "$(column "$form" | erm-stump --independent 2>&1 >/dev/null)" ]
 	done
 	run -0 --separate-stderr erm-stump -y v < <(column 'note %d')
 	[[ $stderr == *"'v' is the label, and has 30 classes in 60 rows"* ]]
@@ -301,6 +302,7 @@ values() {
 
 @test "a minus after a number is a sign only in an amount" {
 	[[ $(printf 'grade,y\n1,a\n1-,a\n2,a\n2-,b\n3,b\n3-,b\n' | tree) == *'grade in {'* ]]
+	refuses 1 '"1-" is ambiguous*--text' tree-grow < <(echo x,y && seq -f %g,a 12 && seq -f %g-,b 15)
 	[ "$(values 12.50- '$3-')" = '-12.5 -3' ]
 }
 

@@ -14,6 +14,15 @@ static bool has_only_strays(const struct vc_census *census)
 	        census->spellings[dates ? VC_IS_DATE : VC_IS_NUMBER] > 10);
 }
 
+static bool is_ledger(const struct vc_dict *levels, const struct vc_census *census)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; census->spellings[VC_IS_WORD] && i < levels->count; i++)
+		count += vc_has_open_minus(levels->items[i]);
+	return count && count == census->spellings[VC_IS_WORD];
+}
+
 struct vc_census vc_take_census(const struct vc_levels *levels, const struct vc_source *source,
                                 enum vc_decimal usual, char dialect)
 {
@@ -26,7 +35,11 @@ struct vc_census vc_take_census(const struct vc_levels *levels, const struct vc_
 	                                (enum vc_date_order)source->dates, usual, dialect);
 	if (!census.tally.words && !census.tally.dates && !census.tally.placeholders)
 		census.format.type = VC_NUMBER;
-	census.type = has_only_strays(&census) ? census.format.type : VC_TEXT;
+	/* Grades are few, so among many numbers a cell like 2- is refused, not made text. */
+	if (census.spellings[VC_IS_NUMBER] > 10 && is_ledger(&levels->dict, &census))
+		census.type = census.format.type = VC_NUMBER;
+	else
+		census.type = has_only_strays(&census) ? census.format.type : VC_TEXT;
 	census.blank_only = census.type == VC_TEXT && vc_levels_blank_only(levels);
 	return census;
 }

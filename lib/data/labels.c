@@ -116,26 +116,6 @@ int vc_find_unlabelled(size_t *count, struct vc_typing *typing, struct vc_err *e
 	return 0;
 }
 
-static void warn_of_dot(const struct vc_typing *typing, const struct vc_dict *classes)
-{
-	for (size_t i = 0; i < classes->count; i++) {
-		const struct vc_span label = classes->items[i];
-
-		if (label.length < 2 || label.text[label.length - 1] != '.')
-			continue;
-		const struct vc_span bare = {label.text, label.length - 1};
-
-		if (vc_dict_find(classes, bare) == VC_NONE)
-			continue;
-		vc_tell(typing->load->run, VC_WARNING,
-		        "%s: column '%.120s': \"%.*s\" and \"%.*s\" differ only in a final dot, "
-		        "and are two classes; write them alike, or use --text to confirm it",
-		        typing->data->file_names[0], typing->data->target.name, VC_QUOTE(bare),
-		        VC_QUOTE(label));
-		return;
-	}
-}
-
 /* 1, +1 and 1.0 are one class, but 250.1 and 250.10, or 1 and 01, could be two codes. */
 static int merge_numbers(const struct vc_typing *typing, struct vc_levels *levels,
                          struct vc_err *err)
@@ -194,7 +174,7 @@ static int make_classes(const struct vc_typing *typing, size_t index, struct vc_
 		        "another with -y, or use --text to confirm it",
 		        data->file_names[0], data->target.name, levels->dict.count, levels->n);
 	if (!as_text)
-		warn_of_dot(typing, &levels->dict);
+		vc_levels_warn_of_dot(levels, data->file_names[0], data->target.name, load->run);
 	return vc_levels_settle_case(levels, load->source->merge_case, data->file_names[0],
 	                             data->target.name, load->run, err);
 }

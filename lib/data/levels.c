@@ -156,6 +156,27 @@ int vc_levels_settle_case(struct vc_levels *levels, bool merge, const char *file
 	return status;
 }
 
+void vc_levels_warn_of_dot(const struct vc_levels *levels, const char *file, const char *column,
+                           const struct vc_run *run)
+{
+	struct vc_span example = {0};
+
+	for (size_t i = 0; i < levels->dict.count; i++) {
+		const struct vc_span level = levels->dict.items[i],
+		                     bare = {level.text, level.length - 1};
+
+		if (level.length > 1 && level.text[bare.length] == '.' &&
+		    vc_dict_find(&levels->dict, bare) != VC_NONE &&
+		    (!example.text || vc_span_compare(bare, example) < 0))
+			example = bare;
+	}
+	if (example.text)
+		vc_tell(run, VC_WARNING,
+		        "%s: column '%.120s': \"%.*s\" and \"%.*s.\" differ only in a final dot, "
+		        "and stay apart; write them alike, or use --text to confirm it",
+		        file, column, VC_QUOTE(example), VC_QUOTE(example));
+}
+
 int vc_levels_adopt_case(struct vc_levels *levels, const struct vc_dict *known, struct vc_err *err)
 {
 	struct vc_caseless folded = {0};

@@ -23,6 +23,10 @@ int vc_levels_sort(struct vc_levels *levels, bool numeric, struct vc_err *err);
 int vc_levels_settle_case(struct vc_levels *levels, bool merge, const char *file,
                           const char *column, const struct vc_run *run, struct vc_err *err);
 
+/* Warn of levels such as "low" and "low.". */
+void vc_levels_warn_of_dot(const struct vc_levels *levels, const char *file, const char *column,
+                           const struct vc_run *run);
+
 /* Respell each level that matches an item of `known` when letter case is ignored. The counts
  * are then void. */
 int vc_levels_adopt_case(struct vc_levels *levels, const struct vc_dict *known, struct vc_err *err);

@@ -239,6 +239,8 @@ static int type_text(struct vc_column *out, bool *spurned, const struct vc_typin
 	*spurned = is_spurned(typing, index);
 	if (*spurned)
 		return 0;
+	if (census)
+		vc_levels_warn_of_dot(levels, file, out->name, load->run);
 	if (blank_only)
 		vc_tell(load->run, VC_NOTE,
 		        "%s: column '%.120s' has empty cells, so NA, ? or NaN is a level there; if "

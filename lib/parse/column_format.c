@@ -214,6 +214,9 @@ static const char *number_fault(const struct vc_column_format *format, struct vc
 
 	if (vc_column_format_value(&value, format, cell))
 		return sign_fault(format, cell, value);
+	if (vc_has_open_minus(cell))
+		return "is ambiguous, as it may be a negative number or a grade; put the minus "
+		       "first, or use --text";
 	if (vc_is_infinity(cell))
 		return "is not a finite number; fix it, or name it in --na";
 	if (point && comma)
