@@ -158,8 +158,8 @@ values() {
 	table 'a b c,d 1 y / 1 2 3 4 5' >in.tsv
 	[ "$(data-convert --to libsvm -y 2 -x 'c%2Cd,1' in.tsv)" = '2 2:3 3:4' ]
 	[ "$(data-convert --to libsvm --ignore 2..4 in.tsv)" = '5 1:1' ]
-	refuses 1 "-y: no column 'z'" tree-grow -q -y z in.tsv
-	refuses 1 '-x: no column 9' tree-grow -q -x 9 in.tsv
+	refuses 1 "for the label, there is no column 'z'*-y" tree-grow -q -y z in.tsv
+	refuses 1 'among the inputs, there is no column 9' tree-grow -q -x 9 in.tsv
 	refuses 2 "'y' is the label" tree-grow -q -x y in.tsv
 	refuses 2 '--delimiter' tree-grow --delimiter ab in.tsv
 }

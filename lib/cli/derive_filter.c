@@ -1,11 +1,20 @@
 #include "cli/derive_filter.h"
 #include "learn/independence/independence.h"
 
-/* Signs that show in columns which are about to be dropped or coded. Copied rows stay copies, and
- * an edited table stays edited, so the next program finds those itself. */
+/* The signs that the next program could no longer find. Copied rows stay copies, but among 0/1
+ * columns they no longer stand out. */
+static unsigned hidden_signs(const struct vc_data *data)
+{
+	unsigned signs = VC_WHY_GROUPS | VC_WHY_TIME | VC_WHY_LEAK;
+
+	for (size_t j = 0; j < data->d; j++)
+		signs |= data->hold.present || data->x[j].type == VC_TEXT ? VC_WHY_COPIES : 0U;
+	return signs;
+}
+
 static int record_doubts(struct vc_cli *cli, struct vc_deriver *deriver)
 {
-	const unsigned hidden = VC_WHY_GROUPS | VC_WHY_TIME | VC_WHY_LEAK;
+	const unsigned hidden = hidden_signs(&deriver->data);
 	const struct vc_data *data = &deriver->data;
 	const struct vc_run silent = {.pool = cli->run.pool};
 	struct vc_buf words = {0};

@@ -68,6 +68,20 @@ int vc_data_pick(struct vc_data *out, const struct vc_data *data, const uint32_t
 	return -1;
 }
 
+int vc_fail_missing_label(const struct vc_data *data, size_t row, size_t count, struct vc_err *err)
+{
+	const struct vc_place place = vc_data_place(data, row, data->target.name);
+
+	if (count == 1)
+		return vc_fail_at(
+		        err, place,
+		        "the label is missing; remove the row, or name the label with -y");
+	return vc_fail_at(err, place,
+	                  "the label is missing (empty, NA or the like) in %zu of %zu rows; remove "
+	                  "them, or name the label with -y",
+	                  count, data->n);
+}
+
 uint32_t vc_class_find(const struct vc_target *target, struct vc_span label)
 {
 	double wanted, value;

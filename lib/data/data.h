@@ -78,6 +78,15 @@ static inline const char *vc_data_file(const struct vc_data *data, size_t row)
 	return data->file_names[data->files ? data->files[row] : 0];
 }
 
+static inline struct vc_place vc_data_place(const struct vc_data *data, size_t row,
+                                            const char *column)
+{
+	return (struct vc_place){vc_data_file(data, row), data->lines[row], column};
+}
+
+/* `row` is the first of `count` that are known to have no label. */
+int vc_fail_missing_label(const struct vc_data *data, size_t row, size_t count, struct vc_err *err);
+
 /* The rows numbered in `which`. Names, levels and classes are borrowed from `data`, so codes mean
  * the same in both, and a level or class may have no row. Groups are numbered afresh, and the
  * members from `hold` to `unused` are left empty. */

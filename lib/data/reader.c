@@ -1,9 +1,9 @@
 /* Reading a table as a stream of batches. */
 #include "data/reader.h"
+#include "csv/row_stream.h"
 #include "data/census.h"
 #include "data/marks.h"
 #include "data/plain_cells.h"
-#include "data/read_all.h"
 #include "data/roles.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,23 +39,9 @@ int vc_reader_open(struct vc_reader **reader, const struct vc_source *source,
 	return 0;
 }
 
-int vc_reader_read_all(struct vc_reader *reader, struct vc_data *data, enum vc_labels labels,
-                       struct vc_err *err)
+struct vc_row_stream *vc_reader_stream(struct vc_reader *reader)
 {
-	return vc_read_all(data, &reader->rows, labels, err);
-}
-
-int vc_data_read(struct vc_data *data, const struct vc_source *source, enum vc_labels labels,
-                 const struct vc_run *run, struct vc_err *err)
-{
-	struct vc_row_stream stream = {0};
-	int status = vc_row_stream_open(&stream, source, run, err);
-
-	*data = (struct vc_data){0};
-	if (status == 0)
-		status = vc_read_all(data, &stream, labels, err);
-	vc_row_stream_close(&stream);
-	return status;
+	return &reader->rows;
 }
 
 const struct vc_dict *vc_reader_names(const struct vc_reader *reader)
@@ -193,11 +179,6 @@ int vc_reader_marks(struct vc_reader *reader, struct vc_row_marks *marks, struct
 	if (!n && hold->present)
 		hold->edited |= reader->row_count != hold->n || reader->held_count != hold->held;
 	return 0;
-}
-
-size_t vc_reader_group_count(const struct vc_reader *reader)
-{
-	return reader->groups.count;
 }
 
 int vc_reader_judge(const struct vc_reader *reader, struct vc_column *out, size_t index,

@@ -17,9 +17,8 @@ struct vc_reader;
 int vc_reader_open(struct vc_reader **reader, const struct vc_source *source,
                    const struct vc_run *run, struct vc_err *err);
 
-/* As vc_data_read, in place of any batch. The reader can then only be closed. */
-int vc_reader_read_all(struct vc_reader *reader, struct vc_data *data, enum vc_labels labels,
-                       struct vc_err *err);
+/* The rows under the reader, for one who finds from the header that they must be read whole. */
+struct vc_row_stream *vc_reader_stream(struct vc_reader *reader);
 
 /* The names of the columns, in order and all different. Only a row index has an empty one. */
 const struct vc_dict *vc_reader_names(const struct vc_reader *reader);
@@ -48,9 +47,6 @@ int vc_reader_next(struct vc_reader *reader, struct vc_batch *batch, struct vc_e
  * batch, the empty last one too: a hold whose counts of rows are wrong is then `edited`. */
 int vc_reader_marks(struct vc_reader *reader, struct vc_row_marks *marks, struct vc_arena *arena,
                     struct vc_err *err);
-
-/* The groups in the batches so far. */
-size_t vc_reader_group_count(const struct vc_reader *reader);
 
 /* Column `index` of the current batch, with the type, levels and format of `like` and cells from
  * `arena`. Other levels get VC_UNSEEN and other sparse keys are dropped. If `like` is text without

@@ -28,25 +28,37 @@ static int find_encoded(uint32_t *found, const struct vc_dict *names, const char
 	return status;
 }
 
-static int fail_unknown(const struct vc_chooser *chooser, const char *option, const char *item,
-                        struct vc_err *err)
+/* Options are named only where they are misused: the C API has none. */
+struct column_option {
+	const char *name, *purpose;
+};
+
+static const struct column_option label_option = {"-y", "for the label"},
+                                  input_option = {"-x", "among the inputs"},
+                                  ignore_option = {"--ignore", "among those to ignore"},
+                                  text_option = {"--text", "among those to read as text"};
+
+static int fail_unknown(const struct vc_chooser *chooser, const struct column_option *option,
+                        const char *item, struct vc_err *err)
 {
 	const struct vc_dict *names = &chooser->layout->names;
 	const char *near = vc_near_name(names, item, true);
 
 	if (near)
-		return vc_fail(err, VC_EDATA, "%s: %s: no column '%.120s'; is it '%.120s'?",
-		               chooser->file, option, item, near);
+		return vc_fail(err, VC_EDATA,
+		               "%s: %s, there is no column '%.120s'; is it '%.120s'?",
+		               chooser->file, option->purpose, item, near);
 	return vc_fail(err, VC_EDATA,
-	               "%s: %s: no column '%.120s'; the %zu columns run from '%.80s' to '%.80s'",
-	               chooser->file, option, item, names->count,
+	               "%s: %s, there is no column '%.120s'; the %zu columns run from '%.80s' to "
+	               "'%.80s'; check %s",
+	               chooser->file, option->purpose, item, names->count,
 	               names->items[chooser->layout->indexed].text,
-	               names->items[names->count - 1].text);
+	               names->items[names->count - 1].text, option->name);
 }
 
 /* The columns first..last, from 0, that one item of an option means. A name beats a position. */
 static int resolve(size_t *first, size_t *last, const struct vc_chooser *chooser,
-                   const char *option, const char *item, struct vc_err *err)
+                   const struct column_option *option, const char *item, struct vc_err *err)
 {
 	const struct vc_dict *names = &chooser->layout->names;
 	uint32_t found;
@@ -65,15 +77,15 @@ static int resolve(size_t *first, size_t *last, const struct vc_chooser *chooser
 		return fail_unknown(chooser, option, item, err);
 	if (!*first || *first > *last || *last > names->count)
 		return vc_fail(err, VC_EDATA,
-		               "%s: %s: no column %.120s; they are numbered from 1 to %zu",
-		               chooser->file, option, item, names->count);
+		               "%s: %s, there is no column %.120s; they are numbered from 1 to %zu",
+		               chooser->file, option->purpose, item, names->count);
 	--*first;
 	--*last;
 	return 0;
 }
 
-static int resolve_one(size_t *column, const struct vc_chooser *chooser, const char *option,
-                       const char *item, struct vc_err *err)
+static int resolve_one(size_t *column, const struct vc_chooser *chooser,
+                       const struct column_option *option, const char *item, struct vc_err *err)
 {
 	size_t last;
 
@@ -81,7 +93,7 @@ static int resolve_one(size_t *column, const struct vc_chooser *chooser, const c
 		return -1;
 	return last == *column
 	               ? 0
-	               : vc_fail(err, VC_EUSAGE, "%s: give one column, not a range", option);
+	               : vc_fail(err, VC_EUSAGE, "%s: give one column, not a range", option->name);
 }
 
 static int give_role(struct vc_row_roles *rows, enum vc_row_role role, size_t column,
@@ -118,8 +130,10 @@ static int give_role(struct vc_row_roles *rows, enum vc_row_role role, size_t co
 int vc_find_row_roles(struct vc_row_roles *rows, const struct vc_chooser *chooser,
                       struct vc_err *err)
 {
-	static const char *const options[VC_ROW_ROLES] = {
-	        [VC_GROUP] = "--group", [VC_WEIGHT] = "--weight", [VC_TIME] = "--time"};
+	static const struct column_option options[VC_ROW_ROLES] = {
+	        [VC_GROUP] = {"--group", "for the groups"},
+	        [VC_WEIGHT] = {"--weight", "for the weights"},
+	        [VC_TIME] = {"--time", "for the times"}};
 	const struct vc_source *source = chooser->source;
 	const char *const given[VC_ROW_ROLES] = {
 	        [VC_GROUP] = source->group, [VC_WEIGHT] = source->weight, [VC_TIME] = source->time};
@@ -140,7 +154,7 @@ int vc_find_row_roles(struct vc_row_roles *rows, const struct vc_chooser *choose
 
 		if (!given[role])
 			continue;
-		if (resolve_one(&column, chooser, options[role], given[role], err) < 0)
+		if (resolve_one(&column, chooser, &options[role], given[role], err) < 0)
 			return -1;
 		if (give_role(rows, role, column, chooser, err) < 0)
 			return -1;
@@ -153,18 +167,19 @@ int vc_find_row_roles(struct vc_row_roles *rows, const struct vc_chooser *choose
 	return 0;
 }
 
-static int fail_row_role(const struct vc_chooser *chooser, const char *option, size_t column,
-                         struct vc_err *err)
+static int fail_row_role(const struct vc_chooser *chooser, const struct column_option *option,
+                         size_t column, struct vc_err *err)
 {
 	return vc_fail(
 	        err, VC_EUSAGE,
 	        "%s: column '%.120s' says how rows are used, and is never an input or the label",
-	        option, chooser->layout->names.items[column].text);
+	        option->name, chooser->layout->names.items[column].text);
 }
 
 /* A range passes over the columns that have a row role. */
-static int mark(struct vc_roles *roles, const struct vc_chooser *chooser, const char *option,
-                const struct vc_names *list, unsigned char role, struct vc_err *err)
+static int mark(struct vc_roles *roles, const struct vc_chooser *chooser,
+                const struct column_option *option, const struct vc_names *list, unsigned char role,
+                struct vc_err *err)
 {
 	for (size_t i = 0; i < list->count; i++) {
 		size_t first, last;
@@ -184,10 +199,11 @@ static int find_label(struct vc_roles *roles, const struct vc_chooser *chooser, 
 	const struct vc_dict *names = &chooser->layout->names;
 
 	if (chooser->source->label) {
-		if (resolve_one(&roles->label, chooser, "-y", chooser->source->label, err) < 0)
+		if (resolve_one(&roles->label, chooser, &label_option, chooser->source->label,
+		                err) < 0)
 			return -1;
 		return roles->of[roles->label] & VC_ROLE_ROW
-		               ? fail_row_role(chooser, "-y", roles->label, err)
+		               ? fail_row_role(chooser, &label_option, roles->label, err)
 		               : 0;
 	}
 	for (roles->label = names->count; roles->label--;) {
@@ -212,11 +228,11 @@ int vc_find_roles(struct vc_roles *roles, const struct vc_chooser *chooser, stru
 			roles->of[roles->rows.column[role]] = VC_ROLE_ROW;
 	if (find_label(roles, chooser, err) < 0)
 		return -1;
-	if (mark(roles, chooser, "-x", &source->inputs, VC_ROLE_NAMED, err) < 0)
+	if (mark(roles, chooser, &input_option, &source->inputs, VC_ROLE_NAMED, err) < 0)
 		return -1;
-	if (mark(roles, chooser, "--ignore", &source->ignore, VC_ROLE_IGNORED, err) < 0)
+	if (mark(roles, chooser, &ignore_option, &source->ignore, VC_ROLE_IGNORED, err) < 0)
 		return -1;
-	if (mark(roles, chooser, "--text", &source->text, VC_ROLE_TEXT, err) < 0)
+	if (mark(roles, chooser, &text_option, &source->text, VC_ROLE_TEXT, err) < 0)
 		return -1;
 	if (roles->of[roles->label] & (VC_ROLE_NAMED | VC_ROLE_IGNORED))
 		return vc_fail(err, VC_EUSAGE,

@@ -1,4 +1,5 @@
 #include "feature/derive.h"
+#include "data/whole/read_all.h"
 #include "feature/monomial.h"
 #include "parse/format_tags.h"
 #include "parse/names.h"
@@ -308,7 +309,8 @@ int vc_derive_monomials(struct vc_deriver *deriver, const struct vc_source *sour
 		return -1;
 	if (!deriver->hold.present)
 		return stream_monomials(deriver, degree, err);
-	if (vc_reader_read_all(deriver->typed.reader, &deriver->data, VC_AS_WRITTEN, err) < 0)
+	if (vc_read_all(&deriver->data, vc_reader_stream(deriver->typed.reader), VC_AS_WRITTEN,
+	                err) < 0)
 		return -1;
 	if (name_monomials(deriver, deriver->data.x, deriver->data.d, degree, err) < 0)
 		return -1;

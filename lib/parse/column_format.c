@@ -145,7 +145,7 @@ struct vc_column_format vc_tally_format(const struct vc_tally *tally, enum vc_de
 	return format;
 }
 
-bool vc_column_format_value(double *out, const struct vc_column_format *format, struct vc_span cell)
+static bool read_value(double *out, const struct vc_column_format *format, struct vc_span cell)
 {
 	return format->type == VC_DATE ? vc_read_date(out, cell, format->order)
 	                               : vc_read_number(out, cell, format->decimal);
@@ -153,7 +153,7 @@ bool vc_column_format_value(double *out, const struct vc_column_format *format, 
 
 bool vc_column_format_marker(double *out, const struct vc_column_format *format, const char *word)
 {
-	return vc_column_format_value(out, format, vc_span_of(word)) ||
+	return read_value(out, format, vc_span_of(word)) ||
 	       (format->type == VC_NUMBER && vc_parse_finite(out, vc_span_of(word)));
 }
 
@@ -180,7 +180,7 @@ bool vc_column_format_read(double *out, const struct vc_column_format *format, s
 {
 	const bool missing = vc_is_missing(cell, na);
 
-	if (!missing && vc_column_format_value(out, format, cell)) {
+	if (!missing && read_value(out, format, cell)) {
 		double marker;
 
 		for (size_t i = 0; i < na->count; i++)
@@ -212,7 +212,7 @@ static const char *number_fault(const struct vc_column_format *format, struct vc
 	const bool point = vc_read_number(&value, cell, VC_DECIMAL_POINT);
 	const bool comma = vc_read_number(&value, cell, VC_DECIMAL_COMMA);
 
-	if (vc_column_format_value(&value, format, cell))
+	if (read_value(&value, format, cell))
 		return sign_fault(format, cell, value);
 	if (vc_has_open_minus(cell))
 		return "is ambiguous, as it may be a negative number or a grade; put the minus "

@@ -61,10 +61,6 @@ static inline bool vc_column_format_hides_comma(const struct vc_column_format *f
 	return format->type == VC_NUMBER && format->open && format->decimal == VC_DECIMAL_COMMA;
 }
 
-/* The number or date that `cell` spells. */
-bool vc_column_format_value(double *out, const struct vc_column_format *format,
-                            struct vc_span cell);
-
 /* The value that a word of --na stands for in such a column, if any. */
 bool vc_column_format_marker(double *out, const struct vc_column_format *format, const char *word);
 

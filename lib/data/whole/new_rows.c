@@ -1,7 +1,7 @@
 /* The held rows of a table. They are loaded after the others are typed, and read as a model would
  * read new rows, so that nothing is learnt from them. */
 #include "data/marks.h"
-#include "data/typing.h"
+#include "data/whole/column_typing.h"
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Which of the columns that could be inputs are, and what is kept of the others. */
-#include "data/typing.h"
-#include "data/warnings.h"
+#include "data/whole/column_typing.h"
+#include "data/whole/warnings.h"
 #include <math.h>
 
 /* Of the columns that are left out, this many are named. */

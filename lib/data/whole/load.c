@@ -1,4 +1,4 @@
-#include "data/load.h"
+#include "data/whole/load.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

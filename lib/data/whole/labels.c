@@ -1,21 +1,7 @@
 /* The label column: classes, or numbers for regression. */
-#include "data/typing.h"
+#include "data/whole/column_typing.h"
 #include <math.h>
 #include <stdio.h>
-
-int vc_fail_missing_label(const struct vc_data *data, size_t row, size_t count, struct vc_err *err)
-{
-	const struct vc_place place = vc_data_place(data, row, data->target.name);
-
-	if (count == 1)
-		return vc_fail_at(
-		        err, place,
-		        "the label is missing; remove the row, or name the label with -y");
-	return vc_fail_at(err, place,
-	                  "the label is missing (empty, NA or the like) in %zu of %zu rows; remove "
-	                  "them, or name the label with -y",
-	                  count, data->n);
-}
 
 static const char *other_task(const struct vc_typing *typing, const char *otherwise)
 {

@@ -3,8 +3,8 @@
  * All the text is at hand, so the rows of each chunk are counted first and cells go straight to
  * their places. A column that the sample took for numbers or dates is read so; if a cell then does
  * not fit, that column alone is read again as text, and judged from all its cells. */
-#ifndef VC_DATA_LOAD_H
-#define VC_DATA_LOAD_H
+#ifndef VC_DATA_WHOLE_LOAD_H
+#define VC_DATA_WHOLE_LOAD_H
 #include "csv/fast_numbers.h"
 #include "csv/row_stream.h"
 #include "data/levels.h"

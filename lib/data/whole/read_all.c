@@ -1,7 +1,7 @@
 /* Reading a whole table: choose the rows and the columns, load them, type them. */
-#include "data/read_all.h"
+#include "data/whole/read_all.h"
 #include "data/marks.h"
-#include "data/typing.h"
+#include "data/whole/column_typing.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -376,5 +376,18 @@ int vc_read_all(struct vc_data *data, struct vc_row_stream *stream, enum vc_labe
 	vc_load_close(&load);
 	if (status < 0)
 		vc_data_free(data);
+	return status;
+}
+
+int vc_data_read(struct vc_data *data, const struct vc_source *source, enum vc_labels labels,
+                 const struct vc_run *run, struct vc_err *err)
+{
+	struct vc_row_stream stream = {0};
+	int status = vc_row_stream_open(&stream, source, run, err);
+
+	*data = (struct vc_data){0};
+	if (status == 0)
+		status = vc_read_all(data, &stream, labels, err);
+	vc_row_stream_close(&stream);
 	return status;
 }

@@ -1,4 +1,4 @@
-#include "data/warnings.h"
+#include "data/whole/warnings.h"
 #include "base/sort.h"
 #include "parse/date.h"
 #include "parse/spelling.h"

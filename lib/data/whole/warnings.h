@@ -1,6 +1,6 @@
 /* Columns that can be read, but probably not as their author means them. */
-#ifndef VC_DATA_WARNINGS_H
-#define VC_DATA_WARNINGS_H
+#ifndef VC_DATA_WHOLE_WARNINGS_H
+#define VC_DATA_WHOLE_WARNINGS_H
 #include "data/column.h"
 
 /* If `levels` look like quantities or dates that the reader cannot order, say what would help;

@@ -1,7 +1,7 @@
-#include "data/typing.h"
+#include "data/whole/column_typing.h"
 #include "data/census.h"
 #include "data/sparse.h"
-#include "data/warnings.h"
+#include "data/whole/warnings.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Getting the text of a table, and cutting it into chunks. */
 #include "csv/sieve.h"
-#include "data/load.h"
+#include "data/whole/load.h"
 #include <string.h>
 
 /* Wide rows come several to a chunk, so that threads seldom write to the same cache line. */
