@@ -24,19 +24,17 @@ struct loss_pass {
 static void multiply_rows(double *z, const struct vc_logit_chunk *chunk, size_t dense,
                           const double *w, size_t outputs)
 {
-	const size_t cells = chunk->starts[chunk->n];
-
 	if (outputs == 1) {
 		for (size_t i = 0; i < chunk->n; i++)
 			z[i] = vc_vector_dot(chunk->x + i * dense, w, dense);
-		for (size_t p = 0; p < cells; p++)
+		for (size_t p = 0; p < chunk->cells; p++)
 			z[chunk->owners[p]] += chunk->values[p] * w[chunk->keys[p]];
 		return;
 	}
 	memset(z, 0, chunk->n * outputs * sizeof *z);
 	vc_matrix_add_product(z, outputs, 1, vc_view_of(chunk->x, chunk->n, dense, dense),
 	                      vc_view_of(w, dense, outputs, outputs));
-	for (size_t p = 0; p < cells; p++)
+	for (size_t p = 0; p < chunk->cells; p++)
 		vc_vector_add(z + chunk->owners[p] * outputs, chunk->values[p],
 		              w + chunk->keys[p] * outputs, outputs);
 }
@@ -45,19 +43,17 @@ static void multiply_rows(double *z, const struct vc_logit_chunk *chunk, size_t 
 static void add_rows(double *restrict sum, const struct vc_logit_chunk *chunk, size_t dense,
                      const double *restrict z, size_t outputs)
 {
-	const size_t cells = chunk->starts[chunk->n];
-
 	if (outputs == 1) {
 		for (size_t i = 0; i < chunk->n; i++)
 			vc_vector_add(sum, z[i], chunk->x + i * dense, dense);
-		for (size_t p = 0; p < cells; p++)
+		for (size_t p = 0; p < chunk->cells; p++)
 			sum[chunk->keys[p]] += z[chunk->owners[p]] * chunk->values[p];
 		return;
 	}
 	vc_matrix_add_product(sum, outputs, 1,
 	                      vc_view_transposed(vc_view_of(chunk->x, chunk->n, dense, dense)),
 	                      vc_view_of(z, chunk->n, outputs, outputs));
-	for (size_t p = 0; p < cells; p++)
+	for (size_t p = 0; p < chunk->cells; p++)
 		vc_vector_add(sum + chunk->keys[p] * outputs, chunk->values[p],
 		              z + chunk->owners[p] * outputs, outputs);
 }
@@ -154,8 +150,9 @@ static int walk_group(void *context, size_t group, size_t worker, struct vc_err 
 	return 0;
 }
 
-static int run_pass(struct loss_pass *pass, vc_task_fn *task, struct vc_err *err)
+static int run_pass(double *out, struct loss_pass *pass, vc_task_fn *task, struct vc_err *err)
 {
+	pass->out = out;
 	if (vc_parallel(pass->loss->run, pass->groups, task, pass, err) < 0)
 		return -1;
 	for (size_t group = 1; group < pass->groups; group++) {
@@ -169,8 +166,8 @@ static int run_pass(struct loss_pass *pass, vc_task_fn *task, struct vc_err *err
 int vc_log_loss_evaluate(double *value, double *gradient, struct vc_log_loss *loss, const double *w,
                          struct vc_err *err)
 {
-	struct loss_pass pass = {loss, w, true, {0}, loss->groups, loss->size, gradient};
-	const int status = run_pass(&pass, walk_group, err);
+	struct loss_pass pass = {loss, w, true, {0}, loss->groups, loss->size, NULL};
+	const int status = run_pass(gradient, &pass, walk_group, err);
 
 	*value = pass.values[0];
 	return status;
@@ -178,9 +175,9 @@ int vc_log_loss_evaluate(double *value, double *gradient, struct vc_log_loss *lo
 
 int vc_log_loss_multiply(double *out, struct vc_log_loss *loss, const double *v, struct vc_err *err)
 {
-	struct loss_pass pass = {loss, v, false, {0}, loss->groups, loss->size, out};
+	struct loss_pass pass = {loss, v, false, {0}, loss->groups, loss->size, NULL};
 
-	return run_pass(&pass, walk_group, err);
+	return run_pass(out, &pass, walk_group, err);
 }
 
 /* Add to the lower triangle of one output's Gram matrix. `scaled` has room for the dense part. */
@@ -199,7 +196,7 @@ static void add_gram(double *restrict gram, double *restrict scaled,
 	vc_matrix_add_product(gram, order, 1,
 	                      vc_view_transposed(vc_view_of(scaled, chunk->n, dense, dense)),
 	                      vc_view_of(chunk->x, chunk->n, dense, dense));
-	for (size_t p = 0; p < chunk->starts[chunk->n]; p++) {
+	for (size_t p = 0; p < chunk->cells; p++) {
 		const size_t i = chunk->owners[p];
 		const double factor = curvatures[i] * chunk->values[p];
 		double *const line = gram + chunk->keys[p] * order;
@@ -256,7 +253,7 @@ int vc_log_loss_blocks(double *out, struct vc_log_loss *loss, struct vc_err *err
 	                         .length = loss->gram_size ? loss->gram_size : order,
 	                         .out = out};
 
-	if ((outputs == 1 ? run_pass(&pass, walk_block, err)
+	if ((outputs == 1 ? run_pass(out, &pass, walk_block, err)
 	                  : vc_parallel(loss->run, outputs, walk_block, &pass, err)) < 0)
 		return -1;
 	for (double *gram = out; gram < out + outputs * loss->gram_size; gram += loss->gram_size)

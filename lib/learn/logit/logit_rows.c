@@ -180,11 +180,13 @@ static int build_chunk(void *context, size_t index, size_t worker, struct vc_err
 	place_cells(chunk, ends, builder->found[worker], count, builder);
 	for (size_t i = 0; i < chunk->n; i++) {
 		chunk->starts[i + 1] = chunk->starts[i] + ends[i];
+		chunk->cells += ends[i];
+		chunk->pairs += (double)ends[i] * (double)ends[i];
 		ends[i] = chunk->starts[i];
 	}
-	if (!VC_TAKE(arena, chunk->keys, chunk->starts[chunk->n]) ||
-	    !VC_TAKE(arena, chunk->owners, chunk->starts[chunk->n]) ||
-	    !VC_TAKE(arena, chunk->values, chunk->starts[chunk->n]))
+	if (!VC_TAKE(arena, chunk->keys, chunk->cells) ||
+	    !VC_TAKE(arena, chunk->owners, chunk->cells) ||
+	    !VC_TAKE(arena, chunk->values, chunk->cells))
 		return vc_fail_memory(err);
 	place_cells(chunk, ends, builder->found[worker], count, builder);
 	return 0;
@@ -216,14 +218,9 @@ int vc_logit_rows_make(struct vc_logit_rows *rows, const struct vc_data *data,
 		        .first = c * size, .n = vc_min_size(size, data->n - c * size)};
 	if (vc_parallel(run, rows->chunk_count, build_chunk, &builder, err) < 0)
 		return -1;
-	for (const struct vc_logit_chunk *chunk = rows->chunks;
-	     chunk < rows->chunks + rows->chunk_count; chunk++) {
-		rows->sparse_cells += chunk->starts[chunk->n];
-		for (size_t i = 0; i < chunk->n; i++) {
-			const double cells = (double)(chunk->starts[i + 1] - chunk->starts[i]);
-
-			rows->sparse_pairs += cells * cells;
-		}
+	for (size_t c = 0; c < rows->chunk_count; c++) {
+		rows->sparse_cells += rows->chunks[c].cells;
+		rows->sparse_pairs += rows->chunks[c].pairs;
 	}
 	return 0;
 }
@@ -277,7 +274,7 @@ int vc_logit_transpose(struct vc_logit_columns *out, const struct vc_logit_rows 
 	size_t *const next = out->starts + 1;
 
 	for (const struct vc_logit_chunk *chunk = rows->chunks; chunk < end; chunk++)
-		for (size_t p = 0; p < chunk->starts[chunk->n]; p++)
+		for (size_t p = 0; p < chunk->cells; p++)
 			next[chunk->keys[p] + 1]++;
 	for (size_t j = 0; j < rows->features; j++)
 		next[j + 1] += next[j] + (j < rows->dense ? rows->n : 0);

@@ -12,6 +12,8 @@ enum { VC_LOGIT_CHUNK = 256 }; /* rows, at most */
  * values[p], for p from starts[i] up to starts[i + 1]; keys rise within a row. */
 struct vc_logit_chunk {
 	size_t first, n;
+	size_t cells; /* that are sparse */
+	double pairs; /* summed over the rows: the square of their number */
 	double *x, *values;
 	size_t *starts;
 	uint32_t *keys;
@@ -22,7 +24,7 @@ struct vc_logit_chunk {
 struct vc_logit_rows {
 	size_t n, dense, features;
 	size_t sparse_cells;
-	double sparse_pairs; /* summed over the rows: the square of the number of sparse cells */
+	double sparse_pairs;
 	struct vc_logit_chunk *chunks;
 	size_t chunk_count;
 	uint32_t *place; /* for each feature in the order of vc_rows_gather: its number here */
