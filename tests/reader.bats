@@ -283,6 +283,9 @@ same_model() {
 		printf 'firm,x,y\n%b\n' "$rows" >in.csv
 		model-apply -q model in.csv | cut -f 1 | cmp - <(grep . in.csv | cut -d , -f 1)
 	done
+	table 'x y / 1 a / none_given b / 9 b' | erm-stump --na none_given >blanks
+	[ "$(printf 'x\nnone_given\n2\n' | model-apply -q blanks | wc -l)" = 3 ]
+	[ "$(printf 'x\ncm\n2\n' | model-apply -q blanks | wc -l)" = 2 ]
 	run -0 --separate-stderr model-apply model <<<$'firm,x\na,1\n,\n\nb,9\n,\n\n'
 	[[ ${#lines[@]} == 3 && $stderr == *'stdin:3: 3 empty rows are skipped'* ]]
 }

@@ -321,21 +321,27 @@ static int look_above(struct vc_heading *heading, const struct header_search *se
 	return 0;
 }
 
-/* Whether two different words stand in ordered fields. One word twice may just mean missing. */
-static bool has_two_words(const struct header_search *search, size_t row)
+/* What stands in the ordered fields of `row`, unless that is several different words. */
+static struct vc_span only_word(const struct header_search *search, size_t row)
 {
-	struct vc_span first = {"", 0};
+	struct vc_span word = {"", 0};
 
 	for (size_t field = 0; field < search->sample->width; field++) {
 		const struct vc_span cell = vc_sample_cell(search->sample, row, field);
 
 		if (!search->ordered[field] || kind_of(search, row, field) != VC_IS_WORD)
 			continue;
-		if (first.length && vc_span_compare(first, cell))
-			return true;
-		first = cell;
+		if (word.length && vc_span_compare(word, cell))
+			return (struct vc_span){"", 0};
+		word = cell;
 	}
-	return false;
+	return word;
+}
+
+/* Such as cm, % or [years]. */
+static bool is_unit_symbol(struct vc_span word)
+{
+	return *word.text == '(' || *word.text == '[' || (word.length <= 2 && *word.text != '-');
 }
 
 /* Whether `row`, right under the header, holds units or further names: new words, and no value,
@@ -356,8 +362,13 @@ static bool extends_header(const struct header_search *search, size_t top, size_
 		copies[other] = same_row(sample, row, other) || same_row(sample, top, other);
 	if (looks.values || !looks.words || !has_new_words(&remarkable, search, copies, row))
 		return false;
+	const struct vc_span word = only_word(search, row);
+
+	/* The word may mean missing to the model that is applied. */
+	if (every_row && word.length && !remarkable && !is_unit_symbol(word))
+		return false;
 	return looks.words == filled || remarkable ||
-	       (has_two_words(search, row) && (!every_row || filled > sample->rows[top].filled));
+	       (!word.length && (!every_row || filled > sample->rows[top].filled));
 }
 
 /* The names are those of the fullest row, or of the first such. */

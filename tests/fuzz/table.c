@@ -27,18 +27,21 @@ static void check_written(struct vc_span cell)
 	vc_arena_free(&arena);
 }
 
-static void check_cells(const struct vc_source *source, const struct vc_run *run)
+/* Returns the number of rows. */
+static size_t check_cells(const struct vc_source *source, const struct vc_run *run)
 {
 	struct vc_reader *reader;
 	struct vc_batch batch;
 	struct vc_err err;
+	size_t rows = 0;
 
 	if (vc_reader_open(&reader, source, run, &err) < 0)
-		return;
-	while (!vc_reader_next(reader, &batch, &err) && batch.n)
+		return 0;
+	for (; !vc_reader_next(reader, &batch, &err) && batch.n; rows += batch.n)
 		for (size_t i = 0; i < batch.n * batch.width; i++)
 			check_written(batch.cells[i]);
 	vc_reader_close(reader);
+	return rows;
 }
 
 static void check_values(const struct vc_data *data)
@@ -75,11 +78,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	struct vc_data data;
 	struct vc_err err;
 
-	check_cells(&source, &run);
+	const size_t rows = check_cells(&source, &run);
+
 	if (vc_data_read(&data, &source, (enum vc_labels)(size % 3), &run, &err) < 0)
 		return 0;
 	check_values(&data);
-	if (compare_stream(&data, &source) == DIFFER)
+	if (data.n > rows || (size % 3 == VC_AS_WRITTEN && !data.hold.present && data.n != rows))
+		abort();
+	/* A fitter leaves out rows that are held or have no label, and a stream does not. */
+	if (data.n == rows && compare_stream(&data, &source) == DIFFER)
 		abort();
 	vc_data_free(&data);
 	return 0;
