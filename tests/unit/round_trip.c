@@ -1,7 +1,7 @@
 /* A table comes back unchanged from what the writers make of it, as TSV and as CSV. */
 #include "base/rng.h"
 #include "check.h"
-#include "csv/row_stream.h"
+#include "csv/rows/row_stream.h"
 #include "csv/writer.h"
 #include "parse/spelling.h"
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A line is dropped only on evidence that it is no row: it cannot be read as one, its numbers are
  * the sums of those above, or an empty line sets it off at the end of a table. */
-#include "csv/sieve.h"
+#include "csv/rows/sieve.h"
 #include "csv/lines.h"
 #include "parse/spelling.h"
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "csv/fast_numbers.h"
+#include "csv/rows/fast_numbers.h"
 #include "base/decimal.h"
 #include "base/number.h"
 #include "parse/spelling.h"

@@ -1,4 +1,4 @@
-#include "csv/row_stream.h"
+#include "csv/rows/row_stream.h"
 #include "csv/lines.h"
 #include <stdlib.h>
 

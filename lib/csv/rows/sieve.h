@@ -1,0 +1,40 @@
+/* What reports put among and under their rows: totals, footnotes, and the titles of further tables.
+ * The sieve overwrites such lines with VC_SIEVED, so that readers pass over them as empty rows. */
+#ifndef VC_CSV_ROWS_SIEVE_H
+#define VC_CSV_ROWS_SIEVE_H
+#include "csv/layout.h"
+
+/* Lines of one sort: how many, and the first. */
+struct vc_line_count {
+	size_t count, line;
+	char text[81];
+};
+
+/* For one file. Set the first five members, and leave the others 0. */
+struct vc_sieve {
+	const struct vc_layout *layout;
+	const char *file;
+	const struct vc_run *run;
+	bool every_row;
+	size_t line; /* on which the next text begins */
+
+	double *sums; /* of each field, over the rows so far */
+	size_t summed_rows;
+	size_t misses; /* rows that began as totals do, and were none */
+	bool has_totals;
+	size_t doubtful_line; /* the first of those misses that could yet be totals, or 0 */
+	bool doubtful_adds_up;
+	struct vc_line_count skipped;
+};
+
+/* Sieve `*length` bytes of whole rows. If more text follows, `*length` is first shortened by the
+ * lines whose meaning depends on it. After the `last` text the notes are given. */
+int vc_sieve_rows(struct vc_sieve *sieve, char *text, size_t *length, bool last,
+                  struct vc_err *err);
+
+void vc_sieve_free(struct vc_sieve *sieve);
+
+/* Sieve the rows of an input that has been read to its end. */
+int vc_sieve_all(const struct vc_input *input, const struct vc_layout *layout,
+                 const struct vc_source *source, const struct vc_run *run, struct vc_err *err);
+#endif
