@@ -177,6 +177,15 @@ predicted() {
 	[ -z "$(comm -13 all some)" ]
 }
 
+@test "the weights of all searches and sizes add up to at most 1" {
+	data-draw coin -n 300 | data-hold >in.tsv
+	tree-grow --cart --mdl --exact --dyadic --depth 2 -k 0..70,max in.tsv | field held_bits >bits
+	holds "$(wc -l <bits)" '>' 140
+	# A usual size takes one of 5 searches and one of 64 symbols.
+	awk 'NR == 1 { whole = 2 ^ -$1 * 5 * 64 } { sum += 2 ^ -$1 } END { exit !(sum < whole && sum > whole / 5) }' bits
+	[ "$(sort -u bits | wc -l)" -gt 1 ]
+}
+
 @test "labels that alternate give no tree as deep as the table is long" {
 	awk 'BEGIN { print "x\ty"; for (i = 0; i < 20000; i++) print i "\t" i % 2 }' >in.tsv
 	[ "$(tree-grow --cart -k 3,max in.tsv | field errors | xargs)" = '9998 0' ]

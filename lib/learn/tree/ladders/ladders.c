@@ -87,22 +87,32 @@ static int check_table(bool *coded, const struct vc_tree_params *params, const s
 	return 0;
 }
 
-/* A row pays for its size and for its search and code, among those that the options ask for. No
- * search lets the other sizes in a list change a tree. */
-static void declare_choices(struct vc_fit *fit, const struct vc_tree_params *params,
-                            const struct tree_ladder *ladders, size_t count)
+/* A row pays for its search, its code and its size, in one prefix code, and so the options that ask
+ * for them are free: no search lets the other ladders or sizes change a tree. A size is a usual
+ * rung, the largest tree, or an escape and its binary digits. Coded trees have one tree from each
+ * usual rung up to the next. */
+static void declare_choices(struct vc_fit *fit)
 {
-	size_t searches = 0, own = 0;
+	enum { LARGEST = 62, ESCAPE, SYMBOLS };
+	const bool coded = fit->variant == VC_PLAIN_TREES || fit->variant == VC_GUIDED_TREES;
+	size_t rung = 0, size = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		own = fit->variant >= ladders[i].first ? searches : own;
-		searches += ladders[i].wanted;
+	vc_fit_variant(fit, vc_min_size(fit->variant, VC_DYADIC_TREES), VC_DYADIC_TREES + 1);
+	for (; rung < LARGEST && (double)vc_next_tree_size(size) <= fit->setting; rung++)
+		size = vc_next_tree_size(size);
+	if (isinf(fit->setting)) {
+		vc_fit_variant(fit, LARGEST, SYMBOLS);
+	} else if (rung < LARGEST && (coded || (double)size == fit->setting)) {
+		vc_fit_variant(fit, rung, SYMBOLS);
+	} else {
+		/* Any size past the most rows gives the same tree. */
+		const size_t k = (size_t)fmin(fit->setting, (double)VC_ROWS_MAX);
+		const size_t digits = (size_t)ilogb((double)k), first = (size_t)1 << digits;
+
+		vc_fit_variant(fit, ESCAPE, SYMBOLS);
+		vc_fit_variant(fit, digits, 32);
+		vc_fit_variant(fit, k - first, first);
 	}
-	vc_fit_variant(fit, own, searches);
-	if (params->code == VC_BOTH_CODES &&
-	    (fit->variant == VC_PLAIN_TREES || fit->variant == VC_GUIDED_TREES))
-		vc_fit_variant(fit, fit->variant - VC_PLAIN_TREES, 2);
-	vc_fit_chose(fit, "k", fit->setting, NAN);
 }
 
 static int fit_ladders(const struct vc_learner *self, const struct vc_task *task,
@@ -141,7 +151,7 @@ static int fit_ladders(const struct vc_learner *self, const struct vc_task *task
 			return -1;
 	}
 	for (size_t i = 0; i < fits->count; i++)
-		declare_choices(&fits->items[i], params, ladders, VC_COUNT(ladders));
+		declare_choices(&fits->items[i]);
 	return 0;
 }
 
