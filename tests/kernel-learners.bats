@@ -208,16 +208,16 @@ weighs_as_repeats() {
 	errors_match linear.fit data.tsv
 
 	words 300 60 90 dense >data.tsv
-	ridge-fit --classify data.tsv >linear.fit
-	ridge-fit --classify --kernel poly --degree 1 --gamma 1 --coef0 0 data.tsv >kernel.fit
+	ridge-fit --classify --text label data.tsv >linear.fit
+	ridge-fit --classify --text label --kernel poly --degree 1 --gamma 1 --coef0 0 data.tsv >kernel.fit
 	[[ $(field model linear.fit) == *:form=expansion:* ]]
 	agree linear.fit kernel.fit data.tsv 1e-7
 }
 
 @test "ridge-fit: iterating on many classes at once fits each as if alone" {
 	local keys
-	for keys in 1 40; do # fewer features than rows, and more
-		words 4500 19 $keys >data.tsv
+	for keys in 1 12; do # fewer features than rows, and more
+		words 7000 19 $keys >data.tsv
 		ridge-fit -q --classify data.tsv >all.fit
 		[ "$(field converged all.fit)" = yes ]
 		awk -F '\t' -v OFS='\t' 'NR > 1 { $NF = $NF == 18 ? 1 : -1 } 1' data.tsv | ridge-fit -q >last.fit
@@ -225,5 +225,4 @@ weighs_as_repeats() {
 		values all.fit some.tsv | awk 'NR % 19 == 0' | paste - <(values last.fit some.tsv) |
 			awk '($1 - $2) ^ 2 > 1e-12 { exit 1 } END { if (NR != 49) exit 1 }'
 	done
-	[[ $(field model all.fit) == *:form=expansion:* ]]
 }

@@ -489,3 +489,13 @@ matches_reference() {
 	[ "$(svm-dual --kernel linear --class-weight 0=1e-9 data.tsv | field sv)" -ge 2 ]
 	[ "$(table 'x y / 0 a / 1e9 b' | svm-dual -q --kernel linear | field sv)" = 2 ]
 }
+
+@test "columns that are mostly 0 give the linear machine that they give when shifted" {
+	data-draw people -n 5000 | feature-code | sed '1s/[(),]/_/g' >zeros.tsv
+	awk -F '\t' -v OFS='\t' 'NR > 1 { for (j = 1; j < NF; j++) $j = sprintf("%.17g", $j + 1) } 1' zeros.tsv >ones.tsv
+	svm-dual -q --kernel linear zeros.tsv >zeros.fit
+	svm-dual -q --kernel linear ones.tsv >ones.fit
+	near "$(field objective zeros.fit)" "$(field objective ones.fit)" 1e-8
+	holds "$(field errors zeros.fit)" == "$(field errors ones.fit)"
+	errors_match zeros.fit zeros.tsv
+}

@@ -82,12 +82,16 @@ static double slack_of(const struct vc_svm_problem *problem, size_t i, double f,
 	return fmax(0, round((1 - problem->target[i] * f) * steps) / steps);
 }
 
-static double *copy_into(struct vc_model *model, const double *values, size_t count)
+/* A number for each feature, in the model's memory and in the order of the table. */
+static double *copy_features(const struct vc_svm_collector *collector, const double *values)
 {
-	double *copy;
+	const size_t count = collector->rows->dense + collector->rows->sparse;
+	const uint32_t *columns = collector->plan->columns;
+	double *copy = vc_arena_take(&current_fit(collector)->model.arena, count, sizeof *copy);
 
-	return VC_TAKE(&model->arena, copy, count) ? memcpy(copy, values, count * sizeof *copy)
-	                                           : NULL;
+	for (size_t j = 0; copy && j < count; j++)
+		copy[columns ? columns[j] : j] = values[j];
+	return copy;
 }
 
 static int keep_machine(struct vc_svm_collector *collector, struct vc_machine *machine,
@@ -95,7 +99,6 @@ static int keep_machine(struct vc_svm_collector *collector, struct vc_machine *m
                         const struct vc_svm_solution *solution, struct vc_err *err)
 {
 	struct vc_model *model = &current_fit(collector)->model;
-	const size_t features = collector->rows->dense + collector->rows->sparse;
 	/* A slack only describes. Further digits would lengthen the model, which matters most where
 	 * it has a term for nearly every row and class. */
 	const double steps = model->kernel.kind == VC_KERNEL_LINEAR && !solution->w ? 100 : 1e6;
@@ -104,7 +107,7 @@ static int keep_machine(struct vc_svm_collector *collector, struct vc_machine *m
 	for (size_t i = 0; i < problem->n; i++)
 		count += solution->coef[i] != 0;
 	if (!VC_TAKE(&model->arena, machine->terms, count) ||
-	    (solution->w && !(machine->w = copy_into(model, solution->w, features))))
+	    (solution->w && !(machine->w = copy_features(collector, solution->w))))
 		return vc_fail_memory(err);
 	for (size_t i = 0; i < problem->n; i++)
 		if (solution->coef[i] != 0)
@@ -206,7 +209,7 @@ static int finish_model(struct vc_svm_collector *collector, struct vc_err *err)
 			collector->picked[summary->support++] = i;
 	}
 	if (collector->plan->keeps_weights) {
-		model->spread = copy_into(model, collector->spread, rows->dense + rows->sparse);
+		model->spread = copy_features(collector, collector->spread);
 		return model->spread ? 0 : vc_fail_memory(err);
 	}
 	for (size_t m = 0; m < model->machine_count; m++) {

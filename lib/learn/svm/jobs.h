@@ -38,8 +38,9 @@ struct vc_svm_plan {
 	struct vc_svm_groups by_class, by_fold;
 	struct vc_svm_pair *pairs;
 	size_t pair_count;
-	uint32_t *calibration_fold;         /* for each row; NULL without calibration */
-	bool keeps_weights;                 /* of linear machines, and not their vectors */
+	uint32_t *calibration_fold; /* for each row; NULL without calibration */
+	bool keeps_weights;         /* of linear machines, and not their vectors */
+	uint32_t *columns; /* the column of each feature of the rows; NULL if they are in order */
 	struct vc_landmark_order landmarks; /* empty if no setting has any */
 	struct vc_arena arena;
 };

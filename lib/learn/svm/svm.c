@@ -10,6 +10,7 @@
 #include "learn/svm/kernel/kernel_solver.h"
 #include "learn/svm/landmark/landmark_solver.h"
 #include "learn/svm/linear/linear_solver.h"
+#include "learn/svm/thin_rows.h"
 #include "learn/svm/twins.h"
 #include "numeric/vector.h"
 #include <math.h>
@@ -379,6 +380,17 @@ static int size_up(struct svm_training *training, struct vc_err *err)
 	                     err);
 }
 
+static int gather(struct svm_training *training, struct vc_err *err)
+{
+	struct vc_svm_plan *plan = &training->plan;
+	const struct vc_data *data = plan->task->data;
+
+	if (plan->keeps_weights)
+		return vc_gather_thin_rows(&training->rows, &plan->columns, data, &plan->arena,
+		                           plan->task->run, err);
+	return vc_rows_gather(&training->rows, data->x, data->d, 0, data->n, err);
+}
+
 static int train(struct svm_training *training, struct vc_err *err)
 {
 	const struct vc_data *data = training->task->data;
@@ -390,7 +402,7 @@ static int train(struct svm_training *training, struct vc_err *err)
 		return -1;
 	if (size_up(training, err) < 0)
 		return -1;
-	if (vc_rows_gather(&training->rows, data->x, data->d, 0, data->n, err) < 0)
+	if (gather(training, err) < 0)
 		return -1;
 	if (training->params->kernels.landmarks.count > 0 &&
 	    vc_order_landmarks(&training->plan.landmarks, &training->rows, training->task,
