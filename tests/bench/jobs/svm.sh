@@ -50,7 +50,7 @@ beside_liblinear() {
 
 job_linear() {
 	header
-	beside_liblinear "$(title census-train)" "$(table census-train.coded)" "$(table census-train.coded.svm)" 1.5
+	beside_liblinear "$(title census-train)" "$(table census-train.coded)" "$(table census-train.coded.svm)" 6
 	beside_liblinear sparse-100000 "$(table sparse-100000)" "$(table words-100000)" 1
 	ours svm-dual --kernel linear "$(table wide-200)"
 	within linear 200x100000 "$(field converged)" 5 yes

@@ -1,7 +1,8 @@
-"""fit.py svm|tree FILE: time a scikit-learn fit alone; print seconds, megabytes and the answer.
+"""fit.py svm|landmarks|tree FILE: time a scikit-learn fit alone; print seconds, megabytes and the answer.
 
 The SVM is oneDAL's, in single precision, and its answer is the dual objective.
-The tree is fully grown, and its answer is the training errors.
+Landmarks are 1000 of Nystroem's under LinearSVC, and the tree is fully grown.
+Their answer is the training errors.
 """
 
 import itertools
@@ -45,6 +46,12 @@ def main(kind, path):
         from sklearnex.svm import SVC
 
         model = SVC(C=1, gamma=1 / x.shape[1], cache_size=2000)
+    elif kind == "landmarks":
+        from sklearn.kernel_approximation import Nystroem
+        from sklearn.pipeline import make_pipeline
+        from sklearn.svm import LinearSVC
+
+        model = make_pipeline(Nystroem(n_components=1000, random_state=1), LinearSVC())
     else:
         from sklearn.tree import DecisionTreeClassifier
 
