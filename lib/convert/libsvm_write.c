@@ -1,6 +1,5 @@
 #include "base/number.h"
 #include "convert/libsvm.h"
-#include "data/typing.h"
 #include "parse/names.h"
 #include <float.h>
 #include <math.h>
