@@ -3,7 +3,7 @@
 #include "numeric/simd/level.h"
 #include <math.h>
 
-#define SWEEP vc_sweep_portable
+#define LOOPS vc_lanes_portable
 #include "model/ensemble_sweep.h"
 
 enum { TOGETHER = 8 }; /* binary searches in flight, to hide the wait for each one's next cut */
@@ -38,18 +38,11 @@ void vc_lane_fill_text(uint8_t *bytes, const uint32_t *codes, size_t n, const ui
 		                                    : VC_BYTE_OTHER;
 }
 
-vc_sweep_fn *vc_best_sweep(void)
+const struct vc_lane_loops *vc_best_lane_loops(void)
 {
 #if defined(__x86_64__)
 	if (vc_simd_level() >= VC_SIMD_AVX2)
-		return vc_sweep_avx2;
+		return &vc_lanes_avx2;
 #endif
-	return vc_sweep_portable;
-}
-
-void vc_add_leaf_values(double *restrict sums, const uint16_t *restrict leaves,
-                        const double *restrict values, size_t n)
-{
-	for (size_t i = 0; i < n; i++)
-		sums[i] += values[leaves[i]];
+	return &vc_lanes_portable;
 }

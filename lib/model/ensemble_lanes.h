@@ -44,12 +44,15 @@ void vc_lane_fill(uint8_t *bytes, const double *values, size_t n, const double *
 void vc_lane_fill_text(uint8_t *bytes, const uint32_t *codes, size_t n, const uint8_t *by_level,
                        size_t count);
 
-/* Give the leaf of each of n rows, and of their padding. Lane j starts at bytes + j * stride. */
-typedef void vc_sweep_fn(uint16_t *leaves, const struct vc_lane_step *steps, size_t count,
-                         const uint8_t *bytes, size_t stride, size_t n);
-vc_sweep_fn vc_sweep_portable, vc_sweep_avx2;
-vc_sweep_fn *vc_best_sweep(void);
+struct vc_lane_loops {
+	/* Give the leaf of each of n rows, and of their padding. Lane j starts at bytes + j stride.
+	 */
+	void (*sweep)(uint16_t *leaves, const struct vc_lane_step *steps, size_t count,
+	              const uint8_t *bytes, size_t stride, size_t n);
+	/* Add the value of each row's leaf to its sum. */
+	void (*add_values)(double *sums, const uint16_t *leaves, const double *values, size_t n);
+};
 
-/* Add the value of each row's leaf to its sum. */
-void vc_add_leaf_values(double *sums, const uint16_t *leaves, const double *values, size_t n);
+extern const struct vc_lane_loops vc_lanes_portable, vc_lanes_avx2;
+const struct vc_lane_loops *vc_best_lane_loops(void);
 #endif

@@ -1,6 +1,6 @@
 #include "model/ensemble_lanes.h"
 
 #if defined(__x86_64__)
-#define SWEEP vc_sweep_avx2
+#define LOOPS vc_lanes_avx2
 #include "model/ensemble_sweep.h"
 #endif

@@ -25,7 +25,7 @@ struct swept_forest {
 	struct input_lane *inputs;
 	struct swept_tree *trees;
 	size_t lane_count;
-	vc_sweep_fn *sweep;
+	const struct vc_lane_loops *loops;
 	struct vc_arena arena;
 };
 
@@ -132,7 +132,7 @@ int vc_ensemble_open(struct vc_prepared_model *prepared, struct vc_err *err)
 	if (!VC_NEW(swept, 1))
 		return vc_fail_memory(err);
 	prepared->state = swept;
-	swept->sweep = vc_best_sweep();
+	swept->loops = vc_best_lane_loops();
 	VC_TAKE(&swept->arena, swept->inputs, model->input_count);
 	VC_TAKE(&swept->arena, swept->trees, forest->count);
 	for (size_t t = 0; t < forest->count && !swept->arena.failed; t++) {
@@ -202,8 +202,9 @@ int vc_ensemble_predict(const struct vc_prepared_model *prepared, struct vc_row_
 		double *const sum = sums + t % forest->outputs * stride;
 
 		if (fast->steps) {
-			swept->sweep(leaves, fast->steps, fast->step_count, bytes, stride, n);
-			vc_add_leaf_values(sum, leaves, fast->values, n);
+			swept->loops->sweep(leaves, fast->steps, fast->step_count, bytes, stride,
+			                    n);
+			swept->loops->add_values(sum, leaves, fast->values, n);
 			continue;
 		}
 		for (size_t i = 0; i < n; i++)

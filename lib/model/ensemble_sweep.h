@@ -1,4 +1,4 @@
-/* The body of a vc_sweep_fn named SWEEP, compiled once for each instruction set. */
+/* The vc_lane_loops named LOOPS, compiled once for each instruction set. */
 #include "model/ensemble_lanes.h"
 #include <string.h>
 #if defined(__AVX2__)
@@ -51,8 +51,8 @@ static void sweep_text(uint8_t *restrict leaves, const uint8_t *restrict bytes, 
 #endif
 }
 
-void SWEEP(uint16_t *leaves, const struct vc_lane_step *steps, size_t count, const uint8_t *bytes,
-           size_t stride, size_t n)
+static void sweep(uint16_t *leaves, const struct vc_lane_step *steps, size_t count,
+                  const uint8_t *bytes, size_t stride, size_t n)
 {
 	_Alignas(32) uint8_t narrow[VC_LANE_BLOCK], moved[VC_LANE_BLOCK];
 	size_t s = 0;
@@ -75,3 +75,22 @@ void SWEEP(uint16_t *leaves, const struct vc_lane_step *steps, size_t count, con
 			leaves[i] = (leaves[i] == from) & moved[i] ? to : leaves[i];
 	}
 }
+
+static void add_values(double *restrict sums, const uint16_t *restrict leaves,
+                       const double *restrict values, size_t n)
+{
+	size_t i = 0;
+
+#if defined(__AVX2__)
+	for (; i + 4 <= n; i += 4) {
+		const __m256d four = _mm256_setr_pd(values[leaves[i]], values[leaves[i + 1]],
+		                                    values[leaves[i + 2]], values[leaves[i + 3]]);
+
+		_mm256_storeu_pd(sums + i, _mm256_add_pd(_mm256_loadu_pd(sums + i), four));
+	}
+#endif
+	for (; i < n; i++)
+		sums[i] += values[leaves[i]];
+}
+
+const struct vc_lane_loops LOOPS = {sweep, add_values};

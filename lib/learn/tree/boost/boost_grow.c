@@ -429,9 +429,9 @@ static int route_shard(void *context, size_t shard, size_t worker, struct vc_err
 		for (size_t i = vc_chunk_start(&grower->chunks, c); i < end; i += VC_LANE_BLOCK) {
 			const size_t n = vc_min_size(VC_LANE_BLOCK, end - i);
 
-			grower->rules.loops->sweep(output->leaves + i, output->steps,
-			                           output->step_count, rows->bytes + i,
-			                           rows->stride, n);
+			grower->rules.loops->lanes->sweep(output->leaves + i, output->steps,
+			                                  output->step_count, rows->bytes + i,
+			                                  rows->stride, n);
 			grower->rules.loops->gather(fourfold, output->leaves + i, rows, output->g,
 			                            i, n, grower->draw.curvature);
 		}

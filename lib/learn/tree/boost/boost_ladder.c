@@ -97,7 +97,7 @@ static int check_memory(const struct vc_boost_team *team, size_t leaves, struct 
 	const double n = (double)data->n, d = (double)data->d,
 	             outputs = classes > 2 ? (double)classes : 1;
 	const double growers = fmin(outputs, (double)vc_workers(team->task->run));
-	const double most = fmin((double)leaves, n), bins = fmin(256, n);
+	const double most = fmin((double)leaves, n), bins = (double)vc_boost_bins(n, data->d);
 	const double rounds = team->stops ? 100 : team->rungs.items[team->rungs.count - 1];
 	const double member =
 	        n * (d + 16 + 14 * outputs) + growers * (32 * n + 16 * most * bins * d);

@@ -418,7 +418,7 @@ static void gather(struct vc_totals *restrict sums, const uint16_t *restrict lea
 	}
 }
 
-const struct vc_boost_loops LOOPS = {.sweep = SWEEP,
+const struct vc_boost_loops LOOPS = {.lanes = &LANES,
                                      .logistic = logistic,
                                      .softmax = softmax,
                                      .magnitude = magnitude,

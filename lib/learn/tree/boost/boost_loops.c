@@ -2,7 +2,7 @@
 #include "numeric/simd/level.h"
 
 #define LOOPS vc_boost_portable
-#define SWEEP vc_sweep_portable
+#define LANES vc_lanes_portable
 #include "learn/tree/boost/boost_loop_bodies.h"
 
 const struct vc_boost_loops *vc_best_boost_loops(void)

@@ -80,7 +80,7 @@ enum { VC_SCAN_PADDING = 8 };
 
 /* Loops over rows take those from `first`, a multiple of VC_LANE_BLOCK, and at most that many. */
 struct vc_boost_loops {
-	vc_sweep_fn *sweep;
+	const struct vc_lane_loops *lanes;
 	/* Gradients of the log loss. Scores and gradients are by output, `stride` apart. */
 	void (*logistic)(float *g, const double *scores, const uint32_t *labels, size_t n);
 	void (*softmax)(float *g, const double *scores, const uint32_t *labels, size_t n,

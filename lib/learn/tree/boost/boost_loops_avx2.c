@@ -2,6 +2,6 @@
 
 #if defined(__x86_64__)
 #define LOOPS vc_boost_avx2
-#define SWEEP vc_sweep_avx2
+#define LANES vc_lanes_avx2
 #include "learn/tree/boost/boost_loop_bodies.h"
 #endif

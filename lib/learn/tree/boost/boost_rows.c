@@ -13,7 +13,8 @@ enum {
 	RANKED_MOST = 1 << 16, /* rows that the cuts are taken from */
 	LANES_MOST = 32,       /* for one input */
 	CUTS_MOST = VC_LANE_CUTS - 1, /* a model may add one, between present and missing */
-	WIDEST_PART = 32,
+	ALL_BINS = 1 << 15,
+	FEWEST_BINS = 16,
 	TWINS_BITS = 22
 };
 
@@ -23,6 +24,12 @@ double vc_coarse(double value, int bits)
 	const double fraction = frexp(value, &exponent);
 
 	return ldexp(rint(ldexp(fraction, bits)), exponent - bits);
+}
+
+size_t vc_boost_bins(double rows, size_t inputs)
+{
+	return (size_t)fmin(fmax(fmax(rows / 32, ALL_BINS / (double)inputs), FEWEST_BINS),
+	                    CUTS_MOST + 1);
 }
 
 /* What is found for one input before the lanes are laid out. */
@@ -101,7 +108,8 @@ struct bin_ends {
 static bool merge_values(struct bin_ends *ends, const double *values, const double *weights,
                          size_t count, size_t most)
 {
-	const double widest = values[count - 1] / WIDEST_PART - values[0] / WIDEST_PART;
+	const double parts = (double)most / 8;
+	const double widest = values[count - 1] / parts - values[0] / parts;
 	double light = 0, total = 0, filled = 0, start = values[0];
 	size_t bins = most;
 
@@ -152,10 +160,9 @@ static double roundest(const struct vc_column *column, double low, double high)
 /* A loose cut may move up to the middle of either bin, to be a round number. Those read better, and
  * are where people put the thresholds that a table reflects. */
 static void place_cuts(struct lane_plan *plan, const struct vc_column *column,
-                       const struct vc_ranked_column *ranked, const double *weights)
+                       const struct vc_ranked_column *ranked, const double *weights, size_t most)
 {
 	struct bin_ends ends = {0};
-	size_t most = CUTS_MOST + 1;
 
 	while (ranked->count > 0 &&
 	       !merge_values(&ends, ranked->values, weights, ranked->count, most))
@@ -186,7 +193,8 @@ static int plan_cuts(struct lane_plan *plan, const struct lane_job *job,
 	if (result == 0) {
 		for (size_t i = 0; i < job->ranked_count; i++)
 			weights[vc_rank_at(&ranked, i)] += job->ranked_weights[i];
-		place_cuts(plan, column, &ranked, weights);
+		place_cuts(plan, column, &ranked, weights,
+		           vc_boost_bins(rows->total_weight, rows->data->d));
 		for (size_t i = 0; column->missing > 0 && !plan->holed && i < rows->n; i++)
 			plan->holed = rows->weight[i] > 0 && isnan(column->values[i]);
 		plan->lane_count = plan->count > 0 || plan->holed;

@@ -40,6 +40,10 @@ int vc_boost_rows_open(struct vc_boost_rows *rows, const struct vc_task *task, c
                        uint32_t out, const struct vc_run *run, struct vc_err *err);
 void vc_boost_rows_close(struct vc_boost_rows *rows);
 
+/* The most bins for a column of numbers. A wide table of few rows gets fewer, since going through
+ * its histograms would take far longer than filling them. */
+size_t vc_boost_bins(double rows, size_t inputs);
+
 /* `value` to the nearest number of that many significant bits. What steers a fit is rounded so,
  * because the last bits of a sum differ between a row of weight 2 and two rows. */
 double vc_coarse(double value, int bits);

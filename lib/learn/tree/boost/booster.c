@@ -66,9 +66,9 @@ static void update_block(const struct vc_booster *booster, size_t first, size_t 
 	const uint32_t *labels = rows->data->labels;
 
 	for (size_t o = 0; booster->rounds > 0 && o < booster->output_count; o++)
-		vc_add_leaf_values(booster->scores + o * rows->stride + first,
-		                   booster->outputs[o].leaves + first, booster->outputs[o].values,
-		                   n);
+		booster->loops->lanes->add_values(booster->scores + o * rows->stride + first,
+		                                  booster->outputs[o].leaves + first,
+		                                  booster->outputs[o].values, n);
 	if (!labels)
 		residuals(booster, first, n);
 	else if (booster->output_count == 1)
