@@ -2,13 +2,27 @@
  * small whole multiple of a power of two that serves its whole tree. */
 #include "model/ensemble.h"
 #include "model/node_codec.h"
+#include <float.h>
 #include <math.h>
 
 enum { LEAF_BITS = 14, MULTIPLE_MAX = 1 << LEAF_BITS };
 
-double vc_leaf_quantum(double largest)
+static double quantum_for(double largest)
 {
-	return ldexp(1, ilogb(fmax(largest, 0x1p-1000 * MULTIPLE_MAX)) + 1 - LEAF_BITS);
+	return ldexp(1, ilogb(fmax(largest, 0x1p-1000)) + 1 - LEAF_BITS);
+}
+
+void vc_round_leaf_values(double *values, size_t count)
+{
+	double largest = 0;
+
+	for (size_t l = 0; l < count; l++)
+		largest = fabs(values[l]) > largest ? fabs(values[l]) : largest;
+	/* Rounding up must not take the largest to a power of two with a coarser quantum. */
+	const double quantum = quantum_for(fmin(largest + largest / MULTIPLE_MAX, DBL_MAX));
+
+	for (size_t l = 0; l < count; l++)
+		values[l] = rint(values[l] / quantum) * quantum + 0.0;
 }
 
 void vc_sum_node_rows(struct vc_tree *tree)
@@ -61,7 +75,7 @@ static void put_ensemble(struct vc_encoder *encoder)
 		encoder->packer.not_finite |= isinf(largest);
 		if (encoder->packer.not_finite)
 			break;
-		writer.quantum = largest > 0 ? vc_leaf_quantum(largest) : 1;
+		writer.quantum = largest > 0 ? quantum_for(largest) : 1;
 		pack_signed(&encoder->packer, ilogb(writer.quantum));
 		vc_encode_nodes(&writer, tree);
 	}

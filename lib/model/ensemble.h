@@ -3,9 +3,9 @@
 #define VC_MODEL_ENSEMBLE_H
 #include "model/form.h"
 
-/* To be stored exactly, a tree's leaf values must be whole multiples of this power of two, where
- * `largest` is at least the size of each. That keeps 14 bits, which take three letters. */
-double vc_leaf_quantum(double largest);
+/* Round the values of one tree's leaves to what a cell stores exactly: whole multiples of one power
+ * of two, with 14 bits for the largest. Their order is kept. */
+void vc_round_leaf_values(double *values, size_t count);
 
 /* Give each test the sum of its children's rows. */
 void vc_sum_node_rows(struct vc_tree *tree);

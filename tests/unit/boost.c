@@ -3,6 +3,7 @@
 #include "learn/tree/boost/boost.h"
 #include "learn/tree/boost/boost_loops.h"
 #include "model/cell.h"
+#include "model/ensemble.h"
 #include "tree_table.h"
 #include <string.h>
 
@@ -262,11 +263,44 @@ static void prediction_is_the_sum_of_the_leaves(void)
 	}
 }
 
+/* Even where the largest value rounds up to a power of two. */
+static void rounded_values_are_stored_exactly(void)
+{
+	static const struct column_shape shape = {false, false, 2};
+	const struct boost_case with = {1, 1, 2, 1, 0};
+	struct vc_rng rng = vc_rng_seed(5, "boost");
+
+	draw_table(&table, &rng, 40, 0, &shape, 1);
+	for (int bits = 1; bits < 30; bits++) {
+		double values[] = {1 - ldexp(1, -bits), 0.3333 + 1e-5 * bits};
+		struct vc_fits fits = {0};
+		struct vc_model decoded = {0};
+		struct vc_buf cell = {0};
+		struct vc_err err;
+		const struct vc_model *model = &fit_case(&fits, &with)->model;
+
+		vc_round_leaf_values(values, 2);
+		REQUIRE(model->forest.trees[0].count == 3);
+		for (size_t l = 0; l < 2; l++)
+			model->forest.trees[0].nodes[1 + l].value = values[l];
+		REQUIRE(vc_model_encode(&cell, model, &table.run, &err) == 0);
+		REQUIRE(vc_model_decode(&decoded, (struct vc_span){cell.text, cell.length}, &err) ==
+		        0);
+		for (size_t l = 0; l < 2; l++)
+			CHECK(decoded.forest.trees[0].nodes[1 + l].value == values[l]);
+		vc_model_free(&decoded);
+		vc_buf_free(&cell);
+		vc_fits_free(&fits);
+	}
+	free_table(&table);
+}
+
 int main(void)
 {
 	RUN(first_tree_is_the_greedy_one);
 	RUN(each_leaf_takes_newtons_step);
 	RUN(the_sample_is_unbiased);
 	RUN(prediction_is_the_sum_of_the_leaves);
+	RUN(rounded_values_are_stored_exactly);
 	return finish();
 }

@@ -59,7 +59,6 @@ static int check(struct vc_learner *self, struct vc_err *err)
 	return 0;
 }
 
-/* By its name, or by its number in the table. */
 static int find_input(size_t *input, const struct vc_data *data, struct vc_span name,
                       struct vc_err *err)
 {

@@ -34,15 +34,13 @@ struct vc_boost_grower {
 	struct vc_totals *sums;     /* by chunk and leaf */
 	struct vc_totals *fourfold; /* by shard, for vc_boost_loops.gather */
 	struct vc_leaf_work work;
-
 	double squares[VC_CHUNKS_MAX];
 	struct vc_row_draw draw;
 	struct vc_split_rules rules;
 	/* The job in hand. */
 	struct vc_boost_output *output;
-	struct growing_leaf *left, *right,
-	        *counted; /* `counted` is NULL if neither child will split */
-	bool shared;
+	struct growing_leaf *left, *right, *counted;
+	bool shared; /* threads take its shards */
 	const uint8_t *tested;
 	uint8_t passes[256];
 };
@@ -117,8 +115,8 @@ int vc_boost_grower_open(struct vc_boost_grower **out, const struct vc_boost_row
 	return 0;
 }
 
-/* One row in about this many is drawn. The first tree sees all, and so does any in a tiny table. A
- * large table loses little by a thin sample, since the leaves' values come from every row. */
+/* One row in about this many is drawn. The first tree sees all, and any in a tiny table nearly all.
+ * A large table loses little by a thin sample, since the leaves' values come from every row. */
 static double thinning_of(const struct vc_boost_grower *grower)
 {
 	const double total = grower->rows->total_weight;

@@ -191,16 +191,16 @@ static void show_progress(const struct climb *climb, size_t m)
 	        rounds / (team->stops ? rounds + 150 : team->rungs.items[team->rungs.count - 1]));
 }
 
-/* Log loss, or squared error in the units of the gradients. */
-static double row_loss(const struct vc_boost_member *member, size_t i)
+/* Log loss, or squared error in that `unit`. */
+static double row_loss(const struct vc_boost_member *member, size_t i, double unit)
 {
 	const struct vc_data *data = member->rows.data;
 	const size_t outputs = member->booster.output_count;
-	const double *f = member->f, unit = member->booster.unit;
+	const double *f = member->f;
 	double sum = 0;
 
 	if (!data->labels)
-		return pow(f[0] / unit - data->y[i] / unit, 2);
+		return pow((f[0] / 2 - data->y[i] / 2) / unit * 2, 2);
 	if (outputs == 1)
 		return log1p(exp(fmin(data->labels[i] ? -f[0] : f[0], 30)));
 	for (size_t o = 0; o < outputs; o++)
@@ -218,7 +218,7 @@ static int judge_fold(const struct climb *climb, size_t m, struct vc_err *err)
 {
 	const struct vc_boost_team *team = climb->team;
 	struct vc_boost_member *member = &team->members[m];
-	const double rescale = pow(member->booster.unit / team->members[0].booster.unit, 2);
+	const double unit = team->members[0].booster.unit;
 
 	member->loss = member->mass = 0;
 	for (size_t i = 0; i < member->rows.n; i++) {
@@ -226,8 +226,7 @@ static int judge_fold(const struct climb *climb, size_t m, struct vc_err *err)
 			continue;
 		fetch_outputs(member, i);
 		if (team->stops) {
-			member->loss +=
-			        team->members[0].rows.mass[i] * row_loss(member, i) * rescale;
+			member->loss += team->members[0].rows.mass[i] * row_loss(member, i, unit);
 			member->mass += team->members[0].rows.mass[i];
 		}
 		if (climb->fit->held_out.n > 0 &&

@@ -1,5 +1,4 @@
 #include "learn/tree/boost/boost_leaves.h"
-#include "model/ensemble.h"
 #include <math.h>
 
 /* Newton's step for log loss grows without limit as a row's own class gets unlikely, and in a rare
@@ -65,7 +64,7 @@ bool vc_boost_fill_leaves(struct vc_boost_output *output, struct vc_totals *sums
                           const struct vc_boost_setting *setting)
 {
 	const size_t leaves = output->step_count + 1;
-	double largest = 0;
+
 	bool moved = false;
 
 	for (size_t l = 0; l < leaves; l++)
@@ -82,14 +81,8 @@ bool vc_boost_fill_leaves(struct vc_boost_output *output, struct vc_totals *sums
 	work->low[0] = -work->high[0];
 	for (size_t s = 0; s < output->step_count; s++)
 		narrow_ranges(output, sums, work, rows, setting, s);
-	for (size_t l = 0; l < leaves; l++) {
+	for (size_t l = 0; l < leaves; l++)
 		output->values[l] =
 		        newton_step(&sums[l], rows, setting, work->low[l], work->high[l]);
-		largest = fmax(largest, fabs(output->values[l]));
-	}
-	const double quantum = vc_leaf_quantum(fmax(largest, 0x1p-40));
-
-	for (size_t l = 0; l < leaves; l++)
-		output->values[l] = rint(output->values[l] / quantum) * quantum + 0.0;
 	return moved;
 }

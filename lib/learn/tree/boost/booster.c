@@ -55,7 +55,8 @@ static void residuals(const struct vc_booster *booster, size_t first, size_t n)
 	for (size_t i = first; i < first + n; i++) {
 		const double residual = (booster->scores[i] / 2 - y[i] / 2) * (2 * scale);
 
-		booster->g[i] = (float)(weight[i] > 0 ? residual : 0);
+		/* Floats that small are slow, and mean nothing. */
+		booster->g[i] = (float)(weight[i] > 0 && fabs(residual) > 1e-15 ? residual : 0);
 	}
 }
 
@@ -182,6 +183,7 @@ static int grow_output(void *context, size_t o, size_t worker, struct vc_err *er
 		return -1;
 	for (size_t l = 0; l <= output->step_count; l++)
 		output->values[l] *= booster->unit;
+	vc_round_leaf_values(output->values, output->step_count + 1);
 	return 0;
 }
 
