@@ -113,7 +113,7 @@ mixed() {
 		near "$(model-apply scaled.tsv in.tsv | awk -v p=$power 'NR == 2 { printf "%.12g", $NF / 2 ^ p }')" "$wanted" 1e-9
 	done
 	table 'x y / 1 0.1 / 5 0.1 / 3 0.1' >flat.tsv
-	same "$(tree-boost --regress flat.tsv | field risk)" 0
+	same "$(tree-boost --regress flat.tsv | field risk | sort -u)" 0
 }
 
 @test "a blank or a level that training did not have goes the way of most rows" {

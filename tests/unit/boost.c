@@ -3,7 +3,7 @@
 #include "learn/tree/boost/boost.h"
 #include "learn/tree/boost/boost_loops.h"
 #include "model/cell.h"
-#include "model/ensemble.h"
+#include "model/ensemble/ensemble.h"
 #include "tree_table.h"
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef VC_LEARN_TREE_BOOST_BOOST_ROWS_H
 #define VC_LEARN_TREE_BOOST_BOOST_ROWS_H
 #include "learn/learner.h"
-#include "model/ensemble_lanes.h"
+#include "model/ensemble/ensemble_lanes.h"
 
 /* A number or date has one lane, and text has one for each VC_LANE_LEVELS of its levels. An input
  * that cannot part the rows has none. */

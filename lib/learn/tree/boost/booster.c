@@ -1,7 +1,7 @@
 /* Gradient boosting (Friedman 2001): each round adds a tree fitted to the gradient of the loss, for
  * each output, with a shortened Newton step in each leaf. */
 #include "learn/tree/boost/booster.h"
-#include "model/ensemble.h"
+#include "model/ensemble/ensemble.h"
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>

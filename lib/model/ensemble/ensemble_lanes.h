@@ -1,8 +1,8 @@
 /* Sending many rows down a tree at once. Cells become bytes, stored column by column in lanes, and
  * every test of the tree is then made on every row: that is more work than following each row's
  * path, but it has no branch and takes 32 rows in an instruction. */
-#ifndef VC_MODEL_ENSEMBLE_LANES_H
-#define VC_MODEL_ENSEMBLE_LANES_H
+#ifndef VC_MODEL_ENSEMBLE_ENSEMBLE_LANES_H
+#define VC_MODEL_ENSEMBLE_ENSEMBLE_LANES_H
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

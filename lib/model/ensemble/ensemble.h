@@ -1,6 +1,6 @@
 /* The form of a sum of trees, as boosting fits it. */
-#ifndef VC_MODEL_ENSEMBLE_H
-#define VC_MODEL_ENSEMBLE_H
+#ifndef VC_MODEL_ENSEMBLE_ENSEMBLE_H
+#define VC_MODEL_ENSEMBLE_ENSEMBLE_H
 #include "model/form.h"
 
 /* Round the values of one tree's leaves to what a cell stores exactly: whole multiples of one power

@@ -1,10 +1,10 @@
-#include "model/ensemble_lanes.h"
+#include "model/ensemble/ensemble_lanes.h"
 #include "data/column.h"
 #include "numeric/simd/level.h"
 #include <math.h>
 
 #define LOOPS vc_lanes_portable
-#include "model/ensemble_sweep.h"
+#include "model/ensemble/ensemble_sweep.h"
 
 enum { TOGETHER = 8 }; /* binary searches in flight, to hide the wait for each one's next cut */
 

@@ -1,5 +1,5 @@
 /* The vc_lane_loops named LOOPS, compiled once for each instruction set. */
-#include "model/ensemble_lanes.h"
+#include "model/ensemble/ensemble_lanes.h"
 #include <string.h>
 #if defined(__AVX2__)
 #include <immintrin.h>

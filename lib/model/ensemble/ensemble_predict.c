@@ -1,7 +1,7 @@
 /* Predicting with a sum of trees. The cells of a block become bytes once, by the cuts and levels
  * that the trees use, and each tree then sweeps the block. */
-#include "model/ensemble.h"
-#include "model/ensemble_lanes.h"
+#include "model/ensemble/ensemble.h"
+#include "model/ensemble/ensemble_lanes.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A ladder stores the model of every rung, so a leaf is kept short: its rows, and its value as a
  * small whole multiple of a power of two that serves its whole tree. */
-#include "model/ensemble.h"
+#include "model/ensemble/ensemble.h"
 #include "model/node_codec.h"
 #include <float.h>
 #include <math.h>
