@@ -108,7 +108,7 @@ static bool swallows_rows(const char *start, const struct vc_cursor *cursor, siz
 {
 	const char *end = cursor->at - 1;
 
-	if (layout->fields == 1 || (field && start[-2] == '"') ||
+	if (layout->fields == 1 ||
 	    (!cursor->row_ended && cursor->at < cursor->end && *cursor->at == '"'))
 		return false;
 	while (*start++ != '"')
@@ -123,10 +123,11 @@ int vc_take_field(struct vc_span *cell, struct vc_cursor *cursor, const struct v
 {
 	const char *start = cursor->at;
 	const size_t start_line = cursor->line;
+	const bool follows_quoted = field && cursor->quoted;
 
 	if (vc_split_cell(cell, cursor, err) < 0)
 		return -1;
-	if (cursor->quoted && cursor->line > start_line + cursor->row_ended &&
+	if (cursor->quoted && !follows_quoted && cursor->line > start_line + cursor->row_ended &&
 	    swallows_rows(start, cursor, field, layout))
 		return vc_fail(err, VC_EDATA,
 		               "%s:%zu: a quoted cell seems to take in whole rows; remove the "

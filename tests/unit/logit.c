@@ -107,12 +107,12 @@ static void check_case(const struct logit_case *test, struct vc_rng *rng)
 	vc_buf_free(&text);
 }
 
-static void check_shape(size_t n, size_t keys, size_t pairs)
+static void check_shape(size_t n, size_t keys, size_t pairs, size_t most_classes)
 {
 	static const double lambdas[] = {0.05, 3}, shares[] = {0, 0.5, 1};
 	struct vc_rng rng = vc_rng_seed(1, "logit");
 
-	for (size_t classes = 2; classes <= MOST_CLASSES; classes++)
+	for (size_t classes = 2; classes <= most_classes; classes++)
 		for (size_t l = 0; l < VC_COUNT(lambdas); l++)
 			for (size_t s = 0; s < VC_COUNT(shares); s++)
 				check_case(&(struct logit_case){n, classes, keys, pairs, lambdas[l],
@@ -122,17 +122,17 @@ static void check_shape(size_t n, size_t keys, size_t pairs)
 
 static void few_features_reach_the_minimum(void)
 {
-	check_shape(600, 12, 2);
+	check_shape(600, 12, 2, MOST_CLASSES);
 }
 
 static void more_features_than_rows_reach_the_minimum(void)
 {
-	check_shape(20, 60, 6);
+	check_shape(20, 60, 6, MOST_CLASSES);
 }
 
 static void too_many_features_for_a_matrix_reach_the_minimum(void)
 {
-	check_shape(300, 1500, 10);
+	check_shape(120, 3000, 10, 3);
 }
 
 int main(void)

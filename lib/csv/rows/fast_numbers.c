@@ -170,6 +170,8 @@ size_t vc_take_plain(struct vc_cursor *cursor, const struct vc_plain *plain, siz
 		at = next;
 		field++;
 	}
+	if (at > cursor->at)
+		cursor->quoted = at[-2] == '"';
 	cursor->at = at;
 	cursor->line += field > last;
 	return field;
