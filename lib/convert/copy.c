@@ -16,13 +16,15 @@ static void insert_column(struct vc_copier *copier, size_t column, bool first)
 	copier->columns[place] = column;
 }
 
-static int choose_columns(struct vc_copier *copier, struct vc_err *err)
+static int choose_columns(struct vc_copier *copier, const struct vc_source *source,
+                          struct vc_err *err)
 {
 	const struct vc_dict *const names = vc_reader_names(copier->reader);
 	const uint32_t *const roles = copier->roles->column;
 	size_t label;
 
-	if (!VC_NEW(copier->columns, names->count) || !VC_NEW(copier->cells, names->count))
+	if (!VC_NEW(copier->columns, names->count) || !VC_NEW(copier->cells, names->count) ||
+	    !VC_NEW(copier->respelled, names->count))
 		return vc_fail_memory(err);
 	if (vc_reader_roles(copier->reader, &label, copier->columns, &copier->width, err) < 0)
 		return -1;
@@ -44,7 +46,9 @@ static int choose_columns(struct vc_copier *copier, struct vc_err *err)
 				copier->cells[j] = vc_span_of(copier->roles->name[role]);
 		if (copier->columns[j] == label)
 			copier->label = j;
-		vc_reader_pass(copier->reader, copier->columns[j]);
+		copier->respelled[copier->columns[j]] =
+		        vc_reader_pass(copier->reader, copier->columns[j]) &&
+		        (source->decimal || copier->width < names->count);
 	}
 	return 0;
 }
@@ -57,7 +61,7 @@ int vc_copier_open(struct vc_copier *copier, const struct vc_source *source,
 		return -1;
 	if (vc_reader_row_roles(copier->reader, &copier->roles, err) < 0)
 		return -1;
-	if (choose_columns(copier, err) < 0)
+	if (choose_columns(copier, source, err) < 0)
 		return -1;
 	if (source->na.count || source->text.count || source->dates || source->decimal ||
 	    source->merge_case)
@@ -92,6 +96,26 @@ int vc_copier_charge(struct vc_copier *copier, const struct vc_stage *stage, str
 	return vc_buf_check(&copier->hold_name, err);
 }
 
+/* Under a decimal comma, write 1.234 as 1234 and 1,234 as 1,2340, which have one reading each. */
+static struct vc_span respell(struct vc_span cell, struct vc_arena *arena)
+{
+	double with_point, with_comma;
+	size_t length = 0;
+	char *text;
+
+	if (!vc_read_number(&with_point, cell, VC_DECIMAL_POINT) ||
+	    !vc_read_number(&with_comma, cell, VC_DECIMAL_COMMA) || with_point == with_comma ||
+	    !VC_TAKE(arena, text, 2 * cell.length))
+		return cell;
+	for (size_t i = 0; i < cell.length; i++) {
+		if (cell.text[i] != '.')
+			text[length++] = cell.text[i];
+		if (i >= 3 && cell.text[i - 3] == ',')
+			text[length++] = '0';
+	}
+	return (struct vc_span){text, length};
+}
+
 int vc_copier_next(struct vc_copier *copier, struct vc_err *err)
 {
 	struct vc_batch *batch = &copier->batch;
@@ -111,8 +135,12 @@ int vc_copier_next(struct vc_copier *copier, struct vc_err *err)
 
 	for (size_t j = 0; j < copier->width; j++) {
 		copier->cells[j] = batch->cells[copier->next * batch->width + copier->columns[j]];
+		if (copier->respelled[copier->columns[j]])
+			copier->cells[j] = respell(copier->cells[j], &copier->arena);
 		length += copier->cells[j].length;
 	}
+	if (copier->arena.failed)
+		return vc_fail_memory(err);
 	if (length == 0) /* the next reader would pass over an empty row */
 		copier->cells[copier->width - 1] = vc_span_of("NA");
 	copier->line = batch->lines[copier->next++];
@@ -137,6 +165,7 @@ void vc_copier_close(struct vc_copier *copier)
 	vc_reader_close(copier->reader);
 	vc_arena_free(&copier->arena);
 	vc_buf_free(&copier->hold_name);
+	free(copier->respelled);
 	free(copier->cells);
 	free(copier->columns);
 }

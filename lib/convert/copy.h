@@ -19,7 +19,8 @@ struct vc_copier {
 	struct vc_batch batch;
 	size_t next;
 	size_t *columns;
-	struct vc_arena arena; /* of the marks */
+	bool *respelled; /* for each column read: the sign of its decimal comma is not copied */
+	struct vc_arena arena; /* for one batch */
 	struct vc_buf hold_name;
 };
 
