@@ -118,10 +118,8 @@ static int split(struct vc_cli *cli, const struct settings *settings)
 
 	if ((settings->train > 0) + (settings->test > 0) + (settings->rows > 0) != 1)
 		return vc_fail(&cli->err, VC_EUSAGE, "give one of --train, --test and -n");
-	if (settings->rest && (strcmp(settings->rest, "-") == 0 ||
-	                       (cli->output_name && strcmp(settings->rest, cli->output_name) == 0)))
-		return vc_fail(&cli->err, VC_EUSAGE,
-		               "--rest: '%.120s' is the output; name another file", settings->rest);
+	if (settings->rest && strcmp(settings->rest, "-") == 0)
+		return vc_fail(&cli->err, VC_EUSAGE, "--rest takes the name of a file");
 	int status = vc_staged_check(settings->rest, &cli->err);
 
 	if (status == 0)

@@ -71,7 +71,7 @@ rows() {
 	refuses 1 'no row for the rest' data-split --train 1 --rest none.tsv in.tsv
 	refuses 1 'absent/rest.tsv' data-split --train 0.5 --rest absent/rest.tsv -o none.tsv in.tsv
 	refuses 2 'in.tsv' data-split --train 0.5 --rest in.tsv in.tsv
-	refuses 2 'none.tsv' data-split --train 0.5 --rest none.tsv -o none.tsv in.tsv
+	refuses 2 'the same file' data-split --train 0.5 --rest none.tsv -o ./none.tsv in.tsv
 	[ ! -e none.tsv ]
 }
 
