@@ -4,14 +4,23 @@
  * clamped to its limits; Newton's method does so in a few steps whatever the scales of the columns.
  * Then the anchor moves to beta and sigma grows. Clamping gives exact zeros, and only the free rows
  * enter the Hessian. */
+#include "base/rng.h"
 #include "learn/svm/linear/hessian.h"
 #include <string.h>
 
-enum { STEPS_MAX = 3000, ROUND_STEPS_MAX = 200, SEARCH_STEPS_MAX = 60 };
+enum { STEPS_MAX = 3000, ROUND_STEPS_MAX = 200, SEARCH_STEPS_MAX = 60, FEW_ROWS = 16 };
 
 /* Late rounds are cheap, so a few are spent on doing far better than the tolerance. */
 enum { SPARE_ROUNDS = 3 };
 #define SPARE_AIM 1e-10
+
+enum {
+	SAMPLE_STEP = 8,
+	SAMPLE_ROUNDS = 2,
+	SAMPLE_PER_FEATURE = 20,
+	SAMPLE_MIN = 1000,
+	SAMPLED_FEATURES_MAX = 200
+};
 
 #define SIGMA_MAX 1e250
 
@@ -267,6 +276,12 @@ static int start_round(struct newton *newton, double reach, bool warm, struct vc
 	memcpy(newton->first_w, dual->w, (dual->features + 1) * sizeof *dual->w);
 	if (warm && predictor_step(newton, err) < 0)
 		return -1;
+	/* Late rounds move so few rows that summing all afresh would be most of their work. */
+	if (!dual->hard && dual->n < newton->whole->n / FEW_ROWS) {
+		for (size_t i = 0; i < dual->n; i++)
+			set_beta(newton, i, beta_at(newton, i, dual->residual[i]));
+		return 0;
+	}
 	for (size_t i = 0; i < dual->n; i++)
 		dual->beta[i] = beta_at(newton, i, dual->residual[i]);
 	vc_dual_write_back(newton->whole, &newton->part, dual);
@@ -423,8 +438,64 @@ static int open_newton(struct newton *newton, struct vc_err *err)
 	return vc_dual_refresh(dual, err);
 }
 
+/* Every SAMPLE_STEP-th row, with so many times its cost. It shares w with the whole. */
+static void take_sample(struct vc_dual *sample, const struct vc_dual *whole, struct vc_arena *arena)
+{
+	uint32_t *rows;
+	double *target, *low, *high;
+
+	*sample = *whole;
+	sample->n = whole->n / SAMPLE_STEP;
+	sample->rows = VC_TAKE(arena, rows, sample->n);
+	sample->target = VC_TAKE(arena, target, sample->n);
+	sample->low = VC_TAKE(arena, low, sample->n);
+	sample->high = VC_TAKE(arena, high, sample->n);
+	VC_TAKE(arena, sample->beta, sample->n);
+	VC_TAKE(arena, sample->residual, sample->n);
+	for (size_t k = 0; !arena->failed && k < sample->n; k++) {
+		const size_t i = k * SAMPLE_STEP + vc_mix(k) % SAMPLE_STEP;
+
+		rows[k] = whole->rows[i];
+		target[k] = whole->target[i];
+		low[k] = SAMPLE_STEP * whole->low[i];
+		high[k] = SAMPLE_STEP * whole->high[i];
+	}
+}
+
+/* In the first rounds most rows are free, which makes them the dearest; and they only find w
+ * roughly. So a sample finds it, and all of beta follows as it would have. */
+static int start_from_sample(struct newton *newton, struct vc_err *err)
+{
+	struct vc_dual sample, *whole = newton->whole;
+	struct newton small = {.whole = &sample, .dual = &sample, .aim = newton->aim};
+
+	take_sample(&sample, whole, &small.arena);
+	int result = open_newton(&small, err);
+
+	for (int k = 0; result == 0 && k < SAMPLE_ROUNDS; k++) {
+		struct newton_round round = {0};
+
+		small.sigma = SAMPLE_STEP * newton->sigma;
+		result = start_round(&small, INFINITY, k > 0, err);
+		if (result == 0)
+			result = run_round(&small, &round, err);
+		if (result == 0)
+			result = vc_dual_refresh(whole, err);
+		memcpy(newton->anchor, whole->beta, whole->n * sizeof *whole->beta);
+		for (size_t i = 0; i < whole->n; i++)
+			whole->beta[i] = beta_at(newton, i, whole->residual[i]);
+		newton->sigma *= growth_after(&round);
+	}
+	newton->sigma /= 3; /* the whole has yet to settle */
+	vc_arena_free(&small.arena);
+	return result;
+}
+
 int vc_dual_newton(struct vc_dual *dual, struct vc_err *err)
 {
+	const bool sampled =
+	        !dual->hard && dual->features <= SAMPLED_FEATURES_MAX &&
+	        dual->n >= SAMPLE_STEP * (SAMPLE_PER_FEATURE * dual->features + SAMPLE_MIN);
 	struct newton newton = {.whole = dual,
 	                        .dual = dual,
 	                        .sigma = first_sigma(dual),
@@ -433,6 +504,8 @@ int vc_dual_newton(struct vc_dual *dual, struct vc_err *err)
 
 	dual->outcome = VC_SVM_LIMIT;
 	dual->apart = true;
+	if (result == 0 && sampled)
+		result = start_from_sample(&newton, err);
 	if (result == 0)
 		result = iterate(&newton, err);
 	vc_arena_free(&newton.arena);
