@@ -130,6 +130,14 @@ mixed() {
 	done
 }
 
+@test "two columns that mean nothing apart are found in a balanced design" {
+	awk -v OFS='\t' 'BEGIN {
+		print "idle", "a", "b", "y"
+		for (i = 0; i < 240; i++) print i % 3, i % 2, "k" int(i / 2) % 2, (i % 2 == int(i / 2) % 2 ? "same" : "other")
+	}' >in.tsv
+	same "$(tree-boost -q -k 30 in.tsv | field errors)" 0
+}
+
 @test "classes of ten rows do not make it diverge" {
 	for seed in 1 2; do
 		awk -v seed=$seed -v OFS='\t' 'BEGIN {

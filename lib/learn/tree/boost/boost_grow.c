@@ -313,6 +313,12 @@ static int plant(struct vc_boost_grower *grower, struct vc_err *err)
 		squares += grower->squares[c];
 	grower->rules.squares = (float)(vc_coarse(squares, 4) / fmax(root->total.weight, 1));
 	find_split(grower, root);
+	/* In a balanced design no input may gain by itself, though two together would. The least
+	 * imbalance gives every test some gain, so that the tree can start. */
+	if (root->split.gain == 0 && !grower->setting->additive) {
+		root->total.g++;
+		find_split(grower, root);
+	}
 	if (grower->setting->additive && root->split.gain > 0)
 		keep_lanes_of(&grower->sample, grower->rows->lanes[root->split.step.lane].input);
 	return 0;

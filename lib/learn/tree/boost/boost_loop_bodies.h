@@ -402,9 +402,9 @@ static void gather(struct vc_totals *restrict sums, const uint16_t *restrict lea
 		                        _mm256_permute2f128_pd(odd, w_odd, 0x31)};
 
 		for (size_t k = 0; k < 4; k++) {
-			__m256d *sum = (__m256d *)&sums[4 * (size_t)leaves[i + k] + k];
+			double *sum = (double *)&sums[4 * (size_t)leaves[i + k] + k];
 
-			*sum = _mm256_add_pd(*sum, row[k]);
+			_mm256_storeu_pd(sum, _mm256_add_pd(_mm256_loadu_pd(sum), row[k]));
 		}
 #else
 		for (size_t k = 0; k < 4; k++) {

@@ -23,8 +23,8 @@ static inline struct vc_grad_sum vc_grad_sum_minus(struct vc_grad_sum a, struct 
 
 /* Sums over all the rows, unscaled. */
 struct vc_totals {
-	_Alignas(32) double g;
-	double h, weight, spare;
+	double g, h, weight;
+	double spare; /* so that one vector holds it */
 };
 
 static inline void vc_totals_add(struct vc_totals *to, const struct vc_totals *more)
