@@ -98,6 +98,7 @@ rate() {
 		target=0.999
 		[ $option != --false-alarms ] || target=0.001
 		refuses 1 'cannot prove*the best that they can is 0.*needs*rows' model-cut $option $target held.tsv best.tsv
+		# shellcheck disable=SC2154 # refuses sets it
 		best=${stderr#*they can is }
 		model-cut -q $option "${best%%,*}" held.tsv best.tsv >cut.tsv
 	done
@@ -115,6 +116,7 @@ rate() {
 	model-cut --precision 0.9 new.tsv best.tsv 2>errors | bound -q >cut.tsv
 	[ "$(field status cut.tsv)" = heuristic ]
 	grep -q 'heuristic.*data-hold' errors
+	[ "$(data-draw people -n 900 --seed 3 | model-score - cut.tsv | bound -q --method binomial | field status)" = heuristic ]
 	refuses 1 'does not record the held rows' model-cut --recall 0.9 held.tsv cut.tsv
 }
 
@@ -133,6 +135,14 @@ rate() {
 		[ "$(field status cut.tsv) $(bound -q cut.tsv | field status)" = 'heuristic heuristic' ]
 		[ "$(model-cover -q --coverage 0.8 $data.tsv tree.tsv | bound -q | field status)" = heuristic ]
 	done
+}
+
+@test "test rows that are far below a floor take its proof away" {
+	people
+	awk -F '\t' -v OFS='\t' 'NR > 1 && NR % 8 == 0 { $NF = "low" } 1' new.tsv >shifted.tsv
+	model-cut --recall 0.9 held.tsv best.tsv | model-score shifted.tsv 2>errors >out.tsv
+	grep -q 'far worse than a limit' errors
+	[ "$(field status out.tsv) $(bound -q out.tsv | field status)" = 'heuristic heuristic' ]
 }
 
 @test "rows that the model was trained on are refused" {

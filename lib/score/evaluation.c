@@ -1,6 +1,6 @@
 #include "score/evaluation.h"
 #include "base/number.h"
-#include "candidates/evidence.h"
+#include "candidates/scored.h"
 #include "model/cell.h"
 #include "score/metrics.h"
 #include "score/overlap.h"
@@ -208,6 +208,33 @@ int vc_evaluation_put_doubts(struct vc_evaluation *eval, const char *name, unsig
 
 	if (result == 0)
 		result = vc_evaluation_put_text(eval, name, vc_buf_string(&text), err);
+	vc_buf_free(&text);
+	return result;
+}
+
+unsigned vc_evaluation_unproven(const struct vc_evaluation *eval)
+{
+	struct vc_span text;
+
+	return vc_candidates_field(&text, eval->candidates, eval->row, "unproven")
+	               ? vc_read_kinds(text)
+	               : 0;
+}
+
+int vc_evaluation_doubt(struct vc_evaluation *eval, unsigned kinds, unsigned doubts,
+                        struct vc_err *err)
+{
+	struct vc_buf text = {0};
+
+	vc_write_kinds(&text, vc_evaluation_unproven(eval) | kinds);
+	int result = vc_buf_check(&text, err);
+
+	if (result == 0)
+		result = vc_evaluation_put_text(eval, "unproven", vc_buf_string(&text), err);
+	if (result == 0)
+		result = vc_evaluation_put_doubts(
+		        eval, "why",
+		        vc_candidates_doubts(eval->candidates, eval->row, "why") | doubts, err);
 	vc_buf_free(&text);
 	return result;
 }

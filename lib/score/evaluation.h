@@ -57,6 +57,11 @@ int vc_evaluation_put_text(struct vc_evaluation *eval, const char *name, const c
 int vc_evaluation_put_doubts(struct vc_evaluation *eval, const char *name, unsigned doubts,
                              struct vc_err *err);
 
+/* The set of vc_evidence_kind in the key `unproven`; and adding to it, with the reasons. */
+unsigned vc_evaluation_unproven(const struct vc_evaluation *eval);
+int vc_evaluation_doubt(struct vc_evaluation *eval, unsigned kinds, unsigned doubts,
+                        struct vc_err *err);
+
 /* Remove the fields whose enum vc_field_subject is among the bits of `subjects`. */
 int vc_evaluation_clear(struct vc_evaluation *eval, unsigned subjects, struct vc_err *err);
 

@@ -1,6 +1,7 @@
 #include "score/score.h"
 #include "candidates/scored.h"
 #include "score/metrics.h"
+#include "theory/claim.h"
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -192,6 +193,41 @@ static int write_figures(struct vc_evaluation *eval, const struct test_figures *
 	return vc_evaluation_put_text(eval, "test_table", table, err);
 }
 
+/* Whether these rows are at odds with a limit that a cut or a cover claims. */
+static bool refutes_decision(const struct vc_evaluation *eval, double coverage)
+{
+	const struct vc_outcome *outcome = &eval->outcome;
+	const uint32_t positive = eval->model.cut.positive;
+	const double n = (double)outcome->predictions.n;
+	double positives = 0, flagged = 0, caught = 0;
+
+	for (size_t i = 0; eval->model.cut.present && i < outcome->predictions.n; i++) {
+		positives += outcome->labels[i] == positive;
+		flagged += outcome->predictions.labels[i] == positive;
+		caught += outcome->labels[i] == positive &&
+		          outcome->predictions.labels[i] == positive;
+	}
+	return vc_refutes(positives - caught, positives,
+	                  1 - vc_evaluation_number(eval, "recall_floor")) ||
+	       vc_refutes(flagged - caught, flagged,
+	                  1 - vc_evaluation_number(eval, "precision_floor")) ||
+	       vc_refutes(flagged - caught, n - positives,
+	                  vc_evaluation_number(eval, "alarm_ceiling")) ||
+	       vc_refutes(round(n * (1 - coverage)), n,
+	                  1 - vc_evaluation_number(eval, "coverage_floor"));
+}
+
+/* Returns 1 if the row was proven, and is no longer. */
+static int refute(struct vc_evaluation *eval, double coverage, struct vc_err *err)
+{
+	if (!vc_field_is(eval->candidates, eval->row, "status", "proven") ||
+	    !refutes_decision(eval, coverage))
+		return vc_candidates_refute(eval->candidates, eval->row, err);
+	if (vc_evaluation_put_text(eval, "status", "heuristic", err) < 0)
+		return -1;
+	return vc_evaluation_doubt(eval, VC_EV_HELD, VC_WHY_REFUTED, err) < 0 ? -1 : 1;
+}
+
 /* Adds to *doubts those of this row. */
 static int score_row(struct vc_evaluation *eval, uint32_t positive, unsigned *doubts,
                      struct vc_err *err)
@@ -207,7 +243,7 @@ static int score_row(struct vc_evaluation *eval, uint32_t positive, unsigned *do
 		return -1;
 	if (vc_evaluation_put_doubts(eval, "test_why", own, err) < 0)
 		return -1;
-	const int refuted = vc_candidates_refute(eval->candidates, eval->row, err);
+	const int refuted = refute(eval, figures.coverage, err);
 
 	*doubts |= own | (refuted > 0 ? VC_WHY_REFUTED : 0);
 	return refuted < 0 ? -1 : 0;
@@ -224,7 +260,7 @@ static int take_row(struct vc_evaluation *eval, size_t row, const struct vc_scor
 	if (vc_evaluation_positive(&positive, eval, scoring->positive, err) < 0)
 		return -1;
 	const bool log_loss = vc_model_has_probabilities(model) &&
-	                      eval->set.n <= SCORES_MAX / vc_class_count(&model->target);
+	                      eval->set.n * vc_class_count(&model->target) <= SCORES_MAX;
 	const bool scores = positive != VC_NONE || log_loss || model->cover.present;
 
 	if (vc_evaluation_run(eval, scores && !scoring->confusion, err) < 0)
@@ -249,9 +285,9 @@ int vc_score_candidates(struct vc_candidates *candidates, const struct vc_source
 		result = take_row(&eval, row, scoring, &doubts, err);
 	if (result == 0 && doubts & VC_WHY_REFUTED)
 		vc_tell(run, VC_WARNING,
-		        "%s: the test error is far above a bound that was marked proven, which is "
-		        "now "
-		        "heuristic; check that the training and test rows come from one source",
+		        "%s: the results are far worse than a limit that was marked proven, which "
+		        "is now heuristic; check that the training and test rows come from one "
+		        "source",
 		        vc_typed_stream_file(&eval.set.typed));
 	if (result == 0 && !scoring->confusion && !scoring->curves)
 		result = vc_candidates_count_scored(candidates, err);

@@ -132,10 +132,10 @@ static double true_coverage(const struct population *truth, const double *scores
 static double share_that_a_user_wins(double refund)
 {
 	static const struct vc_goal goals[] = {
-	        {VC_AIM_RECALL, 0.5, false},    {VC_AIM_RECALL, 0.7, true},
-	        {VC_AIM_PRECISION, 0.1, false}, {VC_AIM_PRECISION, 0.3, true},
-	        {VC_AIM_ALARMS, 0.1, false},    {VC_AIM_ALARMS, 0.25, false},
-	        {VC_AIM_TOP, 0.05, false},      {VC_AIM_COST, 10, false},
+	        {0.5, VC_AIM_RECALL, false},    {0.7, VC_AIM_RECALL, true},
+	        {0.1, VC_AIM_PRECISION, false}, {0.3, VC_AIM_PRECISION, true},
+	        {0.1, VC_AIM_ALARMS, false},    {0.25, VC_AIM_ALARMS, false},
+	        {0.05, VC_AIM_TOP, false},      {10, VC_AIM_COST, false},
 	};
 	enum { SAMPLES = 60 };
 	const struct vc_allowance allowance = {.log_delta = log(0.2 / MODELS) + refund,
@@ -154,7 +154,7 @@ static double share_that_a_user_wins(double refund)
 		for (size_t m = 0; m < MODELS; m++) {
 			const struct vc_thresholds list =
 			        thresholds_of(&held, &others, truth.scores[m]);
-			const struct vc_goal cover = {VC_AIM_COVERAGE, 0.9, m % 2};
+			const struct vc_goal cover = {0.9, VC_AIM_COVERAGE, m % 2};
 			struct vc_cover_choice choice;
 			struct vc_err err;
 
@@ -169,7 +169,7 @@ static double share_that_a_user_wins(double refund)
 		}
 		wins += won;
 	}
-	CHECK(claims > SAMPLES * MODELS * VC_COUNT(goals) * 3 / 4);
+	CHECK(claims > (size_t)SAMPLES * MODELS * VC_COUNT(goals) * 3 / 4);
 	return (double)wins / SAMPLES;
 }
 
@@ -189,9 +189,9 @@ static void a_single_claim_fails_at_most_as_often_as_delta_and_nearly_so(void)
 {
 	enum { SAMPLES = 1500, ROWS = 40 };
 	const struct vc_allowance once = {.log_delta = log(0.2), .once = true};
-	const struct vc_goal goals[] = {{VC_AIM_RECALL, 0.7, false},
-	                                {VC_AIM_ALARMS, 0.25, false},
-	                                {VC_AIM_COVERAGE, 0.8, false}};
+	const struct vc_goal goals[] = {{0.7, VC_AIM_RECALL, false},
+	                                {0.25, VC_AIM_ALARMS, false},
+	                                {0.8, VC_AIM_COVERAGE, false}};
 	struct vc_rng rng = vc_rng_seed(2, "decision");
 	static struct population truth;
 	static struct drawn_rows rows;
@@ -227,7 +227,7 @@ static void on_average_has_the_rank_of_split_conformal_prediction(void)
 	const struct vc_allowance allowance = {.log_delta = -10};
 
 	for (size_t percent = 1; percent < 100; percent++) {
-		const struct vc_goal goal = {VC_AIM_COVERAGE, (double)percent / 100, true};
+		const struct vc_goal goal = {(double)percent / 100, VC_AIM_COVERAGE, true};
 		size_t fewest = 0;
 
 		for (size_t m = 1; m <= 120; m++) {
@@ -250,7 +250,7 @@ static void a_refusal_names_a_target_and_a_size_that_pass(void)
 	struct vc_err err;
 
 	for (size_t m = 5; m < 90; m += 7) {
-		struct vc_goal goal = {VC_AIM_COVERAGE, 0.9, false};
+		struct vc_goal goal = {0.9, VC_AIM_COVERAGE, false};
 		const size_t needed =
 		        (size_t)vc_trials_needed(0.9, false, vc_goal_log_delta(goal, allowance));
 
@@ -275,13 +275,13 @@ static void the_weights_of_all_claims_add_up_to_at_most_one(void)
 
 			for (int average = 0; average < 2; average++)
 				sum += exp(vc_goal_log_delta(
-				        (struct vc_goal){VC_AIM_COVERAGE, share, average}, all));
+				        (struct vc_goal){share, VC_AIM_COVERAGE, average}, all));
 			if (two_class)
 				sum += 2 * exp(vc_goal_log_delta(
-				                   (struct vc_goal){VC_AIM_RECALL, share, false},
+				                   (struct vc_goal){share, VC_AIM_RECALL, false},
 				                   all)) +
 				       2 * exp(vc_goal_log_delta(
-				                   (struct vc_goal){VC_AIM_ALARMS, share, false},
+				                   (struct vc_goal){share, VC_AIM_ALARMS, false},
 				                   all));
 		}
 		CHECK(sum > 0.6 && sum <= 1);

@@ -12,15 +12,6 @@ enum {
 	DEPENDENT = SIGNS | VC_WHY_GROUPED | VC_WHY_LATEST | VC_WHY_LEAK
 };
 
-static unsigned unproven_kinds(const struct vc_evaluation *eval)
-{
-	struct vc_span text;
-
-	return vc_candidates_field(&text, eval->candidates, eval->row, "unproven")
-	               ? vc_read_kinds(text)
-	               : 0;
-}
-
 /* Options such as --na change the rows that are counted, so they are paid for as in data-hold. */
 static double reading_bits(const struct vc_decision_job *job)
 {
@@ -97,7 +88,7 @@ static int find_doubts(struct vc_decision_job *job, struct vc_err *err)
 	          (VC_WHY_REFUTED |
 	           (DEPENDENT & ~(!job->held && eval->set.typed.source->independent ? SIGNS : 0)));
 	job->doubts |= doubts;
-	job->unproven = job->doubts || (job->held && unproven_kinds(eval) & VC_EV_HELD);
+	job->unproven = job->doubts || (job->held && vc_evaluation_unproven(eval) & VC_EV_HELD);
 	return 0;
 }
 
@@ -126,8 +117,7 @@ int vc_clear_stale(struct vc_decision_job *job, unsigned subjects, struct vc_err
 }
 
 /* The bound on errors, as bound(1) gives it, and the status of all the row's limits. */
-static int write_status(struct vc_decision_job *job, double delta, struct vc_buf *text,
-                        struct vc_err *err)
+static int write_status(struct vc_decision_job *job, double delta, struct vc_err *err)
 {
 	struct vc_evaluation *eval = &job->eval;
 	const double errors = vc_evaluation_number(eval, "held_errors"),
@@ -153,22 +143,17 @@ static int write_status(struct vc_decision_job *job, double delta, struct vc_buf
 		return -1;
 	if (vc_evaluation_put_text(eval, "status", job->unproven ? "heuristic" : "proven", err) < 0)
 		return -1;
-	vc_write_kinds(text, unproven_kinds(eval) | (job->held && job->unproven ? VC_EV_HELD : 0) |
-	                             (unpriced ? VC_EV_TEST : 0));
-	if (vc_evaluation_put_text(eval, "unproven", vc_buf_string(text), err) < 0)
-		return -1;
-	return vc_evaluation_put_doubts(
-	        eval, "why", vc_candidates_doubts(eval->candidates, eval->row, "why") | job->doubts,
-	        err);
+	return vc_evaluation_doubt(eval,
+	                           (job->unproven ? VC_EV_HELD : 0) | (unpriced ? VC_EV_TEST : 0),
+	                           job->doubts, err);
 }
 
 static int write_row(struct vc_decision_job *job, double delta, struct vc_err *err)
 {
 	struct vc_evaluation *eval = &job->eval;
 	struct vc_buf text = {0};
-	int result = write_status(job, delta, &text, err);
+	int result = write_status(job, delta, err);
 
-	vc_buf_clear(&text);
 	if (result == 0)
 		result = vc_model_encode(&text, &eval->model, eval->set.typed.run, err);
 	if (result == 0)

@@ -15,8 +15,8 @@ enum vc_aim {
 };
 
 struct vc_goal {
-	enum vc_aim aim;
 	double value;
+	enum vc_aim aim;
 	bool on_average;
 };
 
