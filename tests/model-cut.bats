@@ -139,7 +139,7 @@ rate() {
 
 @test "test rows that are far below a floor take its proof away" {
 	people
-	awk -F '\t' -v OFS='\t' 'NR > 1 && NR % 8 == 0 { $NF = "low" } 1' new.tsv >shifted.tsv
+	awk -F '\t' -v OFS='\t' 'NR > 1 && NR % 2 == 0 { $NF = "low" } 1' new.tsv >shifted.tsv
 	model-cut --recall 0.9 held.tsv best.tsv | model-score shifted.tsv 2>errors >out.tsv
 	grep -q 'far worse than a limit' errors
 	[ "$(field status out.tsv) $(bound -q out.tsv | field status)" = 'heuristic heuristic' ]
