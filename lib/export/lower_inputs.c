@@ -6,7 +6,7 @@
 
 bool vc_x_may_miss(const struct vc_formula *f, const struct vc_expr *x)
 {
-	return x->op == VC_X_VARIABLE && f->variables[x->index].may_miss;
+	return x && x->op == VC_X_VARIABLE && f->variables[x->index].may_miss;
 }
 
 const struct vc_expr *vc_x_unless_missing(struct vc_formula *f, const struct vc_expr *x,
