@@ -38,7 +38,8 @@ static void gather_slot(struct vc_column *out, size_t slot, const struct chunk_r
 		if (starts)
 			starts[r + 1] = at;
 		else
-			out->missing += codes ? codes[r] == VC_MISSING : isnan(values[r]) != 0;
+			out->missing +=
+			        (codes && codes[r] == VC_MISSING) || (values && isnan(values[r]));
 	}
 }
 

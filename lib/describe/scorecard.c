@@ -96,12 +96,12 @@ static bool meets(const struct scorecard *card, const struct vc_condition *condi
 	                                          sizeof i, vc_compare_u32)) != condition->except;
 }
 
-static void add_tree(struct scorecard *card, size_t t)
+static void add_tree(struct scorecard *card, size_t t, size_t k)
 {
 	const uint32_t s = turn_to(card, t);
 	const struct vc_branch *branches = card->show->outline.branches;
 	const struct vc_node *nodes = card->forest->trees[t].nodes;
-	const size_t outputs = card->forest->outputs, k = t % outputs;
+	const size_t outputs = card->forest->outputs;
 	double mean = s == VC_NONE ? nodes->value : 0;
 
 	for (size_t i = 1; branches->rows && i < card->forest->trees[t].count; i++)
@@ -266,10 +266,11 @@ int vc_show_scorecard(struct vc_showing *show, struct vc_err *err)
 	VC_TAKE(&show->arena, card.base, card.forest->outputs);
 	if (show->arena.failed || !list_cases(&card))
 		return vc_fail_memory(err);
-	for (size_t k = 0; k < card.forest->outputs; k++)
+	for (size_t k = 0; k < card.forest->outputs; k++) {
 		card.base[k] = card.forest->base[k];
-	for (size_t t = 0; t < card.forest->count; t++)
-		add_tree(&card, t);
+		for (size_t t = k; t < card.forest->count; t += card.forest->outputs)
+			add_tree(&card, t, k);
+	}
 	round_points(&card);
 	if (reading)
 		vc_say_meaning(&show->text, show, "the points");

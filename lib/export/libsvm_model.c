@@ -202,7 +202,7 @@ static int write_header(struct vc_showing *show, const struct libsvm_model *file
 		write_setting(out, "coef0", model->kernel.coef0);
 	vc_buf_printf(out, "nr_class %zu\ntotal_sv %zu\n", file->classes, total);
 	write_pairs(out, file, "rho", rho);
-	if (file->rule == VC_VALUE)
+	if (!model->target.classes)
 		return 0;
 	if (write_labels(out, file, err) < 0)
 		return -1;
