@@ -1,8 +1,48 @@
 /* data-hold: mark a share of the rows as held, so that any model can be proven on them. */
 #include "cli/cli.h"
 #include "feature/held_table.h"
+#include "learn/independence/independence.h"
 
 enum { FLUSH_SIZE = 64 << 10 };
+
+/* A fitter cannot see groups or time in a column that is dropped here, so look before it goes. */
+static int find_doubts(unsigned *why, struct vc_cli *cli, const struct vc_shuffle *table)
+{
+	const struct vc_run silent = {0};
+	struct vc_source source = cli->source;
+	struct vc_data data = {0};
+
+	source.memory = table->uncut.text;
+	source.memory_size = table->uncut.length;
+	source.memory_name = source.file_count > 0 ? source.files[0] : "stdin";
+	source.encoding = source.delimiter = NULL;
+	source.skip = 0;
+	source.header = true;
+	source.no_header = false;
+	int status = vc_data_read(&data, &source, VC_AS_WRITTEN, &silent, &cli->err);
+
+	if (status == 0 && !data.doubt)
+		status = vc_find_signs(why, &data, source.independent, &cli->run, &cli->err);
+	vc_data_free(&data);
+	return status;
+}
+
+static int record_doubts(struct vc_cli *cli, struct vc_shuffle *table, struct vc_buf *name)
+{
+	struct vc_buf words = {0};
+	unsigned why = 0;
+
+	if (find_doubts(&why, cli, table) < 0)
+		return -1;
+	if (!why)
+		return 0;
+	vc_write_doubts(&words, why);
+	vc_write_role_name(name, VC_DOUBT, vc_span_of(vc_buf_string(&words)));
+	name->failed |= words.failed;
+	table->doubt = name->text;
+	vc_buf_free(&words);
+	return vc_buf_check(name, &cli->err);
+}
 
 static int write_rows(struct vc_cli *cli, const struct vc_shuffle *table,
                       const struct vc_hold *hold)
@@ -22,11 +62,15 @@ static int write_rows(struct vc_cli *cli, const struct vc_shuffle *table,
 static int hold_rows(struct vc_cli *cli, struct vc_hold *hold)
 {
 	struct vc_shuffle table = {0};
+	struct vc_buf doubt = {0};
 	int status =
 	        vc_read_and_hold(&table, hold, &cli->source, &cli->stage, &cli->run, &cli->err);
 
+	if (status == 0 && table.uncut.length > 0)
+		status = record_doubts(cli, &table, &doubt);
 	if (status == 0)
 		status = write_rows(cli, &table, hold);
+	vc_buf_free(&doubt);
 	vc_shuffle_free(&table);
 	return status;
 }

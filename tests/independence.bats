@@ -99,6 +99,16 @@ customers() {
 	[ "$(model-score -q test.tsv row | bound -q --method binomial | field status)" = heuristic ]
 }
 
+@test "a sign outlives the column that data-hold drops" {
+	customers customer c | tr '\t' , >in.csv
+	run -0 --separate-stderr data-hold --ignore customer -o held.tsv in.csv
+	[[ $stderr == *"in.csv: column 'customer' seems to identify"* ]]
+	[ "$(erm-stump held.tsv | signs) $(feature-code held.tsv | erm-stump | signs)" = 'groups groups' ]
+	[ "$(erm-stump --independent held.tsv | bound | field status)" = proven ]
+	[ "$(data-hold --group customer --ignore x2 in.csv | erm-stump | bound | field status)" = proven ]
+	[ "$(data-draw people -n 300 | data-hold -x age | awk -F '\t' '{ print NF }' | uniq)" = 3 ]
+}
+
 @test "with --group the bound is proven on held groups, and true" {
 	customers customer c >in.tsv
 	data-hold --group customer in.tsv | tree-grow | bound | srm-select -q >best

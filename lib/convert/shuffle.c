@@ -65,6 +65,12 @@ static int add_row(struct row_store *store, struct vc_err *err)
 	}
 	if (shuffle->times)
 		shuffle->times[row] = copier->marks.times[copier->next - 1];
+	if (shuffle->uncut.length > 0) {
+		vc_write_cells(&shuffle->uncut,
+		               copier->batch.cells + (copier->next - 1) * copier->batch.width,
+		               copier->batch.width);
+		vc_buf_char(&shuffle->uncut, '\n');
+	}
 	shuffle->starts[row] = shuffle->text.length;
 	vc_copier_write(&shuffle->text, copier);
 	vc_buf_char(&shuffle->text, '\n');
@@ -134,13 +140,19 @@ static int read_rows(struct row_store *store, const struct vc_run *run, struct v
 		return -1;
 	if (choose_unit(store, err) < 0)
 		return -1;
+	if (store->use == VC_TO_HOLD && store->copier.counts.used < store->copier.counts.inputs) {
+		const struct vc_dict *const names = vc_reader_names(store->copier.reader);
+
+		vc_write_header(&store->shuffle->uncut, names->items, names->count);
+		vc_buf_char(&store->shuffle->uncut, '\n');
+	}
 	while ((found = vc_copier_next(&store->copier, err)) > 0)
 		if (add_row(store, err) < 0)
 			return -1;
 	if (found == 0 && store->shuffle->n == 0)
 		return vc_fail(err, VC_EDATA, "%s: a header but no rows", store->copier.file);
 	store->shuffle->hold = store->copier.roles->hold; /* now that its rows are counted */
-	return found;
+	return found < 0 ? -1 : vc_buf_check(&store->shuffle->uncut, err);
 }
 
 /* The k-th of a class's m rows moves to (k + 1/2) / m of the way along. */
@@ -262,18 +274,21 @@ const char *vc_shuffle_unit_name(const struct vc_shuffle *shuffle)
 int vc_shuffle_header(struct vc_buf *out, const struct vc_shuffle *shuffle,
                       const struct vc_hold *hold, struct vc_err *err)
 {
-	const size_t skipped = shuffle->hold.present, others = shuffle->width - skipped;
+	const size_t skipped = shuffle->hold.present, added = shuffle->doubt != NULL;
+	const size_t others = shuffle->width - skipped + added;
 	struct vc_buf name = {0};
 	struct vc_span *names;
 
 	if (!VC_NEW(names, others + 1))
 		return vc_fail_memory(err);
-	for (size_t j = 0; j < others; j++)
-		names[j + 1] = shuffle->names[j + skipped];
+	if (added)
+		names[1] = vc_span_of(shuffle->doubt);
+	for (size_t j = skipped; j < shuffle->width; j++)
+		names[1 + added + j - skipped] = shuffle->names[j];
 	if (hold->present) {
 		/* Only a first column is known for a row index by its empty name. */
-		if (names[1].length == 0)
-			names[1] = vc_span_of("Unnamed: 0");
+		if (names[1 + added].length == 0)
+			names[1 + added] = vc_span_of("Unnamed: 0");
 		vc_hold_write(&name, hold, names + 1, others);
 		names[0] = vc_span_of(vc_buf_string(&name));
 	}
@@ -289,6 +304,7 @@ int vc_shuffle_header(struct vc_buf *out, const struct vc_shuffle *shuffle,
 void vc_shuffle_free(struct vc_shuffle *shuffle)
 {
 	vc_buf_free(&shuffle->text);
+	vc_buf_free(&shuffle->uncut);
 	free(shuffle->starts);
 	free(shuffle->held);
 	free(shuffle->groups);

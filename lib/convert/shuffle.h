@@ -11,6 +11,9 @@ struct vc_shuffle {
 	struct vc_stage_table counts;
 	struct vc_hold hold; /* if present, the first name is its column's */
 
+	struct vc_buf uncut; /* to hold: if -x or --ignore drops columns, the table with them all */
+	const char *doubt;   /* if set, the name of a column to write after the held one */
+
 	size_t n;
 	struct vc_buf text; /* the rows as they were read, with their line ends */
 	size_t *starts;     /* n + 1 places in it */

@@ -43,5 +43,7 @@ void vc_write_marked_row(struct vc_buf *out, const struct vc_shuffle *table, siz
 	const struct vc_span cells = vc_shuffle_row(table, row);
 
 	vc_buf_add(out, table->held[row] ? "1\t" : "0\t", 2);
+	if (table->doubt)
+		vc_buf_text(out, "1\t");
 	vc_buf_add(out, cells.text, cells.length);
 }
