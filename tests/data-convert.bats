@@ -142,6 +142,14 @@ load helpers
 	refuses 1 'cannot mark held rows' data-convert --to libsvm <(feature-code held.tsv)
 }
 
+@test "a number keeps its value when the column that shows its decimal comma is left out" {
+	printf 'a;b;y\n1.234;2,5;1\n2,000;1;0\n' >in.csv
+	for form in tsv csv; do
+		[ "$(data-convert -q --ignore b --to $form in.csv | data-convert --to libsvm)" = $'1 1:1234\n0 1:2' ]
+	done
+	data-convert -q in.csv | tr '\t' ';' | cmp - in.csv
+}
+
 @test "svm-train gets the same model from a file and from its round trip" {
 	need svm-train
 	need_data iris
