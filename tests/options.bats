@@ -68,6 +68,13 @@ check_option() {
 	rows "$1" "${needs[@]}" "${given[@]}" >after.tsv
 	if [[ $FREE == *" $2 "* ]]; then
 		same "$(weights_and_models after.tsv)" "$(weights_and_models before.tsv)"
+	elif [[ $1 == tree-grow && ' -k --cart --mdl --code --exact --dyadic ' == *" $2 "* ]]; then
+		# These only choose among rows that each pay for their own search and size.
+		tree-grow -q --cart --mdl --exact --dyadic -k 0..3 held.tsv >every.tsv
+		weights_and_models every.tsv >every
+		rows "$1" "${needs[@]}" "${given[@]}" -k 2 >after.tsv
+		[ -s after.tsv ]
+		run -1 grep -vxFf every <(weights_and_models after.tsv)
 	elif [[ $1 == data-* || $1 == feature-* ]]; then
 		holds "$(field held_bits after.tsv)" '>' "$(field held_bits before.tsv)"
 	else

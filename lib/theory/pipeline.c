@@ -16,7 +16,7 @@ static const struct coded_program {
         {"tree-boost", 2, {"k", "rate", "leaves", "y"}},
         {"feature-code", 2, {"scale", "x", "ignore", "y"}},
         {"svm-dual", 3, {"C", "gamma", "kernel", "landmarks"}},
-        {"tree-grow", 3, {"k", "cart", "depth", "y"}},
+        {"tree-grow", 3, {"min-leaf", "class-weight", "depth", "y"}},
         {"logit-fit", 4, {"lambda", "l1", "class-weight", "y"}},
         {"ridge-fit", 5, {"lambda", "classify", "kernel", "gamma"}},
         {"feature-map", 5, {"degree", "x", "ignore", "y"}},
