@@ -70,6 +70,8 @@ static int assess(void *context, size_t index, size_t worker, struct vc_err *err
 		return -1;
 	if (task->held && vc_measure_held(&outcome->held, task, &fit->model, err) < 0)
 		return -1;
+	fit->model.inputs =
+	        work->report->data->x; /* with the rows of weight 0, as the summary is */
 	vc_model_remember(&fit->model, &work->report->summary);
 	if (vc_model_encode(&outcome->model, &fit->model, task->run, err) < 0)
 		return -1;
