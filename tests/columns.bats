@@ -303,12 +303,14 @@ values() {
 @test "a minus after a number is a sign only in an amount" {
 	[[ $(printf 'grade,y\n1,a\n1-,a\n2,a\n2-,b\n3,b\n3-,b\n' | tree) == *'grade in {'* ]]
 	refuses 1 '"1-" is ambiguous*--text' tree-grow < <(echo x,y && seq -f %g,a 12 && seq -f %g-,b 15)
-	[ "$(values 12.50- '$3-')" = '-12.5 -3' ]
+	[ "$(values 12.50- '€3-')" = '-12.5 -3' ]
 }
 
 @test "codes that spell one number stay apart, or are refused" {
 	[ "$(printf 'x,y\n1,250.1\n2,250.10\n3,V10\n4,E11\n' | erm-stump | field classes)" = 4 ]
 	refuses 1 '"250.1" and "250.10" may be one number or two codes*--text' erm-stump <<<$'x,y\n1,250.1\n2,250.10\n3,401'
+	refuses 1 'stdin:2: *"01234" and "1234" may be' erm-stump <<<$'zip,y\n01234,a\n1234,b'
+	[ "$(values 007 010 123)" = '7 10 123' ]
 	refuses 1 '"01" and "1" may be' erm-stump <<<$'x,y\n1,01\n2,1\n3,2'
 	[ "$(printf 'x,y\n1,1\n2,1.0\n3,2\n' | erm-stump | field classes)" = 2 ]
 }
@@ -387,6 +389,16 @@ models() {
 		refuses 1 'order of the column*--dates' model-apply -o out "$model" <<<$'d\n12/25/2024'
 		[ "$(predictions "$model" - --dates mdy <<<$'d\n12/02/2024')" = b ]
 	done
+}
+
+@test "times of day and dates do not mix" {
+	printf 't,y\n09:30,a\n12:30,b\n' >in.csv
+	models in.csv
+	for model in *.model; do
+		[ "$(predictions "$model" - <<<$'t\n9:00 am')" = a ]
+		refuses 1 'has a day, where the column has times alone' model-apply -o out "$model" <<<$'t\n2024-01-01 09:00'
+	done
+	refuses 1 'stdin:3: *"10:30" is a time alone' tree-grow <<<$'t,y\n2024-01-01,a\n10:30,b\n2024-01-02,b'
 }
 
 @test "a model remembers the words that mean missing" {

@@ -89,7 +89,9 @@ static struct vc_column_format date_format(const struct vc_column_format *seen,
 	const bool remembered = match->tags.order && !match->matcher->source->dates;
 
 	return (struct vc_column_format){.type = VC_DATE,
-	                                 .order = remembered ? match->tags.order : seen->order};
+	                                 .order = remembered ? match->tags.order : seen->order,
+	                                 .signs = {.times = match->tags.times,
+	                                           .days = seen->signs.days && !match->tags.times}};
 }
 
 /* 25% is 0.25, which suits a column of shares. A column that was written without % and went above

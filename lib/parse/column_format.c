@@ -37,12 +37,19 @@ static bool tally_number(struct vc_tally *tally, struct vc_span cell, size_t wei
 	if (!point && !comma)
 		return false;
 	note_signs(&tally->signs, cell);
+	tally->signs.zero_led |= vc_is_zero_led(cell);
 	tally->signs.dots |= has_dot;
 	tally->signs.commas |= has_comma;
 	tally->padded |= point && comma && has_dot && fabs(fmod(other, 10)) < 0.5;
 	tally->hundreds |= !marked && fabs(value) >= 100;
 	tally->thousands |= !marked && fabs(value) >= 1000;
 	return true;
+}
+
+/* Of a cell that is a date. */
+static bool is_time_alone(struct vc_span cell)
+{
+	return cell.text[1] == ':' || cell.text[2] == ':';
 }
 
 static bool has_four_digits(struct vc_span cell)
@@ -84,6 +91,8 @@ enum vc_kind vc_tally_add(struct vc_tally *tally, struct vc_span cell, size_t we
 	for (unsigned order = VC_DATES_DMY; order <= VC_DATES_HMS; order++)
 		tally->orders[order] += orders >> order & 1 ? weight : 0;
 	tally->signs.short_years |= orders && !has_four_digits(cell);
+	tally->times +=
+	        orders == 1U << VC_DATES_HMS || (orders && is_time_alone(cell)) ? weight : 0;
 	*(orders ? &tally->dates : &tally->words) += weight;
 	return orders ? VC_IS_DATE : VC_IS_WORD;
 }
@@ -126,6 +135,9 @@ struct vc_column_format vc_tally_format(const struct vc_tally *tally, enum vc_de
 		format.type = VC_DATE;
 	if (format.order == VC_DATES_AUTO)
 		format.order = tally_order(tally);
+	format.signs.zero_led &= !format.signs.dots && !format.signs.commas;
+	format.signs.times = 2 * tally->times > tally->dates;
+	format.signs.days = tally->dates && !format.signs.times;
 	if (format.decimal == VC_DECIMAL_AUTO)
 		format.decimal = vc_tally_decimal(tally);
 	format.open = (tally->open_dot || tally->open_comma) && !tally->point && !tally->comma;
@@ -157,13 +169,19 @@ bool vc_column_format_marker(double *out, const struct vc_column_format *format,
 	       (format->type == VC_NUMBER && vc_parse_finite(out, vc_span_of(word)));
 }
 
-/* Why a number does not belong in the column, or NULL. */
+/* Why a value does not belong in the column, or NULL. */
 static const char *sign_fault(const struct vc_column_format *format, struct vc_span cell,
                               double value)
 {
 	const char *currency = format->signs.currency ? vc_currency_of(cell) : NULL;
 	double other;
 
+	if (format->type == VC_DATE && format->signs.times && (value < 0 || value > 86400))
+		return "has a day, where the column has times alone; remove the day";
+	if (format->type == VC_DATE)
+		return format->signs.days && is_time_alone(cell)
+		               ? "is a time alone, where the column has days; add the day"
+		               : NULL;
 	if (currency && strcmp(currency, format->signs.currency) != 0)
 		return "is in another currency than the column; convert it";
 	if (format->signs.percent && fabs(value) > 1 && !has_byte(cell, '%'))
@@ -187,7 +205,7 @@ bool vc_column_format_read(double *out, const struct vc_column_format *format, s
 			if (vc_column_format_marker(&marker, format, na->items[i]) &&
 			    *out == marker)
 				*out = NAN;
-		return isnan(*out) || format->type == VC_DATE || !sign_fault(format, cell, *out);
+		return isnan(*out) || !sign_fault(format, cell, *out);
 	}
 	*out = NAN;
 	return missing || vc_is_placeholder(cell);
@@ -195,8 +213,12 @@ bool vc_column_format_read(double *out, const struct vc_column_format *format, s
 
 static const char *date_fault(const struct vc_column_format *format, struct vc_span cell)
 {
+	double value;
+
 	if (!vc_date_orders(cell))
 		return NULL;
+	if (read_value(&value, format, cell))
+		return sign_fault(format, cell, value);
 	if (format->order != VC_DATES_AUTO)
 		return "does not have day, month and year in the order of the column; fix it, or "
 		       "use --dates";

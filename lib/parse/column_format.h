@@ -11,12 +11,15 @@ enum vc_type { VC_NUMBER, VC_DATE, VC_TEXT, VC_SPARSE };
 struct vc_signs {
 	const char *currency; /* as vc_currency_of gives it; of several, the first in byte order */
 	bool percent, dots, commas;
+	bool zero_led;    /* all are whole, and some is like the code 007 */
+	bool times, days; /* most dates are times of day alone, or most are not */
 	bool short_years; /* some date has a year of two digits */
 };
 
 /* Counts of the cells that are present, by what they could be. Starts as {0}. */
 struct vc_tally {
 	size_t numbers, dates, words, placeholders;
+	size_t times;                  /* dates that are a time of day alone */
 	size_t point, comma;           /* numbers that allow only that decimal mark */
 	size_t open_dot, open_comma;   /* numbers like 1.234 and like 1,234, which allow both */
 	size_t orders[VC_DATE_ORDERS]; /* dates that each enum vc_date_order allows */

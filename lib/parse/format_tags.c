@@ -11,6 +11,8 @@ static void write_format(struct vc_buf *out, const struct vc_column_format *form
 
 	if (format->type == VC_DATE && format->order != VC_DATES_AUTO)
 		vc_buf_printf(out, ":dates=%s", orders[format->order]);
+	if (format->type == VC_DATE && signs->times)
+		vc_buf_text(out, ":unit=time");
 	if (format->type != VC_NUMBER)
 		return;
 	if (format->decimal == VC_DECIMAL_COMMA)
@@ -100,6 +102,8 @@ static bool read_unit(struct vc_tags *tags, struct vc_span unit)
 {
 	if (vc_span_is(unit, "percent"))
 		return tags->percent = true;
+	if (vc_span_is(unit, "time"))
+		return tags->times = true;
 	tags->currency = vc_currency_of(unit);
 	return tags->currency && vc_span_is(unit, tags->currency);
 }

@@ -10,7 +10,7 @@ struct vc_tags {
 	enum vc_decimal decimal; /* the mark for a cell that allows both, whatever its file shows */
 	bool comma_decimal;      /* the mark was a comma, and no cell had a dot */
 	enum vc_date_order order;
-	bool percent;
+	bool percent, times; /* the latter: times of day, without a day */
 	const char *currency;
 	bool blank_only;      /* text in which NA, ? and NaN are levels */
 	size_t fields, label; /* columns known by position alone, and the label's from 1; or 0 */

@@ -270,6 +270,13 @@ const char *vc_currency_of(struct vc_span number)
 	return NULL;
 }
 
+bool vc_is_zero_led(struct vc_span cell)
+{
+	size_t whole;
+
+	return cell.length > 2 && *cell.text == '0' && vc_parse_size(&whole, cell);
+}
+
 bool vc_has_open_minus(struct vc_span cell)
 {
 	size_t whole;

@@ -27,6 +27,9 @@ bool vc_is_infinity(struct vc_span cell);
  * decimal mark undecided it is the point, but a cell like 1,234 is refused. */
 bool vc_read_number(double *out, struct vc_span cell, enum vc_decimal decimal);
 
+/* Three or more digits, of which the first is 0. */
+bool vc_is_zero_led(struct vc_span cell);
+
 /* A whole number and a minus: a ledger's -2, or the grade 2-. */
 bool vc_has_open_minus(struct vc_span cell);
 

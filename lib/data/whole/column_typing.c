@@ -267,6 +267,32 @@ static int type_sparse(struct vc_column *out, const struct vc_typing *typing, si
 	                      typing->load->run, err);
 }
 
+/* As numbers, the codes 007 and 7 would be one. */
+static int check_codes(const struct vc_typing *typing, size_t index, const char *name,
+                       struct vc_err *err)
+{
+	const struct vc_levels *levels = &typing->load->slots[index].levels;
+
+	for (size_t row = 0; row < levels->n; row++) {
+		if (levels->codes[row] == VC_MISSING)
+			continue;
+		const struct vc_span code = levels->dict.items[levels->codes[row]];
+
+		if (!vc_is_zero_led(code))
+			continue;
+		for (struct vc_span bare = code; bare.length > 1 && *bare.text == '0';) {
+			bare = (struct vc_span){bare.text + 1, bare.length - 1};
+			if (vc_dict_find(&levels->dict, bare) != VC_NONE)
+				return vc_fail_at(
+				        err, vc_data_place(typing->data, row, name),
+				        "\"%.*s\" and \"%.*s\" may be one number or two codes; "
+				        "write them alike, or use --text to keep them apart",
+				        VC_QUOTE(code), VC_QUOTE(bare));
+		}
+	}
+	return 0;
+}
+
 int vc_type_input(struct vc_column *out, bool *spurned, const struct vc_typing *typing,
                   size_t index, struct vc_err *err)
 {
@@ -282,6 +308,9 @@ int vc_type_input(struct vc_column *out, bool *spurned, const struct vc_typing *
 		return vc_type_values(out, typing, index, remedy, err);
 	const struct vc_census census = take_census(typing->load, index);
 
+	if (census.type == VC_NUMBER && census.format.signs.zero_led &&
+	    check_codes(typing, index, out->name, err) < 0)
+		return -1;
 	if (census.type != VC_TEXT)
 		return convert(out, typing, index, &census, remedy, err);
 	return type_text(out, spurned, typing, index, &census, err);

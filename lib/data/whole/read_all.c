@@ -36,8 +36,11 @@ static void choose_slots(const struct vc_typing *typing)
 		const unsigned role = typing->roles.of[j];
 
 		slot->type = layout->forms[j].type;
-		slot->holding = slot->type == VC_TEXT || role & VC_ROLE_TEXT ? VC_HOLD_LEVELS
-		                                                             : VC_HOLD_VALUES;
+		slot->holding =
+		        slot->type == VC_TEXT || role & VC_ROLE_TEXT ||
+		                        (role & VC_ROLE_INPUT && layout->forms[j].signs.zero_led)
+		                ? VC_HOLD_LEVELS
+		                : VC_HOLD_VALUES;
 		slot->keep = role & VC_ROLE_INPUT && vc_keeps_cells(typing, j);
 		if (j == typing->roles.label)
 			slot->holding = typing->labels == VC_REGRESS && slot->type == VC_NUMBER
