@@ -1,6 +1,6 @@
 /* Reading a table as a stream of batches. */
 #include "data/reader.h"
-#include "csv/row_stream.h"
+#include "csv/rows/row_stream.h"
 #include "data/census.h"
 #include "data/marks.h"
 #include "data/plain_cells.h"

@@ -1,5 +1,5 @@
 /* Getting the text of a table, and cutting it into chunks. */
-#include "csv/sieve.h"
+#include "csv/rows/sieve.h"
 #include "data/whole/load.h"
 #include <string.h>
 

@@ -5,8 +5,8 @@
  * not fit, that column alone is read again as text, and judged from all its cells. */
 #ifndef VC_DATA_WHOLE_LOAD_H
 #define VC_DATA_WHOLE_LOAD_H
-#include "csv/fast_numbers.h"
-#include "csv/row_stream.h"
+#include "csv/rows/fast_numbers.h"
+#include "csv/rows/row_stream.h"
 #include "data/levels.h"
 #include <stdatomic.h>
 

@@ -1,7 +1,7 @@
 /* A whole table at once. */
 #ifndef VC_DATA_WHOLE_READ_ALL_H
 #define VC_DATA_WHOLE_READ_ALL_H
-#include "csv/row_stream.h"
+#include "csv/rows/row_stream.h"
 #include "data/reader.h"
 
 /* As vc_data_read, from a stream that has given no batch. It can then only be closed. */

@@ -1,1 +1,0 @@
-#include "csv/rows/fast_numbers.h"

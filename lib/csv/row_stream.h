@@ -1,1 +1,0 @@
-#include "csv/rows/row_stream.h"

@@ -1,1 +1,0 @@
-#include "csv/rows/sieve.h"
