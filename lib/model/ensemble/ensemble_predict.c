@@ -126,7 +126,7 @@ int vc_ensemble_open(struct vc_prepared_model *prepared, struct vc_err *err)
 	enum { SWEPT_NODES = 4096, BLOCK_BYTES = 1 << 18 }; /* a larger tree is walked faster */
 	const struct vc_model *model = prepared->model;
 	const struct vc_forest *forest = &model->forest;
-	uint16_t numbers[SWEPT_NODES];
+	uint16_t numbers[SWEPT_NODES] = {0};
 	struct swept_forest *swept;
 
 	if (!VC_NEW(swept, 1))
@@ -196,10 +196,10 @@ int vc_ensemble_predict(const struct vc_prepared_model *prepared, struct vc_row_
 	for (size_t o = 0; o < forest->outputs; o++)
 		for (size_t i = 0; i < n; i++)
 			sums[o * stride + i] = forest->base[o];
-	for (size_t t = 0; t < forest->count; t++) {
+	for (size_t t = 0, o = 0; t < forest->count; t++, o = o + 1 < forest->outputs ? o + 1 : 0) {
 		const struct swept_tree *fast = &swept->trees[t];
 		const struct vc_tree *tree = &forest->trees[t];
-		double *const sum = sums + t % forest->outputs * stride;
+		double *const sum = sums + o * stride;
 
 		if (fast->steps) {
 			swept->loops->sweep(leaves, fast->steps, fast->step_count, bytes, stride,

@@ -57,7 +57,7 @@ struct vc_boost_grower;
 
 /* Borrows its arguments, and takes its memory from `arena`. The threads of `run` share each tree,
  * whose bytes do not depend on them. */
-int vc_boost_grower_open(struct vc_boost_grower **grower, const struct vc_boost_rows *rows,
+int vc_boost_grower_open(struct vc_boost_grower **out, const struct vc_boost_rows *rows,
                          const struct vc_boost_setting *setting, struct vc_curvature curvature,
                          const struct vc_run *run, struct vc_arena *arena, struct vc_err *err);
 int vc_boost_grow(struct vc_boost_grower *grower, struct vc_boost_output *output,

@@ -86,7 +86,7 @@ static int deal_own_folds(struct vc_boost_team *team, struct vc_err *err)
 	for (size_t i = 0; i < data->n; i++) /* of periods, the latest come first */
 		fold[i] = OWN_FOLDS - 1 - fold[i];
 	team->fold = fold;
-	team->count += vc_min_size(OWN_FOLDS, 1 + (size_t)OWN_FOLDS * JUDGING_ROWS / data->n);
+	team->count += vc_min_size(OWN_FOLDS, 1 + (size_t)OWN_FOLDS * JUDGING_ROWS / (data->n + 1));
 	return 0;
 }
 

@@ -49,50 +49,58 @@ struct lane_job {
 	size_t ranked_count;
 };
 
+/* Give the rows that have weight 1 their own weights. */
+static void scale_weights(struct vc_boost_rows *rows, const double *weights)
+{
+	double heaviest = 0, sum = 0, kept = 0;
+
+	for (size_t i = 0; i < rows->n; i++) {
+		heaviest = rows->weight[i] > 0 && weights[i] > heaviest ? weights[i] : heaviest;
+		kept += rows->weight[i];
+	}
+	for (size_t i = 0; i < rows->n; i++)
+		sum += rows->weight[i] > 0 ? weights[i] / heaviest : 0;
+	/* Weights that average less than 1 are shares, not numbers of rows. */
+	const double most_rows = fmax(heaviest, kept / sum);
+	const double excess = most_rows * sum / fmax(kept, 1 << WEIGHT_BITS);
+
+	rows->unit = excess > 1 ? ldexp(1, -ilogb(excess)) : 1;
+	for (size_t i = 0; i < rows->n; i++)
+		if (rows->weight[i] > 0)
+			rows->weight[i] = (float)(weights[i] / heaviest * (most_rows * rows->unit));
+}
+
+/* Scaled to leave the total mass that of the weights. */
+static void weigh_classes(struct vc_boost_rows *rows, const double *class_weights)
+{
+	const uint32_t *labels = rows->data->labels;
+	double mass = 0;
+
+	for (size_t i = 0; i < rows->n; i++)
+		mass += rows->weight[i] * class_weights[labels[i]];
+	for (size_t i = 0; i < rows->n; i++) {
+		const float factor =
+		        (float)vc_coarse(class_weights[labels[i]] * rows->total_weight / mass, 12);
+
+		rows->mass[i] *= factor;
+		rows->pull[i] *= factor;
+	}
+}
+
 static void weigh_rows(struct vc_boost_rows *rows, const struct vc_task *task, const uint32_t *fold,
                        uint32_t out)
 {
-	const struct vc_data *data = task->data;
-	const double *weights = data->weights;
-	double heaviest = 0, sum = 0, kept = 0, mass = 0, top = 0;
-
-	for (size_t i = 0; i < data->n; i++) {
-		rows->weight[i] = !fold || fold[i] != out;
-		if (rows->weight[i] > 0 && weights && weights[i] > heaviest)
-			heaviest = weights[i];
-		kept += rows->weight[i];
-	}
 	rows->unit = 1;
-	if (heaviest > 0) {
-		for (size_t i = 0; i < data->n; i++)
-			sum += rows->weight[i] > 0 ? weights[i] / heaviest : 0;
-		/* Weights that average less than 1 are shares, not numbers of rows. */
-		const double rows_each = fmax(heaviest, kept / sum);
-		const double excess = rows_each / (fmax(kept, 1 << WEIGHT_BITS) / sum);
-
-		rows->unit = excess > 1 ? ldexp(1, -ilogb(excess)) : 1;
-		for (size_t i = 0; i < data->n; i++)
-			if (rows->weight[i] > 0)
-				rows->weight[i] =
-				        (float)(weights[i] / heaviest * (rows_each * rows->unit));
+	for (size_t i = 0; i < rows->n; i++)
+		rows->weight[i] = fold && fold[i] == out ? 0.0F : 1.0F;
+	if (task->data->weights)
+		scale_weights(rows, task->data->weights);
+	for (size_t i = 0; i < rows->n; i++) {
+		rows->total_weight += rows->mass[i] = rows->weight[i];
+		rows->pull[i] = rows->weight[i] > 0 ? 1.0F : 0.0F;
 	}
-	for (size_t c = 0; task->class_weights && c < vc_class_count(&data->target); c++)
-		top = fmax(top, task->class_weights[c]);
-	for (size_t i = 0; i < data->n; i++) {
-		rows->total_weight += rows->weight[i];
-		if (top > 0)
-			mass += rows->weight[i] * (task->class_weights[data->labels[i]] / top);
-	}
-	for (size_t i = 0; i < data->n; i++) {
-		const double factor =
-		        mass > 0 ? vc_coarse(task->class_weights[data->labels[i]] / top /
-		                                     fmax(mass / rows->total_weight, 1e-12),
-		                             12)
-		                 : 1;
-
-		rows->mass[i] = (float)(rows->weight[i] * factor);
-		rows->pull[i] = rows->weight[i] > 0 ? (float)factor : 0;
-	}
+	if (task->class_weights)
+		weigh_classes(rows, task->class_weights);
 }
 
 /* Where the bins end among a column's distinct values. */

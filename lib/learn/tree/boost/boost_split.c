@@ -63,7 +63,7 @@ static size_t scan_with_care(struct test_search *search, const struct vc_boost_l
                              struct vc_grad_sum left, const struct vc_grad_sum *bins)
 {
 	const struct vc_split_rules *rules = search->rules;
-	const float way = rules->monotone ? rules->monotone[lane->input] : 0;
+	const float way = rules->monotone ? (float)rules->monotone[lane->input] : 0;
 	struct vc_cut_scan *scan = &search->scan;
 	float toll = FIRST_CUT_TOLL;
 	size_t best = 0;
