@@ -178,6 +178,7 @@ same_model() {
 	refuses 1 'a header but no rows' tree-grow <<<$'x\ty'
 	refuses 1 'absent.tsv: No such file' tree-grow absent.tsv
 	refuses 1 'NUL' tree-grow /dev/zero
+	refuses 1 ':2: a NUL byte' tree-grow <(printf 'x,y\n1,a\0\n')
 	refuses 1 'stdin:3: the program that wrote this input failed' tree-grow <<<$'x\ty\n1\ta\n#vckit-error'
 	seq 50000 | sed 's/$/\ta/' >long.tsv
 	refuses 1 ':50001: the program that wrote' tree-grow -q <(cat long.tsv && echo '#vckit-error')

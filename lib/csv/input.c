@@ -244,7 +244,11 @@ int vc_input_open(struct vc_input *input, const struct vc_source *source, size_t
 
 	if (advice)
 		return vc_fail(err, VC_EDATA, "%s: this %s", input->name, advice);
-	if (memchr(head.text, '\0', head.length))
+	const char *const nul = memchr(head.text, '\0', head.length);
+
+	if (nul && nul - head.text > 1 && !begins(head, "\xff\xfe") && !begins(head, "\xfe\xff"))
+		return vc_check_text(head, input->name, 1, err);
+	if (nul)
 		return vc_fail(
 		        err, VC_EDATA,
 		        "%s:1: NUL bytes, so this is not UTF-8 text; for Excel's Unicode Text "
