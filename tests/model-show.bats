@@ -338,7 +338,7 @@ add_points() {
 	data-draw wave -n 400 | data-hold >held.tsv
 	tree-grow --regress -k 2 held.tsv | model-cover -q --coverage 0.7 held.tsv >cover.tsv
 	run -0 model-show cover.tsv
-	[[ $output == *'give or take'*'holds the truth for at least 7'*'then y is '*', from '*' to '* ]]
+	[[ $output == *'give or take'*'its root is'*'holds the truth for at least 7'*'with 95% confidence'*'then y is '*', from '*' to '* ]]
 }
 
 @test "the summary words a row's results, and rounds its limits to the safe side" {

@@ -123,6 +123,10 @@ static void say_counted(struct vc_showing *show, const char *title, const char *
 	say_risk(show, number(show, fields[0]), VC_NEAREST);
 	say_field(show, ", ", fields[1], "");
 	say_field(show, isnan(number(show, fields[1])) ? " on " : " of ", fields[2], " rows");
+	if (!show->model->target.classes) {
+		vc_buf_text(&show->text, "; its root is ");
+		say_number(show, sqrt(number(show, fields[0])), 4, VC_NEAREST);
+	}
 	vc_buf_printf(&show->text, "%s\n", remark);
 }
 
@@ -190,12 +194,23 @@ static void say_results(struct vc_showing *show)
 		         "#, where 0.5 is chance and 1 a perfect ranking", VC_NEAREST);
 }
 
+static void say_confidence(struct vc_showing *show, const char *before, const char *after)
+{
+	const double delta = number(show, "delta"), confidence = 1 - fmax(delta, 1e-6) + 1e-15;
+
+	if (!(delta > 0 && delta < 1))
+		return;
+	vc_buf_printf(&show->text, "%swith ", before);
+	vc_say_digits(&show->text, 100 * vc_round_digits(confidence, 6, VC_DOWN), 6);
+	vc_buf_printf(&show->text, "%% confidence%s", after);
+}
+
 /* What a cut or a cover promises of new rows, each rounded to the safe side. */
 static void say_limits(struct vc_showing *show)
 {
-	const char *title = vc_field_is(show->candidates, show->row, "status", "proven")
-	                            ? "proven"
-	                            : "not proven";
+	const bool proven = vc_field_is(show->candidates, show->row, "status", "proven");
+	const char *title = proven ? "proven" : "not proven";
+	const size_t start = show->text.length;
 
 	say_line(show, title, "recall_floor", "recall of at least % on new rows", VC_DOWN);
 	say_line(show, title, "precision_floor", "precision of at least % on new rows", VC_DOWN);
@@ -206,11 +221,13 @@ static void say_limits(struct vc_showing *show)
 	                 ? "the set holds the true class for at least % of new rows"
 	                 : "the interval holds the truth for at least % of new rows",
 	         VC_DOWN);
+	if (proven && show->text.length > start && isnan(number(show, "bound")))
+		say_confidence(show, "                ", "\n");
 }
 
 static void say_bound(struct vc_showing *show)
 {
-	const double bound = number(show, "bound"), delta = number(show, "delta");
+	const double bound = number(show, "bound");
 	const bool proven = vc_field_is(show->candidates, show->row, "status", "proven");
 	struct vc_buf *out = &show->text;
 
@@ -223,13 +240,8 @@ static void say_bound(struct vc_showing *show)
 	} else {
 		vc_buf_text(out, proven ? "true error at most " : "");
 		say_risk(show, bound, VC_UP);
-		if (proven && delta > 0 && delta < 1) {
-			const double confidence = 1 - fmax(delta, 1e-6) + 1e-15;
-
-			vc_buf_text(out, ", with ");
-			vc_say_digits(out, 100 * vc_round_digits(confidence, 6, VC_DOWN), 6);
-			vc_buf_text(out, "% confidence");
-		}
+		if (proven)
+			say_confidence(show, ", ", "");
 		vc_buf_text(out, proven ? "" : ", a guide and no guarantee");
 	}
 	vc_buf_text(out, proven ? " (proven" : " (heuristic");
