@@ -104,7 +104,7 @@ c_agrees() {
 	apply "$1" "$2"
 	model-show --as c "$1" >model.c
 	cc -std=c99 -Wall -Wextra -Wpedantic -Werror -c model.c
-	cc -I . -o score "$ROOT/tests/export/score.c" model.o -lm
+	cc -I . -o score -x c "$ROOT/tests/export/score.c.in" -x none model.o -lm
 	awk -F '\t' -v OFS='\037' "$CELLS"'{ for (j = 1; j <= NF; j++) $j = blank($j) ? "" : text($j); print }' "$2" |
 		./score >got.txt
 	same_outputs got.txt $'\037' 0

@@ -191,6 +191,7 @@ follow_rules() {
 		printf "%d ", (least - left) / 480 * 1100 - 50 + 0.9 }' out.svg)" = '500 0 1000 ' ]
 	grep -F 'support vectors' out.svg
 	run -0 --separate-stderr model-show --as boundary --data <(head -n 4 in.tsv) model.tsv
+	# shellcheck disable=SC2154 # bats sets stderr
 	[[ $stderr == *'not the training rows'* && $output != *'support vectors'* ]]
 }
 

@@ -159,9 +159,9 @@ static void write_setting(struct vc_buf *out, const char *key, double value)
 }
 
 /* The numbers that data-convert gives the classes. */
-static int write_labels(struct vc_buf *out, const struct libsvm_model *file, struct vc_err *err)
+static int write_labels(struct vc_buf *out, const struct vc_dict *classes, struct vc_err *err)
 {
-	const struct vc_dict *classes = file->model->target.classes;
+
 	double labels[MOST_CLASSES];
 
 	if (vc_libsvm_labels(labels, classes, VC_DECIMAL_AUTO, err) < 0)
@@ -204,7 +204,7 @@ static int write_header(struct vc_showing *show, const struct libsvm_model *file
 	write_pairs(out, file, "rho", rho);
 	if (!model->target.classes)
 		return 0;
-	if (write_labels(out, file, err) < 0)
+	if (write_labels(out, model->target.classes, err) < 0)
 		return -1;
 	if (model->calibrated && model->rule == VC_VOTE && !model->cut.present) {
 		write_pairs(out, file, "probA", prob_a);

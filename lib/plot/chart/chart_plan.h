@@ -34,7 +34,7 @@ struct vc_chart_plan {
 
 /* Fill in what the request leaves open, and set chart->classic. */
 int vc_chart_survey(struct vc_chart_plan *plan, struct vc_chart *chart,
-                    const struct vc_candidates *candidates, const struct vc_chart_request *request,
+                    const struct vc_candidates *candidates, const struct vc_chart_request *asked,
                     struct vc_err *err);
 
 /* The row with the least value of `field`, among proven ones if asked; or VC_NONE. */
