@@ -92,9 +92,10 @@ static double log_subset_count(const struct vc_data *data)
  *
  * A tree that sends some blanks left is holed, unless no column that it tests has one. Then, with
  * one split, it lies in the class that sends all blanks left, which mirrors the plain one and has
- * slot 10 or 11 to itself. With more, it is bounded in slot 8 under the loss that counts every row
- * that meets a blank as an error. That loss is no less than the true one and equal on these rows.
- * Shape, columns, labels and the sizes of leaves fix it too, so the plain count holds for it. */
+ * slot 10 or 11 to itself. With more, it is bounded in slot 8 under the loss that counts as an
+ * error every row with a blank in any column that the tree tests. That loss is no less than the
+ * true one and equal on these rows. The columns fix which rows those are, and on the others the
+ * tree is a plain one, so the plain count holds. */
 static struct vc_tests tests_of(const struct vc_tree *tree, const struct vc_data *data)
 {
 	struct vc_tests tests = {.ordered = data->all_count,
