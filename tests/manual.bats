@@ -48,6 +48,10 @@ listed() {
 	done
 }
 
+@test "no line of a page begins with an apostrophe, which the formatter would swallow" {
+	run -1 grep -n "^'" "$ROOT"/man/*
+}
+
 @test "the example in each help is shell that uses its program" {
 	for program in $(basename -s .c "$ROOT"/cmd/*.c); do
 		"$program" --help | sed -n '/^Example:/,/^$/s/^  //p' >script
