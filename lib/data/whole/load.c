@@ -95,12 +95,11 @@ static int store(const struct vc_load *load, const struct vc_chunk *chunk, size_
 	struct vc_column_format format = load->parts[chunk->part].layout.forms[column];
 
 	format.type = slot->type;
-	if (!vc_column_format_read(&slot->values[row], &format, cell, &load->source->na))
+	if (!vc_column_format_read(&slot->values[row], &format, cell, &load->source->na) ||
+	    (format.type == VC_NUMBER && !isnan(slot->values[row]) && has_new_sign(&format, cell)))
 		raise_flag(&slot->misfit);
 	else if (isnan(slot->values[row]))
 		raise_flag(&slot->has_missing);
-	else if (format.type == VC_NUMBER && has_new_sign(&format, cell))
-		raise_flag(&slot->misfit);
 	else if (memchr(cell.text, format.decimal == VC_DECIMAL_COMMA ? '.' : ',', cell.length))
 		raise_flag(&slot->grouped);
 	return 0;

@@ -65,25 +65,29 @@ static void choose_slots(const struct vc_typing *typing)
 			slots[typing->roles.rows.column[role]].holding = VC_HOLD_SPANS;
 }
 
-static int read_like(struct vc_column *column, struct vc_data *out, const struct vc_typing *typing,
-                     size_t index, const struct vc_column *like, struct vc_err *err)
+static int match_spans(struct vc_column *column, struct vc_data *out,
+                       const struct vc_typing *typing, size_t index, struct vc_column like,
+                       struct vc_err *err)
 {
-	const struct vc_load_slot *slot = &typing->load->slots[index];
 	const struct vc_cells cells = vc_slot_cells(typing, index);
 	struct vc_matcher matcher = matcher_for(out, typing->load);
 	struct vc_column_format format = typing->readings[index].format;
 
-	if (slot->holding == VC_HOLD_SPANS) {
-		struct vc_column sized = *like;
+	/* A filter reads the other rows along with these, and must read them as before. */
+	format.settled = true;
+	format.assumed = false;
+	for (size_t i = 0; like.type == VC_NUMBER && like.values && i < typing->data->n; i++)
+		like.above_one |= fabs(like.values[i]) > 1;
+	return vc_match_column(column, &matcher, &format, &cells, &like, err);
+}
 
-		/* A filter reads the other rows along with these, and must read them as before. */
-		format.settled = true;
-		format.assumed = false;
-		for (size_t i = 0; like->type == VC_NUMBER && like->values && i < typing->data->n;
-		     i++)
-			sized.above_one |= fabs(like->values[i]) > 1;
-		return vc_match_column(column, &matcher, &format, &cells, &sized, err);
-	}
+static int read_like(struct vc_column *column, struct vc_data *out, const struct vc_typing *typing,
+                     size_t index, const struct vc_column *like, struct vc_err *err)
+{
+	const struct vc_load_slot *slot = &typing->load->slots[index];
+
+	if (slot->holding == VC_HOLD_SPANS)
+		return match_spans(column, out, typing, index, *like, err);
 	*column = *like;
 	column->values = slot->values;
 	column->missing = 0;
@@ -135,7 +139,7 @@ static int read_classes(struct vc_data *out, const struct vc_typing *typing, str
 	struct vc_column column;
 	uint32_t *labels;
 
-	if (read_like(&column, out, typing, typing->roles.label, &like, err) < 0)
+	if (match_spans(&column, out, typing, typing->roles.label, like, err) < 0)
 		return -1;
 	if (!VC_TAKE(&out->arena, labels, out->n))
 		return vc_fail_memory(err);
