@@ -25,7 +25,7 @@ int main(int argc, char **argv)
 	/* score/decide/goal.c prices these options, so the frame must not. */
 	const struct vc_option options[] = {
 	        VC_REAL("coverage", "P", &deciding.goal.value,
-	                "hold the truth for at least this share of new rows", VC_INSIDE(0, 1),
+	                "contain the truth for at least this share of new rows", VC_INSIDE(0, 1),
 	                .free = true),
 	        VC_FLAG("on-average", &deciding.goal.on_average,
 	                "meet the target on average, not with a proof", .free = true),
@@ -36,7 +36,7 @@ int main(int argc, char **argv)
 	const struct vc_program program = {
 	        .name = "model-cover",
 	        .operands = "DATA [CANDIDATES]...",
-	        .about = "give predictions a range, or a set of classes, that is proven to hold "
+	        .about = "give predictions a range, or a set of classes, that is proven to contain "
 	                 "the truth",
 	        .example = "model-cover --coverage 0.9 held.tsv best.tsv > range.tsv",
 	        .options = options,

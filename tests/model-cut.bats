@@ -57,6 +57,15 @@ rate() {
 		awk -F '\t' 'NR > 1 { n++; bad += ($8 >= 0.25) != ($NF == "high") } END { exit bad || !n }'
 }
 
+@test "the class to flag is named in any case, and a note says when it is the commoner" {
+	people
+	model-cut --top 0.3 --positive high held.tsv best.tsv >high.tsv
+	model-cut --top 0.3 --positive HIGH held.tsv best.tsv 2>errors | cmp - high.tsv
+	[ ! -s errors ]
+	model-cut --top 0.3 held.tsv best.tsv 2>errors >low.tsv
+	grep -q "flags 'low', the commoner class" errors
+}
+
 @test "the limits have the closed form where nothing is missed" {
 	awk 'BEGIN { srand(1); print "x\ty"; for (i = 0; i < 2000; i++) { y = rand() < 0.3; print y + rand() / 2 "\t" y } }' |
 		data-hold >held.tsv
@@ -161,7 +170,7 @@ rate() {
 	refuses 2 '--on-average needs' model-cut --top 0.1 --on-average held.tsv best.tsv
 	refuses 2 'DATA is missing' model-cut --top 0.1
 	refuses 2 '--recall' model-cut --recall 90 held.tsv best.tsv
-	refuses 1 "'mid' is not a class" model-cut --top 0.1 --positive mid held.tsv best.tsv
+	refuses 1 "'mid' is not a class*'high', 'low'" model-cut --top 0.1 --positive mid held.tsv best.tsv
 	refuses 1 "no row has the positive label 'low'" model-cut --recall 0.5 <(grep -v 'low$' new.tsv) best.tsv
 	table 'v y / 1 1 / 2 2 / 3 3' >three.tsv
 	refuses 1 'two classes, and this has 3' model-cut --top 0.1 three.tsv <(erm-stump three.tsv)

@@ -73,12 +73,26 @@ int vc_evaluation_positive(uint32_t *positive, const struct vc_evaluation *eval,
 	*positive = vc_class_count(target) == 2 ? vc_model_positive(&eval->model) : VC_NONE;
 	if (!label)
 		return 0;
-	*positive = target->classes ? vc_class_find(target, vc_span_of(label)) : VC_NONE;
+	if (!target->classes)
+		return vc_evaluation_fail(
+		        eval, err, "a regression model has no classes; leave out --positive");
+	*positive = vc_class_find(target, vc_span_of(label));
+	if (*positive == VC_NONE &&
+	    vc_find_class_caseless(positive, target->classes, vc_span_of(label), err) < 0)
+		return -1;
 	if (*positive != VC_NONE)
 		return 0;
-	return vc_evaluation_fail(
-	        eval, err, "'%.80s' is not a class of the model; give --positive one that is",
-	        label);
+	struct vc_buf classes = {0};
+
+	vc_list_classes(&classes, target->classes);
+	const int result =
+	        classes.failed
+	                ? vc_fail_memory(err)
+	                : vc_evaluation_fail(eval, err, "'%.80s' is not a class of the model: %s",
+	                                     label, classes.text);
+
+	vc_buf_free(&classes);
+	return result;
 }
 
 bool vc_evaluation_is_held(const struct vc_evaluation *eval)

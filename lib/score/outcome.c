@@ -1,34 +1,27 @@
 /* Running a model on a test set, and matching the set's labels to the model's classes. */
 #include "model/training.h"
-#include "parse/spelling.h"
+#include "parse/caseless.h"
 #include "score/test_set.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The only class that `label` spells when case is ignored, or VC_NONE. */
-static int find_ignoring_case(uint32_t *class, const struct vc_dict *classes, struct vc_span label,
-                              struct vc_err *err)
+int vc_find_class_caseless(uint32_t *class, const struct vc_dict *classes, struct vc_span label,
+                           struct vc_err *err)
 {
-	struct vc_buf wanted = {0}, folded = {0};
-	size_t matches = 0;
+	struct vc_caseless folded = {0};
+	const int result = vc_caseless_find(class, &folded, classes, label, err);
 
-	vc_fold_case(&wanted, label);
-	for (uint32_t c = 0; c < classes->count; c++) {
-		if (classes->items[c].length != label.length)
-			continue;
-		vc_buf_clear(&folded);
-		vc_fold_case(&folded, classes->items[c]);
-		if (strcmp(vc_buf_string(&wanted), vc_buf_string(&folded)) == 0 && matches++ == 0)
-			*class = c;
-	}
-	if (matches != 1)
-		*class = VC_NONE;
-	const bool failed = wanted.failed || folded.failed;
+	vc_caseless_free(&folded);
+	return result;
+}
 
-	vc_buf_free(&wanted);
-	vc_buf_free(&folded);
-	return failed ? vc_fail_memory(err) : 0;
+void vc_list_classes(struct vc_buf *out, const struct vc_dict *classes)
+{
+	vc_buf_text(out, "its classes are");
+	for (size_t c = 0; c < vc_min_size(classes->count, 4); c++)
+		vc_buf_printf(out, "%s '%.*s'", c ? "," : "", VC_QUOTE(classes->items[c]));
+	vc_buf_text(out, classes->count > 4 ? ", ..." : "");
 }
 
 static int find_class(uint32_t *class, struct vc_outcome *out, struct vc_test_set *test_set,
@@ -36,7 +29,7 @@ static int find_class(uint32_t *class, struct vc_outcome *out, struct vc_test_se
 {
 	if ((*class = vc_class_find(target, label)) != VC_NONE)
 		return 0;
-	if (find_ignoring_case(class, target->classes, label, err) < 0)
+	if (vc_find_class_caseless(class, target->classes, label, err) < 0)
 		return -1;
 	if (*class == VC_NONE) {
 		const uint32_t number = vc_dict_add(&out->unseen, label);
@@ -72,10 +65,7 @@ static void explain_unseen(struct vc_buf *cause, const struct vc_dict *classes,
 			return;
 		}
 	}
-	vc_buf_text(cause, "its classes are");
-	for (size_t c = 0; c < vc_min_size(classes->count, 4); c++)
-		vc_buf_printf(cause, "%s '%.*s'", c ? "," : "", VC_QUOTE(classes->items[c]));
-	vc_buf_text(cause, classes->count > 4 ? ", ..." : "");
+	vc_list_classes(cause, classes);
 }
 
 static int warn_of_unseen(struct vc_test_set *test_set, const struct vc_outcome *outcome,

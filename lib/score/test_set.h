@@ -64,6 +64,13 @@ int vc_test_set_hash(uint64_t *hashes, const struct vc_test_set *test_set,
                      const struct vc_bound_model *bound, const struct vc_model *model,
                      const struct vc_outcome *outcome, struct vc_err *err);
 
+/* The only class that `label` spells when case is ignored, or VC_NONE. */
+int vc_find_class_caseless(uint32_t *class, const struct vc_dict *classes, struct vc_span label,
+                           struct vc_err *err);
+
+/* For a message: "its classes are", and the first few. */
+void vc_list_classes(struct vc_buf *out, const struct vc_dict *classes);
+
 void vc_outcome_free(struct vc_outcome *outcome);
 void vc_test_set_close(struct vc_test_set *test_set);
 #endif

@@ -95,6 +95,7 @@ static int choose_cut(struct vc_decision_job *job, const struct vc_thresholds *l
                       uint32_t positive, struct vc_err *err)
 {
 	const struct vc_goal goal = job->deciding->goal;
+	const struct vc_span *classes = job->eval.model.target.classes->items;
 	struct vc_cut_choice choice;
 
 	if (list->positives == 0 || list->positives == list->rows)
@@ -102,11 +103,18 @@ static int choose_cut(struct vc_decision_job *job, const struct vc_thresholds *l
 		               "%s: %s %srow has the positive label '%.*s', and a cut needs "
 		               "rows of both kinds; use more rows",
 		               vc_decision_file(job), list->positives == 0 ? "no" : "every",
-		               job->held ? "held " : "",
-		               VC_QUOTE(job->eval.model.target.classes->items[positive]));
+		               job->held ? "held " : "", VC_QUOTE(classes[positive]));
 	if (vc_choose_cut(&choice, list, goal, job->allowance, err) < 0) {
 		job->best = choice.best;
 		return -1;
+	}
+	if (!job->deciding->positive && !job->eval.model.cut.present &&
+	    2 * list->positives > list->rows && !job->told_positive) {
+		vc_tell(job->eval.set.typed.run, VC_NOTE,
+		        "the cut flags '%.*s', the commoner class; to flag '%.*s', name it with "
+		        "--positive",
+		        VC_QUOTE(classes[positive]), VC_QUOTE(classes[!positive]));
+		job->told_positive = true;
 	}
 	const double share = choice.threshold.flagged / list->rows;
 

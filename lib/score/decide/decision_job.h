@@ -25,6 +25,7 @@ struct vc_decision_job {
 	unsigned all_doubts;
 	size_t blunt; /* cuts that flag all rows, or none, or a share far from that of --top */
 	double blunt_share;
+	bool told_positive;
 };
 
 static inline double vc_hundredths(double bits)
