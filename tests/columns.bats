@@ -351,6 +351,8 @@ models() {
 		[ "$(predictions "$model" - <<<$'x\n25%\n0.8')" = 'a b' ]
 		refuses 1 "stdin:2: column 'x': \"25\" lacks the %" model-apply -o out "$model" <<<$'x\n25'
 	done
+	printf 'x,y\n10%%,a\n20%%,a\n-999,b\n' | tree-grow --cart -k max --na -999 >marked
+	[ "$(predictions marked - <<<$'x\n15%\n-999')" = 'a b' ]
 	table 'x y / 0.1 a / 0.9 b' | feature-code | ridge-fit --classify >shares
 	[ "$(predictions shares - <<<$'x\n25%\n80%')" = 'a b' ]
 	table 'x y / 10 a / 90 b' | feature-code | ridge-fit --classify >points

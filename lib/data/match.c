@@ -130,6 +130,14 @@ static int check_percent(const struct column_match *match, struct vc_column_form
 	return 0;
 }
 
+static bool is_marker(const char *tags, double value)
+{
+	for (double marker; vc_tags_next_marker(&marker, &tags);)
+		if (value == marker)
+			return true;
+	return false;
+}
+
 static int match_values(struct vc_column *out, const struct column_match *match,
                         struct vc_column_format *seen, struct vc_err *err)
 {
@@ -145,6 +153,8 @@ static int match_values(struct vc_column *out, const struct column_match *match,
 
 		if (vc_column_format_read(&values[i], &format, cell, &match->na))
 			continue;
+		if (format.signs.percent && is_marker(out->format, values[i]))
+			continue; /* -999 needs no % */
 		if (format.type == VC_DATE && format.order == VC_DATES_AUTO)
 			format.order = seen->order = format_of_cells(match, VC_DECIMAL_AUTO).order;
 		if (!vc_column_format_read(&values[i], &format, cell, &match->na))

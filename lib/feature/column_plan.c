@@ -203,7 +203,8 @@ static int bind(const struct planner *planner, struct vc_recipe *recipe, unsigne
 		context |= EXPECTED;
 	if (recipe->op != VC_OP_FILL)
 		context &= ~(unsigned)ABOVE_ONE;
-	context |= shows_size(recipe) ? ABOVE_ONE : 0;
+	if (shows_size(recipe) && !(planner->flags & VC_PLAN_UNITS_UNKNOWN))
+		context |= ABOVE_ONE;
 	for (struct vc_recipe *part = recipe->first; part; part = part->next)
 		if (bind(planner, part, context) < 0)
 			return -1;

@@ -6,9 +6,10 @@
 #include "feature/typed_stream.h"
 
 enum {
-	VC_PLAN_COMPLETE = 1 << 0, /* a number that stays missing counts as 0 */
-	VC_PLAN_PARTIAL = 1 << 1,  /* the recipes may leave out levels that training had */
-	VC_PLAN_COPY = 1 << 2      /* the wanted columns may be freed before the stream */
+	VC_PLAN_COMPLETE = 1 << 0,     /* a number that stays missing counts as 0 */
+	VC_PLAN_PARTIAL = 1 << 1,      /* the recipes may leave out levels that training had */
+	VC_PLAN_COPY = 1 << 2,         /* the wanted columns may be freed before the stream */
+	VC_PLAN_UNITS_UNKNOWN = 1 << 3 /* the recipes are from a release that recorded no units */
 };
 
 /* Recipes whose slots are those of a typed stream, which owns the memory. */
