@@ -77,7 +77,7 @@ weighs_as_repeats() {
 		# shellcheck disable=SC2086
 		weighs_as_repeats three.tsv 1e-6 ridge-fit --classify $method
 	done
-	words 4500 2 2 >long.tsv
+	words 7000 2 2 >long.tsv
 	weighs_as_repeats long.tsv 1e-5 ridge-fit --classify
 	[ "$(field converged weighted.fit)" = yes ]
 }

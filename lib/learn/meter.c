@@ -3,7 +3,8 @@
 
 void vc_meter_add(struct vc_meter *meter, double work)
 {
-	const uint64_t done = meter->done += (uint64_t)(work / meter->work * 0x1p50);
+	const uint64_t step = (uint64_t)(work / meter->work * 0x1p50);
+	const uint64_t done = atomic_fetch_add(&meter->done, step) + step;
 
 	vc_progress(meter->run, meter->what, fmin((double)done / 0x1p50, 1));
 }
