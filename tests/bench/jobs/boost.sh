@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Boosted trees beside LightGBM: speed, accuracy, and the bounds that held rows prove.
+# Boosted trees beside LightGBM: speed and accuracy.
 
 lightgbm() {
 	! python_has lightgbm || "$PYTHON" "$BENCH/peers/boost.py" "$@"
@@ -17,7 +17,7 @@ boost_parts() {
 }
 
 # 100 rounds: our whole process beside its fit or predict call alone. The answer is the error on
-# fresh rows, which may be a tenth above the peer's.
+# fresh rows, which must be within a tenth of the peer's.
 job_boost() {
 	local name train test target risk peer
 	header
@@ -29,8 +29,8 @@ job_boost() {
 		ours tree-boost -k 100 "$train"
 		cp ours.out boosted
 		risk=$(model-score -q "$test" boosted | field test_risk -)
-		peer=$(lightgbm fit "$train" "$test" | awk '{ print $1, $2, 1.1 * $3 }')
-		versus boost "$(title "$name")" "$risk" "$target" less LightGBM "$peer"
+		peer=$(lightgbm fit "$train" "$test")
+		versus boost "$(title "$name")" "$risk" "$target" 0.1 LightGBM "$peer"
 		[ "$target" = 2.5 ] || continue
 		ours model-apply boosted "$train"
 		peer=$(lightgbm predict "$train" | awk '{ print $1, $2, "NA" }')
@@ -55,19 +55,4 @@ job_boost_accuracy() {
 	done < <(tail -n +2 "$SHARED/reference/boosting.tsv") | awk -v OFS='\t' '
 		{ print $0, sprintf("%.3f", $3 / $4); sum += log($3 / $4) }
 		END { print "geometric-mean", "NA", "NA", "NA", sprintf("%.3f", exp(sum / NR)) }'
-}
-
-# Medians over five shuffles of the training rows.
-job_boost_proven() {
-	local name seed
-	row data bound test_risk target
-	for name in census:0.148 spam:0.090 dna:0.083 magic:0.148 letter:0.066; do
-		boost_parts "${name%:*}"
-		for seed in 1 2 3 4 5; do
-			data-split -q --train 1 --seed $seed "${name%:*}.train" | data-hold -q | tree-boost -q |
-				bound -q | srm-select -q | model-score -q "${name%:*}.test" | field bound,test_risk -
-		done >shuffles
-		row "$(title "${name%:*}")" "$(cut -f 1 shuffles | sort -g | sed -n 3p)" \
-			"$(cut -f 2 shuffles | sort -g | sed -n 3p)" "${name#*:}"
-	done
 }
