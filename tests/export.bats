@@ -281,6 +281,17 @@ people() {
 	[[ $output == *'no such column: d.when'* ]]
 }
 
+@test "SQL gives NULL, and no class, where a number or a date is other text" {
+	need sqlite3
+	table 'x d y / 10% 2020-01-01 a / 90% 2024-01-01 b' | feature-code | logit-fit >model.tsv
+	run -0 --separate-stderr model-show --as sql model.tsv
+	# shellcheck disable=SC2154 # bats sets stderr
+	[[ $stderr == *"'x' had a unit"* ]]
+	sqlite3 -bail >got.txt <<<"CREATE TABLE data (x, d); INSERT INTO data VALUES ('-1.5e-3', '2020-01-01'), (0.9, NULL),
+		('12%', '2020-01-01'), ('3.016,76', '2020-01-01'), (0.1, '21.07.2024'), (0.1, '21-07-2024'), (0.1, '7/21/24'); $output"
+	[ "$(cut -d '|' -f 5 got.txt | paste -s -d ,)" = a,b,,,,, ]
+}
+
 @test "awk: a locale with a decimal comma changes nothing" {
 	need localedef mawk gawk
 	localedef -i de_DE -f UTF-8 "$PWD/de_DE.UTF-8" || skip "the sources of locales are not installed"

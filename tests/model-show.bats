@@ -283,7 +283,7 @@ follow_rules() {
 # add_points CARD DATA: each row's sum of the points of the lines that it meets, one to a column.
 add_points() {
 	awk -F '\t' 'NR > 1 && $1 != "(base)" { printf "if   %s\nthen y is %s  (0 rows)\n", $2, $3 }' "$1" >rules.txt
-	follow_rules rules.txt "$2" | awk -F '\t' -v base="$(sed -n '2s/.*\t//p' "$1")" \
+	follow_rules rules.txt "$2" | awk -F '\t' -v base="$(sed -n 2p "$1" | cut -f 3)" \
 		-v columns="$(sed 1,2d "$1" | cut -f 1 | sort -u | wc -l)" '
 		NR == 1 { width = NF - 1; next }
 		NF != width + columns { exit 1 }
@@ -309,6 +309,22 @@ add_points() {
 	grep -E '^ +[-+][0-9]\.[0-9]{2}  education not in \{.*\} or missing$' plain.txt
 	tree-boost -k 3 train.tsv >model.tsv
 	refuses 1 'tree-boost --additive' model-show --as scorecard model.tsv
+}
+
+@test "points, weights and boosted rules are the log odds of the positive class" {
+	awk 'BEGIN { print "x\ty"; for (i = 0; i < 80; i++) print i % 2 "\t" (i % 2 != (i % 5 == 0) ? "ja" : "nein") }' >in.tsv
+	for case in 'ja >' 'nein <'; do
+		read -r class side <<<"$case"
+		tree-boost --additive -k 9 --positive "$class" in.tsv >model.tsv
+		model-show --as scorecard model.tsv >card.tsv
+		[ "$(field for card.tsv | sort -u)" = "$class" ]
+		holds "$(grep 'x > ' card.tsv | cut -f 3)" "$side" 0
+		holds "$(model-show --as tree model.tsv | sed -n 's/.*x > .*add \([^ ]*\).*/\1/p' | sed -n 1p)" "$side" 0
+		logit-fit --positive "$class" in.tsv | model-show --as weights >weights.tsv
+		[ "$(field for weights.tsv | sort -u)" = "$class" ]
+		holds "$(field weight weights.tsv | sed -n 1p)" "$side" 0
+		holds 0 "$side" "$(field weight weights.tsv | sed -n 2p)"
+	done
 }
 
 @test "the rules of boosted trees add up to the prediction, and other forms take or refuse them" {

@@ -214,7 +214,7 @@ int vc_show_effect(struct vc_showing *show, struct vc_err *err)
 	int result = vc_row_sample_open(&job.sample, show, false, MOST_ROWS, err);
 
 	if (classes == 2)
-		job.first = model->cut.present ? model->cut.positive : model->target.positive;
+		job.first = vc_sought_class(model);
 	if (result == 0)
 		result = tabulate(&job, err);
 	vc_row_sample_close(&job.sample);

@@ -45,7 +45,8 @@ static void say_outcome(struct vc_buf *out, const struct vc_outline *outline,
 	if (single)
 		vc_say_prediction(out, outline, leaf);
 	else
-		vc_say_digits(out, leaf->value, outline->digits ? outline->digits : 5);
+		vc_say_digits(out, vc_shown_sign(model) * leaf->value,
+		              outline->digits ? outline->digits : 5);
 	vc_buf_text(out, "  (");
 	vc_say_count(out, leaf->rows, "row");
 	if (single && leaf->rows) {
@@ -138,7 +139,8 @@ static void say_start(struct vc_showing *show, const struct vc_forest *forest)
 		vc_say_text(out,
 		            forest->outputs > 1 ? show->model->target.classes->items[k].text : "");
 		vc_buf_text(out, " at ");
-		vc_say_digits(out, forest->base[k], show->digits ? show->digits : 5);
+		vc_say_digits(out, vc_shown_sign(show->model) * forest->base[k],
+		              show->digits ? show->digits : 5);
 		vc_buf_char(out, '\n');
 	}
 }

@@ -106,7 +106,9 @@ static void add_tree(struct scorecard *card, size_t t, size_t k)
 
 	for (size_t i = 1; branches->rows && i < card->forest->trees[t].count; i++)
 		mean += nodes[i].left ? 0 : nodes[i].value * nodes[i].rows / (double)branches->rows;
-	card->base[k] += mean;
+	const double sign = vc_shown_sign(card->show->model);
+
+	card->base[k] += sign * mean;
 	for (uint32_t i = 0; s != VC_NONE && i < card->columns[s].cases; i++) {
 		const struct vc_node *node = nodes;
 
@@ -114,7 +116,7 @@ static void add_tree(struct scorecard *card, size_t t, size_t k)
 			node = &nodes[meets(card, &branches[node->left].condition, i)
 			                      ? node->left
 			                      : node->right];
-		card->columns[s].points[i * outputs + k] += node->value - mean;
+		card->columns[s].points[i * outputs + k] += sign * (node->value - mean);
 	}
 }
 
@@ -176,6 +178,9 @@ static void put_line(struct scorecard *card, const struct vc_recipe *subject, co
 		vc_say_digits(&show->cell, points[k], card->digits > 15 ? card->digits : 15);
 		vc_tab_put(show, vc_buf_string(&name));
 	}
+	if (vc_class_count(&show->model->target) == 2)
+		vc_tab_text(show, "for",
+		            show->model->target.classes->items[vc_sought_class(show->model)].text);
 	vc_buf_retire(&name, &show->text);
 }
 
@@ -267,7 +272,7 @@ int vc_show_scorecard(struct vc_showing *show, struct vc_err *err)
 	if (show->arena.failed || !list_cases(&card))
 		return vc_fail_memory(err);
 	for (size_t k = 0; k < card.forest->outputs; k++) {
-		card.base[k] = card.forest->base[k];
+		card.base[k] = vc_shown_sign(model) * card.forest->base[k];
 		for (size_t t = k; t < card.forest->count; t += card.forest->outputs)
 			add_tree(&card, t, k);
 	}
@@ -276,7 +281,7 @@ int vc_show_scorecard(struct vc_showing *show, struct vc_err *err)
 		vc_say_meaning(&show->text, show, "the points");
 	else if (model->cut.present)
 		vc_tell(show->run, VC_NOTE, "the model's cut lies at a sum of %g points, not at 0",
-		        vc_deciding_sum(model));
+		        vc_shown_sign(model) * vc_deciding_sum(model));
 	for (size_t k = 0; reading && card.forest->outputs > 1 && k < card.forest->outputs; k++) {
 		vc_say_text(&show->cell, model->target.classes->items[k].text);
 		vc_cut_text(&show->cell, (size_t)card.digits + 6);

@@ -2,9 +2,24 @@
 #include "csv/writer.h"
 #include <math.h>
 
+uint32_t vc_sought_class(const struct vc_model *model)
+{
+	return model->cut.present ? model->cut.positive : model->target.positive;
+}
+
+double vc_shown_sign(const struct vc_model *model)
+{
+	return model->rule == VC_SOFTMAX && vc_class_count(&model->target) == 2 &&
+	                       !vc_sought_class(model)
+	               ? -1
+	               : 1;
+}
+
 const double *vc_weights_of(const struct vc_showing *show, size_t m)
 {
 	vc_machine_weights(show->weights, show->model, m);
+	for (size_t j = 0; vc_shown_sign(show->model) < 0 && j < show->feature_count; j++)
+		show->weights[j] = -show->weights[j];
 	return show->weights;
 }
 
@@ -105,13 +120,14 @@ void vc_say_meaning(struct vc_buf *out, const struct vc_showing *show, const cha
 {
 	const struct vc_model *model = show->model;
 	const struct vc_dict *classes = model->target.classes;
-	const double sum = vc_deciding_sum(model);
+	const double sum = vc_shown_sign(model) * vc_deciding_sum(model);
 
 	vc_say_text(out, model->target.name);
 	if (!classes) {
 		vc_buf_printf(out, " is the sum of %s.\n", what);
 	} else if (!isnan(sum)) {
-		const uint32_t above = model->rule == VC_VOTE ? model->machines->positive : 1;
+		const uint32_t above =
+		        model->rule == VC_VOTE ? model->machines->positive : vc_sought_class(model);
 
 		vc_buf_text(out, " is ");
 		vc_say_text(out, classes->items[above].text);
@@ -119,9 +135,12 @@ void vc_say_meaning(struct vc_buf *out, const struct vc_showing *show, const cha
 		vc_say_digits(out, sum, show->digits ? show->digits : 5);
 		vc_buf_text(out, ", else ");
 		vc_say_text(out, classes->items[!above].text);
-		vc_buf_text(out, model->rule == VC_SOFTMAX ? ".\nThe sum is the log odds: the "
-		                                             "probability is 1 / (1 + exp(-sum)).\n"
-		                                           : ".\n");
+		vc_buf_text(out, ".\n");
+		if (model->rule == VC_SOFTMAX) {
+			vc_buf_text(out, "The sum is the log odds of ");
+			vc_say_text(out, classes->items[above].text);
+			vc_buf_text(out, ": its probability is 1 / (1 + exp(-sum)).\n");
+		}
 	} else if (model->cut.present) {
 		vc_buf_printf(out, " is decided by the cut, on a score made from the sum of %s.\n",
 		              what);
@@ -202,9 +221,11 @@ void vc_tab_sides(struct vc_showing *show, const struct vc_machine *machine)
 
 	if (model->rule == VC_VALUE || (show->brief && model->machine_count == 1))
 		return;
-	vc_tab_text(show, "for", model->target.classes->items[machine->positive].text);
+	const uint32_t positive = vc_shown_sign(model) < 0 ? 0 : machine->positive;
+
+	vc_tab_text(show, "for", model->target.classes->items[positive].text);
 	if (model->rule == VC_VOTE)
 		vc_tab_text(show, "against", model->target.classes->items[machine->negative].text);
 	else if (!isnan(vc_deciding_sum(model)))
-		vc_tab_text(show, "against", model->target.classes->items[0].text);
+		vc_tab_text(show, "against", model->target.classes->items[!positive].text);
 }

@@ -71,6 +71,11 @@ vc_show_fn vc_show_awk, vc_show_sql, vc_show_c, vc_show_libsvm;
 /* A paragraph on how the model decides by "the sum of" `what`. */
 void vc_say_meaning(struct vc_buf *out, const struct vc_showing *show, const char *what);
 
+/* The class that is looked for. Log odds are shown for it: they are the model's sum times the sign,
+ * which is 1 for any other sum. */
+uint32_t vc_sought_class(const struct vc_model *model);
+double vc_shown_sign(const struct vc_model *model);
+
 /* The name of the form that suits the model best. */
 const char *vc_suited_form(const struct vc_model *model);
 

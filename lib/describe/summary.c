@@ -88,7 +88,7 @@ static void say_line(struct vc_showing *show, const char *title, const char *nam
                      const char *words, enum vc_rounding way)
 {
 	const struct vc_model *model = show->model;
-	const uint32_t positive = model->cut.present ? model->cut.positive : model->target.positive;
+	const uint32_t positive = vc_sought_class(model);
 	const double value = number(show, name);
 	struct vc_span named;
 

@@ -47,7 +47,8 @@ static void add_intercept(struct vc_showing *show, const struct vc_machine *mach
                           const struct vc_feature *features, const double *w, size_t count)
 {
 	const bool brief = show->brief;
-	double raw = machine->bias;
+	const double bias = vc_shown_sign(show->model) * machine->bias;
+	double raw = bias;
 
 	for (size_t j = 0; j < count; j++) {
 		const struct vc_affine map = vc_recipe_unscale(features[j].recipe);
@@ -57,7 +58,7 @@ static void add_intercept(struct vc_showing *show, const struct vc_machine *mach
 	vc_tab_row(show);
 	if (!brief) {
 		vc_tab_text(show, "feature", "(intercept)");
-		vc_tab_number(show, "weight", machine->bias);
+		vc_tab_number(show, "weight", bias);
 	}
 	vc_tab_text(show, "term", "(intercept)");
 	vc_tab_number(show, brief ? "weight" : "raw_weight", raw);

@@ -372,6 +372,7 @@ static int write_c(struct vc_showing *show, struct vc_formula *formula, struct v
 
 	if (!VC_TAKE(&show->arena, uses, formula->count))
 		return vc_fail_memory(err);
+	vc_note_spelling(show, formula);
 	vc_output_uses(uses, formula, true);
 	print_interface(&show->text, formula);
 	print_support(show, formula, uses);

@@ -1,4 +1,5 @@
 #include "export/printer.h"
+#include "parse/format_tags.h"
 #include <string.h>
 
 /* mawk limits the length of one string constant, and compilers are slow on long functions. */
@@ -202,6 +203,25 @@ void vc_print_lines(struct vc_buf *out, const char *const *lines)
 {
 	for (; *lines; lines++)
 		vc_buf_printf(out, "%s\n", *lines);
+}
+
+void vc_note_spelling(const struct vc_showing *show, const struct vc_formula *formula)
+{
+	for (size_t j = 0; j < formula->column_count; j++) {
+		const struct vc_recipe *recipe = formula->columns[j].recipe;
+		const struct vc_tags tags = vc_tags_read(recipe->format);
+
+		if (tags.percent || tags.currency || tags.comma_decimal ||
+		    tags.decimal == VC_DECIMAL_COMMA || tags.order == VC_DATES_DMY ||
+		    tags.order == VC_DATES_MDY) {
+			vc_tell(show->run, VC_NOTE,
+			        "in training, '%.80s' had a unit, a decimal comma or a local form "
+			        "of date; the export needs plain values, such as 1234.5, 0.12 for "
+			        "12%% and 2024-07-21",
+			        recipe->name);
+			return;
+		}
+	}
 }
 
 int vc_export(struct vc_showing *show,

@@ -45,6 +45,9 @@ void vc_print_string(struct vc_buf *out, struct vc_span text);
 
 void vc_print_lines(struct vc_buf *out, const char *const *lines); /* which end with NULL */
 
+/* For SQL and C, which parse nothing: a note if training had cells that need parsing. */
+void vc_note_spelling(const struct vc_showing *show, const struct vc_formula *formula);
+
 /* Lower the model, and have `write` print it to show->text. */
 int vc_export(struct vc_showing *show,
               int (*write)(struct vc_showing *, struct vc_formula *, struct vc_err *),

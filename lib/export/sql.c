@@ -74,6 +74,27 @@ static uint32_t plan_stages(struct sql_printer *sql)
 	return stages;
 }
 
+/* A row with a cell that cannot be read leaves the first stage, and so gets NULL. */
+static void print_guard(struct sql_printer *sql)
+{
+	const struct vc_formula *formula = sql->printer.formula;
+	struct vc_buf *out = sql->printer.out;
+	size_t count = 0;
+
+	for (size_t j = 0; j < formula->column_count; j++) {
+		const struct vc_formula_column *column = &formula->columns[j];
+
+		if (column->recipe->type == VC_TEXT || !sql->stage[column->variable])
+			continue;
+		vc_buf_text(out, !count                 ? "\n    WHERE ("
+		                 : count % VC_SQL_GROUP ? "\n    AND "
+		                                        : ")\n    AND (");
+		vc_sql_readable(out, column);
+		count++;
+	}
+	vc_buf_text(out, count ? ")" : "");
+}
+
 static int print_stage(struct sql_printer *sql, uint32_t stage, struct vc_err *err)
 {
 	const struct vc_formula *formula = sql->printer.formula;
@@ -94,6 +115,8 @@ static int print_stage(struct sql_printer *sql, uint32_t stage, struct vc_err *e
 	}
 	if (stage > 1)
 		vc_buf_printf(out, "\n    FROM s%u", (unsigned)stage - 1);
+	else
+		print_guard(sql);
 	vc_buf_text(out, " " UNMERGED ")");
 	if (width > MOST_COLUMNS)
 		return vc_fail(err, VC_ELIMIT,
@@ -135,7 +158,13 @@ static int print_column(struct sql_printer *sql, const struct vc_expr *root, con
 
 	for (size_t c = 0; !root && c < formula->classes; c++)
 		sql->last[formula->members[c]->index] = stages + 1;
-	vc_buf_text(out, stages ? ",\n  (" : ",\n  ");
+	vc_buf_text(out, ",\n  ");
+	if (sql->first) {
+		vc_buf_text(out, "CASE WHEN d.");
+		vc_sql_quote(out, '"', sql->first);
+		vc_buf_text(out, " IS NOT NULL THEN ");
+	}
+	vc_buf_text(out, stages ? "(" : "");
 	for (uint32_t stage = 1; stage <= stages; stage++)
 		if (print_stage(sql, stage, err) < 0)
 			return -1;
@@ -155,7 +184,8 @@ static int print_column(struct sql_printer *sql, const struct vc_expr *root, con
 	if (stages)
 		vc_buf_printf(out, "\n    FROM s%u", (unsigned)stages);
 	vc_buf_text(out, large ? " LIMIT 1" : "");
-	vc_buf_text(out, stages ? ") AS " : " AS ");
+	vc_buf_text(out, stages ? ")" : "");
+	vc_buf_text(out, sql->first ? " END AS " : " AS ");
 	vc_sql_quote(out, '"', name);
 	return 0;
 }
@@ -184,6 +214,8 @@ static int print_layer(struct sql_printer *sql, struct vc_showing *show,
 	}
 	for (size_t i = first; i < end; i++)
 		sql->given[roots[i]->index] = true;
+	if (!sql->first)
+		sql->first = sql->column[roots[first]->index];
 	vc_buf_printf(&show->text, "\nFROM %s AS d%s)\n", sql->from,
 	              sql->huge || roots == formula->sums || formula->members ? " " UNMERGED : "");
 	vc_buf_printf(&show->cell, "vckit_%zu", ++sql->layers);
@@ -293,7 +325,12 @@ static int write_sql(struct vc_showing *show, struct vc_formula *formula, struct
 		return vc_fail(err, VC_ELIMIT,
 		               "a database has no room for the model's %zu sums; try --as c",
 		               formula->sum_count);
-	vc_buf_text(&show->text, "/* Written by model-show, for SQLite and PostgreSQL. */\n");
+	vc_buf_text(&show->text, "/* Written by model-show, for SQLite and PostgreSQL. Numbers "
+	                         "must be plain, with a decimal\n"
+	                         " * point and no unit, and 12% as 0.12; dates must be dates, or "
+	                         "text like 2024-07-21.\n"
+	                         " * A row with other text in such a column gets NULL. */\n");
+	vc_note_spelling(show, formula);
 	sql.huge = count_uses(&sql, &formula->predicted, 1) > HUGE_NODES;
 	if (print_query(&sql, show, formula, sums, err) < 0)
 		return -1;

@@ -16,6 +16,7 @@ struct sql_printer {
 	bool nested;      /* and whether one is written in place */
 	int open;         /* CASEs of several lines */
 	const char *table, *from; /* the user's, and that with the layers so far */
+	const char *first; /* the first new column, which is NULL in a row that cannot be read */
 	size_t layers;
 	bool huge;
 };
@@ -29,4 +30,6 @@ void vc_sql_name(struct sql_printer *sql, uint32_t v);
 
 /* PostgreSQL takes a constant for a decimal, unless something that it meets is a double. */
 void vc_sql_typed(struct vc_printer *printer, const struct vc_expr *expr);
+/* A condition: the cell of a column of numbers or dates is missing, or is written as one. */
+void vc_sql_readable(struct vc_buf *out, const struct vc_formula_column *column);
 #endif

@@ -34,6 +34,40 @@ static const char date_head[] =
         "      FROM (SELECT ";
 static const char date_tail[] = " AS t) AS cell) AS dated)";
 
+static void print_present(struct vc_buf *out, const char *name,
+                          const struct vc_formula_column *column)
+{
+	vc_buf_printf(out, "CAST(d.%s AS TEXT) NOT IN (", name);
+	for (size_t i = 0; i < column->blanks.count; i++) {
+		vc_buf_text(out, i ? ", " : "");
+		vc_sql_quote(out, '\'', column->blanks.items[i].text);
+	}
+	vc_buf_char(out, ')');
+}
+
+/* SQLite would make a number of any text. */
+void vc_sql_readable(struct vc_buf *out, const struct vc_formula_column *column)
+{
+	struct vc_buf quoted = {0};
+
+	vc_sql_quote(&quoted, '"', column->recipe->name);
+	const char *name = vc_buf_string(&quoted);
+
+	vc_buf_printf(out,
+	              "((ltrim(CAST(d.%s AS TEXT), ' 0123456789+-.eE') <> ''\n      OR "
+	              "replace(CAST(d.%s AS TEXT), '-', '.') LIKE '%%_.%%.%%'\n      AND CAST(d.%s "
+	              "AS TEXT) NOT LIKE '%%e%%')\n      AND ",
+	              name, name, name);
+	print_present(out, name, column);
+	if (column->recipe->type == VC_DATE)
+		vc_buf_printf(out,
+		              "\n      AND CAST(d.%s AS TEXT) NOT LIKE '____-__-__%%' AND "
+		              "CAST(d.%s AS TEXT) NOT LIKE '__:__%%'",
+		              name, name);
+	vc_buf_text(out, ") IS NOT TRUE");
+	vc_buf_retire(&quoted, out);
+}
+
 /* In a huge model a level is looked up once, and is then one bit of a number. */
 static bool as_bits(const struct sql_printer *sql, const struct vc_formula_column *column)
 {
@@ -62,12 +96,9 @@ static void print_cell(struct sql_printer *sql, const struct vc_formula_column *
 
 	vc_sql_quote(&name, '"', column->recipe->name);
 	vc_buf_text(out, type == VC_DATE ? date_head : "");
-	vc_buf_printf(out, "CASE WHEN CAST(d.%s AS TEXT) NOT IN (", vc_buf_string(&name));
-	for (size_t i = 0; i < column->blanks.count; i++) {
-		vc_buf_text(out, i ? ", " : "");
-		vc_sql_quote(out, '\'', column->blanks.items[i].text);
-	}
-	vc_buf_text(out, ")\n      THEN ");
+	vc_buf_text(out, "CASE WHEN ");
+	print_present(out, vc_buf_string(&name), column);
+	vc_buf_text(out, "\n      THEN ");
 	if (as_bits(sql, column))
 		print_bits(out, vc_buf_string(&name), &column->levels);
 	else
