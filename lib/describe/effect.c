@@ -1,7 +1,7 @@
 /* Partial dependence (Friedman 2001): the mean score when every row is given the same value in one
  * column, and keeps its other cells. */
 #include "base/sort.h"
-#include "describe/sample.h"
+#include "describe/row_sample.h"
 #include <math.h>
 #include <stdlib.h>
 

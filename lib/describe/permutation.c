@@ -1,7 +1,7 @@
 /* Permutation importance (Breiman 2001): how much worse a model does when one column's cells are
  * shuffled among the rows, which keeps their values and takes away what they tell. */
 #include "base/rng.h"
-#include "describe/sample.h"
+#include "describe/row_sample.h"
 #include "score/metrics.h"
 #include <math.h>
 #include <stdlib.h>

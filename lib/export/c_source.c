@@ -77,7 +77,7 @@ static const char *const kernel_sums[] = {
 "static void kernel_sums(double *f, const struct model_cell *row, const double *v)",
 "{",
 "\tconst double *u = coordinates;",
-"\tconst struct entry *entry = entries;",
+"\tconst struct sparse_entry *entry = entries;",
 "\tconst struct term *term = terms;",
 "\tdouble x[DENSE + 1], rest = 0;",
 "",
@@ -191,8 +191,9 @@ static void print_entries(struct vc_buf *out, const struct vc_formula *formula)
 	const struct vc_model *model = formula->model;
 	const struct vc_rows *vectors = &model->vectors;
 
-	vc_buf_text(out, "static const struct entry { long vector, column, key; double value; } "
-	                 "entries[] = {\n");
+	vc_buf_text(out,
+	            "static const struct sparse_entry { long vector, column, key; double value; } "
+	            "entries[] = {\n");
 	for (size_t i = 0; vectors->starts && i < vectors->n; i++) {
 		for (size_t p = vectors->starts[i], j = 0, first = 0; p < vectors->starts[i + 1];
 		     p++) {

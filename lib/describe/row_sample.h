@@ -1,6 +1,6 @@
 /* Rows on which a model is tried with one raw column altered at a time. */
-#ifndef VC_DESCRIBE_SAMPLE_H
-#define VC_DESCRIBE_SAMPLE_H
+#ifndef VC_DESCRIBE_ROW_SAMPLE_H
+#define VC_DESCRIBE_ROW_SAMPLE_H
 #include "describe/show.h"
 #include "score/test_set.h"
 

@@ -1,4 +1,4 @@
-#include "describe/sample.h"
+#include "describe/row_sample.h"
 #include "base/rng.h"
 #include <math.h>
 
