@@ -159,6 +159,7 @@ stump() {
 		[ "$(why new.tsv $model)" = NA ]
 	done
 	[ "$(sed '$d' coin.tsv | model-score - tree.tsv | bound -q --method binomial | field status)" = heuristic ]
+	[ "$(tree-grow --cart -k 0,50 coin.tsv | why <(sed '$d' coin.tsv) | uniq)" = overlap ]
 	[ "$(cat new.tsv new.tsv new.tsv | why - tree.tsv)" = copies ]
 	[ "$(cat new.tsv new.tsv new.tsv | why --independent - tree.tsv)" = NA ]
 	[ "$(awk -v OFS='\t' '{ print (NR > 1 ? NR % 50 : "who"), $0 }' new.tsv | why --group who - tree.tsv)" = grouped ]

@@ -273,6 +273,34 @@ static int take_row(struct vc_evaluation *eval, size_t row, const struct vc_scor
 	return score_row(eval, positive, doubts, err);
 }
 
+static bool overlaps(const struct vc_candidates *candidates, size_t row)
+{
+	return vc_candidates_doubts(candidates, row, "test_why") & VC_WHY_OVERLAP;
+}
+
+/* A small model has too few kinds of row to know its own. It shares the finding of the first larger
+ * one whose training table has the same size and mix of classes. */
+static int share_overlap(struct vc_evaluation *eval, struct vc_err *err)
+{
+	const struct vc_candidates *candidates = eval->candidates;
+
+	for (eval->row = 0; !overlaps(candidates, eval->row);)
+		eval->row++;
+	const double n = vc_evaluation_number(eval, "n"),
+	             baseline = vc_evaluation_number(eval, "baseline");
+
+	for (eval->row = 0; eval->row < candidates->n; eval->row++) {
+		const unsigned doubts =
+		        vc_candidates_doubts(candidates, eval->row, "test_why") | VC_WHY_OVERLAP;
+
+		if (vc_evaluation_number(eval, "n") == n &&
+		    vc_evaluation_number(eval, "baseline") == baseline &&
+		    vc_evaluation_put_doubts(eval, "test_why", doubts, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
 int vc_score_candidates(struct vc_candidates *candidates, const struct vc_source *source,
                         const struct vc_scoring *scoring, const struct vc_run *run,
                         struct vc_err *err)
@@ -283,6 +311,8 @@ int vc_score_candidates(struct vc_candidates *candidates, const struct vc_source
 
 	for (size_t row = 0; result == 0 && row < candidates->n; row++)
 		result = take_row(&eval, row, scoring, &doubts, err);
+	if (result == 0 && doubts & VC_WHY_OVERLAP)
+		result = share_overlap(&eval, err);
 	if (result == 0 && doubts & VC_WHY_REFUTED)
 		vc_tell(run, VC_WARNING,
 		        "%s: the results are far worse than a limit that was marked proven, which "
