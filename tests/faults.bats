@@ -66,7 +66,9 @@ survive() {
 	survive 'svm-dual --folds 2 three.tsv' 'svm-dual --probability --class-weight balanced rings.tsv' \
 		'svm-dual --kernel linear coded.tsv' 'svm-dual --kernel linear sparse.tsv' \
 		'svm-dual --regress wave.tsv' 'ridge-fit --lambda 1,2 wave.tsv' \
-		'ridge-fit --classify --kernel rbf three.tsv' 'ridge-fit --classify sparse.tsv' 'erm-plane rings.tsv'
+		'ridge-fit --classify --kernel rbf three.tsv' 'ridge-fit --classify sparse.tsv' \
+		'svm-dual --landmarks 5 --folds 2 --probability three.tsv' 'ridge-fit --kernel rbf --landmarks 5 wave.tsv' \
+		'erm-plane rings.tsv'
 }
 
 @test "the filters of candidates" {

@@ -115,7 +115,7 @@ static size_t scan_chunk(struct vc_logit_chunk *chunk, uint32_t *found,
 			chunk->x[i * dense + place] += values[i];
 		for (uint32_t i = 0; place >= dense && i < n; i++) {
 			found[count] = base + i;
-			count += islessgreater(values[i], shift);
+			count += islessgreater(values[i], shift) != 0;
 		}
 	}
 	return count;
