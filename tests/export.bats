@@ -349,6 +349,7 @@ people() {
 	table 'x t d y / 1 p 2020-01-01 a / 2 q 2021-01-01 b' | feature-code | svm-dual --kernel linear | model-show --as awk >score.awk
 	refuses 1 "column 'd' is absent" awk -f score.awk <(table 'x t / 1 p')
 	refuses 1 'no tab*data-convert' awk -f score.awk <(echo x,t,d)
+	refuses 1 'carriage return' awk -f score.awk <(printf 'x\tt\td\tk\r1\tp\tNA\tq\r')
 	refuses 1 'empty' awk -f score.awk /dev/null
 	for row in '1,5 p NA' '12% p NA' '1e999 p NA' '1 p 02/03/2020' '1 p 2021-02-29' '1 "p NA' '1 p' $'1 \xe9 NA' '#vckit-error'; do
 		run -1 --separate-stderr awk -f score.awk <(table "x t d / $row")
@@ -407,6 +408,9 @@ people() {
 		$fit -x 3,4 in.tsv >model.tsv
 		libsvm_agrees model.tsv in.tsv
 	done
+	data-hold -x 3,4 in.tsv | svm-dual --kernel linear >model.tsv
+	refuses 1 'data-hold*--data' model-show --as libsvm model.tsv
+	libsvm_agrees model.tsv in.tsv 0 --data in.tsv
 	svm-dual -x 3,4 in.tsv >model.tsv
 	refuses 1 'every column*--data' model-show --as libsvm model.tsv
 	cut -f 3- in.tsv >part.tsv
@@ -425,7 +429,7 @@ people() {
 	for fit in svm-dual 'svm-dual --probability' logit-fit; do
 		for positive in 0 1; do
 			$fit held.tsv | model-cut -q --top 0.2 --positive "$positive" held.tsv >model.tsv
-			libsvm_agrees model.tsv in.tsv
+			libsvm_agrees model.tsv in.tsv 0 --data in.tsv
 		done
 	done
 	logit-fit held.tsv | model-cover -q --on-average --coverage 0.9 held.tsv >model.tsv

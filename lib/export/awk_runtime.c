@@ -185,6 +185,7 @@ const char *const vc_awk_common[] = {
 "{",
 "  if (FNR == 1) sub(\"^\\357\\273\\277\", \"\")",
 "  sub(/\\r$/, \"\")",
+"  if (index($0, \"\\r\")) fail(\"a carriage return stands within the line; pass the table through data-convert\")",
 "  if ($0 == \"#vckit-error\") fail(\"an earlier program failed\")",
 "  if ($0 ~ /^[ \\t]*$/ || (width && $0 == header)) next",
 "  if (width && FNR == 1) fail(\"the header differs from the first file's\")",

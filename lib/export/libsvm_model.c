@@ -315,6 +315,11 @@ static int number_as_trained(struct libsvm_model *file, const struct vc_showing 
 			               model->inputs[j].name);
 		places[j] = 1 + (model->places ? model->places[j] : j);
 	}
+	/* The held table itself cannot be converted, and may have fewer columns than its source. */
+	if (!isnan(vc_field_value(show->candidates, show->row, "held_n")))
+		return vc_fail(err, VC_EDATA,
+		               "LIBSVM numbers features by their places, which data-hold may have "
+		               "changed; give --data the table that you will convert");
 	return number_features(file, places,
 	                       model->places ? model->place_count : model->input_count, err);
 }
