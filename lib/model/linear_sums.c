@@ -88,7 +88,8 @@ int vc_linear_sums_open(struct vc_linear_sums *sums, const struct vc_model *mode
 	const size_t room = 2 * (vectors->starts[vectors->n] + sums->terms.starts[vectors->n + 1]);
 
 	VC_TAKE(arena, sums->weights,
-	        choose_common(sums, room / model->machine_count) * model->machine_count);
+	        choose_common(sums, room / vc_max_size(model->machine_count, 1)) *
+	                model->machine_count);
 	take_lists(&sums->holders, arena);
 	if (arena->failed)
 		return vc_fail_memory(err);

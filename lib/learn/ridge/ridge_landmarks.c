@@ -103,7 +103,8 @@ static int load_group(void *context, size_t index, size_t worker, struct vc_err 
 static double work_of_row(const struct ridge_landmarks *landmarks)
 {
 	return (double)landmarks->side *
-	       (double)(landmarks->side / 2 + VC_RIDGE_VALUE_WORK + 2 * landmarks->rows.dense);
+	       ((double)landmarks->side / 2 +
+	        (double)(VC_RIDGE_VALUE_WORK + 2 * landmarks->rows.dense));
 }
 
 static int sum_products(double *products, struct ridge_landmarks *landmarks, struct vc_err *err)
