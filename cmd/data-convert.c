@@ -51,8 +51,7 @@ static int copy_table(struct job *job)
 	struct vc_copier copier;
 	int found = vc_copier_open(&copier, &cli->source, &cli->run, &cli->err) < 0 ? -1 : 1;
 
-	/* A plain copy changes no model, so it costs a guarantee nothing. */
-	if (found > 0 && cli->stage.count && vc_copier_charge(&copier, &cli->stage, &cli->err) < 0)
+	if (found > 0 && vc_copier_charge(&copier, &cli->stage, &cli->err) < 0)
 		found = -1;
 	for (bool header = true; found > 0; header = false)
 		found = copy_row(job, &copier, header) < 0 ? -1

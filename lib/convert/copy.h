@@ -13,14 +13,16 @@ struct vc_copier {
 	size_t line;
 	const struct vc_row_roles *roles;
 	struct vc_stage_table counts;
+	struct vc_buf reading;     /* what follows the name of a held column: see csv/reading.h */
+	bool holding;              /* set before the first row by one who adds that column */
 	struct vc_row_marks marks; /* of the batch, in which the row last read is at `next` - 1 */
 
 	struct vc_reader *reader;
 	struct vc_batch batch;
 	size_t next;
 	size_t *columns;
-	bool *respelled; /* for each column read: the sign of its decimal comma is not copied */
-	struct vc_arena arena; /* for one batch */
+	enum vc_decimal *hidden; /* for each column read: a mark that its cells may not show */
+	struct vc_arena arena;   /* for one batch */
 	struct vc_buf hold_name;
 };
 
@@ -30,7 +32,8 @@ int vc_copier_open(struct vc_copier *copier, const struct vc_source *source,
 /* Before the first row. */
 void vc_copier_move_label_last(struct vc_copier *copier);
 
-/* Before the first row: if the table is held, add the cost of `stage` to the first name. */
+/* Before the first row: if the table is held, add the cost of `stage`, and `reading`, to the first
+ * name. */
 int vc_copier_charge(struct vc_copier *copier, const struct vc_stage *stage, struct vc_err *err);
 
 /* 1 for a row, 0 at the end, -1 on failure. */

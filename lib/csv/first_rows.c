@@ -242,6 +242,8 @@ static char held_separator(const struct vc_cursor *cursor)
 	if (end - at < 5 || memcmp(at, "held(", 5) != 0)
 		return 0;
 	at = memchr(at, ')', (size_t)(end - at));
+	if (at && end - at > 6 && !memcmp(at, ")read(", 6))
+		at = memchr(at + 1, ')', (size_t)(end - at - 1));
 	while (at && ++at < end && (*at == '"' || *at == ' '))
 		continue;
 	return (char)(!at || at == end ? '\t' : can_separate(*at) ? *at : ' ');

@@ -1,6 +1,7 @@
 #include "csv/layout.h"
 #include "csv/header.h"
 #include "csv/lines.h"
+#include "csv/reading.h"
 #include "parse/names.h"
 #include <stdlib.h>
 #include <string.h>
@@ -403,6 +404,9 @@ int vc_layout_open(struct vc_layout *layout, struct vc_input *input, const struc
 		return -1;
 	int status = vc_sample_take(&sample, input, source, err);
 
+	if (status == 0 && sample.held)
+		status = vc_take_reading(&draft.source, sample.cells, &layout->arena, err);
+	layout->source = draft.source;
 	if (status == 0)
 		status = find_layout(&draft, first, err);
 	vc_sample_free(&sample);

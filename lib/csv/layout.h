@@ -10,6 +10,8 @@
 #define VC_SKIPPED_FIELD (UINT32_MAX - 1) /* a row index that the first file lacks */
 
 struct vc_layout {
+	const struct vc_source
+	        *source; /* the one given, with any options that the header records */
 	char separator;
 	char dialect;  /* the separator, or a comma if cells like 1,234 are quoted among tabs */
 	size_t fields; /* in each row; any more must be empty */

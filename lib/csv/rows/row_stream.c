@@ -36,6 +36,7 @@ int vc_row_stream_open(struct vc_row_stream *stream, const struct vc_source *sou
 	if (open_file(stream, 0, err) < 0)
 		return -1;
 	stream->first_name = stream->input.name;
+	stream->source = stream->first.source;
 	return 0;
 }
 

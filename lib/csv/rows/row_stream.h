@@ -4,14 +4,14 @@
 #include "csv/batch.h"
 #include "csv/rows/sieve.h"
 
-/* Users read the first four members. An open stream must not be moved. */
+/* Users read the first five members. An open stream must not be moved. */
 struct vc_row_stream {
 	struct vc_batch batch;
 	struct vc_layout first;   /* of the first file, which names the columns */
 	struct vc_layout *layout; /* of the file that the batch is from */
 	const char *first_name;
+	const struct vc_source *source; /* that of `first` */
 
-	const struct vc_source *source;
 	const struct vc_run *run;
 	struct vc_input input;
 	struct vc_layout later;
