@@ -375,3 +375,57 @@ same_model() {
 	run -0 --separate-stderr data-convert held.tsv
 	[[ $output == "$(cat held.tsv)" && $stderr != *decimal* ]]
 }
+
+@test "a model fitted behind a copy reads the raw file's decimal mark" {
+	printf 'p;y\n800;a\n950;a\n1.200;b\n2.500;b\n3.100;b\n' >p.csv
+	for copy in data-hold data-convert; do
+		$copy --decimal comma p.csv | tree-grow --cart -k max >m
+		model-apply m <<<$'p\n1.300' | cmp - <(table 'p predicted / 1.300 b')
+		[ "$(model-apply m p.csv | cut -f3 | paste -sd' ')" = 'predicted a a b b b' ]
+	done
+	data-convert --decimal point <<<$'p;y\n1,200;a\n950;b' | cmp - <(table 'p y / 1,200.0 a / 950 b')
+	data-convert --decimal comma --text p p.csv | cmp - <(tr ';' '\t' <p.csv)
+}
+
+@test "a last row of sums or means is left out, or its line is named" {
+	local rows=$'item,x,y\nu,1,2\nv,2,3\nw,5,4\nz,6,9\n'
+	for last in ,14,18 All,14,18 Average,3.5,4.5; do
+		run -0 --separate-stderr data-convert <<<"$rows$last"
+		[[ ${#lines[@]} == 5 && $stderr == *"from line 6: \"$last\""* ]]
+	done
+	for last in ,14,3 All,7,3 t,3.5,4.5; do
+		[ "$(data-convert <<<"$rows$last" | wc -l)" = 6 ]
+	done
+	run -0 --separate-stderr data-convert <<<$'x,y\n1,2\n2,3\n5,4\n8,9'
+	[[ ${#lines[@]} == 5 && $stderr == *'stdin:5: the last row holds the sums'* ]]
+}
+
+@test "a first name that begins as a comment does is kept above text" {
+	data-convert <<<$'# items,y\nfew,a\nmany,b\nfew,a' | tail -n +2 | cmp - <(table 'few a / many b / few a')
+	data-convert --header <<<$'# items,y\nfew,a\nmany,b' | tail -n +2 | cmp - <(table 'few a / many b')
+	data-convert --header <<<$'# made, today\nx,y\n1,a' | cmp - <(table 'x y / 1 a')
+}
+
+@test "joined files of text may each have a byte-order mark" {
+	part() { printf '\xef\xbb\xbfc,s,y\nblue,small,b\n' && printf 'red,big,a\n%.0s' {1..50}; }
+	{ part && part; } | data-convert >out
+	[[ $(head -n 1 out) == $'c\ts\ty' && $(wc -l <out) == 103 ]]
+	printf '1,a\n\xef\xbb\xbf2,a\n' | data-convert | cmp - <(table 'x1 x2 / 1 a / 2 a')
+}
+
+@test "a missing value in the first row does not make it a header" {
+	data-convert <<<$'?,red\n9,blue\n1,red' | cmp - <(table 'x1 x2 / ? red / 9 blue / 1 red')
+}
+
+@test "a file of one column keeps its cells" {
+	data-convert <<<$'x\n1,5\n8,5' | cmp - <(table 'x / 1,5 / 8,5')
+	data-convert --to csv <<<$'c\n-a\nb' | data-convert | cmp - <(table 'c / -a / b')
+	data-convert <<<$'"a"\n"v"\n"a\nb"\n"w"' | cmp - <(printf '%s\n' a v 'a\nb' w)
+	run -0 --separate-stderr data-convert <<<$'home city\nNew York\nLos Angeles'
+	[[ $stderr == *'cut at spaces'*'--delimiter tab'* ]]
+}
+
+@test "stray quotes on adjacent rows of text are refused" {
+	refuses 1 'stdin:3: a quoted cell seems to take in whole rows' \
+		data-convert <<<$'c,s,y\nred,big,a\nred,"big,a\nblue,small",b\nred,big,a'
+}

@@ -51,7 +51,7 @@ static int find_extent(size_t *extent, struct vc_input *input, bool held, struct
 static int add_row(struct vc_sample *sample, struct vc_cursor *cursor, const char *text,
                    struct vc_err *err)
 {
-	const char *start = cursor->at;
+	const char *start = cursor->at = vc_after_order_mark(cursor->at, cursor->end);
 	struct vc_sample_row row = {
 	        .first = sample->cell_count, .start = (size_t)(start - text), .line = cursor->line};
 
@@ -164,11 +164,42 @@ static bool explains_quotes(const struct vc_sample *one, const struct vc_sample 
 	       10 * one->agreeing > 9 * count_rows(one, 1);
 }
 
+/* One name over numbers such as 1,5. */
+static bool is_column_of_numbers(const struct vc_sample *whole, const struct vc_sample *cut)
+{
+	double value;
+
+	if (whole->agreeing || whole->n < 2 || cut->rows->count > 1 || cut->rows->remark ||
+	    vc_cell_kind(whole->cells[0]) != VC_IS_WORD)
+		return false;
+	for (size_t i = 1; i < whole->cell_count; i++)
+		if (vc_cell_kind(whole->cells[i]) != VC_IS_BLANK &&
+		    !vc_read_number(&value, whole->cells[i], VC_DECIMAL_COMMA))
+			return false;
+	return true;
+}
+
+/* One column of CSV shows itself only by a formula's apostrophe, within quotes. */
+static bool is_column_of_csv(const struct vc_sample *whole, const struct vc_sample *cut)
+{
+	for (size_t i = 0; !whole->agreeing && !cut->agreeing && i < whole->n; i++) {
+		const struct vc_span cell = vc_sample_cell(whole, i, 0);
+
+		if (whole->rows[i].opens_quoted && cell.length && *cell.text == '\'' &&
+		    vc_is_formula(cell))
+			return true;
+	}
+	return false;
+}
+
 /* Separators come in order of trust: tab, semicolon, bar, comma, space. All but the tab also occur
  * within cells, so they must cut most rows alike. */
 static bool is_better(const struct vc_sample *rival, const struct vc_sample *best)
 {
-	if (explains_quotes(rival, best))
+	if (rival->separator == ',' && rival->n && is_column_of_numbers(best, rival))
+		return false;
+	if (explains_quotes(rival, best) ||
+	    (rival->separator == ',' && rival->n && is_column_of_csv(best, rival)))
 		return true;
 	if (!rival->n || rival->agreeing <= best->agreeing || explains_quotes(best, rival))
 		return false;
@@ -321,7 +352,8 @@ static int choose_separator(struct vc_sample *best, struct vc_cursor cursor, con
 	for (const char *next = ";|, "; *next; next++) {
 		struct vc_sample rival = {0};
 
-		if (!memchr(cursor.at, *next, (size_t)(cursor.end - cursor.at)))
+		if (!memchr(cursor.at, *next, (size_t)(cursor.end - cursor.at)) &&
+		    !(*next == ',' && is_column_of_csv(best, &rival)))
 			continue;
 		const int status = cut(&rival, cursor, text, *next, err);
 

@@ -175,7 +175,10 @@ static void judge(struct vc_heading *heading, const struct header_search *search
 		const enum vc_kind kind = kind_of(search, row, field);
 
 		recurring += kind == VC_IS_WORD && recurs(sample, copies, row, field);
-		numbers += kind == VC_IS_NUMBER || kind == VC_IS_DATE;
+		/* A mark such as ? stands for a value in a field of values. */
+		numbers += kind == VC_IS_BLANK ? field < sample->width && search->ordered[field] &&
+		                                         vc_sample_cell(sample, row, field).length
+		                               : kind != VC_IS_WORD;
 	}
 	heading->recurs = recurring > 0 && !looks.words;
 	heading->unsure = false;
@@ -383,6 +386,19 @@ static void extend_header(struct vc_heading *heading, const struct header_search
 			heading->row = heading->last;
 }
 
+/* Text under a comment, with no sign of being names, may be the first row under a name like #
+ * items.
+ */
+static bool may_follow_names(const struct header_search *search, size_t row, bool header)
+{
+	const struct vc_sample *sample = search->sample;
+	bool ignored = false;
+
+	return sample->rows[row - 1].remark && !look_at(search, row).words &&
+	       !is_quoted_header(sample, row) &&
+	       (header || !has_new_words(&ignored, search, NULL, row));
+}
+
 static int search_heading(struct vc_heading *heading, struct header_search *search,
                           const struct vc_source *source, struct vc_err *err)
 {
@@ -396,7 +412,8 @@ static int search_heading(struct vc_heading *heading, struct header_search *sear
 	const bool numbered = vc_span_is(vc_sample_cell(sample, heading->row, 0), "1");
 
 	if (heading->row > 0 &&
-	    (!heading->named || heading->unsure || numbered || vc_sample_is_r_row(sample)) &&
+	    (!heading->named || heading->unsure || numbered || vc_sample_is_r_row(sample) ||
+	     may_follow_names(search, heading->row, source->header)) &&
 	    look_above(heading, search, err) < 0)
 		return -1;
 	if (source->header) {

@@ -277,6 +277,12 @@ static void tell_decisions(const struct layout_draft *draft, const struct vc_lay
 	const char *file = draft->input->name;
 	const size_t line = sample->rows[draft->heading.row].line;
 
+	if (sample->separator == ' ' && !draft->source->delimiter && !sample->quoted &&
+	    !memchr(draft->layout->holds_text, false, draft->layout->fields))
+		vc_tell(draft->run, VC_WARNING,
+		        "%s: the lines are cut at spaces into %zu columns of text; use --delimiter "
+		        "tab if each is one cell, or --delimiter space",
+		        file, draft->layout->fields);
 	if (draft->layout->titles)
 		vc_tell(draft->run, VC_NOTE,
 		        "%s: the table starts on line %zu; what is above it is skipped", file,

@@ -79,21 +79,31 @@ bool vc_is_empty_row(const char *at, const char *end, char separator)
 	return true;
 }
 
+static bool has_paired_quotes(struct vc_span line)
+{
+	bool paired = true;
+
+	for (size_t i = 0; i < line.length; i++)
+		paired ^= line.text[i] == '"';
+	return paired;
+}
+
 bool vc_is_line(const char *at, const char *end, struct vc_span line, char separator)
 {
 	const char *wanted = line.text, *const last = wanted + line.length;
 
-	if (end - at > 3 && !memcmp(at, "\xef\xbb\xbf", 3))
-		at += 3;
-	for (;;) {
+	bool open = false; /* a quote: the line is then the first of a longer row */
+
+	for (at = vc_after_order_mark(at, end);;) {
 		if (at < end && wanted < last && *at == *wanted)
-			at++, wanted++;
+			open ^= *at++ == '"', wanted++;
 		else if (separator && at < end && (*at == '"' || *at == ' '))
-			at++;
+			open ^= *at++ == '"';
 		else if (separator && wanted < last && (*wanted == '"' || *wanted == ' '))
 			wanted++;
 		else
-			return (wanted == last ||
+			return (!open || !has_paired_quotes(line)) &&
+			       (wanted == last ||
 			        (separator && vc_is_empty_row(wanted, last, separator))) &&
 			       vc_is_empty_row(at, end, separator);
 	}

@@ -29,4 +29,10 @@ int vc_check_error_line(struct vc_span line, const char *file, size_t number, st
 
 /* What `cell` is, without regard to --na. */
 enum vc_kind vc_cell_kind(struct vc_span cell);
+
+/* Past any byte-order mark, which starts a line where files were joined. */
+static inline const char *vc_after_order_mark(const char *at, const char *end)
+{
+	return end - at >= 3 && at[0] == '\xef' && at[1] == '\xbb' && at[2] == '\xbf' ? at + 3 : at;
+}
 #endif

@@ -19,7 +19,8 @@ int vc_seek_row(struct vc_cursor *cursor, const struct vc_layout *layout, struct
 	const struct vc_span fence = {"```", 3}; /* of Markdown */
 
 	for (; cursor->at < cursor->end; cursor->line++) {
-		const char *at = cursor->at, *end = cursor->end;
+		const char *end = cursor->end,
+		           *at = cursor->at = vc_after_order_mark(cursor->at, end);
 		bool skip = vc_is_empty_row(at, end, layout->separator) ||
 		            (*at == '`' && layout->fields > 1 && vc_is_line(at, end, fence, 0)) ||
 		            vc_repeats_header(layout, at, end) ||
@@ -68,12 +69,12 @@ static int finish_row(struct vc_cursor *cursor, const struct vc_layout *layout, 
 
 /* Two stray quotes in one column make one cell of the rows between them, and leave the count of
  * fields right. `text` is such a cell if it can be cut into rows, and among commas, where real
- * cells are often quoted, if it also holds a value in its place or a whole row that is no prose. */
+ * cells are often quoted, if it also holds a value in its place or is no prose. */
 static bool holds_rows(struct vc_span text, size_t field, const struct vc_layout *layout)
 {
 	const char separator = layout->separator, *const end = text.text + text.length;
 	const size_t first = field;
-	size_t feeds = 0, values = 0;
+	size_t values = 0;
 	bool prose = false, misfit = false;
 
 	for (const char *at = text.text;; at++) {
@@ -94,11 +95,9 @@ static bool holds_rows(struct vc_span text, size_t field, const struct vc_layout
 			break;
 		if ((*at == '\n') != (field + 1 == layout->fields))
 			return false;
-		feeds += *at == '\n';
 		field = (field + 1) % layout->fields;
 	}
-	return field == first &&
-	       (separator == '\t' || (!misfit && (values || (feeds > 1 && !prose))));
+	return field == first && (separator == '\t' || (!misfit && (values || !prose)));
 }
 
 /* The cell from `start` to the cursor is quoted and has several lines. A quoted neighbour shows

@@ -173,7 +173,8 @@ void vc_write_csv(struct vc_buf *out, const struct vc_span *cells, size_t count,
 
 		if (j)
 			vc_buf_char(out, ',');
-		write_csv_cell(out, cells[j], quoted || vouches);
+		write_csv_cell(out, cells[j],
+		               quoted || vouches || (count == 1 && vc_is_formula(*cells)));
 	}
 }
 

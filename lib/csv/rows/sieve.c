@@ -2,6 +2,7 @@
  * the sums of those above, or an empty line sets it off at the end of a table. */
 #include "csv/rows/sieve.h"
 #include "csv/lines.h"
+#include "csv/rows/summary_row.h"
 #include "parse/spelling.h"
 #include <math.h>
 #include <stdlib.h>
@@ -381,6 +382,26 @@ static int sieve_lines(struct vc_sieve *sieve, char *text, char *end, bool last,
 	return last ? drop_notes(sieve, text, end, false, err) : sum_rows(sieve, row, end, err);
 }
 
+/* `text` holds all the rows, and ends on line sieve->line. */
+static int sieve_summary(struct vc_sieve *sieve, char *text, size_t length, struct vc_err *err)
+{
+	struct vc_summary_row found;
+
+	if (vc_find_summary_row(&found, (struct vc_span){text, length}, sieve->layout, err) < 0)
+		return -1;
+	const size_t line = sieve->line - count_bytes(text + found.start, text + length, '\n');
+
+	if (found.verdict == VC_SURELY_SUMMARY)
+		drop_lines(sieve, text + found.start, text + found.end, line);
+	else if (found.verdict == VC_MAYBE_SUMMARY && line != sieve->doubtful_line)
+		vc_tell(sieve->run, VC_WARNING,
+		        "%s:%zu: the last row holds the sums of the rows above, and is read as "
+		        "data; "
+		        "if it is totals, delete it",
+		        sieve->file, line);
+	return 0;
+}
+
 static void tell_skipped(const struct vc_sieve *sieve)
 {
 	const struct vc_line_count *skipped = &sieve->skipped;
@@ -416,6 +437,7 @@ int vc_sieve_rows(struct vc_sieve *sieve, char *text, size_t *length, bool last,
 {
 	const struct vc_layout *layout = sieve->layout;
 	const bool is_report = !layout->held && layout->separator != ' ' && layout->fields > 1;
+	const bool whole = last && sieve->line == layout->body_line && *length <= VC_SUMMARY_REACH;
 	struct table_end found;
 
 	if (is_report && !last) {
@@ -424,6 +446,8 @@ int vc_sieve_rows(struct vc_sieve *sieve, char *text, size_t *length, bool last,
 		*length = (size_t)(found.doubtful - text);
 	}
 	if (is_report && sieve_lines(sieve, text, text + *length, last, err) < 0)
+		return -1;
+	if (is_report && whole && !sieve->every_row && sieve_summary(sieve, text, *length, err) < 0)
 		return -1;
 	if (last) {
 		tell_skipped(sieve);
