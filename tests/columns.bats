@@ -369,6 +369,8 @@ models() {
 	models in.csv
 	for model in *.model; do
 		[ "$(predictions "$model" - <<<$'x\tk\n1.200\t1\n1,200\t1')" = 'b a' ]
+		[ "$(predictions "$model" - <<<$'x\tk\n1200.5\t1\n2.5\t1')" = 'b a' ]
+		refuses 1 'stdin:2: *"1.300" is ambiguous' model-apply -o out "$model" <<<$'x;k\n1.300;1\n2.5;1'
 	done
 	printf 'x;y\n1,5;a\n950,5;b\n' >in.csv
 	models in.csv
@@ -388,6 +390,8 @@ models() {
 	models in.csv
 	for model in *.model; do
 		[ "$(predictions "$model" - <<<$'d\n12/02/2024\n02/12/2024\n2024-12-02')" = 'a b b' ]
+		refuses 1 'a time alone' model-apply -o out "$model" <<<$'d\n14:30'
+		refuses 1 'century' model-apply -o out "$model" <<<$'d\n13/01/50'
 		refuses 1 'order of the column*--dates' model-apply -o out "$model" <<<$'d\n12/25/2024'
 		[ "$(predictions "$model" - --dates mdy <<<$'d\n12/02/2024')" = b ]
 	done
@@ -412,6 +416,18 @@ models() {
 			[[ $(field predicted <<<"$output") = b && -z $stderr ]]
 		done
 	done
+}
+
+@test "a tree on coded text forgives letter case, unless training told the cases apart" {
+	table 'c y / red a / red a / blue b / green b' | feature-code | tree-grow --cart -k max >model
+	[ "$(predictions model - <<<$'c,k\nRED,1\nBlue,1')" = 'a b' ]
+	table 'c y / red a / red a / RED b / blue b' | feature-code -q | tree-grow --cart -k max >model
+	[ "$(predictions model - <<<$'c,k\nRED,1\nred,1')" = 'b a' ]
+}
+
+@test "a test label with a final dot is the class without it" {
+	table 'x y / 1 low / 9 high' | erm-stump >model
+	[ "$(table 'x y / 1 low. / 9 high. / 9 low.' | model-score -q - model | field test_errors)" = 1 ]
 }
 
 @test "a model remembers where its label stood in a file without a header" {

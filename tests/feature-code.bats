@@ -86,7 +86,7 @@ load helpers
 @test "past --max-levels the rarest share a column, with new levels" {
 	table 'c y / a 1 / a 1 / a 1 / d 1 / d 1 / A 1 / b 1' >in.tsv
 	feature-code -q --max-levels 3 in.tsv >coded.tsv
-	sed -n '1,2p;6,7p' coded.tsv | diff - <(table 'is(c,a) is(c,d) other(c,a,d) y / 1 0 0 1 / 0 1 0 1 / 0 0 1 1')
+	sed -n '1,2p;6,7p' coded.tsv | diff - <(table 'is(c:case=exact,a) is(c:case=exact,d) other(c:case=exact,a,d) y / 1 0 0 1 / 0 1 0 1 / 0 0 1 1')
 	feature-code --like coded.tsv in.tsv 2>errors | cmp - coded.tsv
 	[ ! -s errors ]
 	[ "$(table 'c y / new 1' | feature-code --like coded.tsv | tail -n 1)" = "$(table '0 0 1 1')" ]

@@ -22,8 +22,9 @@ struct vc_column {
 	const double *unseen;  /* sparse: NULL, or for each row the sum of the squares of its cells
 	                        * whose keys are not among `levels` */
 	size_t missing;        /* cells that are missing */
-	bool above_one; /* of a model's input: training is known to have had numbers that large */
-	const char *format; /* NULL, or as parse/format_tags.h describes */
+	bool above_one;        /* of a model's input: training is known to have had numbers that
+	                        * large; or, of dates, its tags are known to be complete */
+	const char *format;    /* NULL, or as parse/format_tags.h describes */
 };
 
 static inline bool vc_is_ordered(const struct vc_column *column)

@@ -90,6 +90,9 @@ uint32_t vc_class_find(const struct vc_target *target, struct vc_span label)
 		return VC_NONE;
 	uint32_t found = vc_dict_find(target->classes, label);
 
+	if (found == VC_NONE && label.length > 1 && label.text[label.length - 1] == '.')
+		found = vc_dict_find(target->classes,
+		                     (struct vc_span){label.text, label.length - 1});
 	if (found != VC_NONE || !vc_class_number(&wanted, label))
 		return found;
 	for (uint32_t c = 0; c < target->classes->count; c++) {

@@ -93,7 +93,8 @@ int vc_fail_missing_label(const struct vc_data *data, size_t row, size_t count, 
 int vc_data_pick(struct vc_data *out, const struct vc_data *data, const uint32_t *which,
                  size_t count, struct vc_err *err);
 
-/* The class that `label` spells, or VC_NONE. If all are numbers, 1, +1 and 1.0 are one. */
+/* The class that `label` spells, or VC_NONE. If all are numbers, 1, +1 and 1.0 are one. A final dot
+ * that no class has is passed over. */
 uint32_t vc_class_find(const struct vc_target *target, struct vc_span label);
 
 void vc_data_free(struct vc_data *data);

@@ -149,7 +149,10 @@ int vc_levels_settle_case(struct vc_levels *levels, bool merge, const char *file
 		if (merge)
 			status = merge_groups(levels, &groups, err);
 		else
-			warn_of_case(levels, &groups, file, column, run);
+			status = 1;
+	}
+	if (status > 0) {
+		warn_of_case(levels, &groups, file, column, run);
 	}
 	free(groups.of);
 	free(groups.head);

@@ -19,7 +19,7 @@ int vc_dict_sort(struct vc_dict *dict, uint32_t **ranks, bool numeric, struct vc
 /* Sort the levels in that way. It is the last step, for it frees the counts. */
 int vc_levels_sort(struct vc_levels *levels, bool numeric, struct vc_err *err);
 
-/* Levels that differ only in letter case: merge them, or else warn. */
+/* Levels that differ only in letter case: merge them, or else warn and return 1. */
 int vc_levels_settle_case(struct vc_levels *levels, bool merge, const char *file,
                           const char *column, const struct vc_run *run, struct vc_err *err);
 

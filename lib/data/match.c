@@ -11,6 +11,7 @@ struct column_match {
 	const struct vc_cells *cells;
 	struct vc_tags tags;
 	struct vc_names na;
+	bool known; /* as vc_column.above_one */
 };
 
 static struct vc_column_format format_of_cells(const struct column_match *match,
@@ -73,6 +74,14 @@ static struct vc_column_format number_format(struct vc_column_format *seen,
 		settle_decimal(seen, match);
 	struct vc_column_format format = *seen;
 
+	/* Cells that show another mark than training had are read, but decide nothing for the rest.
+	 */
+	if (format.settled && !match->matcher->source->decimal &&
+	    format.decimal != VC_DECIMAL_AUTO) {
+		format.doubtful = match->tags.decimal && match->tags.decimal != format.decimal;
+		format.doubtful_comma = format.doubtful || (match->tags.comma_decimal &&
+		                                            format.decimal == VC_DECIMAL_POINT);
+	}
 	format.type = VC_NUMBER;
 	format.signs.percent |= match->tags.percent;
 	if (match->tags.currency)
@@ -88,10 +97,12 @@ static struct vc_column_format date_format(const struct vc_column_format *seen,
 {
 	const bool remembered = match->tags.order && !match->matcher->source->dates;
 
-	return (struct vc_column_format){.type = VC_DATE,
-	                                 .order = remembered ? match->tags.order : seen->order,
-	                                 .signs = {.times = match->tags.times,
-	                                           .days = seen->signs.days && !match->tags.times}};
+	return (struct vc_column_format){
+	        .type = VC_DATE,
+	        .order = remembered ? match->tags.order : seen->order,
+	        .signs = {.times = match->tags.times,
+	                  .days = (match->known || seen->signs.days) && !match->tags.times,
+	                  .full_years = match->known && !match->tags.short_years}};
 }
 
 /* 25% is 0.25, which suits a column of shares. A column that was written without % and went above
@@ -218,8 +229,10 @@ int vc_match_column(struct vc_column *out, struct vc_matcher *matcher,
                     struct vc_column_format *seen, const struct vc_cells *cells,
                     const struct vc_column *like, struct vc_err *err)
 {
-	struct column_match match = {
-	        .matcher = matcher, .cells = cells, .tags = vc_tags_read(like->format)};
+	struct column_match match = {.matcher = matcher,
+	                             .cells = cells,
+	                             .tags = vc_tags_read(like->format),
+	                             .known = like->above_one};
 
 	*out = (struct vc_column){.name = like->name,
 	                          .type = like->type,

@@ -53,6 +53,8 @@ static int take_column(const struct planner *planner, uint32_t *slot, size_t col
 		return -1;
 	planner->typed->requests[*slot].replaced |= (context & REPLACED) != 0;
 	planner->typed->requests[*slot].expected |= (context & EXPECTED) != 0;
+	if (like->type == VC_DATE && !(planner->flags & VC_PLAN_UNITS_UNKNOWN))
+		context |= ABOVE_ONE;
 	planner->typed->requests[*slot].like.above_one |= (context & ABOVE_ONE) != 0;
 	return 0;
 }
@@ -147,7 +149,7 @@ static int bind_raw(const struct planner *planner, struct vc_recipe *recipe, uns
 }
 
 /* Where the recipes name only some levels, a level that they lack may have been in training: it is
- * no news, and must not be taken for one that differs from it in case. */
+ * no news. Letter case is then ignored only if no two levels of training differed by that alone. */
 static int bind_levels(const struct planner *planner, struct vc_recipe *recipe)
 {
 	struct vc_recipe *raw = recipe->first;
@@ -165,6 +167,8 @@ static int bind_levels(const struct planner *planner, struct vc_recipe *recipe)
 	                                                             : VC_REQUEST_NAMED,
 	              &text) < 0)
 		return -1;
+	planner->typed->requests[raw->slot].exact_case |=
+	        planner->flags & VC_PLAN_UNITS_UNKNOWN || vc_tags_read(raw->format).exact_case;
 	planner->typed->requests[raw->slot].replaced = !(planner->flags & VC_PLAN_PARTIAL);
 	for (size_t i = 0; i < recipe->level_count; i++) {
 		struct vc_level *level = &recipe->levels[i];

@@ -114,6 +114,36 @@ int vc_typed_stream_slot(struct vc_typed_stream *typed, uint32_t *slot, size_t c
 	return !given || (copy && levels) ? own_levels(typed, request, levels, err) : 0;
 }
 
+/* Give the cells that are no level of the request the one that they are but for letter case. */
+static int match_case(struct vc_typed_stream *typed, uint32_t *codes,
+                      const struct vc_column_request *request, const struct vc_batch *batch,
+                      struct vc_err *err)
+{
+	struct vc_caseless folded = {0};
+	int status = 0;
+
+	for (size_t i = 0; status == 0 && i < batch->n; i++) {
+		const struct vc_span cell = batch->cells[i * batch->width + request->column];
+		uint32_t found;
+
+		if (codes[i] != VC_UNSEEN)
+			continue;
+		status = vc_caseless_find(&found, &folded, request->levels, cell, err);
+		if (found == VC_NONE)
+			continue;
+		codes[i] = found;
+		if (!typed->case_told)
+			vc_tell(typed->run, VC_NOTE,
+			        "%s:%zu: column '%.120s': \"%.*s\" is taken for \"%.*s\", ignoring "
+			        "letter case",
+			        batch->file, batch->lines[i], request->like.name, VC_QUOTE(cell),
+			        VC_QUOTE(request->levels->items[found]));
+		typed->case_told = true;
+	}
+	vc_caseless_free(&folded);
+	return status;
+}
+
 /* The reader only says which cells are missing, so that it neither counts nor matches the rest. */
 static int read_exactly(struct vc_typed_stream *typed, struct vc_column *out,
                         const struct vc_column_request *request, const struct vc_batch *batch,
@@ -140,7 +170,9 @@ static int read_exactly(struct vc_typed_stream *typed, struct vc_column *out,
 	}
 	out->codes = codes;
 	out->levels = request->levels;
-	return 0;
+	if (request->kind != VC_REQUEST_PARTIAL || request->exact_case)
+		return 0;
+	return match_case(typed, codes, request, batch, err);
 }
 
 static bool is_stored(double value)

@@ -25,9 +25,10 @@ struct vc_column_request {
 	struct vc_dict *levels;               /* like.levels, if the stream owns them */
 	struct vc_column_request_part *parts; /* gathered: by rising key, VC_NONE if it is unseen */
 	size_t part_count;
-	uint32_t next; /* another request of the same column, or VC_NONE */
-	bool replaced; /* some plan puts a number in place of a missing cell */
-	bool expected; /* some recipe shows that training had missing cells */
+	uint32_t next;   /* another request of the same column, or VC_NONE */
+	bool exact_case; /* partial: a cell in another letter case may be another level */
+	bool replaced;   /* some plan puts a number in place of a missing cell */
+	bool expected;   /* some recipe shows that training had missing cells */
 };
 
 struct vc_typed_stream {
@@ -39,7 +40,8 @@ struct vc_typed_stream {
 	size_t count, capacity;
 	uint32_t *first_request; /* of each column of the stream */
 	bool aligned;            /* a model has said what its columns were by position */
-	size_t surprises;        /* missing cells where training had none */
+	bool case_told;
+	size_t surprises; /* missing cells where training had none */
 	char first_surprise[400];
 	bool text_surprise; /* the first is text */
 	struct vc_arena arena;

@@ -138,6 +138,7 @@ struct vc_column_format vc_tally_format(const struct vc_tally *tally, enum vc_de
 	format.signs.zero_led &= !format.signs.dots && !format.signs.commas;
 	format.signs.times = 2 * tally->times > tally->dates;
 	format.signs.days = tally->dates && !format.signs.times;
+	format.signs.full_years = format.signs.days && !format.signs.short_years;
 	if (format.decimal == VC_DECIMAL_AUTO)
 		format.decimal = vc_tally_decimal(tally);
 	format.open = (tally->open_dot || tally->open_comma) && !tally->point && !tally->comma;
@@ -178,6 +179,9 @@ static const char *sign_fault(const struct vc_column_format *format, struct vc_s
 
 	if (format->type == VC_DATE && format->signs.times && (value < 0 || value > 86400))
 		return "has a day, where the column has times alone; remove the day";
+	if (format->type == VC_DATE && format->signs.full_years && value >= VC_LATE_YEARS &&
+	    !has_four_digits(cell))
+		return "leaves the century in doubt; write the year in full";
 	if (format->type == VC_DATE)
 		return format->signs.days && is_time_alone(cell)
 		               ? "is a time alone, where the column has days; add the day"
@@ -186,11 +190,17 @@ static const char *sign_fault(const struct vc_column_format *format, struct vc_s
 		return "is in another currency than the column; convert it";
 	if (format->signs.percent && fabs(value) > 1 && !has_byte(cell, '%'))
 		return "lacks the % that the column is written with; add it";
-	if (format->doubtful && has_byte(cell, '.') &&
-	    vc_read_number(&other, cell, VC_DECIMAL_COMMA))
-		return "is ambiguous, as the dot may mark thousands or decimals; use --decimal "
-		       "comma or --decimal point";
-	return NULL;
+	const bool dot = format->doubtful && has_byte(cell, '.');
+
+	if (!(dot || (format->doubtful_comma && has_byte(cell, ','))) ||
+	    !vc_read_number(&other, cell,
+	                    format->decimal == VC_DECIMAL_COMMA ? VC_DECIMAL_POINT
+	                                                        : VC_DECIMAL_COMMA))
+		return NULL;
+	return dot ? "is ambiguous, as the dot may mark thousands or decimals; use --decimal comma "
+	             "or --decimal point"
+	           : "is ambiguous, as the comma may mark thousands or decimals; use --decimal "
+	             "point or --decimal comma";
 }
 
 bool vc_column_format_read(double *out, const struct vc_column_format *format, struct vc_span cell,

@@ -13,6 +13,7 @@ struct vc_signs {
 	bool percent, dots, commas;
 	bool zero_led;    /* all are whole, and some is like the code 007 */
 	bool times, days; /* most dates are times of day alone, or most are not */
+	bool full_years;  /* no date has a year of two digits, so 50 does not fit as 2050 */
 	bool short_years; /* some date has a year of two digits */
 };
 
@@ -42,7 +43,8 @@ struct vc_column_format {
 	bool assumed;  /* the column allows both decimal marks, and the rest of the file chose */
 	bool open;     /* it has cells like 1.234 or 1,234, and none that shows its mark */
 	bool doubtful; /* nothing chose, and a dot may well mark thousands: 1.234 does not fit */
-	bool foreign;  /* its file is of a kind that has decimal commas */
+	bool doubtful_comma; /* likewise for 1,234 */
+	bool foreign;        /* its file is of a kind that has decimal commas */
 	struct vc_signs signs;
 	/* Of a stream. */
 	bool relied_on; /* cells were read by a mark that is not settled */

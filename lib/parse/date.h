@@ -7,6 +7,9 @@
 enum vc_date_order { VC_DATES_AUTO, VC_DATES_DMY, VC_DATES_MDY, VC_DATES_YMD, VC_DATES_HMS };
 enum { VC_DATE_ORDERS = VC_DATES_HMS + 1 };
 
+/* The start of 2040. A year of two digits that falls later may well be a century earlier. */
+#define VC_LATE_YEARS 2208988800.0
+
 /* Bit 1 << order is set for each order under which `cell` is a date. A cell whose spelling shows
  * its order, such as 2024-01-02 or 2 Jan 2024, is a date under all. */
 unsigned vc_date_orders(struct vc_span cell);

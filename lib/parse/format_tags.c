@@ -13,6 +13,8 @@ static void write_format(struct vc_buf *out, const struct vc_column_format *form
 		vc_buf_printf(out, ":dates=%s", orders[format->order]);
 	if (format->type == VC_DATE && signs->times)
 		vc_buf_text(out, ":unit=time");
+	if (format->type == VC_DATE && signs->days && signs->short_years)
+		vc_buf_text(out, ":years=short");
 	if (format->type != VC_NUMBER)
 		return;
 	if (format->decimal == VC_DECIMAL_COMMA)
@@ -29,15 +31,11 @@ static void write_missing(struct vc_buf *out, const struct vc_column_format *for
                           const char *word)
 {
 	double marker;
-	const bool value =
-	        format->type != VC_TEXT && vc_column_format_marker(&marker, format, word);
 
-	if (value) {
+	if (format->type != VC_TEXT && vc_column_format_marker(&marker, format, word)) {
 		vc_buf_text(out, ":na=");
 		vc_buf_number(out, marker);
-	}
-	/* Among per cent a bare -999 must be known by its spelling, as it would not fit. */
-	if (*word && (!value || format->signs.percent)) {
+	} else if (*word) {
 		vc_buf_text(out, ":missing=");
 		vc_percent_encode(out, vc_span_of(word));
 	}
@@ -51,6 +49,8 @@ int vc_tags_write(const char **text, struct vc_tags tags, const struct vc_column
 	write_format(&out, format);
 	if (tags.blank_only)
 		vc_buf_text(&out, ":blank=only");
+	if (tags.exact_case)
+		vc_buf_text(&out, ":case=exact");
 	if (tags.fields)
 		vc_buf_printf(&out, ":fields=%zu", tags.fields);
 	if (tags.label < tags.fields)
@@ -123,6 +123,10 @@ static bool read_tag(struct vc_tags *tags, struct format_tag tag)
 		return tags->comma_decimal = vc_span_is(tag.value, "decimal");
 	if (vc_span_is(tag.key, "blank"))
 		return tags->blank_only = vc_span_is(tag.value, "only");
+	if (vc_span_is(tag.key, "case"))
+		return tags->exact_case = vc_span_is(tag.value, "exact");
+	if (vc_span_is(tag.key, "years"))
+		return tags->short_years = vc_span_is(tag.value, "short");
 	if (vc_span_is(tag.key, "unit"))
 		return read_unit(tags, tag.value);
 	if (vc_span_is(tag.key, "fields"))

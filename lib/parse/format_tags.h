@@ -12,12 +12,14 @@ struct vc_tags {
 	enum vc_date_order order;
 	bool percent, times; /* the latter: times of day, without a day */
 	const char *currency;
+	bool short_years;     /* years had two digits */
+	bool exact_case;      /* text with levels that differ only in letter case */
 	bool blank_only;      /* text in which NA, ? and NaN are levels */
 	size_t fields, label; /* columns known by position alone, and the label's from 1; or 0 */
 };
 
 /* The tags of a column that was read with `format`, and the words `na`. Of `tags` only the last
- * three members are read. */
+ * four members are read. */
 int vc_tags_write(const char **text, struct vc_tags tags, const struct vc_column_format *format,
                   const struct vc_names *na, struct vc_arena *arena, struct vc_err *err);
 

@@ -63,7 +63,7 @@ static int check_century(const struct vc_column *column, const struct vc_data *d
 
 	for (size_t i = 0; i < data->n; i++) {
 		early |= column->values[i] < 30 * year && fabs(column->values[i]) > 86400;
-		late = column->values[i] >= 75 * year && late == data->n ? i : late;
+		late = column->values[i] >= VC_LATE_YEARS && late == data->n ? i : late;
 	}
 	if (!early || late == data->n)
 		return 0;
@@ -73,14 +73,16 @@ static int check_century(const struct vc_column *column, const struct vc_data *d
 }
 
 static int remember(struct vc_column *out, const struct vc_typing *typing, size_t index,
-                    const struct vc_column_format *format, bool blank_only, struct vc_err *err)
+                    const struct vc_column_format *format, struct vc_tags tags, struct vc_err *err)
 {
-	struct vc_tags tags = index == typing->roles.label ? (struct vc_tags){0} : typing->place;
+	if (index != typing->roles.label) {
+		tags.fields = typing->place.fields;
+		tags.label = typing->place.label;
+	}
 
 	if (format->type == VC_DATE && format->signs.short_years &&
 	    check_century(out, typing->data, err) < 0)
 		return -1;
-	tags.blank_only = blank_only;
 	out->type = format->type;
 	typing->readings[index].format = *format;
 	return vc_tags_write(&out->format, tags, format, &typing->load->source->na,
@@ -116,7 +118,7 @@ static int convert(struct vc_column *out, const struct vc_typing *typing, size_t
 		return refuse_strays(typing, levels, row, out->name, format, remedy, err);
 	vc_column_format_tell(typing->load->run, typing->data->file_names[0], out->name, format);
 	out->values = values;
-	return remember(out, typing, index, format, false, err);
+	return remember(out, typing, index, format, (struct vc_tags){0}, err);
 }
 
 int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t index,
@@ -143,7 +145,7 @@ int vc_type_values(struct vc_column *out, const struct vc_typing *typing, size_t
 	for (size_t p = 0; p < load->part_count; p++)
 		vc_column_format_tell(load->run, load->parts[p].input.name, out->name,
 		                      &load->parts[p].layout.forms[index]);
-	return remember(out, typing, index, &format, false, err);
+	return remember(out, typing, index, &format, (struct vc_tags){0}, err);
 }
 
 int vc_keep_levels(const struct vc_dict **kept, struct vc_data *data, struct vc_levels *levels,
@@ -248,10 +250,13 @@ static int type_text(struct vc_column *out, bool *spurned, const struct vc_typin
 		        file, out->name);
 	out->codes = levels->codes;
 	out->missing = levels->missing;
-	if (remember(out, typing, index, &text, blank_only, err) < 0)
+	const int twins = vc_levels_settle_case(levels, load->source->merge_case, file, out->name,
+	                                        load->run, err);
+
+	if (twins < 0)
 		return -1;
-	if (vc_levels_settle_case(levels, load->source->merge_case, file, out->name, load->run,
-	                          err) < 0)
+	if (remember(out, typing, index, &text,
+	             (struct vc_tags){.exact_case = twins > 0, .blank_only = blank_only}, err) < 0)
 		return -1;
 	return vc_keep_levels(&out->levels, typing->data, levels, false, err);
 }

@@ -78,6 +78,7 @@ static int match_spans(struct vc_column *column, struct vc_data *out,
 	format.assumed = false;
 	for (size_t i = 0; like.type == VC_NUMBER && like.values && i < typing->data->n; i++)
 		like.above_one |= fabs(like.values[i]) > 1;
+	like.above_one |= like.type == VC_DATE;
 	return vc_match_column(column, &matcher, &format, &cells, &like, err);
 }
 
@@ -147,8 +148,8 @@ static int read_classes(struct vc_data *out, const struct vc_typing *typing, str
 		const struct vc_span cell = vc_cell_at(&cells, i);
 
 		labels[i] = column.codes[i];
-		if (labels[i] == VC_UNSEEN && numeric)
-			labels[i] = vc_is_placeholder(cell)
+		if (labels[i] == VC_UNSEEN)
+			labels[i] = numeric && vc_is_placeholder(cell)
 			                    ? VC_MISSING
 			                    : (uint32_t)vc_min_size(vc_class_find(target, cell),
 			                                            VC_UNSEEN);
