@@ -425,6 +425,11 @@ models() {
 	[ "$(predictions model - <<<$'c,k\nRED,1\nred,1')" = 'b a' ]
 }
 
+@test "a name that begins with # is found in any place" {
+	printf '# visits,y\n1,a\n9,b\n' | erm-stump -q >model
+	[ "$(predictions model - <<<$'k,# visits\np,2\nq,8')" = 'a b' ]
+}
+
 @test "a test label with a final dot is the class without it" {
 	table 'x y / 1 low / 9 high' | erm-stump >model
 	[ "$(table 'x y / 1 low. / 9 high. / 9 low.' | model-score -q - model | field test_errors)" = 1 ]
@@ -437,6 +442,7 @@ models() {
 		[ "$(predictions "$model" - <<<$'1,9\n9,8')" = '0 1' ]
 		[ "$(predictions "$model" - <<<$'1,1,9\n0,9,8')" = '0 1' ]
 		refuses 1 '4 columns without a header, where training had 3' model-apply -q "$model" <<<'7,0,1,9'
+		refuses 1 'taken for names*--no-header' model-apply "$model" <<<$'u,v\n1,9'
 		refuses 1 'may or may not include the label' model-apply "$model" <<<$'x1,x2\n1,9'
 		refuses 1 "label column 'x1' is absent" model-score -q - "$model" <<<$'1,9\n9,8'
 	done

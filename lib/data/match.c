@@ -76,7 +76,7 @@ static struct vc_column_format number_format(struct vc_column_format *seen,
 
 	/* Cells that show another mark than training had are read, but decide nothing for the rest.
 	 */
-	if (format.settled && !match->matcher->source->decimal &&
+	if (match->known && format.settled && !match->matcher->source->decimal &&
 	    format.decimal != VC_DECIMAL_AUTO) {
 		format.doubtful = match->tags.decimal && match->tags.decimal != format.decimal;
 		format.doubtful_comma = format.doubtful || (match->tags.comma_decimal &&

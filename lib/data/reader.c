@@ -28,14 +28,14 @@ int vc_reader_open(struct vc_reader **reader, const struct vc_source *source,
 {
 	if (!VC_NEW(*reader, 1))
 		return vc_fail_memory(err);
-	(*reader)->source = source;
 	(*reader)->run = run;
-	(*reader)->matcher = (struct vc_matcher){.source = source, .run = run};
 	if (vc_row_stream_open(&(*reader)->rows, source, run, err) < 0) {
 		vc_reader_close(*reader);
 		*reader = NULL;
 		return -1;
 	}
+	(*reader)->source = (*reader)->rows.source;
+	(*reader)->matcher = (struct vc_matcher){.source = (*reader)->source, .run = run};
 	return 0;
 }
 

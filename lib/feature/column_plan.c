@@ -25,6 +25,11 @@ static int absent(const struct planner *planner, const char *name)
 		               "%s: column '%.80s' is absent, as no header was found; add one, or "
 		               "use --header or --delimiter",
 		               file, name);
+	if (planner->typed->aligned)
+		return vc_fail(planner->err, VC_EDATA,
+		               "%s: column '%.80s' is absent, as the first line was taken for "
+		               "names; if it is a row, use --no-header",
+		               file, name);
 	if (near)
 		return vc_fail(planner->err, VC_EDATA,
 		               "%s: column '%.80s' is absent; if it is '%.80s', rename that", file,

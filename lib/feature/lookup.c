@@ -44,6 +44,14 @@ int vc_lookup_column(struct vc_lookup *lookup, uint32_t *column, const char *nam
 	*column = vc_dict_find(lookup->names, vc_span_of(name));
 	if (*column == VC_NONE && lookup->has_roles)
 		*column = vc_find_renamed(lookup->names, vc_span_of(name));
+	if (*column == VC_NONE) {
+		/* The reader takes # off a first name, as NumPy's mark, but off no other. */
+		vc_buf_clear(&lookup->text);
+		vc_buf_printf(&lookup->text, "# %s", name);
+		if (vc_buf_check(&lookup->text, err) < 0)
+			return -1;
+		*column = vc_dict_find(lookup->names, text_of(lookup));
+	}
 	if (*column == VC_NONE)
 		return find_folded(lookup, column, name, err);
 	struct vc_name_claim *claim = &lookup->claims[*column];
