@@ -84,6 +84,8 @@ static int keep_names(struct vc_shuffle *shuffle, const struct vc_copier *copier
 	shuffle->width = copier->width;
 	shuffle->counts = copier->counts;
 	shuffle->hold = copier->roles->hold;
+	shuffle->reading = vc_arena_text(&shuffle->arena, vc_buf_string(&copier->reading),
+	                                 copier->reading.length);
 	if (!VC_TAKE(&shuffle->arena, shuffle->names, copier->width))
 		return vc_fail_memory(err);
 	for (size_t j = 0; j < copier->width; j++) {
@@ -135,6 +137,7 @@ static int read_rows(struct row_store *store, const struct vc_run *run, struct v
 
 	if (vc_copier_open(&store->copier, store->source, run, err) < 0)
 		return -1;
+	store->copier.holding = store->use == VC_TO_HOLD;
 	place_label(store, run);
 	if (keep_names(store->shuffle, &store->copier, err) < 0)
 		return -1;
@@ -290,6 +293,7 @@ int vc_shuffle_header(struct vc_buf *out, const struct vc_shuffle *shuffle,
 		if (names[1 + added].length == 0)
 			names[1 + added] = vc_span_of("Unnamed: 0");
 		vc_hold_write(&name, hold, names + 1, others);
+		vc_buf_text(&name, shuffle->reading);
 		names[0] = vc_span_of(vc_buf_string(&name));
 	}
 	vc_write_header(out, names + !hold->present, others + hold->present);

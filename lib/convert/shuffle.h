@@ -6,6 +6,7 @@
 #include "theory/pipeline.h"
 
 struct vc_shuffle {
+	const char *reading; /* as in vc_copier */
 	struct vc_span *names;
 	size_t width;
 	struct vc_stage_table counts;
