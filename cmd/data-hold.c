@@ -5,10 +5,34 @@
 
 enum { FLUSH_SIZE = 64 << 10 };
 
+/* Cells such as 1,234 and 01/02/2024 are for the next program to settle, and any one reading of
+ * them shows the signs. A table that has no reading at all gets the error of the first. */
+static int read_somehow(struct vc_data *data, const struct vc_source *given, struct vc_err *err)
+{
+	const int marks[] = {given->decimal, VC_DECIMAL_POINT, VC_DECIMAL_COMMA};
+	const int orders[] = {given->dates, VC_DATES_DMY, VC_DATES_MDY};
+	const struct vc_run silent = {0};
+	struct vc_source source = *given;
+
+	for (size_t i = 0; i < VC_COUNT(marks) * VC_COUNT(orders); i++) {
+		struct vc_err fault = {0};
+
+		source.decimal = marks[i % VC_COUNT(marks)];
+		source.dates = orders[i / VC_COUNT(marks)];
+		vc_data_free(data);
+		if (vc_data_read(data, &source, VC_AS_WRITTEN, &silent, &fault) == 0)
+			return 0;
+		if (i == 0 || fault.code != VC_EDATA)
+			*err = fault;
+		if (fault.code != VC_EDATA)
+			break;
+	}
+	return -1;
+}
+
 /* A fitter cannot see groups or time in a column that is dropped here, so look before it goes. */
 static int find_doubts(unsigned *why, struct vc_cli *cli, const struct vc_shuffle *table)
 {
-	const struct vc_run silent = {0};
 	struct vc_source source = cli->source;
 	struct vc_data data = {0};
 
@@ -19,7 +43,7 @@ static int find_doubts(unsigned *why, struct vc_cli *cli, const struct vc_shuffl
 	source.skip = 0;
 	source.header = true;
 	source.no_header = false;
-	int status = vc_data_read(&data, &source, VC_AS_WRITTEN, &silent, &cli->err);
+	int status = read_somehow(&data, &source, &cli->err);
 
 	if (status == 0 && !data.doubt)
 		status = vc_find_signs(why, &data, source.independent, &cli->run, &cli->err);

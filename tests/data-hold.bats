@@ -90,3 +90,11 @@ marks() {
 	data-hold -q -y y first.tsv | cut -f 2- | cmp - last.tsv
 	same "$(data-hold first.tsv | erm-stump -y 2 | field held_errors)" "$(data-hold last.tsv | erm-stump | field held_errors)"
 }
+
+@test "--ignore does not change how the other cells are read" {
+	awk 'BEGIN { print "customer,day,income,mins,y"
+		for (i = 0; i < 200; i++) printf "c%d,0%d/0%d/2024,\"$%d,000\",%d,%d\n", i / 4, 1 + i % 9, 1 + i % 7, 10 + i % 83, i * i % 41, i / 4 % 2 }' >in.csv
+	data-hold -q --group customer in.csv | cut -f 2-4,6 >all.tsv
+	data-hold -q --group customer --ignore mins in.csv | cut -f 2- | cmp - all.tsv
+	data-hold -q --ignore customer in.csv | sed -n 1p | grep 'doubt(.*groups'
+}
