@@ -233,7 +233,7 @@ bound_of() {
 @test "test results that the default method leaves unused draw a note" {
 	run -0 --separate-stderr bound <(table 'n errors bits prior test_n test_errors / 99 1 3 1 50 1')
 	[[ $stderr == *'--method binomial would use them' ]]
-	refuses 1 'start the pipeline with data-hold' bound <(table 'family n errors model / boost 99 1 m')
+	refuses 1 'bound: start the pipeline with data-hold' bound <(table 'family n errors model / boost 99 1 m')
 	refuses 1 '--method binomial' bound <(table 'n errors test_n test_errors / 99 1 50 1')
 }
 

@@ -135,7 +135,7 @@ chosen() {
 	[ "$(chosen 'name C cv_auc cv_auc_se / a 0.1 0.7 0.02 / b 1 0.89 0.02 / c 10 0.9 0.02' --one-se --by cv_auc)" = b ]
 	# The binomial's standard error is 0.03 here.
 	[ "$(chosen 'name k held_n held_errors held_risk / a 1 100 14 0.14 / b 2 100 12 0.12 / c 3 100 10 0.1' --one-se --by held_risk)" = b ]
-	refuses 1 "no standard error for 'bound'" srm-select --one-se --by bound <(table 'bound / 1')
+	refuses 1 "no standard error for 'bound'; use --one-se with held_risk" srm-select --one-se --by bound <(table 'bound / 1')
 }
 
 @test "where a class is rare, the advice is to choose by AUC" {

@@ -236,6 +236,11 @@ static int sum_up(const struct bound_run *work, const struct vc_run *run, struct
 		advice = "; --method binomial uses test results";
 	else if (missed > 0 && work->facts[lacking].has_model && !method->tests)
 		advice = "; for any model, start the pipeline with data-hold";
+	if (missed == n && method == vc_methods && !unused_test && work->facts[lacking].has_model)
+		return vc_fail(
+		        err, VC_EDATA,
+		        "start the pipeline with data-hold: these models can be bounded only "
+		        "by their errors on held rows, which they did not learn from");
 	if (missed == n)
 		return vc_fail(err, VC_EDATA, "no row has what method %s needs: %s%s", method->name,
 		               method->inputs, advice);

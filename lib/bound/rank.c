@@ -292,10 +292,11 @@ static int prefer_simple(const struct row_ranker *ranker, struct ranked_row *gro
 	size_t near = 1;
 
 	if (isnan(limit)) {
-		vc_err_set(err, VC_EDATA,
-		           "the row has no standard error for '%.80s'; give the fitter --folds, "
-		           "and use --one-se with cv_risk, cv_loss or cv_auc",
-		           ranker->by);
+		vc_err_set(
+		        err, VC_EDATA,
+		        "the row has no standard error for '%.80s'; use --one-se with held_risk or "
+		        "test_risk, or give the fitter --folds and use cv_risk, cv_loss or cv_auc",
+		        ranker->by);
 		return vc_candidates_blame(ranker->candidates, group->row, err);
 	}
 	while (near < count && group[near].value <= limit)
