@@ -71,6 +71,13 @@ customers() {
 	[ "$(bound -q --method binomial rows | field status)" = heuristic ]
 }
 
+@test "copies with noise in one column show as groups, in any order" {
+	data-draw gauss -n 2000 -d 4 | awk 'NR == 1 || $NF < 0 || NR % 10 == 0' |
+		awk -v OFS='\t' '1; NR > 1 && $NF > 0 { for (i = 0; i < 8; i++) { $2 += rand() / 100; print } }' |
+		data-split --train 1 >in.tsv
+	shows groups in.tsv
+}
+
 @test "a few rare rows that were drawn again and again are copies" {
 	generate a,b,y 600 's = int(20 * rand()); if (i % 2) print rand(), rand(), 0; else print sin(s * s), cos(7 * s), 1' >in.csv
 	shows copies in.csv
@@ -90,6 +97,29 @@ customers() {
 	shows groups named.tsv
 	generate source,x,y 3000 'if (i % 100 == 1) { s++; y = rand() < 0.5 } print "S" s, rand(), y' >few.csv
 	shows groups few.csv
+}
+
+@test "runs of alike rows show groups whose identifier was deleted" {
+	data-draw people -n 600 | awk -F '\t' -v OFS='\t' 'NR == 1 { print; srand(1); next }
+		{ for (i = 0; i <= NR % 5; i++) { $6 = int(40 * rand()); print } }' >visits.tsv
+	shows groups visits.tsv
+	run -0 --separate-stderr erm-stump visits.tsv
+	[[ $stderr == *'runs of neighbouring rows'*'data-hold --group'* && $stderr != *$'\n'* ]]
+	{ sed 1q visits.tsv && sed 1d visits.tsv | sort -s -k 7,7; } >by-class.tsv
+	shows groups by-class.tsv
+	generate a,b,c,u,v,y 1200 'if (i % 2) { a = rand(); b = int(9 * rand()); c = rand(); y = rand() < 0.5 }
+		print a, b, c, rand(), rand(), y' >pairs.csv
+	shows groups pairs.csv
+}
+
+@test "sorting independent rows makes no sign" {
+	data-draw people -n 2000 >in.tsv
+	sed -i '1s/hours/hours_per_week/' in.tsv
+	local keys
+	for keys in '-k 1' '-k 2' '-k 4,4n' '-k 7,7 -k 3,3 -k 1,1nr'; do
+		# shellcheck disable=SC2086 # several words
+		[ "$({ sed 1q in.tsv && sed 1d in.tsv | sort $keys; } | erm-stump | signs)" = none ]
+	done
 }
 
 @test "a sign outlives the column that feature-code drops" {

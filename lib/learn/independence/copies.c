@@ -1,12 +1,17 @@
 /* Copied rows, in the whole table or in one class. Either many rows occur equally often, or rows
  * repeat that are too improbable to. Honest tables repeat their probable rows, however many. */
-#include "base/sort.h"
 #include "learn/independence/inspection.h"
 #include "theory/repeats.h"
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_ROWS = 10, COLUMNS_MAX = 256, KEY_COLUMNS = 32 };
+enum {
+	FEWEST_ROWS = 10,
+	COLUMNS_MAX = 256,
+	KEY_COLUMNS = 32,
+	GLANCE_STEP = 16,
+	SLOTS = 2 * VC_REPEATS_MAX
+};
 
 /* One column's values among the distinct rows, numbered from 0. */
 struct numbered_column {
@@ -41,25 +46,32 @@ static size_t distinct_row(const struct copy_search *search, size_t i)
 	                       : search->repeats.first[i];
 }
 
-static int number_values(struct numbered_column *out, struct copy_search *search,
-                         const struct vc_column *column, struct vc_err *err)
+static bool has_variety(const struct vc_inspected_column *column)
 {
-	const size_t count = search->repeats.count;
-	const uint32_t *const order = search->scratch;
+	return column->cells->type != VC_SPARSE && !column->redundant && !column->serial_number;
+}
 
-	for (size_t i = 0; i < count; i++) {
-		const double value =
+/* Of every step-th distinct row. */
+static void number_values(struct numbered_column *out, struct copy_search *search,
+                          const struct vc_column *column, size_t step)
+{
+	uint16_t slots[SLOTS] = {0}; /* one more than a level */
+
+	out->levels = 0;
+	for (size_t i = 0; i < search->repeats.count; i += step) {
+		const double cell =
 		        vc_inspected_value(search->table, column, distinct_row(search, i));
+		const double value = isnan(cell) ? INFINITY : cell;
+		size_t slot = (size_t)((vc_hash_value(0, value) >> 32) * SLOTS >> 32);
 
-		search->values[i] = isnan(value) ? INFINITY : value;
+		while (slots[slot] && search->values[slots[slot] - 1] != value)
+			slot = (slot + 1) % SLOTS;
+		if (!slots[slot]) {
+			search->values[out->levels++] = value;
+			slots[slot] = (uint16_t)out->levels;
+		}
+		out->codes[i] = slots[slot] - 1U;
 	}
-	if (vc_sort_order(search->scratch, search->values, count, err) < 0)
-		return -1;
-	for (size_t i = 0; i < count; i++) {
-		out->levels += i == 0 || search->values[order[i]] != search->values[order[i - 1]];
-		out->codes[order[i]] = (uint32_t)out->levels - 1;
-	}
-	return 0;
 }
 
 static int by_falling_levels(const void *left, const void *right)
@@ -101,13 +113,16 @@ static void multiply_chances(struct copy_search *search, const struct numbered_c
 	for (size_t i = 0; i < count; i++)
 		if (++sizes[column->codes[i]] > commonest)
 			commonest = sizes[column->codes[i]];
-	for (size_t i = 0; i < count; i++) {
-		const uint32_t size = sizes[column->codes[i]];
+	for (size_t level = 0; level < column->levels; level++)
+		search->values[level] =
+		        sizes[level] < commonest ? log((sizes[level] - 0.9) / (double)count) : 0;
+	const double spread = search->spread[column->place],
+	             lone = spread > 0 ? log(0.1 / spread) : 0;
 
-		if (size < commonest)
-			search->by_class[i] += log((size - 0.9) / (double)count);
-		if (size == 1 && search->spread[column->place] > 0)
-			search->by_table[i] += log(0.1 / search->spread[column->place]);
+	for (size_t i = 0; i < count; i++) {
+		search->by_class[i] += search->values[column->codes[i]];
+		if (sizes[column->codes[i]] == 1)
+			search->by_table[i] += lone;
 	}
 }
 
@@ -122,7 +137,7 @@ static void multiply_sparse(struct copy_search *search, const struct vc_column *
 	}
 }
 
-static int estimate_chances(struct copy_search *search, struct vc_err *err)
+static void estimate_chances(struct copy_search *search)
 {
 	const struct vc_inspection *const table = search->table;
 	size_t width = 0;
@@ -137,19 +152,12 @@ static int estimate_chances(struct copy_search *search, struct vc_err *err)
 
 		if (column->cells->type == VC_SPARSE)
 			multiply_sparse(search, column->cells);
-		if (column->cells->type == VC_SPARSE || column->redundant || column->serial_number)
+		if (!has_variety(column))
 			continue;
 		search->columns[width] =
 		        (struct numbered_column){search->codes + width * search->repeats.count, 0,
 		                                 width, column->cells->type == VC_TEXT};
-		if (number_values(&search->columns[width++], search, column->cells, err) < 0)
-			return -1;
-	}
-	for (size_t j = 0; !search->members && j < width; j++) {
-		if (2 * search->columns[j].levels > search->repeats.count) {
-			search->spread[j] = (double)search->columns[j].levels;
-			search->measured = true;
-		}
+		number_values(&search->columns[width++], search, column->cells, 1);
 	}
 	qsort(search->columns, width, sizeof *search->columns, by_falling_levels);
 	for (size_t j = 0; j < width; j++) {
@@ -160,11 +168,11 @@ static int estimate_chances(struct copy_search *search, struct vc_err *err)
 		if (varies)
 			multiply_chances(search, &search->columns[j]);
 	}
-	return 0;
 }
 
-/* Fill in `spread`, and leave the rows in hand as they were. */
-static int survey_table(struct copy_search *search, struct vc_err *err)
+/* Fill in `spread`, and leave the rows in hand as they were. A column that has few values at a
+ * glance needs no counting. */
+static void survey_table(struct copy_search *search)
 {
 	const struct vc_inspection *const table = search->table;
 	const uint32_t *const members = search->members;
@@ -172,49 +180,67 @@ static int survey_table(struct copy_search *search, struct vc_err *err)
 	search->surveyed = true;
 	search->members = NULL;
 	vc_sample_repeats(&search->repeats, table->hashes, table->n);
-	const int status = estimate_chances(search, err);
+	const size_t count = search->repeats.count;
 
+	for (size_t j = 0, place = 0; j < table->width && place < COLUMNS_MAX; j++) {
+		const struct vc_column *const cells = table->columns[j].cells;
+		struct numbered_column column = {.codes = search->codes};
+
+		if (!has_variety(&table->columns[j]))
+			continue;
+		number_values(&column, search, cells, GLANCE_STEP);
+		if (4 * column.levels > count / GLANCE_STEP)
+			number_values(&column, search, cells, 1);
+		if (2 * column.levels > count) {
+			search->spread[place] = (double)column.levels;
+			search->measured = true;
+		}
+		place++;
+	}
 	search->members = members;
 	vc_sample_repeats(&search->repeats, search->hashes, search->n);
-	return status;
 }
 
+static bool exceeds(double count, double trials, double share)
+{
+	return count > trials * share + 2 * sqrt(trials * share * (1 - share));
+}
+
+/* Whether enough rows repeat for the sign, were they all among the improbable half. */
 static bool many_repeat(const struct vc_repeats *repeats)
 {
 	size_t repeated = 0;
 
 	for (size_t i = 0; i < repeats->count; i++)
 		repeated += repeats->times[i] > 1;
-	return repeated >= FEWEST_ROWS && 6 * repeated >= repeats->count;
+	return repeated >= FEWEST_ROWS &&
+	       exceeds((double)repeated, (double)repeats->count / 2, 1.0 / 3);
 }
 
 /* The sign is that over a third of the improbable rows repeat, by two standard errors. Sampling a
  * table's own number of rows from it, with replacement, makes that 42%. In a table of
  * categories alone, which may go together in ways that the estimate misses, it takes over half. */
-static int has_copies(struct copy_search *search, struct vc_err *err)
+static bool has_copies(struct copy_search *search)
 {
 	const struct vc_repeats *const repeats = &search->repeats;
 	double improbable = 0, repeated = 0;
 
 	vc_sample_repeats(&search->repeats, search->hashes, search->n);
 	if (vc_repeats_are_uniform(repeats))
-		return 1;
+		return true;
 	if (!many_repeat(repeats))
-		return 0;
-	if (!search->surveyed && survey_table(search, err) < 0)
-		return -1;
-	if (estimate_chances(search, err) < 0)
-		return -1;
+		return false;
+	if (!search->surveyed)
+		survey_table(search);
+	estimate_chances(search);
 	for (size_t i = 0; i < repeats->count; i++) {
 		if (fmin(search->by_class[i], search->by_table[i]) < log(0.05)) {
 			improbable++;
 			repeated += repeats->times[i] > 1;
 		}
 	}
-	const double share = search->measured ? 1.0 / 3 : 0.5;
-
 	return 2 * improbable >= (double)repeats->count &&
-	       repeated > improbable * share + 2 * sqrt(improbable * share * (1 - share));
+	       exceeds(repeated, improbable, search->measured ? 1.0 / 3 : 0.5);
 }
 
 static int search_classes(uint32_t *stratum, struct copy_search *search, struct vc_arena *arena,
@@ -242,7 +268,7 @@ static int search_classes(uint32_t *stratum, struct copy_search *search, struct 
 		search->members = members + next[s] - search->n;
 		search->hashes = hashes + next[s] - search->n;
 		if (search->n / 2 >= FEWEST_ROWS)
-			found = has_copies(search, err);
+			found = has_copies(search);
 	}
 	return found;
 }
@@ -261,7 +287,7 @@ int vc_find_copies(uint32_t *stratum, const struct vc_inspection *table, struct 
 		        vc_min_size(table->width, COLUMNS_MAX) *
 		                vc_min_size(table->n, VC_REPEATS_MAX));
 	}
-	int found = !search || arena.failed ? vc_fail_memory(err) : has_copies(search, err);
+	int found = !search || arena.failed ? vc_fail_memory(err) : has_copies(search);
 
 	if (found == 0 && table->classes)
 		found = search_classes(stratum, search, &arena, err);

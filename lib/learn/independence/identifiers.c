@@ -13,7 +13,8 @@ enum {
 	SAMPLE_ROWS = 8192,
 	ROOM = 2 * SAMPLE_ROWS,
 	PAIRS_PER_VALUE = 8,
-	NUMBER_COLUMNS = 64
+	NUMBER_COLUMNS = 64,
+	SCREEN_RUN = 8
 };
 
 /* The rows of a random set of the column's values, sorted by value, and within it at random. */
@@ -141,13 +142,19 @@ static bool agrees(const struct agreement *agreement, double share)
 	       gain >= share * (agreement->pairs - agreement->between);
 }
 
-static bool neighbours_differ(const struct agreement *agreement, const struct vc_inspection *table)
+static double chance_of_differing(const struct vc_inspection *table)
 {
 	double by_chance = 1;
 
 	for (size_t s = 0; s <= VC_STRATA_MAX; s++)
 		by_chance -= pow((double)table->strata_sizes[s] / (double)table->n, 2);
-	return agreement->pairs - agreement->between >= agreement->pairs * by_chance / 2;
+	return by_chance;
+}
+
+static bool neighbours_differ(const struct agreement *agreement, const struct vc_inspection *table)
+{
+	return agreement->pairs - agreement->between >=
+	       agreement->pairs * chance_of_differing(table) / 2;
 }
 
 static bool has_digits(const struct vc_dict *levels)
@@ -186,6 +193,56 @@ static bool identifies(const struct value_sample *sample, const struct vc_inspec
 	return agrees(&profile.all, 0.5) || (codes && (in_runs || agrees(&profile.distinct, 0.1)));
 }
 
+/* A quick look at about 24 sqrt(n) rows, among which one row in twenty that repeats makes some 29
+ * pairs. False if values hardly repeat, or if rows of one value, not in runs, clearly disagree too
+ * often for `identifies`. */
+static bool may_identify(struct value_sample *sample, const struct vc_inspection *table,
+                         const struct vc_column *column)
+{
+	const size_t runs = table->n / SCREEN_RUN, wanted = (size_t)(3 * sqrt((double)table->n));
+	const size_t count = vc_min_size(vc_min_size(runs, wanted), ROOM / SCREEN_RUN);
+	const double chance = chance_of_differing(table);
+	uint32_t *const seen = sample->order; /* by hash: one more than the last row */
+	double pairs = 0, adjacent = 0, differing = 0, present = 0;
+	bool whole = true;
+
+	memset(seen, 0, sizeof sample->order);
+	for (size_t r = 0; r < count; r++) {
+		/* A prime step takes the runs out of order, as the file may be sorted by class. */
+		const size_t first = (size_t)(r * UINT64_C(2654435761) % runs) * SCREEN_RUN;
+
+		for (size_t i = first; i < first + SCREEN_RUN; i++) {
+			const double value = vc_inspected_value(table, column, i);
+			uint32_t *const slot = &seen[(vc_hash_value(0, value) >> 32) * ROOM >> 32];
+
+			if (isnan(value))
+				continue;
+			if (*slot && vc_inspected_value(table, column, *slot - 1) == value) {
+				pairs++;
+				adjacent += *slot == i;
+				differing += table->strata[*slot - 1] != table->strata[i];
+				whole &= value == floor(value);
+			}
+			present++;
+			*slot = (uint32_t)i + 1;
+		}
+		const double allowed = (whole ? 0.6 : 0.35) * chance * pairs;
+		const double errors = r + 1 < count ? 3 : 1;
+
+		if (3 * adjacent < pairs && differing > allowed + errors * (sqrt(allowed) + 1))
+			return false;
+	}
+	return 50 * pairs * (double)table->n >= present * (double)(count * SCREEN_RUN);
+}
+
+static bool looks_like_identifier(const struct vc_inspected_column *column)
+{
+	const struct vc_column *const cells = column->cells;
+
+	return vc_names_identifier(column->raw_name) ||
+	       (cells->type == VC_TEXT && cells->levels && has_digits(cells->levels));
+}
+
 struct group_search {
 	const struct vc_inspection *table;
 	size_t *columns, count;        /* those worth a look */
@@ -218,6 +275,8 @@ static int search_column(void *context, size_t index, size_t worker, struct vc_e
 		return vc_fail_memory(err);
 	struct value_sample *const sample = search->samples[worker];
 
+	if (!looks_like_identifier(column) && !may_identify(sample, table, column->cells))
+		return 0;
 	if (has_common_value(table, column->cells) || !draw_values(sample, table, column->cells))
 		return 0;
 	if (vc_sort_order(sample->order, sample->values, sample->n, err) < 0)

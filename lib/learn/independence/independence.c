@@ -5,6 +5,8 @@
 #define UNPROVEN ", so no bound is proven; "
 #define VOUCH ", or give --independent if the rows are separate draws"
 
+enum { DEPENDENCE = VC_WHY_COPIES | VC_WHY_GROUPS | VC_WHY_TIME };
+
 static bool begins(const char *name, const char *opening)
 {
 	return strncmp(name, opening, strlen(opening)) == 0;
@@ -89,6 +91,17 @@ static int check_time(unsigned *why, const struct vc_inspection *table, const st
 	return 0;
 }
 
+static void check_runs(unsigned *why, const struct vc_inspection *table, const struct vc_run *run)
+{
+	if (!vc_has_runs(table))
+		return;
+	*why |= VC_WHY_GROUPS;
+	vc_tell(run, VC_WARNING,
+	        "%s: runs of neighbouring rows are alike, as if each were one customer's" UNPROVEN
+	        "keep the column that identifies them and name it with data-hold --group" VOUCH,
+	        vc_data_file(table->data, 0));
+}
+
 static int check_rows(unsigned *why, const struct vc_inspection *table, const struct vc_run *run,
                       struct vc_err *err)
 {
@@ -98,9 +111,13 @@ static int check_rows(unsigned *why, const struct vc_inspection *table, const st
 		return -1;
 	if (!(*why & VC_WHY_GROUPS) && check_groups(why, table, run, err) < 0)
 		return -1;
-	if (*why & VC_WHY_TIME || (data->hold.present && data->hold.by == VC_HELD_BY_TIME))
-		return 0;
-	return check_time(why, table, run, err);
+	const bool by_time = data->hold.present && data->hold.by == VC_HELD_BY_TIME;
+
+	if (!(*why & VC_WHY_TIME) && !by_time && check_time(why, table, run, err) < 0)
+		return -1;
+	if (!(*why & DEPENDENCE))
+		check_runs(why, table, run);
+	return 0;
 }
 
 static int check_table(unsigned *why, const struct vc_inspection *table, bool independent,
@@ -111,8 +128,7 @@ static int check_table(unsigned *why, const struct vc_inspection *table, bool in
 	/* The filter that recorded these has said what to do. */
 	if (table->data->doubt)
 		*why = vc_read_doubts(vc_span_of(table->data->doubt)) &
-		       (VC_WHY_LEAK |
-		        (independent ? 0 : VC_WHY_COPIES | VC_WHY_GROUPS | VC_WHY_TIME));
+		       (VC_WHY_LEAK | (independent ? 0 : DEPENDENCE));
 	if (table->data->hold.edited) {
 		*why |= VC_WHY_EDITED;
 		vc_tell(run, VC_WARNING,

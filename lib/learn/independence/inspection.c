@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { STEPS = 512, FEWEST_STEPS = 8, QUANTILE_ROWS = 1024, HASH_BLOCK = 2048 };
+enum { STEPS = 512, FEWEST_STEPS = 8, QUANTILE_ROWS = 1024, HASH_BLOCK = 2048, FIRST_COLUMNS = 16 };
 
 static bool is_lower(char c)
 {
@@ -70,10 +70,11 @@ bool vc_names_identifier(const char *name)
 bool vc_names_time(const char *name)
 {
 	struct vc_span rest = vc_span_of(name);
+	const struct vc_span last = take_last_word(&rest);
 
-	return is_among(
-	        take_last_word(&rest),
-	        "t ts time timestamp datetime date epoch day week month quarter year period step");
+	return is_among(last, "t ts time timestamp datetime date epoch day week month quarter year "
+	                      "period step") &&
+	       !is_among(take_last_word(&rest), "per");
 }
 
 /* Steps are taken in runs from all over the file, so that several series, one under another, count
@@ -107,7 +108,7 @@ static void find_direction(struct vc_inspected_column *column, const struct vc_i
 	else /* long runs of one value */
 		column->monotone = vc_min_size(rises, falls) == 0 && travel > 0;
 	column->counter = column->monotone && 10 * (rises + falls) >= 9 * count &&
-	                  2 * units >= count && 2 * travel >= least * (double)table->n;
+	                  3 * units >= 2 * count && 2 * travel >= least * (double)table->n;
 }
 
 static int describe_column(struct vc_inspected_column *column, const struct vc_inspection *table,
@@ -174,7 +175,6 @@ static void stratify(struct vc_inspection *table)
 			                             (label > sample[count / 2]) +
 			                             (label > sample[3 * count / 4]));
 		table->strata_sizes[table->strata[i]]++;
-		table->hashes[i] = vc_hash_value(0, label);
 	}
 }
 
@@ -190,21 +190,85 @@ static bool only_labels_rows(const struct vc_inspected_column *column,
 	return column->counter || vc_names_identifier(column->raw_name);
 }
 
-static void hash_cells(struct vc_inspection *table, const struct vc_column *column, size_t first,
-                       size_t end)
+static void hash_cells(uint64_t *hashes, const struct vc_column *column, const uint32_t *rows,
+                       size_t count)
 {
-	uint64_t *const hashes = table->hashes;
-
 	if (column->type != VC_SPARSE) {
-		for (size_t i = first; i < end; i++)
-			hashes[i] = vc_hash_value(hashes[i], vc_inspected_value(table, column, i));
+		for (size_t i = 0; i < count; i++)
+			hashes[i] = vc_hash_value(hashes[i], vc_cell_value(column, rows[i]));
 		return;
 	}
-	for (size_t i = first; i < end; i++)
-		for (size_t p = column->starts[table->rows[i]];
-		     p < column->starts[table->rows[i] + 1]; p++)
+	for (size_t i = 0; i < count; i++)
+		for (size_t p = column->starts[rows[i]]; p < column->starts[rows[i] + 1]; p++)
 			hashes[i] = vc_hash_value(vc_mix(hashes[i] + column->codes[p]),
 			                          column->values[p]);
+}
+
+/* Take in the first few columns that have variety of their own, or else the rest. Returns how many
+ * were passed over. */
+static size_t hash_columns(uint64_t *hashes, const struct vc_inspection *table, bool first_few,
+                           const uint32_t *rows, size_t count)
+{
+	size_t passed = 0;
+
+	for (size_t at = 0; at < count; at += HASH_BLOCK) {
+		const size_t block = vc_min_size(HASH_BLOCK, count - at);
+
+		passed = 0;
+		for (size_t j = 0, varied = 0; j < table->width; j++) {
+			const struct vc_inspected_column *const column = &table->columns[j];
+
+			if (column->serial_number)
+				continue;
+			if (first_few == (!column->redundant && ++varied <= FIRST_COLUMNS))
+				hash_cells(hashes + at, column->cells, rows + at, block);
+			else
+				passed++;
+		}
+		for (size_t i = at; i < at + block; i++)
+			hashes[i] = vc_mix(hashes[i]);
+	}
+	return passed;
+}
+
+/* A few columns tell most rows apart. Only rows that they may leave equal take in the others. */
+static int hash_rows(struct vc_inspection *table, struct vc_arena *arena, struct vc_err *err)
+{
+	const size_t n = table->n;
+	uint32_t *once, *twice, *places,
+	        *rows; /* the first two have a bit for each of 32 n slots */
+	uint64_t *hashes;
+	size_t count = 0;
+
+	for (size_t i = 0; i < n; i++)
+		table->hashes[i] = vc_hash_value(0, label_value(table->data, table->rows[i]));
+	if (hash_columns(table->hashes, table, true, table->rows, n) == 0)
+		return 0;
+	VC_TAKE(arena, once, n);
+	VC_TAKE(arena, twice, n);
+	VC_TAKE(arena, places, n);
+	if (arena->failed)
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < n; i++) {
+		const size_t word = (size_t)((table->hashes[i] >> 32) * n >> 32);
+		const uint32_t bit = UINT32_C(1) << table->hashes[i] % 32;
+
+		twice[word] |= once[word] & bit;
+		once[word] |= bit;
+	}
+	for (size_t i = 0; i < n; i++)
+		if (twice[(table->hashes[i] >> 32) * n >> 32] >> table->hashes[i] % 32 & 1)
+			places[count++] = (uint32_t)i;
+	if (!VC_TAKE(arena, rows, count) || !VC_TAKE(arena, hashes, count))
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < count; i++) {
+		rows[i] = table->rows[places[i]];
+		hashes[i] = table->hashes[places[i]];
+	}
+	hash_columns(hashes, table, false, rows, count);
+	for (size_t i = 0; i < count; i++)
+		table->hashes[places[i]] = hashes[i];
+	return 0;
 }
 
 int vc_inspect(struct vc_inspection *table, const struct vc_data *data, struct vc_arena *arena,
@@ -228,12 +292,5 @@ int vc_inspect(struct vc_inspection *table, const struct vc_data *data, struct v
 			return -1;
 		column->serial_number = only_labels_rows(column, table);
 	}
-	for (size_t first = 0; first < table->n; first += HASH_BLOCK)
-		for (size_t j = 0; j < table->width; j++)
-			if (!table->columns[j].serial_number)
-				hash_cells(table, table->columns[j].cells, first,
-				           vc_min_size(first + HASH_BLOCK, table->n));
-	for (size_t i = 0; i < table->n; i++)
-		table->hashes[i] = vc_mix(table->hashes[i]);
-	return 0;
+	return hash_rows(table, arena, err);
 }

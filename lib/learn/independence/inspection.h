@@ -35,16 +35,19 @@ struct vc_inspection {
 int vc_inspect(struct vc_inspection *table, const struct vc_data *data, struct vc_arena *arena,
                struct vc_err *err);
 
-/* The number, date or level in row `i` of the inspection; NaN if it is missing. Not for a sparse
- * column. */
-static inline double vc_inspected_value(const struct vc_inspection *table,
-                                        const struct vc_column *column, size_t i)
+/* A number, date or level; NaN if it is missing. Not for a sparse column. */
+static inline double vc_cell_value(const struct vc_column *column, size_t row)
 {
-	const uint32_t row = table->rows[i];
-
 	if (column->type != VC_TEXT)
 		return column->values[row];
 	return column->codes[row] == VC_MISSING ? (double)NAN : (double)column->codes[row];
+}
+
+/* The same in row `i` of the inspection. */
+static inline double vc_inspected_value(const struct vc_inspection *table,
+                                        const struct vc_column *column, size_t i)
+{
+	return vc_cell_value(column, table->rows[i]);
 }
 
 /* `state` with `value` folded in. Only its high bits are well mixed. */
@@ -68,4 +71,6 @@ int vc_find_copies(uint32_t *stratum, const struct vc_inspection *table, struct 
 int vc_find_groups(const char **column, const struct vc_inspection *table, const struct vc_run *run,
                    struct vc_err *err);
 int vc_find_serial(const char **column, const struct vc_inspection *table, struct vc_err *err);
+/* Whether neighbouring rows are alike in runs, beyond what sorting explains. */
+bool vc_has_runs(const struct vc_inspection *table);
 #endif
