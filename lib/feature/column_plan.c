@@ -210,7 +210,7 @@ static int bind(const struct planner *planner, struct vc_recipe *recipe, unsigne
 		context |= REPLACED;
 	if (recipe->op == VC_OP_FILL || recipe->op == VC_OP_MISS)
 		context |= EXPECTED;
-	if (recipe->op != VC_OP_FILL)
+	if (recipe->op != VC_OP_FILL && recipe->op != VC_OP_POW)
 		context &= ~(unsigned)ABOVE_ONE;
 	if (shows_size(recipe) && !(planner->flags & VC_PLAN_UNITS_UNKNOWN))
 		context |= ABOVE_ONE;
