@@ -429,3 +429,19 @@ same_model() {
 	refuses 1 'stdin:3: a quoted cell seems to take in whole rows' \
 		data-convert <<<$'c,s,y\nred,big,a\nred,"big,a\nblue,small",b\nred,big,a'
 }
+
+@test "a model fitted behind data-hold reads cells as data-hold was told to" {
+	{ echo 'code;day;size;y' && printf '1.100;01/02/2020;none;a\n2.200;02/01/2020;1.500;b\n%.0s' 1 2 3 4; } >d.csv
+	data-hold --decimal comma --dates dmy --na none --text code d.csv >held 2>err
+	[[ $(head -n 1 held) == *')read(decimal=comma,dates=dmy,na=none,text=code)'$'\t'* && ! -s err ]]
+	tail -n +2 held | cut -f2- | cmp - <(tail -n +2 d.csv | tr ';' '\t')
+	data-convert held | cmp - held
+	data-convert --to csv held | data-convert | cmp - held
+	for column in code day size; do
+		tree-grow --cart -k max -x $column held >direct
+		data-convert -x $column held | feature-code | tree-grow --cart -k max >coded
+		for model in direct coded; do
+			model-apply $model d.csv | tail -n +2 | cut -f5 | cmp - <(printf 'a\nb\n%.0s' 1 2 3 4)
+		done
+	done
+}
