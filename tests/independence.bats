@@ -262,6 +262,7 @@ customers() {
 		echo "# $name"
 		is_clean "$name.tsv"
 	done
+	[ "$({ sed 1q census-train.tsv && sed 1d census-train.tsv | sort -s -n -t $'\t' -k 3,3; } | erm-stump -q | signs)" = none ]
 	for name in ames diabetes; do
 		[ "$(tree-grow -q --regress -k 1 "$name.tsv" | signs)" = none ]
 	done

@@ -180,9 +180,14 @@ static bool identifies(const struct value_sample *sample, const struct vc_inspec
 	const struct vc_column *const cells = column->cells;
 	const bool codes = cells->type == VC_TEXT && cells->levels && has_digits(cells->levels);
 	const bool in_runs = profile.adjacent >= 0.9 * profile.repeated;
+	/* Sorting puts any amount in runs, but leaves wide gaps between its values. */
+	const double range =
+	        sample->values[sample->order[sample->n - 1]] - sample->values[sample->order[0]];
+	const bool sorted_amount = column->monotone && range > 16 * values;
 
 	if (in_runs && (codes || (cells->type != VC_TEXT && profile.whole)) &&
-	    agrees(&profile.distinct, 0.1) && neighbours_differ(&profile.distinct, table))
+	    agrees(&profile.distinct, sorted_amount ? 0.25 : 0.1) &&
+	    neighbours_differ(&profile.distinct, table))
 		return true;
 	if (values < fmax(20, root))
 		return false;
