@@ -180,7 +180,7 @@ fit_each_way() {
 		[ "$(table 'a / 2.500' | model-apply --decimal point "$model" | field predicted)" != q ] ||
 			[ "$model" = coded.model ]
 	done
-	[ "$(table 'a / 2.500 / 2.5' | model-apply tree.model | field predicted | uniq)" = p ]
+	refuses 1 '"2.500" is ambiguous' model-apply tree.model <<<"$(table 'a / 2.500 / 2.5')"
 	table 'a / 2.500' | model-apply -q --scores coded.model | cut -f 2- >got
 	table 'a / 2500' | model-apply --scores coded.model | cut -f 2- | cmp - got
 }

@@ -91,9 +91,9 @@ stump() {
 
 @test "labels that the model never saw are errors, and the warning names the cause" {
 	stump
-	run -0 --separate-stderr model-score <(table 'v y / 0 neg. / 3 pos. / 3 pos') model.tsv model.tsv
+	run -0 --separate-stderr model-score <(table 'v y / 0 neg! / 3 pos! / 3 pos') model.tsv model.tsv
 	[ "$(field test_errors <<<"$output" | uniq)" = 2 ]
-	[[ $stderr == *":2: "*"'neg.' (2 of 3 rows"*"final dot"* && $stderr != *$'\n'* ]]
+	[[ $stderr == *":2: "*"'neg!' (2 of 3 rows"*"final '!'"* && $stderr != *$'\n'* ]]
 	run -0 --separate-stderr model-score --confusion <(table 'v y / 0 maybe') model.tsv
 	[[ $stderr == *"its classes are 'neg', 'pos'" && ${lines[3]} == "$(table 'maybe 1 0')" ]]
 }
@@ -106,11 +106,11 @@ stump() {
 	[ "$(table 'v truth / 0 -1.0 / 3 1' | model-score -y truth - model.tsv | field test_errors)" = 0 ]
 }
 
-@test "the published census test file names its final dot" {
+@test "the published census test file is scored despite its final dot" {
 	[ -f "$SHARED/data/raw/adult.test" ] || skip "no real data; set VCKIT_SHARED"
 	erm-stump -q "$SHARED/data/raw/adult.data" >model.tsv
 	model-score "$SHARED/data/raw/adult.test" model.tsv 2>&1 >out.tsv | grep -q 'warning: .*final dot'
-	holds "$(sed 's/\.$//' "$SHARED/data/raw/adult.test" | model-score -q - model.tsv | field test_risk)" '<' 0.21
+	holds "$(field test_risk out.tsv)" '<' 0.21
 }
 
 @test "bad command lines and tables are refused" {

@@ -75,7 +75,7 @@ static const struct vc_language language = {.forms = {[VC_X_MISSING] = "INF",
                                             .arguments = "(v)",
                                             .assign = assign};
 
-/* As in model-apply, case is ignored only where every level of training is known. `letters` gathers
+/* As in model-apply, case is ignored only where that cannot confuse two levels. `letters` gathers
  * the levels for which it is. */
 static void print_levels(struct vc_buf *out, struct vc_buf *letters,
                          const struct vc_formula_column *column)

@@ -57,7 +57,7 @@ struct vc_formula_column {
 	const struct vc_recipe *recipe;
 	uint32_t variable;
 	struct vc_dict levels; /* text: those that the model names; sparse: its keys */
-	bool all_levels;       /* they are all the levels of the training rows */
+	bool all_levels;       /* no other level of training differs from one only in case */
 	struct vc_dict blanks; /* texts that stand for a missing cell */
 };
 

@@ -278,7 +278,12 @@ void vc_lower_inputs(struct vc_formula *f, struct vc_recipe *const *recipes)
 	for (size_t j = 0; j < model->input_count && !f->arena.failed; j++)
 		if (model->inputs[j].type == VC_TEXT)
 			vc_x_column(f, f->inputs[j])->all_levels = true;
-	for (size_t j = 0; j < f->column_count; j++)
-		list_blanks(f, &f->columns[j]);
+	for (struct vc_formula_column *column = f->columns; column < f->columns + f->column_count;
+	     column++) {
+		/* A model with hashes of its rows also records such levels in its tags. */
+		column->all_levels |=
+		        model->hash_count && !vc_tags_read(column->recipe->format).exact_case;
+		list_blanks(f, column);
+	}
 	f->step_count = f->count;
 }

@@ -27,9 +27,14 @@ void vc_list_classes(struct vc_buf *out, const struct vc_dict *classes)
 static int find_class(uint32_t *class, struct vc_outcome *out, struct vc_test_set *test_set,
                       const struct vc_target *target, struct vc_span label, struct vc_err *err)
 {
-	if ((*class = vc_class_find(target, label)) != VC_NONE)
+	*class = vc_class_find(target, label);
+	const bool dotted = *class != VC_NONE && label.length > 1 &&
+	                    label.text[label.length - 1] == '.' &&
+	                    target->classes->items[*class].length == label.length - 1;
+
+	if (*class != VC_NONE && !dotted)
 		return 0;
-	if (vc_find_class_caseless(class, target->classes, label, err) < 0)
+	if (!dotted && vc_find_class_caseless(class, target->classes, label, err) < 0)
 		return -1;
 	if (*class == VC_NONE) {
 		const uint32_t number = vc_dict_add(&out->unseen, label);
@@ -38,14 +43,15 @@ static int find_class(uint32_t *class, struct vc_outcome *out, struct vc_test_se
 		return number == VC_NONE ? vc_fail_memory(err) : 0;
 	}
 	if (!test_set->told_case)
-		vc_tell(test_set->typed.run, VC_NOTE,
-		        "label '%.*s' is taken for '%.*s', ignoring case", VC_QUOTE(label),
-		        VC_QUOTE(target->classes->items[*class]));
+		vc_tell(test_set->typed.run, dotted ? VC_WARNING : VC_NOTE,
+		        "label '%.*s' is taken for '%.*s', ignoring %s", VC_QUOTE(label),
+		        VC_QUOTE(target->classes->items[*class]),
+		        dotted ? "its final dot" : "case");
 	test_set->told_case = true;
 	return 0;
 }
 
-/* A mark after every label, as in the published census test file, is the usual cause. */
+/* A mark after every label is the usual cause. */
 static void explain_unseen(struct vc_buf *cause, const struct vc_dict *classes,
                            struct vc_span label)
 {
