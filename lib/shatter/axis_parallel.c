@@ -132,7 +132,7 @@ static int prepare(struct vc_judge *judge, struct vc_err *err)
 }
 
 /* Write a comparison with the value halfway across `cut`, and return that value. */
-static double write_test(struct axis *axis, const struct vc_cut *cut, const char *relation)
+static double write_test(struct axis *axis, const struct vc_axis_cut *cut, const char *relation)
 {
 	struct vc_points *points = axis->judge.points;
 	const uint32_t *order = points->orders + cut->feature * points->n;
@@ -168,7 +168,7 @@ static size_t write_tree(struct axis *axis, uint64_t points, size_t limit)
 		vc_buf_char(text, node->positive ? '1' : '0');
 		return root;
 	}
-	const struct vc_cut *cut = &axis->cuts.items[first];
+	const struct vc_axis_cut *cut = &axis->cuts.items[first];
 	const uint64_t left = points & cut->below;
 
 	node->feature = cut->feature;
@@ -191,13 +191,13 @@ static size_t write_tree(struct axis *axis, uint64_t points, size_t limit)
 static void write_box(struct axis *axis, uint64_t positives)
 {
 	struct vc_witness *witness = &axis->judge.witness;
-	const struct vc_cut *cuts = axis->cuts.items, *end = cuts + axis->cuts.count;
+	const struct vc_axis_cut *cuts = axis->cuts.items, *end = cuts + axis->cuts.count;
 
 	for (size_t j = 0; j < witness->d; j++) {
 		witness->low[j] = positives ? -INFINITY : INFINITY;
 		witness->high[j] = INFINITY;
 	}
-	for (const struct vc_cut *cut = cuts; cut < end && positives; cut++) {
+	for (const struct vc_axis_cut *cut = cuts; cut < end && positives; cut++) {
 		const bool lowest = cut == cuts || cut[-1].feature != cut->feature;
 		const bool highest = cut + 1 == end || cut[1].feature != cut->feature;
 		const bool low = !(positives & cut->below) && (highest || positives & cut[1].below);

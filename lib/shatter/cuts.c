@@ -36,7 +36,7 @@ void vc_cuts_place(struct vc_cuts *cuts, const uint32_t *ranks, size_t n)
 				below |= (uint64_t)(ranks[i * d + j] == rank) << i;
 			if (below == vc_first_points(n))
 				break;
-			cuts->items[cuts->count++] = (struct vc_cut){below, j, rank};
+			cuts->items[cuts->count++] = (struct vc_axis_cut){below, j, rank};
 		}
 	}
 }

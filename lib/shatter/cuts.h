@@ -9,7 +9,7 @@
 enum { VC_CUT_POINTS_MAX = 64 };
 
 /* The points whose rank in `feature` is at most `rank`; never none or all. */
-struct vc_cut {
+struct vc_axis_cut {
 	uint64_t below;
 	uint32_t feature, rank;
 };
@@ -17,7 +17,7 @@ struct vc_cut {
 struct vc_cuts {
 	const struct vc_shatter_class *class;
 	size_t n, count;
-	struct vc_cut *items; /* by feature, then rank */
+	struct vc_axis_cut *items; /* by feature, then rank */
 	uint64_t steps;
 	uint64_t positives, epoch; /* what the memo speaks of */
 	struct vc_cut_memo *memo;

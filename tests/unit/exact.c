@@ -300,7 +300,7 @@ static void any_depth_matches_enumeration(void)
 static uint64_t search_in_stages(const struct table *table, size_t splits, uint32_t least,
                                  const struct vc_run *run, int *unproven)
 {
-	struct vc_goal goal = {.depth = 3, .splits = splits, .target = ROWS};
+	struct vc_search_goal goal = {.depth = 3, .splits = splits, .target = ROWS};
 	struct vc_best_subtree outcome = {.errors = VC_NONE};
 	struct vc_sorted_view view = {0};
 	struct vc_search search;

@@ -25,7 +25,7 @@ struct vc_boost_member {
 	double loss, mass; /* sums over the rows that it leaves out */
 };
 
-struct climb {
+struct boost_ladder {
 	struct vc_boost_team *team;
 	const struct vc_boost_setting *setting;
 	const struct vc_run *run;
@@ -154,7 +154,7 @@ void vc_boost_team_close(struct vc_boost_team *team)
 
 static int start_member(void *context, size_t m, size_t worker, struct vc_err *err)
 {
-	const struct climb *climb = context;
+	const struct boost_ladder *climb = context;
 	struct vc_boost_member *member = &climb->team->members[m];
 	const struct vc_run run = inner_run(climb->team);
 
@@ -163,7 +163,8 @@ static int start_member(void *context, size_t m, size_t worker, struct vc_err *e
 	                       climb->team->task->seed, &run, err);
 }
 
-static int store_round(struct climb *climb, const struct vc_booster *booster, struct vc_err *err)
+static int store_round(struct boost_ladder *climb, const struct vc_booster *booster,
+                       struct vc_err *err)
 {
 	if (!VC_RESERVE(climb->trees, climb->tree_capacity,
 	                climb->tree_count + booster->output_count))
@@ -181,7 +182,7 @@ static int store_round(struct climb *climb, const struct vc_booster *booster, st
 }
 
 /* The usual ladder has no known end, and seldom passes a few hundred rounds. */
-static void show_progress(const struct climb *climb, size_t m)
+static void show_progress(const struct boost_ladder *climb, size_t m)
 {
 	const struct vc_boost_team *team = climb->team;
 	const double rounds = (double)team->members[m].booster.rounds;
@@ -214,7 +215,7 @@ static void fetch_outputs(struct vc_boost_member *member, size_t i)
 		member->f[o] = member->booster.scores[o * member->rows.stride + i];
 }
 
-static int judge_fold(const struct climb *climb, size_t m, struct vc_err *err)
+static int judge_fold(const struct boost_ladder *climb, size_t m, struct vc_err *err)
 {
 	const struct vc_boost_team *team = climb->team;
 	struct vc_boost_member *member = &team->members[m];
@@ -238,7 +239,7 @@ static int judge_fold(const struct climb *climb, size_t m, struct vc_err *err)
 
 static int advance_member(void *context, size_t m, size_t worker, struct vc_err *err)
 {
-	struct climb *climb = context;
+	struct boost_ladder *climb = context;
 	struct vc_boost_member *member = &climb->team->members[m];
 
 	(void)worker;
@@ -260,7 +261,8 @@ static int advance_member(void *context, size_t m, size_t worker, struct vc_err 
 	return 0;
 }
 
-static int climb_to(struct climb *climb, struct vc_fits *fits, size_t rung, struct vc_err *err)
+static int climb_to(struct boost_ladder *climb, struct vc_fits *fits, size_t rung,
+                    struct vc_err *err)
 {
 	const struct vc_boost_team *team = climb->team;
 	const struct vc_data *data = team->task->data;
@@ -295,7 +297,7 @@ static int climb_to(struct climb *climb, struct vc_fits *fits, size_t rung, stru
 }
 
 /* On rows that the rung's model, or one like it, has not seen. */
-static int fresh_loss(double *loss, const struct climb *climb, struct vc_err *err)
+static int fresh_loss(double *loss, const struct boost_ladder *climb, struct vc_err *err)
 {
 	const struct vc_boost_team *team = climb->team;
 	double sum = 0, mass = 0;
@@ -310,7 +312,7 @@ static int fresh_loss(double *loss, const struct climb *climb, struct vc_err *er
 	return 0;
 }
 
-static int climb_rungs(struct climb *climb, struct vc_fits *fits, struct vc_err *err)
+static int climb_rungs(struct boost_ladder *climb, struct vc_fits *fits, struct vc_err *err)
 {
 	const struct vc_boost_team *team = climb->team;
 	/* A slow rate needs more rounds before its gains can be told from none. */
@@ -342,7 +344,8 @@ static int climb_rungs(struct climb *climb, struct vc_fits *fits, struct vc_err 
 }
 
 /* Until now the rungs have borrowed from the climb and the booster. */
-static int hand_over(struct climb *climb, struct vc_fit *rungs, size_t count, struct vc_err *err)
+static int hand_over(struct boost_ladder *climb, struct vc_fit *rungs, size_t count,
+                     struct vc_err *err)
 {
 	struct vc_tree *trees;
 	double *base;
@@ -367,7 +370,7 @@ int vc_boost_climb(struct vc_fits *fits, struct vc_boost_team *team,
                    const struct vc_boost_setting *setting, const struct vc_run *run,
                    struct vc_err *err)
 {
-	struct climb climb = {.team = team, .setting = setting, .run = run};
+	struct boost_ladder climb = {.team = team, .setting = setting, .run = run};
 	const struct vc_run outer = outer_run(team);
 	const size_t first = fits->count;
 	int result = vc_parallel(&outer, team->count, start_member, &climb, err);

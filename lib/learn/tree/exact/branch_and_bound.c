@@ -31,7 +31,7 @@ static bool settled(const struct vc_best_subtree *out, uint32_t target)
 /* Search the trees whose root gives `left` splits to its left side and the others to its right.
  * Lowers `floor` to what is proven for them. */
 static int solve_share(struct vc_searcher *searcher, struct vc_sorted_view *view, size_t level,
-                       struct vc_goal goal, size_t left, struct vc_best_subtree *out,
+                       struct vc_search_goal goal, size_t left, struct vc_best_subtree *out,
                        uint32_t *floor, struct vc_err *err)
 {
 	struct vc_node_search node = {.searcher = searcher,
@@ -45,8 +45,8 @@ static int solve_share(struct vc_searcher *searcher, struct vc_sorted_view *view
 
 	/* Either subtree alone is a tree of the class, and bounds the cuts near that end. */
 	for (size_t side = 0; side < 2; side++) {
-		const struct vc_goal smaller = {node.depth, node.splits[side], out->floor, VC_NONE,
-		                                0};
+		const struct vc_search_goal smaller = {node.depth, node.splits[side], out->floor,
+		                                       VC_NONE, 0};
 		struct vc_best_subtree alone;
 
 		if (vc_searcher_solve(searcher, view, level, smaller, &alone, err) < 0)
@@ -66,7 +66,7 @@ static int solve_share(struct vc_searcher *searcher, struct vc_sorted_view *view
 }
 
 static int solve_shares(struct vc_searcher *searcher, struct vc_sorted_view *view, size_t level,
-                        struct vc_goal goal, struct vc_best_subtree *out, struct vc_err *err)
+                        struct vc_search_goal goal, struct vc_best_subtree *out, struct vc_err *err)
 {
 	const size_t below = goal.splits - 1,
 	             most = vc_min_size(below, vc_full_splits(goal.depth - 1));
@@ -147,7 +147,7 @@ static void recall(struct vc_best_subtree *out, const struct vc_subtree_cache *c
 
 /* The recursion is no deeper than the goal has splits. */
 int vc_searcher_solve(struct vc_searcher *searcher, struct vc_sorted_view *view, size_t level,
-                      struct vc_goal goal, struct vc_best_subtree *out, struct vc_err *err)
+                      struct vc_search_goal goal, struct vc_best_subtree *out, struct vc_err *err)
 {
 	goal.splits = vc_min_size(goal.splits, vc_full_splits(goal.depth));
 	goal.splits = vc_min_size(goal.splits, view->n - 1);

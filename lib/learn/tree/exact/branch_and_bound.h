@@ -6,7 +6,7 @@
 /* The trees of at most `depth` and `splits`, of which only those with fewer than `target` errors
  * matter. None is known to make fewer than `floor`. One of the two limits must keep the splits
  * within VC_PLAN_MAX. */
-struct vc_goal {
+struct vc_search_goal {
 	size_t depth, splits;
 	uint32_t floor, target;
 	/* Subsets of many levels can take for ever, and a bound is usually enough. Each degree of
@@ -19,7 +19,7 @@ enum { VC_INSISTENCE_MAX = 32 };
 /* Unless it is cut short or gives up on some subsets, this ends with out->floor equal to
  * out->errors or at least the target. `level` is the first free frame. */
 int vc_searcher_solve(struct vc_searcher *searcher, struct vc_sorted_view *view, size_t level,
-                      struct vc_goal goal, struct vc_best_subtree *out, struct vc_err *err);
+                      struct vc_search_goal goal, struct vc_best_subtree *out, struct vc_err *err);
 
 /* The bound that needs no search: twins, and classes that get no leaf. */
 uint32_t vc_plain_floor(const struct vc_sorted_view *view, size_t leaves);

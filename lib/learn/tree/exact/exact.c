@@ -22,7 +22,7 @@ struct exact_rung {
 	uint32_t floor;
 };
 
-struct climb {
+struct exact_ladder {
 	const struct vc_tree_params *params;
 	const struct vc_task *task;
 	struct vc_local_search local;
@@ -40,13 +40,13 @@ struct climb {
 	struct vc_arena arena;
 };
 
-static bool timed(const struct climb *climb)
+static bool timed(const struct exact_ladder *climb)
 {
 	return isfinite(climb->deadline);
 }
 
 /* Allow these steps, or under a time limit this share of the time that is left. */
-static void allow(struct climb *climb, uint64_t steps, double share)
+static void allow(struct exact_ladder *climb, uint64_t steps, double share)
 {
 	const double now = vc_seconds();
 
@@ -57,7 +57,8 @@ static void allow(struct climb *climb, uint64_t steps, double share)
 		vc_search_allow(&climb->local.search, steps, INFINITY);
 }
 
-static int offer_greedy(struct exact_rung *rung, struct climb *climb, size_t k, struct vc_err *err)
+static int offer_greedy(struct exact_rung *rung, struct exact_ladder *climb, size_t k,
+                        struct vc_err *err)
 {
 	struct vc_model greedy;
 
@@ -72,7 +73,8 @@ static int offer_greedy(struct exact_rung *rung, struct climb *climb, size_t k, 
 }
 
 /* Take `rung` from the tree of a smaller size, if it holds one, to the best that has k splits. */
-static int raise_rung(struct exact_rung *rung, struct climb *climb, size_t k, struct vc_err *err)
+static int raise_rung(struct exact_rung *rung, struct exact_ladder *climb, size_t k,
+                      struct vc_err *err)
 {
 	struct vc_local_search *local = &climb->local;
 	struct vc_best_tree *best = &rung->best;
@@ -103,7 +105,7 @@ static int raise_rung(struct exact_rung *rung, struct climb *climb, size_t k, st
 }
 
 /* Climb the usual rungs up to k. */
-static int climb_to(struct climb *climb, size_t k, struct vc_err *err)
+static int climb_to(struct exact_ladder *climb, size_t k, struct vc_err *err)
 {
 	for (; climb->usual.items[climb->climbed] <= (double)k; climb->climbed++)
 		if (raise_rung(&climb->below, climb, (size_t)climb->usual.items[climb->climbed],
@@ -112,7 +114,7 @@ static int climb_to(struct climb *climb, size_t k, struct vc_err *err)
 	return 0;
 }
 
-static int solve_top(struct climb *climb, double share, struct vc_err *err)
+static int solve_top(struct exact_ladder *climb, double share, struct vc_err *err)
 {
 	struct vc_local_search *local = &climb->local;
 	struct exact_rung *top = &climb->top;
@@ -132,7 +134,7 @@ static int solve_top(struct climb *climb, double share, struct vc_err *err)
 	return 0;
 }
 
-static int add_fit(struct vc_fits *fits, struct climb *climb, const struct exact_rung *rung,
+static int add_fit(struct vc_fits *fits, struct exact_ladder *climb, const struct exact_rung *rung,
                    double size, struct vc_err *err)
 {
 	struct vc_fit *fit;
@@ -158,7 +160,8 @@ static int add_fit(struct vc_fits *fits, struct climb *climb, const struct exact
 }
 
 /* A top that was cut short may have been passed on the way up to it. */
-static int add_top(struct vc_fits *fits, struct climb *climb, double size, struct vc_err *err)
+static int add_top(struct vc_fits *fits, struct exact_ladder *climb, double size,
+                   struct vc_err *err)
 {
 	struct exact_rung *top = &climb->top;
 
@@ -171,7 +174,8 @@ static int add_top(struct vc_fits *fits, struct climb *climb, double size, struc
 	return add_fit(fits, climb, top, size, err);
 }
 
-static int add_rung(struct vc_fits *fits, struct climb *climb, double size, struct vc_err *err)
+static int add_rung(struct vc_fits *fits, struct exact_ladder *climb, double size,
+                    struct vc_err *err)
 {
 	struct exact_rung aside = {0};
 
@@ -193,7 +197,7 @@ static int add_rung(struct vc_fits *fits, struct climb *climb, double size, stru
 }
 
 /* Sort the table, grow the greedy tree, and list the usual rungs. */
-static int prepare(struct climb *climb, struct vc_err *err)
+static int prepare(struct exact_ladder *climb, struct vc_err *err)
 {
 	const struct vc_tree_params usual = {0};
 	const size_t depth = climb->params->depth;
@@ -211,7 +215,7 @@ static int prepare(struct climb *climb, struct vc_err *err)
 }
 
 /* Have progress run over all the steps that these sizes may take. */
-static void plan_progress(struct climb *climb, struct vc_numbers sizes)
+static void plan_progress(struct exact_ladder *climb, struct vc_numbers sizes)
 {
 	struct vc_search *search = &climb->local.search;
 	const double last = sizes.items[sizes.count - 1];
@@ -224,7 +228,7 @@ static void plan_progress(struct climb *climb, struct vc_numbers sizes)
 	vc_progress_advice(search->run, "lower --depth or -k, or set --time-limit");
 }
 
-static void tell_what_was_hard(const struct climb *climb)
+static void tell_what_was_hard(const struct exact_ladder *climb)
 {
 	const struct vc_data *data = climb->task->data;
 	const struct vc_order *orders = climb->local.table.orders;
@@ -247,7 +251,7 @@ static void tell_what_was_hard(const struct climb *climb)
 		        climb->unproven, trees, timed(climb) ? "time" : "steps", data->n, data->d);
 }
 
-static int fit_ladder(struct vc_fits *fits, struct climb *climb, struct vc_err *err)
+static int fit_ladder(struct vc_fits *fits, struct exact_ladder *climb, struct vc_err *err)
 {
 	const bool asked = climb->params->k.count > 0 || climb->task->like;
 	struct vc_numbers sizes;
@@ -283,11 +287,11 @@ static int fit_ladder(struct vc_fits *fits, struct climb *climb, struct vc_err *
 int vc_fit_exact_trees(const struct vc_tree_params *params, const struct vc_task *task,
                        struct vc_fits *fits, struct vc_err *err)
 {
-	struct climb climb = {.params = params,
-	                      .task = task,
-	                      .steps = PROOF_STEPS,
-	                      .deadline = params->time_limit > 0 ? vc_seconds() + params->time_limit
-	                                                         : INFINITY};
+	struct exact_ladder climb = {
+	        .params = params,
+	        .task = task,
+	        .steps = PROOF_STEPS,
+	        .deadline = params->time_limit > 0 ? vc_seconds() + params->time_limit : INFINITY};
 	const int result = fit_ladder(fits, &climb, err);
 
 	vc_cart_close(climb.cart);

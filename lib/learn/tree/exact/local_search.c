@@ -172,8 +172,8 @@ static int graft_at(struct graft *graft, uint32_t node, struct vc_sorted_view *v
 
 /* Solve `goal` for the rows of `node`, which are `view`. With a builder, graft a better tree. */
 static int replace(struct vc_best_subtree *out, struct graft graft, uint32_t node,
-                   struct vc_sorted_view *view, struct vc_sorted_view *spare, struct vc_goal goal,
-                   struct vc_err *err)
+                   struct vc_sorted_view *view, struct vc_sorted_view *spare,
+                   struct vc_search_goal goal, struct vc_err *err)
 {
 	const struct vc_subtree *old = &graft.local->subtrees[node];
 
@@ -193,7 +193,7 @@ static int replace(struct vc_best_subtree *out, struct graft graft, uint32_t nod
 struct subtree_pass {
 	struct vc_local_search *local;
 	struct vc_tree_builder *builder; /* NULL for only the changes */
-	struct vc_goal reach;
+	struct vc_search_goal reach;
 	bool may_grow;
 	size_t count;
 	uint32_t *nodes, *order;
@@ -227,8 +227,9 @@ static int visit_one(const struct subtree_pass *pass, size_t i, struct vc_sorted
                      struct vc_err *err)
 {
 	const struct vc_subtree *old = &pass->local->subtrees[pass->nodes[i]];
-	const struct vc_goal goal = {.depth = pass->reach.depth,
-	                             .splits = pass->may_grow ? pass->reach.splits : old->splits};
+	const struct vc_search_goal goal = {.depth = pass->reach.depth,
+	                                    .splits = pass->may_grow ? pass->reach.splits
+	                                                             : old->splits};
 	const struct graft graft = {.local = pass->local, .builder = pass->builder};
 	struct vc_best_subtree outcome;
 
@@ -374,7 +375,7 @@ static bool worth_insisting(const struct vc_search *search, uint32_t gap, uint32
 int vc_improve_whole(struct vc_best_tree *best, struct vc_local_search *local, size_t splits,
                      uint32_t *floor, struct vc_err *err)
 {
-	struct vc_goal goal = {.depth = local->depth, .splits = splits, .floor = *floor};
+	struct vc_search_goal goal = {.depth = local->depth, .splits = splits, .floor = *floor};
 	const struct graft graft = {.local = local, .builder = &best->builder};
 	struct vc_best_subtree outcome;
 

@@ -85,9 +85,9 @@ static int try_by_recursion(struct vc_searcher *searcher, const struct vc_node_s
 	for (size_t turn = 0; turn < (node->insistence ? 4U : 2U); turn++, side = 1 - side) {
 		const int32_t reach = turn < 2 ? side_target(&batch->spans[i], point, side, target)
 		                               : target - point->floor[1 - side];
-		const struct vc_goal goal = {node->depth, node->splits[side],
-		                             (uint32_t)point->floor[side], (uint32_t)reach,
-		                             turn < 2 ? 0 : node->insistence};
+		const struct vc_search_goal goal = {node->depth, node->splits[side],
+		                                    (uint32_t)point->floor[side], (uint32_t)reach,
+		                                    turn < 2 ? 0 : node->insistence};
 
 		if (reach <= point->floor[side] || sides[side].errors == goal.floor)
 			continue;
@@ -197,8 +197,8 @@ static int solve_lone_levels(const struct vc_node_search *node, struct lone_leve
                              struct vc_err *err)
 {
 	struct vc_search_frame *frame = node->frame;
-	const struct vc_goal goal = {node->depth, vc_max_size(node->splits[0], node->splits[1]), 0,
-	                             VC_NONE, 0};
+	const struct vc_search_goal goal = {
+	        node->depth, vc_max_size(node->splits[0], node->splits[1]), 0, VC_NONE, 0};
 	struct vc_scan scan = {.view = node->view, .marks = frame->marks, .lanes = lone->count};
 	struct vc_best_subtree outcome;
 

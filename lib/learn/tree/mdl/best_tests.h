@@ -4,7 +4,7 @@
 #include "learn/tree/mdl/tree_code.h"
 
 /* What the walk's channels hold, and so what a test's value is. */
-enum vc_aim {
+enum vc_test_aim {
 	/* A channel for each class. The value is the change in entropy. */
 	VC_PURIFY,
 	/* One channel: a row's loss in the left subtree less that in the right. The value is the
@@ -16,7 +16,7 @@ enum vc_aim {
 };
 
 struct vc_test_request {
-	enum vc_aim aim;
+	enum vc_test_aim aim;
 	const uint32_t *rows; /* with the walk's channels and amounts */
 	size_t count, width;
 	double price;
