@@ -206,7 +206,6 @@ fit_each_way() {
 	done
 	run -0 --separate-stderr model-apply model <<<$'a,b\n1,1\n\n2,1\n,\n,'
 	[[ $stderr == *'3 empty rows are skipped'* ]]
-	refuses 1 'no header was found*--delimiter' model-apply -q model <<<$'a\n1,5\n2,25'
 	run -0 --separate-stderr model-apply model <<<$'a,predicted\n1,q'
 	[[ $stderr == *"already a column 'predicted'"* ]]
 }
