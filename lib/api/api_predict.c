@@ -1,7 +1,7 @@
 /* Models and their predictions in the C API. */
 #include "api/objects.h"
-#include "model/bind.h"
 #include "model/cell.h"
+#include "model/stream/bind.h"
 #include <math.h>
 #include <stdlib.h>
 

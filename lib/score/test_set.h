@@ -1,7 +1,7 @@
 /* A test table, read once and kept, with the inputs and labels of any number of models. */
 #ifndef VC_SCORE_TEST_SET_H
 #define VC_SCORE_TEST_SET_H
-#include "model/bind.h"
+#include "model/stream/bind.h"
 
 /* What one model needs from the table. */
 struct vc_bound_model {

@@ -1,7 +1,7 @@
 /* A stream of rows, copied with a model's predictions after each. */
 #ifndef VC_SCORE_APPLY_APPLICATION_H
 #define VC_SCORE_APPLY_APPLICATION_H
-#include "model/bind.h"
+#include "model/stream/bind.h"
 #include "score/apply/explain.h"
 
 enum { VC_APPLIED_PIECES = 32 };

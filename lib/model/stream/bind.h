@@ -1,6 +1,6 @@
 /* Binding a model to a stream of data, raw or derived. */
-#ifndef VC_MODEL_BIND_H
-#define VC_MODEL_BIND_H
+#ifndef VC_MODEL_STREAM_BIND_H
+#define VC_MODEL_STREAM_BIND_H
 #include "feature/column_plan.h"
 #include "model/predict.h"
 

@@ -1,4 +1,4 @@
-#include "model/bind.h"
+#include "model/stream/bind.h"
 #include "csv/writer.h"
 #include "model/cell.h"
 #include "model/form.h"
