@@ -103,6 +103,7 @@ unmoved() {
 	tree-grow --cart -k max --folds 5 --group customer data.tsv | bound -q >row.tsv
 	holds "$(field cv_risk row.tsv)" '>' 0.3
 	same "$(field status row.tsv)" heuristic
+	same "$(ridge-fit --classify --kernel rbf --group customer data.tsv | field loo)" NA
 	refuses 1 '60 groups cannot make 61 folds' erm-stump --folds 61 --group customer data.tsv
 	data-hold --group customer data.tsv | feature-code | svm-dual | bound >row.tsv
 	same "$(field unit row.tsv) $(field held_groups row.tsv) $(field status row.tsv)" 'group 15 proven'

@@ -98,6 +98,13 @@ void vc_fit_variant(struct vc_fit *fit, size_t index, size_t count);
 int vc_held_loss(double *loss, const struct vc_task *task, const struct vc_model *model,
                  struct vc_err *err);
 
+/* Leaving one row out is a fair test only without groups and times, or its neighbours give it away.
+ */
+static inline bool vc_rows_stand_alone(const struct vc_data *data)
+{
+	return !data->groups && !data->times;
+}
+
 /* Mark those `kinds` of evidence as unproven, for the reason `why`. */
 void vc_fit_doubt(struct vc_fit *fit, unsigned kinds, enum vc_doubt why);
 #endif

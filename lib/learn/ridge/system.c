@@ -173,7 +173,8 @@ static void put_tallies(struct vc_fit *fit, const struct ridge_pass *pass, size_
 	vc_put_number(&fit->evidence, "dof",
 	              vc_round_digits(fmin(fmax(sum.dof, 1), (double)pass->system->problem->n), 12,
 	                              VC_NEAREST));
-	vc_put_number(&fit->evidence, "loo", sum.loss / (double)pass->system->problem->n);
+	if (vc_rows_stand_alone(pass->system->problem->task->data))
+		vc_put_number(&fit->evidence, "loo", sum.loss / (double)pass->system->problem->n);
 }
 
 static int solve_group(struct ridge_pass *pass, size_t first, struct vc_arena *arena,

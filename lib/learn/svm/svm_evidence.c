@@ -39,7 +39,7 @@ static void put_diagnostics(struct vc_fit *fit, const struct vc_svm_summary *sum
 		return;
 	if (!data->labels)
 		vc_put_number(&fit->evidence, "dof", fmax((double)summary->free_count, 1));
-	else if (definite && summary->converged)
+	else if (definite && summary->converged && vc_rows_stand_alone(data))
 		vc_put_number(&fit->evidence, "loo", (double)summary->suspects / (double)data->n);
 }
 
