@@ -2,18 +2,7 @@
 # How files are cut into rows and cells, as vckit-data(5) describes it.
 # shellcheck disable=SC2154 # bats sets stderr
 load helpers
-
-# A table with numbers, text, dates and missing cells, each of which the grown tree needs.
-clean() {
-	awk 'BEGIN {
-		OFS = "\t"; split("Köln Oslo Paris", city, " "); print "age", "pay", "city", "day", "y"
-		for (i = 1; i <= 60; i++)
-			print (i % 9 ? i * 7 % 50 - 10 : "NA"), i * 37 % 41 * 100 + 0.25, city[i % 3 + 1],
-				sprintf("2024-%02d-%02d", i * 5 % 12 + 1, i * 11 % 28 + 1), i * i * i % 7 < 2 ? "no" : "yes"
-	}' >clean.tsv
-	tree-grow --cart -k max clean.tsv >clean.model
-	shown <clean.model >clean.tree
-}
+load spellings
 
 # The full tree's tests and leaves. Stored bytes differ, as a model remembers how cells were written.
 shown() {

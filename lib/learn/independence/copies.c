@@ -9,7 +9,7 @@ enum {
 	FEWEST_ROWS = 10,
 	COLUMNS_MAX = 256,
 	KEY_COLUMNS = 32,
-	GLANCE_STEP = 16,
+	SCREEN_STEP = 16,
 	SLOTS = 2 * VC_REPEATS_MAX
 };
 
@@ -170,8 +170,8 @@ static void estimate_chances(struct copy_search *search)
 	}
 }
 
-/* Fill in `spread`, and leave the rows in hand as they were. A column that has few values at a
- * glance needs no counting. */
+/* Fill in `spread`, and leave the rows in hand as they were. A column that has few values in a
+ * sample needs no counting. */
 static void survey_table(struct copy_search *search)
 {
 	const struct vc_inspection *const table = search->table;
@@ -188,8 +188,8 @@ static void survey_table(struct copy_search *search)
 
 		if (!has_variety(&table->columns[j]))
 			continue;
-		number_values(&column, search, cells, GLANCE_STEP);
-		if (4 * column.levels > count / GLANCE_STEP)
+		number_values(&column, search, cells, SCREEN_STEP);
+		if (4 * column.levels > count / SCREEN_STEP)
 			number_values(&column, search, cells, 1);
 		if (2 * column.levels > count) {
 			search->spread[place] = (double)column.levels;

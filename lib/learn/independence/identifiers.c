@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-	GLANCE_ROWS = 256,
+	SCREEN_ROWS = 256,
 	SAMPLE_ROWS = 8192,
 	ROOM = 2 * SAMPLE_ROWS,
 	PAIRS_PER_VALUE = 8,
@@ -40,10 +40,10 @@ struct value_profile {
  * order it would then reach from some place to a quarter further on. */
 static bool has_common_value(const struct vc_inspection *table, const struct vc_column *column)
 {
-	double values[GLANCE_ROWS];
+	double values[SCREEN_ROWS];
 	size_t count = 0;
 
-	for (size_t i = 0; i < table->n; i += table->n / GLANCE_ROWS + 1)
+	for (size_t i = 0; i < table->n; i += table->n / SCREEN_ROWS + 1)
 		if (!isnan(values[count] = vc_inspected_value(table, column, i)))
 			count++;
 	qsort(values, count, sizeof *values, vc_compare_doubles);

@@ -5,7 +5,7 @@
 #include "base/rng.h"
 #include "learn/independence/inspection.h"
 
-enum { STRETCH = 8, GLANCE_PAIRS = 512, PAIRS_MAX = 16384, COLUMNS_MAX = 256, FEWEST_RUNS = 20 };
+enum { STRETCH = 8, SCREEN_PAIRS = 512, PAIRS_MAX = 16384, COLUMNS_MAX = 256, FEWEST_RUNS = 20 };
 
 struct steady_column {
 	const struct vc_column *cells; /* NULL for the label */
@@ -60,8 +60,8 @@ static bool is_steady(struct steady_column *column, const struct vc_inspection *
 
 static size_t find_steady(struct steady_column *columns, const struct vc_inspection *table)
 {
-	const size_t count = vc_min_size(table->n - 1, GLANCE_PAIRS);
-	struct row_pair pairs[GLANCE_PAIRS];
+	const size_t count = vc_min_size(table->n - 1, SCREEN_PAIRS);
+	struct row_pair pairs[SCREEN_PAIRS];
 	size_t width = 0, most = 0, kept = 0;
 
 	for (size_t p = 0; p < count; p++)
@@ -120,14 +120,14 @@ bool vc_has_runs(const struct vc_inspection *table)
 	if (width < 2)
 		return false;
 	/* Rows are alike if they differ in under a third as many steady columns as is usual. */
-	const size_t glance = vc_min_size(count, GLANCE_PAIRS);
+	const size_t screen = vc_min_size(count, SCREEN_PAIRS);
 
-	for (size_t p = 0; p < glance; p++) {
-		const struct row_pair pair = pair_at(table, p, glance);
+	for (size_t p = 0; p < screen; p++) {
+		const struct row_pair pair = pair_at(table, p, screen);
 
 		usual += count_changes(columns, width, table, pair.row, pair.control);
 	}
-	const size_t limit = usual / glance / 3;
+	const size_t limit = usual / screen / 3;
 
 	for (size_t p = 0; p < count; p++) {
 		const struct row_pair pair = pair_at(table, p, count);

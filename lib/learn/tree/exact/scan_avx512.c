@@ -1,3 +1,4 @@
+/* The scan of scan_body.h for AVX-512. */
 #include "learn/tree/exact/scan.h"
 #if defined(__x86_64__)
 #include <immintrin.h>

@@ -1,3 +1,4 @@
+/* The scan of scan_body.h for NEON. */
 #include "learn/tree/exact/scan.h"
 #if defined(__aarch64__)
 #include <arm_neon.h>
