@@ -224,7 +224,7 @@ void vc_cli_start(struct vc_cli *cli, const struct vc_program *program, int argc
 {
 	struct common common = {0};
 
-	*cli = (struct vc_cli){.console.program = program->name, .source.may_map = true};
+	*cli = (struct vc_cli){.console = VC_CONSOLE(program->name), .source.may_map = true};
 	set_signals(program->name);
 	int result = parse(cli, program, &common, argc, argv);
 
@@ -234,7 +234,7 @@ void vc_cli_start(struct vc_cli *cli, const struct vc_program *program, int argc
 		result = vc_pool_open(&cli->run.pool, common.threads, &cli->err);
 	if (result < 0)
 		exit(vc_cli_finish(cli, result));
-	vc_console_open(&cli->console, program->name, common.quiet);
+	vc_console_open(&cli->console, common.quiet);
 	cli->run.listener = &cli->console.listener;
 	cli->terminal = !cli->output_name && isatty(STDOUT_FILENO);
 }
@@ -284,6 +284,10 @@ int vc_cli_finish(struct vc_cli *cli, int result)
 	else if (cli->out && !cli->terminal)
 		fputs(VC_ERROR_LINE "\n", cli->out);
 	vc_staged_discard(&cli->output);
+	if (result != 0 && strcmp(cli->err.text, "out of memory") == 0)
+		vc_err_set(&cli->err, VC_ESYSTEM,
+		           "out of memory, with %zu MB to use; try fewer rows, columns or settings",
+		           vc_memory_limit() >> 20);
 	if (result != 0)
 		vc_console_say(&cli->console, "", cli->err.text);
 	vc_pool_close(cli->run.pool);

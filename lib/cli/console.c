@@ -16,15 +16,20 @@ static void erase(struct vc_console *console)
 	console->drawn = false;
 }
 
-void vc_console_say(struct vc_console *console, const char *kind, const char *text)
+static void say(struct vc_console *console, const char *kind, const char *text)
 {
 	char safe[2048];
 
 	vc_escape_message(safe, sizeof safe, vc_span_of(text));
-	flockfile(stderr);
 	erase(console);
 	fprintf(stderr, "%s: %s%s\n", console->program, kind, safe);
-	funlockfile(stderr);
+}
+
+void vc_console_say(struct vc_console *console, const char *kind, const char *text)
+{
+	pthread_mutex_lock(&console->lock);
+	say(console, kind, text);
+	pthread_mutex_unlock(&console->lock);
 }
 
 static void tell(struct vc_listener *self, enum vc_tone tone, const char *text)
@@ -37,11 +42,15 @@ void vc_job_step_advance(struct vc_job_step *step, const char *what, double frac
 {
 	if (!step->what ||
 	    ((fraction < step->done || step->done < 0) && strcmp(step->what, what) != 0))
-		*step = (struct vc_job_step){what, now, fraction, now, fraction, now, fraction};
+		*step = (struct vc_job_step){.start = now, .done = -1};
 	step->what = what;
+	if (step->done <= 0) { /* setting up says nothing of the pace */
+		step->moving = step->older_time = step->newer_time = now;
+		step->older_done = step->newer_done = fmin(fraction, 1);
+	}
 	step->done = fmax(step->done, fmin(fraction, 1));
 	/* So the pace is that of the last half to three quarters of the step. */
-	if (now - step->start >= 2 * (step->newer_time - step->start) &&
+	if (now - step->moving >= 2 * (step->newer_time - step->moving) &&
 	    step->done > step->newer_done) {
 		step->older_time = step->newer_time;
 		step->older_done = step->newer_done;
@@ -54,7 +63,7 @@ double vc_job_step_left(const struct vc_job_step *step, double now)
 {
 	const double gained = step->done - fmax(step->older_done, 0);
 
-	return gained > 0 && now - step->start >= 1
+	return gained > 0 && now - step->moving >= 1
 	               ? (1 - step->done) * (now - step->older_time) / gained
 	               : NAN;
 }
@@ -96,8 +105,10 @@ static void note_if_long(struct vc_console *console, double now, double left)
 	        console->advice ? console->advice : "try a sample first, from data-split -n";
 	char duration[DURATION_SIZE], text[300];
 
-	if (console->warned || spent < SETTLING_SECONDS ||
-	    (isnan(left) ? spent : spent + left) < LONG_SECONDS || left < LONG_SECONDS / 4)
+	const bool long_left = now - console->step.moving >= SETTLING_SECONDS &&
+	                       spent + left >= LONG_SECONDS && left >= LONG_SECONDS / 4;
+
+	if (console->warned || !(isnan(left) ? spent >= LONG_SECONDS : long_left))
 		return;
 	console->warned = true;
 	say_duration(duration, isnan(left) ? spent : left);
@@ -105,15 +116,15 @@ static void note_if_long(struct vc_console *console, double now, double left)
 		snprintf(text, sizeof text, "this has taken %s, and its end is not in sight; %s",
 		         duration, advice);
 	else
-		snprintf(text, sizeof text, "this will take about %s more; %s", duration, advice);
-	vc_console_say(console, "note: ", text);
+		snprintf(text, sizeof text, "this may take about %s more; %s", duration, advice);
+	say(console, "note: ", text);
 }
 
 static void advance(struct vc_listener *self, const char *what, double fraction)
 {
 	struct vc_console *const console = (struct vc_console *)self;
 
-	if (ftrylockfile(stderr) != 0)
+	if (pthread_mutex_trylock(&console->lock) != 0)
 		return;
 	const double now = vc_seconds();
 
@@ -126,34 +137,31 @@ static void advance(struct vc_listener *self, const char *what, double fraction)
 			draw(console, now, left);
 		console->next_look = now + REDRAW_SECONDS;
 	}
-	funlockfile(stderr);
+	pthread_mutex_unlock(&console->lock);
 }
 
 static void advise(struct vc_listener *self, const char *advice)
 {
-	flockfile(stderr);
-	((struct vc_console *)self)->advice = advice;
-	funlockfile(stderr);
+	struct vc_console *const console = (struct vc_console *)self;
+
+	pthread_mutex_lock(&console->lock);
+	console->advice = advice;
+	pthread_mutex_unlock(&console->lock);
 }
 
-void vc_console_open(struct vc_console *console, const char *program, bool quiet)
+void vc_console_open(struct vc_console *console, bool quiet)
 {
-	const double now = vc_seconds();
-
-	*console = (struct vc_console){
-	        .program = program,
-	        .terminal = isatty(STDERR_FILENO),
-	        .start = now,
-	        .next_look = now + SILENT_SECONDS,
-	};
+	console->terminal = isatty(STDERR_FILENO);
+	console->start = vc_seconds();
+	console->next_look = console->start + SILENT_SECONDS;
 	if (!quiet)
 		console->listener = (struct vc_listener){tell, advance, advise};
 }
 
 void vc_console_settle(struct vc_console *console)
 {
-	flockfile(stderr);
+	pthread_mutex_lock(&console->lock);
 	erase(console);
 	console->next_look = INFINITY;
-	funlockfile(stderr);
+	pthread_mutex_unlock(&console->lock);
 }

@@ -76,7 +76,7 @@ static double least_impurity(const struct tree_table *table, const struct column
 				                                  : code <= test / 2],
 				        table, i);
 			}
-			if (min_leaf == 1 ? sides[0].rows && sides[1].rows
+			if (min_leaf == 1 ? sides[0].rows > 0 && sides[1].rows > 0
 			                  : fmin(sides[0].size, sides[1].size) >= (double)min_leaf)
 				least = fmin(least, loss_of(&sides[0], table, false) +
 				                            loss_of(&sides[1], table, false));
