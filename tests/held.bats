@@ -146,3 +146,10 @@ unmoved() {
 	data-draw wave -n 30 | ridge-fit --folds 3 >row.tsv
 	same "$(field cv_loss row.tsv)" "$(field cv_risk row.tsv)"
 }
+
+@test "--once saves nothing on held rows, or on a part of them" {
+	data-draw coin -n 800 -d 4 | data-hold >held.tsv
+	tree-boost -k 20 held.tsv >model.tsv
+	data-split -n 200 held.tsv | model-score - model.tsv >scored.tsv
+	same "$(bound --method binomial --once scored.tsv | field bound)" "$(bound --method binomial scored.tsv | field bound)"
+}

@@ -176,3 +176,11 @@ rate() {
 	refuses 1 'two classes, and this has 3' model-cut --top 0.1 three.tsv <(erm-stump three.tsv)
 	refuses 1 'regression; try model-cover' model-cut --top 0.1 three.tsv <(ridge-fit three.tsv)
 }
+
+@test "limits are never proven from another column of the held table" {
+	data-draw plane -n 400 --noise 0.3 | awk -v OFS='\t' '{ print (NR == 1 ? "z" : $1 > 0 ? 1 : -1), $0 }' | data-hold >held.tsv
+	logit-fit -x x1,x2 held.tsv >model.tsv
+	refuses 1 "predicts 'y'*leave out -y" model-cut -y z --at 0.5 held.tsv model.tsv
+	refuses 1 "predicts 'y'*leave out -y" model-cover -y z --coverage 0.5 held.tsv model.tsv
+	same "$(model-cut -y y --at 0.5 held.tsv model.tsv | field status)" proven
+}

@@ -27,7 +27,7 @@ static const struct flaw_reason reasons[] = {
          "the test rows have one class, or the classes in other shares than the training rows",
          "choose the test rows at random, as data-split does"},
         {VC_FLAW_TEST_ROWS, 0,
-         "the test rows are copied, grouped or edited, and so not independent",
+         "the test rows are copied, grouped, chosen by time or edited, and so not independent",
          "score each row once; for groups, start the pipeline with data-hold --group"},
         {0, VC_WHY_EDITED, "the held table was changed by another program",
          "make the changes first, and then run data-hold"},

@@ -103,6 +103,7 @@ static void read_words(struct vc_facts *facts, const struct vc_candidates *candi
 	facts->decided = vc_candidates_field(&text, candidates, row, "cut") ||
 	                 vc_candidates_field(&text, candidates, row, "coverage_floor");
 	facts->test_is_held =
+	        vc_field_is(candidates, row, "test_held", "yes") ||
 	        (facts->test_n == facts->held_n && facts->test_errors == facts->held_errors) ||
 	        (agree(candidates, row, "held_recall", "recall") &&
 	         agree(candidates, row, "held_precision", "precision"));

@@ -106,6 +106,7 @@ const struct vc_field_info vc_fields[] = {
 
         {"test_n", VC_OF_TEST, "test rows", .domain = VC_SIZE_FROM_1},
         {"test_errors", VC_OF_TEST, "test errors", .domain = VC_NATURAL},
+        {"test_held", VC_OF_TEST, "yes if the test rows were the held rows of a table", ANY},
         {"test_table", VC_OF_TEST, "name of the test rows", ANY},
         {"test_models", VC_OF_TEST, "models that were scored", .domain = VC_SIZE_FROM_1},
         {"test_twins", VC_OF_TEST, "those with these settings", .domain = VC_SIZE_FROM_1},

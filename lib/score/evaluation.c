@@ -143,6 +143,18 @@ int vc_evaluation_repeats(bool *same, const struct vc_evaluation *eval, bool hel
 	return 0;
 }
 
+/* The number of training rows if the model uses all their columns, each of them whole; else 0. */
+static size_t rows_behind_hashes(const struct vc_evaluation *eval)
+{
+	const struct vc_model *model = &eval->model;
+	const double n = vc_evaluation_number(eval, "n");
+	bool whole = (double)model->input_count == vc_evaluation_number(eval, "d");
+
+	for (size_t j = 0; j < model->input_count; j++)
+		whole &= vc_is_ordered(&model->inputs[j]);
+	return whole && n >= 1 && n <= VC_ROWS_MAX ? (size_t)n : 0;
+}
+
 /* Where a model's inputs have few values, or it keeps no hashes, its whole training table still
  * gives itself away by its figures. */
 static int find_overlap(bool *overlaps, const struct vc_evaluation *eval, struct vc_err *err)
@@ -161,7 +173,8 @@ static int find_overlap(bool *overlaps, const struct vc_evaluation *eval, struct
 	                              &eval->outcome, err);
 
 	if (result == 0)
-		result = vc_judge_overlap(&overlap, model->row_hashes, model->hash_count, hashes,
+		result = vc_judge_overlap(&overlap, model->row_hashes, model->hash_count,
+		                          rows_behind_hashes(eval), hashes,
 		                          eval->outcome.predictions.n, err);
 	free(hashes);
 	*overlaps = overlap.excessive || (*overlaps && overlap.found == model->hash_count);

@@ -70,8 +70,27 @@ static double log_chance(const struct twin_groups *groups, double s, double m)
 	return least;
 }
 
+/* Equal training rows are sampled together, so a sample that shows none speaks for all n rows.
+ * Where rows pair up and no more, a pair is then seldom mixed, and one or two such pairs are a
+ * sign. The chance is a union bound, and allows for two rows that share only their stored hash. */
+static double chance_of_pairs(const struct twin_groups *groups, double s, double m, double n)
+{
+	const double pairs = groups->of_size[2], mixed = s * m / (s * m + (m * m + s * n) / 2);
+	double chance = 1, by_accident = 1;
+
+	for (size_t k = 3; k <= LARGEST_GROUP; k++)
+		if (groups->of_size[k] > 0)
+			return 1;
+	for (size_t i = 0; i < (size_t)groups->mixed; i++) {
+		chance *= mixed * (pairs - (double)i) / (double)(i + 1);
+		by_accident *= s * m / 0x1p32 / (double)(i + 1);
+	}
+	return chance + by_accident;
+}
+
 int vc_judge_overlap(struct vc_overlap *out, const uint32_t *trained, size_t trained_count,
-                     const uint64_t *tested, size_t tested_count, struct vc_err *err)
+                     size_t sampled_from, const uint64_t *tested, size_t tested_count,
+                     struct vc_err *err)
 {
 	const size_t size = vc_min_size(3 * (trained_count + tested_count), UINT32_MAX);
 	struct twin_groups groups = {0};
@@ -89,8 +108,11 @@ int vc_judge_overlap(struct vc_overlap *out, const uint32_t *trained, size_t tra
 		out->found += slot->tested > 0;
 		count_row(&groups, slot, &slot->trained);
 	}
+	const double s = (double)trained_count, m = (double)tested_count;
+
 	out->excessive =
-	        log_chance(&groups, (double)trained_count, (double)tested_count) < log(1e-3);
+	        log_chance(&groups, s, m) < log(1e-3) ||
+	        (sampled_from > 0 && chance_of_pairs(&groups, s, m, (double)sampled_from) < 0.01);
 	free(slots);
 	return 0;
 }

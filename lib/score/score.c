@@ -189,6 +189,9 @@ static int write_figures(struct vc_evaluation *eval, const struct test_figures *
 		return -1;
 	if (vc_evaluation_put(eval, figures, VC_COUNT(figures), err) < 0)
 		return -1;
+	if (vc_evaluation_put_text(eval, "test_held", eval->set.roles->hold.present ? "yes" : "",
+	                           err) < 0)
+		return -1;
 	snprintf(table, sizeof table, "%016" PRIx64, eval->set.digest);
 	return vc_evaluation_put_text(eval, "test_table", table, err);
 }

@@ -315,7 +315,7 @@ static bool shows_overlap(struct vc_rng *rng, double skew, size_t n, size_t m, s
 	memset(hashes, 0, sizeof hashes);
 	vc_hash_column(hashes, &tested, NULL, NULL, m);
 	vc_hash_target(hashes, NULL, y, NULL, m);
-	REQUIRE(vc_judge_overlap(&overlap, stored, summary.count, hashes, m, &err) == 0);
+	REQUIRE(vc_judge_overlap(&overlap, stored, summary.count, n, hashes, m, &err) == 0);
 	vc_training_summary_free(&summary);
 	return overlap.excessive;
 }
@@ -336,6 +336,11 @@ static void overlap_shows_on_training_rows_and_not_on_honest_repeats(void)
 			CHECK(shows_overlap(&rng, skew, n, m, vc_min_size(n, m) * 3 / 4));
 	}
 	CHECK(false_signs <= 2);
+	size_t caught = 0;
+
+	for (size_t round = 0; round < 40; round++) /* about five of these rows are in the sample */
+		caught += shows_overlap(&rng, 1, 8000, 150, 150);
+	CHECK(caught >= 30);
 }
 
 int main(void)

@@ -25,6 +25,25 @@ static double reading_bits(const struct vc_decision_job *job)
 	        NULL, 0));
 }
 
+/* In the table that it was fitted to, a model's label is the column of its own name. Limits for
+ * another column would pass for the model's. */
+static int check_label(struct vc_decision_job *job, struct vc_err *err)
+{
+	struct vc_typed_stream *const typed = &job->eval.set.typed;
+	const char *const name = job->eval.model.target.name;
+	const uint32_t own = vc_dict_find(typed->lookup.names, vc_span_of(name));
+	uint32_t used;
+
+	if (vc_typed_stream_label(typed, &used, name, err) < 0)
+		return -1;
+	if (own != VC_NONE && used != own)
+		return vc_evaluation_fail(&job->eval, err,
+		                          "the model predicts '%.80s', so nothing can be proven of "
+		                          "it from another column; leave out -y",
+		                          name);
+	return 0;
+}
+
 /* A new cut takes the place of an earlier one, whose cost is then no longer owed. */
 static int find_allowance(struct vc_decision_job *job, struct vc_err *err)
 {
@@ -53,6 +72,8 @@ static int find_allowance(struct vc_decision_job *job, struct vc_err *err)
 		                          "them; give the very table that it was fitted to, or a "
 		                          "table of new rows without a held column",
 		                          vc_decision_file(job));
+	if (check_label(job, err) < 0)
+		return -1;
 	if (!(job->held_bits >= 0 && isfinite(job->held_bits)))
 		job->doubts |= VC_WHY_UNPAID;
 	else
