@@ -216,8 +216,8 @@ static void a_single_claim_fails_at_most_as_often_as_delta_and_nearly_so(void)
 			free(list.items);
 		}
 		for (size_t g = 0; g < 3; g++) {
-			CHECK(false_claims[g] < SAMPLES * 0.23); /* three standard errors */
-			CHECK(tied || false_claims[g] > SAMPLES * 0.1);
+			CHECK((double)false_claims[g] < SAMPLES * 0.23); /* three standard errors */
+			CHECK(tied || (double)false_claims[g] > SAMPLES * 0.1);
 		}
 	}
 }
