@@ -56,7 +56,7 @@ static bool print_cell(struct line *line, const struct vc_outlet *outlet,
 	double written;
 
 	if (!outlet->recipe) {
-		print_copy(settled(line), outlet, outlet->cells[i * outlet->stride]);
+		print_copy(settled(line), outlet, cell ? *cell : vc_span_of(""));
 		return true;
 	}
 	if (outlet->recipe->type != VC_NUMBER) {

@@ -55,12 +55,14 @@ static void predict(const struct vc_model *model)
 
 static void try_cell(struct vc_span cell)
 {
-	struct vc_model model, again;
+	struct vc_model model = {0}, again = {0};
 	struct vc_buf text = {0};
 	struct vc_err err;
 
-	if (vc_model_decode(&model, cell, &err))
+	if (vc_model_decode(&model, cell, &err) < 0) {
+		vc_model_free(&model);
 		return;
+	}
 	predict(&model);
 	if (vc_model_encode(&text, &model, &alone, &err) ||
 	    vc_model_decode(&again, (struct vc_span){text.text, text.length}, &err))

@@ -7,8 +7,9 @@
 static void place_chunks(struct vc_load *load)
 {
 	load->n = 0;
-	for (struct vc_chunk *chunk = load->chunks; chunk < load->chunks + load->chunk_count;
-	     chunk++) {
+	for (size_t c = 0; c < load->chunk_count; c++) {
+		struct vc_chunk *const chunk = &load->chunks[c];
+
 		chunk->first = load->n;
 		chunk->room = chunk->count;
 		for (size_t i = 0; load->plan.rows && i < chunk->count; i++)
