@@ -15,7 +15,7 @@ example() {
 	--weight) echo '| --weight w' ;;
 	--na | --models) echo "| $2 other" ;;
 	--encoding) echo '| --encoding LATIN1' ;;
-	--delimiter) echo '| --delimiter \t' ;;
+	--delimiter) echo '| --delimiter tab' ;;
 	--decimal) echo '| --decimal point' ;;
 	--dates) echo '| --dates dmy' ;;
 	-h | --version | --completion | -o) echo skip ;; # no rows come out

@@ -14,6 +14,8 @@
 struct vc_column {
 	const char *name; /* as in the header: a raw name, or a recipe */
 	enum vc_type type;
+	bool above_one; /* of a model's input: training is known to have had numbers that
+	                 * large; or, of dates, its tags are known to be complete */
 	const struct vc_dict *levels; /* text: levels in byte order; sparse: keys; else NULL */
 	const double *values; /* number; date, in seconds since 1970; NaN if missing, else finite */
 	const uint32_t *codes; /* text: an index into `levels` for each row */
@@ -22,8 +24,6 @@ struct vc_column {
 	const double *unseen;  /* sparse: NULL, or for each row the sum of the squares of its cells
 	                        * whose keys are not among `levels` */
 	size_t missing;        /* cells that are missing */
-	bool above_one;        /* of a model's input: training is known to have had numbers that
-	                        * large; or, of dates, its tags are known to be complete */
 	const char *format;    /* NULL, or as parse/format_tags.h describes */
 };
 
