@@ -42,10 +42,13 @@ static inline void draw_table(struct tree_table *table, struct vc_rng *rng, size
 	for (size_t j = 0; j < d; j++) {
 		const struct column_shape shape = shapes[j];
 
-		table->x[j] = (struct vc_column){"x", VC_NUMBER, .values = table->values[j]};
+		table->x[j] = (struct vc_column){
+		        .name = "x", .type = VC_NUMBER, .values = table->values[j]};
 		if (shape.text) {
 			name_items(&table->levels[j], shape.values);
-			table->x[j] = (struct vc_column){"x", VC_TEXT, &table->levels[j],
+			table->x[j] = (struct vc_column){.name = "x",
+			                                 .type = VC_TEXT,
+			                                 .levels = &table->levels[j],
 			                                 .codes = table->codes[j]};
 		}
 		for (size_t i = 0; i < n; i++) {
