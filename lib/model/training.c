@@ -62,6 +62,34 @@ void vc_hash_target(uint64_t *hashes, const uint32_t *labels, const double *y,
 	}
 }
 
+/* The hash that chooses the sample reads every cell but is never stored, so it can be cheaper: keys
+ * count by their codes, and numbers are only rotated and added, with one full mix now and then. */
+static void hash_for_sampling(uint64_t *restrict hashes, const struct vc_column *column,
+                              size_t place, size_t n)
+{
+	enum { MIX_EVERY = 16 };
+	const double *restrict const values = column->values;
+
+	if (column->type == VC_TEXT || (vc_is_ordered(column) && place % MIX_EVERY == 0)) {
+		vc_hash_column(hashes, column, NULL, NULL, n);
+	} else if (column->type == VC_SPARSE) {
+		for (size_t i = 0; i < n; i++)
+			for (size_t p = column->starts[i]; p < column->starts[i + 1]; p++)
+				hashes[i] += values[p] != 0
+				                     ? take_in(vc_mix(column->codes[p] + place),
+				                               bits_of(values[p]))
+				                     : 0;
+	} else {
+		for (size_t i = 0; i < n; i++) {
+			const double value = values[i] + 0.0;
+			uint64_t bits;
+
+			memcpy(&bits, &value, sizeof bits);
+			hashes[i] = (hashes[i] << 13 | hashes[i] >> 51) + bits;
+		}
+	}
+}
+
 struct hashed_row {
 	uint64_t hash;
 	uint32_t row;
@@ -175,7 +203,7 @@ int vc_training_summary_make(struct vc_training_summary *summary, const struct v
 		for (size_t j = 0, dense = 0; j < data->d; j++) {
 			const struct vc_column *column = &data->x[j];
 
-			vc_hash_column(hashes, column, NULL, NULL, data->n);
+			hash_for_sampling(hashes, column, j, data->n);
 			if (vc_is_ordered(column) && data->n)
 				summary->means[dense] =
 				        mean_of(column->values, data->weights, data->n);
