@@ -50,13 +50,16 @@ static void count_row(struct twin_groups *groups, struct twin_slot *slot, uint16
 static double log_chance(const struct twin_groups *groups, double s, double m)
 {
 	double least = 0;
+	size_t largest = LARGEST_GROUP;
 
+	while (largest > 1 && groups->of_size[largest] <= 0)
+		largest--;
 	for (int step = -12; step <= 8; step++) {
 		const double t = pow(2, step / 2.0);
 		double sum = -t * groups->mixed, all_trained = s / (s + m),
 		       all_tested = m / (s + m);
 
-		for (size_t k = 2; k <= LARGEST_GROUP && (double)k <= s + m; k++) {
+		for (size_t k = 2; k <= largest && (double)k <= s + m; k++) {
 			const double drawn = (double)k - 1;
 
 			all_trained *= fmax(s - drawn, 0) / (s + m - drawn);

@@ -65,7 +65,7 @@ job_predict() {
 	svm-dual "$(table census-train.coded)" >rbf.tsv
 	ours model-apply rbf.tsv "$(table census-test)"
 	if have svm-predict; then
-		model-show -q --as libsvm rbf.tsv >rbf.model
+		model-show -q --as libsvm --data census-train.coded rbf.tsv >rbf.model
 		peer=$(measure peer.out svm-predict "$(table census-test.coded.svm)" rbf.model predicted)
 		peer+=$(awk -F '[(/)]' '{ printf " %d", $3 - $2 }' peer.out)
 	fi
