@@ -28,7 +28,7 @@ static void fill_cells(struct vc_column *column, bool tree)
 
 static void predict(const struct vc_model *model)
 {
-	struct vc_predictions out;
+	struct vc_predictions out = {0};
 	struct vc_column *x;
 	struct vc_err err;
 
@@ -48,8 +48,8 @@ static void predict(const struct vc_model *model)
 				      out.scores[i * out.classes + out.labels[i]]))
 					abort();
 		}
-		vc_predictions_free(&out);
 	}
+	vc_predictions_free(&out);
 	free(x);
 }
 
