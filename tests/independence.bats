@@ -55,6 +55,20 @@ customers() {
 	[[ $stderr == *'rows repeat'*--independent* && $stderr != *$'\n'* ]]
 }
 
+@test "files that share a small part of their rows have copies" {
+	data-draw coin -n 20000 >all.tsv
+	sed 10001q all.tsv >a.tsv
+	sed 2,9001d all.tsv >b.tsv
+	cat a.tsv b.tsv >joined.tsv
+	shows copies joined.tsv
+	[ "$(erm-stump -q a.tsv b.tsv | signs)" = copies ]
+	{ cat all.tsv && sed 1001q all.tsv && sed 501q all.tsv; } >three.tsv
+	shows copies three.tsv
+	generate a,b,c,d,e,f,y 4000 'for (j = 0; j < 6; j++) printf "%c,", 97 + int(20 * rand()); print rand() < 0.5' >once.csv
+	{ cat once.csv && sed 601q once.csv; } >categories.csv
+	shows copies categories.csv
+}
+
 @test "copies show in a table of categories too" {
 	generate a,b,c,d,e,f,y 400 'for (j = 0; j < 6; j++) printf "%c,", 97 + int(4 * rand()); print rand() < 0.5' >once.csv
 	is_clean once.csv

@@ -2,6 +2,7 @@
  * rows occur k times, k! f(k) is a sequence of moments, and f(k)^2 <= (1 + 1/k) f(k-1) f(k+1) by
  * Cauchy and Schwarz. Copying piles rows up at one k, and breaks that. */
 #include "theory/repeats.h"
+#include "base/mem.h"
 #include "base/sort.h"
 #include <math.h>
 #include <stdlib.h>
@@ -88,7 +89,7 @@ bool vc_repeats_are_uniform(const struct vc_repeats *repeats)
 		const size_t below = i > 0 && times[i - 1] == k - 1 ? last : 0;
 		const size_t above = run_length(times, i + at, repeats->count, k + 1);
 
-		/* A few doubled rows are common in real tables, and move no bound far. */
+		/* With fewer copies, some k of some class would often pass by chance. */
 		if ((double)at * (k - 1) >= rows / 8 &&
 		    shifted(at, -3) > sqrt((1 + 1.0 / k) * shifted(below, 3) * shifted(above, 3)))
 			return true;
@@ -102,4 +103,46 @@ bool vc_has_copies(const uint64_t *hashes, size_t n)
 
 	vc_sample_repeats(&repeats, hashes, n);
 	return vc_repeats_are_uniform(&repeats);
+}
+
+enum { OFTEN = 4 };
+
+/* f[k] is set to the number of rows that occur k times, where OFTEN stands for more too. */
+static int count_all(size_t f[OFTEN + 1], const uint64_t *hashes, size_t n, struct vc_err *err)
+{
+	const size_t size = vc_min_size(2 * n, UINT32_MAX);
+	struct repeat_slot {
+		uint32_t first, times;
+	} * slots;
+
+	if (!VC_NEW(slots, size))
+		return vc_fail_memory(err);
+	for (size_t i = 0; i < n; i++) {
+		size_t at = (size_t)((hashes[i] >> 32) * size >> 32);
+
+		while (slots[at].times && hashes[slots[at].first] != hashes[i])
+			at = at + 1 == size ? 0 : at + 1;
+		slots[at].first = (uint32_t)i;
+		slots[at].times++;
+	}
+	for (size_t at = 0; at < size; at++)
+		f[vc_min_size(slots[at].times, OFTEN)]++;
+	free(slots);
+	return 0;
+}
+
+int vc_too_many_pairs(const struct vc_repeats *sample, const uint64_t *hashes, size_t n,
+                      struct vc_err *err)
+{
+	size_t some[OFTEN + 1] = {0}, all[OFTEN + 1] = {0};
+
+	for (size_t i = 0; i < sample->count; i++)
+		some[vc_min_size(sample->times[i], OFTEN)]++;
+	if ((double)some[2] * sqrt((double)n) <= 1.5 * (double)sample->count ||
+	    shifted(some[2], 1) <= sqrt(1.5 * (double)some[1] * shifted(some[3], -1)))
+		return 0;
+	if (count_all(all, hashes, n, err) < 0)
+		return -1;
+	/* One more, since the root of a count near 0 varies more than that. */
+	return shifted(all[2], -3) > sqrt(1.5 * shifted(all[1], 3) * shifted(all[3] + 1, 3));
 }

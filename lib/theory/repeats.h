@@ -1,6 +1,7 @@
 /* How often the rows of a table repeat, and whether independent draws could repeat so. */
 #ifndef VC_THEORY_REPEATS_H
 #define VC_THEORY_REPEATS_H
+#include "base/err.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -22,4 +23,10 @@ bool vc_repeats_are_uniform(const struct vc_repeats *repeats);
 
 /* Both steps in one. */
 bool vc_has_copies(const uint64_t *hashes, size_t n);
+
+/* 1 if too many rows occur twice for the few that occur three times, as when two files that share
+ * some rows were joined; else 0. It takes 3 to 5 sqrt(n) pairs. All rows are counted only where
+ * `sample`, which is theirs, points that way. */
+int vc_too_many_pairs(const struct vc_repeats *sample, const uint64_t *hashes, size_t n,
+                      struct vc_err *err);
 #endif

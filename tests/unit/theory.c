@@ -336,6 +336,41 @@ static void independent_draws_have_no_copies_until_they_are_doubled(void)
 	CHECK(missed == 0);
 }
 
+static bool has_too_many_pairs(const uint64_t *hashes, size_t n)
+{
+	struct vc_repeats sample;
+	struct vc_err err;
+
+	vc_sample_repeats(&sample, hashes, n);
+	const int found = vc_too_many_pairs(&sample, hashes, n, &err);
+
+	REQUIRE(found >= 0);
+	return found;
+}
+
+/* The hardest honest case: evenly likely rows, of which 2 to 8 sqrt(n) occur twice. */
+static void pairs_are_too_many_only_where_rows_were_copied(void)
+{
+	enum { ROWS = 16000, TRIALS = 600 };
+	static uint64_t hashes[ROWS];
+	struct vc_rng rng = vc_rng_seed(1, "pairs");
+	size_t false_signs = 0, missed = 0;
+
+	for (size_t trial = 0; trial < TRIALS; trial++) {
+		const size_t n = ROWS >> trial % 5, root = (size_t)sqrt((double)n);
+
+		for (size_t i = 0; i < n; i++)
+			hashes[i] = vc_mix(trial << 32 |
+			                   vc_rng_below(&rng, n * root / (4 + 2 * (trial % 7))));
+		false_signs += has_too_many_pairs(hashes, n);
+		for (size_t i = 0; i < n; i++)
+			hashes[i] = vc_mix(trial << 32 | i % (n - 5 * root));
+		missed += !has_too_many_pairs(hashes, n);
+	}
+	CHECK(false_signs <= TRIALS / 200);
+	CHECK(missed == 0);
+}
+
 int main(void)
 {
 	RUN(sizes_and_degrees_fit_in_one_slot);
@@ -352,5 +387,6 @@ int main(void)
 	RUN(claims_fail_at_most_delta_of_the_time_and_nearly_that);
 	RUN(the_bound_for_groups_is_never_below_the_binomial);
 	RUN(independent_draws_have_no_copies_until_they_are_doubled);
+	RUN(pairs_are_too_many_only_where_rows_were_copied);
 	return finish();
 }

@@ -1,5 +1,8 @@
 /* Copied rows, in the whole table or in one class. Either many rows occur equally often, or rows
- * repeat that are too improbable to. Honest tables repeat their probable rows, however many. */
+ * repeat that are too improbable to. Honest tables repeat their probable rows, however many.
+ *
+ * A model that memorises c copies gains about c / n on held rows, and a bound leaves room for a few
+ * times 1 / sqrt(n). So where copies are beyond doubt, a few times sqrt(n) of them are a sign. */
 #include "learn/independence/inspection.h"
 #include "theory/repeats.h"
 #include <stdlib.h>
@@ -29,7 +32,8 @@ struct copy_search {
 	struct vc_repeats repeats;
 	struct numbered_column columns[COLUMNS_MAX];
 	uint32_t *codes;
-	bool surveyed, measured;    /* the latter if some column has a spread */
+	bool surveyed;
+	size_t measurements;        /* columns that have a spread */
 	double spread[COLUMNS_MAX]; /* by place: its values in the whole table if most differ, else
 	                               0 */
 	double values[VC_REPEATS_MAX];
@@ -193,12 +197,17 @@ static void survey_table(struct copy_search *search)
 			number_values(&column, search, cells, 1);
 		if (2 * column.levels > count) {
 			search->spread[place] = (double)column.levels;
-			search->measured = true;
+			search->measurements++;
 		}
 		place++;
 	}
 	search->members = members;
 	vc_sample_repeats(&search->repeats, search->hashes, search->n);
+}
+
+static bool is_improbable(double log_expected)
+{
+	return log_expected < log(0.05);
 }
 
 static bool exceeds(double count, double trials, double share)
@@ -217,9 +226,27 @@ static bool many_repeat(const struct vc_repeats *repeats)
 	       exceeds((double)repeated, (double)repeats->count / 2, 1.0 / 3);
 }
 
+/* Whether the rows have copies enough to move a bound. If `chances` is given, only those count that
+ * are improbable by it. */
+static bool copies_matter(const struct copy_search *search, const double *chances)
+{
+	const struct vc_repeats *const repeats = &search->repeats;
+	double rows = 0, repeated = 0, copies = 0;
+
+	for (size_t i = 0; i < repeats->count; i++) {
+		rows += repeats->times[i];
+		if (repeats->times[i] > 1 && (!chances || is_improbable(chances[i]))) {
+			repeated++;
+			copies += repeats->times[i] - 1;
+		}
+	}
+	return repeated >= FEWEST_ROWS && copies >= 2 * rows / sqrt((double)search->n);
+}
+
 /* The sign is that over a third of the improbable rows repeat, by two standard errors. Sampling a
  * table's own number of rows from it, with replacement, makes that 42%. In a table of
- * categories alone, which may go together in ways that the estimate misses, it takes over half. */
+ * categories alone, which may go together in ways that the estimate misses, it takes over half.
+ * Rows that share two measurements are beyond doubt, and need only matter to the whole table. */
 static bool has_copies(struct copy_search *search)
 {
 	const struct vc_repeats *const repeats = &search->repeats;
@@ -228,19 +255,24 @@ static bool has_copies(struct copy_search *search)
 	vc_sample_repeats(&search->repeats, search->hashes, search->n);
 	if (vc_repeats_are_uniform(repeats))
 		return true;
-	if (!many_repeat(repeats))
-		return false;
-	if (!search->surveyed)
+	const bool many = many_repeat(repeats),
+	           enough = !search->members && copies_matter(search, NULL);
+
+	if ((many || enough) && !search->surveyed)
 		survey_table(search);
+	if (!many && !(enough && search->measurements >= 2))
+		return false;
 	estimate_chances(search);
+	if (enough && copies_matter(search, search->by_table))
+		return true;
 	for (size_t i = 0; i < repeats->count; i++) {
-		if (fmin(search->by_class[i], search->by_table[i]) < log(0.05)) {
+		if (is_improbable(fmin(search->by_class[i], search->by_table[i]))) {
 			improbable++;
 			repeated += repeats->times[i] > 1;
 		}
 	}
 	return 2 * improbable >= (double)repeats->count &&
-	       exceeds(repeated, improbable, search->measured ? 1.0 / 3 : 0.5);
+	       exceeds(repeated, improbable, search->measurements ? 1.0 / 3 : 0.5);
 }
 
 static int search_classes(uint32_t *stratum, struct copy_search *search, struct vc_arena *arena,
@@ -289,6 +321,8 @@ int vc_find_copies(uint32_t *stratum, const struct vc_inspection *table, struct 
 	}
 	int found = !search || arena.failed ? vc_fail_memory(err) : has_copies(search);
 
+	if (found == 0)
+		found = vc_too_many_pairs(&search->repeats, table->hashes, table->n, err);
 	if (found == 0 && table->classes)
 		found = search_classes(stratum, search, &arena, err);
 	vc_arena_free(&arena);
