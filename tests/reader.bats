@@ -386,7 +386,47 @@ same_model() {
 		[ "$(data-convert <<<"$rows$last" | wc -l)" = 6 ]
 	done
 	run -0 --separate-stderr data-convert <<<$'x,y\n1,2\n2,3\n5,4\n8,9'
-	[[ ${#lines[@]} == 5 && $stderr == *'stdin:5: the last row holds the sums'* ]]
+	[[ ${#lines[@]} == 5 && $stderr == *'stdin:5: the last row seems to hold the sums'* ]]
+}
+
+# sales ROWS FIRST LAST: FIRST is the format of a row's name, and LAST that of the sums, or means.
+sales() {
+	awk -v n="$1" -v first="$2" -v last="$3" 'BEGIN { srand(1); print "name,units,amount"
+		for (i = 1; i <= n; i++) { u = 1 + int(9 * rand()); a = int(exp(9 * rand())); us += u; as += a
+			printf first ",%d,%d\n", i, u, a }
+		by = last ~ /Mean/ ? n : 1; printf last "\n", us / by, as / by }'
+}
+
+@test "a last row of sums is left out of a table of any size, read whole or in pieces" {
+	local case
+	for case in 's%d|,%d,%d' '%d|,%d,%d' 's%d|Mean,%.3f,%.3f' '"s\n%d"|,%d,%d\n,,\n,,'; do
+		sales 60000 "${case%|*}" "${case#*|}" >in.csv
+		[ "$(tree-grow -q --regress -k 0 -x units in.csv | field n)" = 60000 ]
+		[ "$(data-convert -q <in.csv | wc -l)" = 60001 ]
+	done
+	sales 60000 s%d ,%d,7 >in.csv
+	run -0 --separate-stderr tree-grow --regress -k 0 -x units in.csv
+	[[ $(field n <<<"$output") == 60001 && $stderr == *'in.csv:60002: the last row seems'* ]]
+	sales 60000 s%d ,5,7%.0s%.0s >in.csv
+	[ "$(data-convert in.csv 2>&1 | wc -l)" = 60002 ]
+}
+
+@test "a last row of sums is found wherever a piece of the stream ends" {
+	local rows
+	for rows in 16382 16383 16384 16385 16638 16639 16640 16641; do # of 16 bytes each
+		awk -v n=$rows 'BEGIN { print "name,units,sold"; for (i = 1; i <= n; i++) printf "s%010d,2,3\n", i
+			printf ",%d,%d\n", 2 * n, 3 * n }' | data-convert -q >out.tsv
+		[ "$(wc -l <out.tsv)" = $((rows + 1)) ]
+	done
+}
+
+@test "a mapped file that shrinks ends the program with one line, and leaves no output" {
+	data-draw coin -n 20000 >in.tsv
+	mkfifo later
+	# The program opens the pipe after it has mapped the file, and reads the rows after both.
+	{ : >in.tsv && data-draw coin -n 5; } >later 3>&- &
+	refuses 1 'erm-stump: an input file shrank while it was read' erm-stump -o out.tsv in.tsv later
+	[ -z "$(find . -name '*out*')" ]
 }
 
 @test "a first name that begins as a comment does is kept above text" {

@@ -2,8 +2,9 @@
 #include "csv/lines.h"
 #include <stdlib.h>
 
-/* A batch is this many bytes of text, or a few rows if they are very wide. */
-enum { BATCH_SIZE = 256 << 10, BATCH_ROWS = 8 };
+/* A batch is this many bytes of text, or a few rows if they are very wide. Some more is read
+ * and kept back, so that a file's last row reaches the sieve with those above it. */
+enum { BATCH_SIZE = 256 << 10, BATCH_ROWS = 8, KEPT_SIZE = 4 << 10 };
 
 static int open_file(struct vc_row_stream *stream, size_t index, struct vc_err *err)
 {
@@ -45,14 +46,15 @@ static int fetch_rows(struct vc_row_stream *stream, struct vc_err *err)
 {
 	struct vc_input *input = &stream->input;
 	const size_t wide = vc_min_size(BATCH_ROWS * stream->layout->row_size, VC_LINE_MAX);
+	const size_t batch = vc_max_size(BATCH_SIZE, wide), kept = vc_max_size(KEPT_SIZE, wide);
 
 	vc_input_drop(input, stream->used);
 	stream->used = 0;
-	if (vc_input_fill(input, vc_max_size(BATCH_SIZE, wide), err) < 0)
+	if (vc_input_fill(input, vc_min_size(batch + kept, VC_LINE_MAX), err) < 0)
 		return -1;
-	while (!input->ended) {
-		const char *end = vc_whole_rows(input->text, input->text + input->length,
-		                                stream->layout->separator);
+	for (size_t size = batch; !input->ended; size = input->length) {
+		const char *end =
+		        vc_whole_rows(input->text, input->text + size, stream->layout->separator);
 
 		stream->used = (size_t)(end - input->text);
 		if (vc_sieve_rows(&stream->sieve, input->text, &stream->used, false, err) < 0)

@@ -2,7 +2,6 @@
  * the sums of those above, or an empty line sets it off at the end of a table. */
 #include "csv/rows/sieve.h"
 #include "csv/lines.h"
-#include "csv/rows/summary_row.h"
 #include "parse/spelling.h"
 #include <math.h>
 #include <stdlib.h>
@@ -99,7 +98,7 @@ static void add_cell(struct line_shape *shape, struct vc_span cell, const struct
 	    value != 0) {
 		shape->numbers++;
 		shape->sums += sieve->sums &&
-		               fabs(value - sieve->sums[field]) < SUM_TOLERANCE * fabs(value);
+		               fabs(value - sieve->sums[field].sum) < SUM_TOLERANCE * fabs(value);
 	}
 	if (++shape->filled <= LABEL_CELLS && !shape->label && says_total(cell))
 		shape->label = shape->filled;
@@ -223,8 +222,10 @@ static int sum_rows(struct vc_sieve *sieve, const char *at, const char *end, str
 		double value;
 
 		if (field < layout->fields && !layout->holds_text[field] &&
-		    read_amount(&value, cell, layout))
-			sieve->sums[field] += value;
+		    read_amount(&value, cell, layout)) {
+			sieve->sums[field].sum += value;
+			sieve->sums[field].count++;
+		}
 		sieve->summed_rows += cursor.row_ended && field;
 		field = cursor.row_ended ? 0 : field + 1;
 	}
@@ -382,24 +383,45 @@ static int sieve_lines(struct vc_sieve *sieve, char *text, char *end, bool last,
 	return last ? drop_notes(sieve, text, end, false, err) : sum_rows(sieve, row, end, err);
 }
 
-/* `text` holds all the rows, and ends on line sieve->line. */
-static int sieve_summary(struct vc_sieve *sieve, char *text, size_t length, struct vc_err *err)
+/* `text` holds the last rows, and ends on line sieve->line. */
+static int sieve_summary(struct vc_sieve *sieve, char *text, size_t length,
+                         const struct vc_field_total *before, struct vc_err *err)
 {
 	struct vc_summary_row found;
 
-	if (vc_find_summary_row(&found, (struct vc_span){text, length}, sieve->layout, err) < 0)
+	if (vc_find_summary_row(&found, (struct vc_span){text, length}, before, sieve->layout,
+	                        err) < 0)
 		return -1;
+	if (found.verdict == VC_NO_SUMMARY)
+		return 0;
 	const size_t line = sieve->line - count_bytes(text + found.start, text + length, '\n');
 
 	if (found.verdict == VC_SURELY_SUMMARY)
 		drop_lines(sieve, text + found.start, text + found.end, line);
-	else if (found.verdict == VC_MAYBE_SUMMARY && line != sieve->doubtful_line)
+	else if (line != sieve->doubtful_line)
 		vc_tell(sieve->run, VC_WARNING,
-		        "%s:%zu: the last row holds the sums of the rows above, and is read as "
-		        "data; "
-		        "if it is totals, delete it",
+		        "%s:%zu: the last row seems to hold the sums of the rows above, and is "
+		        "read as data; if it is totals, delete it",
 		        sieve->file, line);
 	return 0;
+}
+
+static int sieve_last(struct vc_sieve *sieve, char *text, size_t length, struct vc_err *err)
+{
+	const struct vc_layout *layout = sieve->layout;
+	const bool summed = sieve->line == layout->body_line || needs_sums(sieve);
+	struct vc_field_total *before;
+
+	if (!VC_NEW(before, layout->fields))
+		return vc_fail_memory(err);
+	if (sieve->sums)
+		memcpy(before, sieve->sums, layout->fields * sizeof *before);
+	int status = sieve_lines(sieve, text, text + length, true, err);
+
+	if (status == 0 && !sieve->every_row)
+		status = sieve_summary(sieve, text, length, summed ? before : NULL, err);
+	free(before);
+	return status;
 }
 
 static void tell_skipped(const struct vc_sieve *sieve)
@@ -437,17 +459,15 @@ int vc_sieve_rows(struct vc_sieve *sieve, char *text, size_t *length, bool last,
 {
 	const struct vc_layout *layout = sieve->layout;
 	const bool is_report = !layout->held && layout->separator != ' ' && layout->fields > 1;
-	const bool whole = last && sieve->line == layout->body_line && *length <= VC_SUMMARY_REACH;
 	struct table_end found;
 
 	if (is_report && !last) {
 		if (find_table_end(&found, sieve, text, text + *length, true, err) < 0)
 			return -1;
 		*length = (size_t)(found.doubtful - text);
+		return sieve_lines(sieve, text, text + *length, false, err);
 	}
-	if (is_report && sieve_lines(sieve, text, text + *length, last, err) < 0)
-		return -1;
-	if (is_report && whole && !sieve->every_row && sieve_summary(sieve, text, *length, err) < 0)
+	if (is_report && sieve_last(sieve, text, *length, err) < 0)
 		return -1;
 	if (last) {
 		tell_skipped(sieve);

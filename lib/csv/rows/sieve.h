@@ -2,7 +2,7 @@
  * The sieve overwrites such lines with VC_SIEVED, so that readers pass over them as empty rows. */
 #ifndef VC_CSV_ROWS_SIEVE_H
 #define VC_CSV_ROWS_SIEVE_H
-#include "csv/layout.h"
+#include "csv/rows/summary_row.h"
 
 /* Lines of one sort: how many, and the first. */
 struct vc_line_count {
@@ -18,7 +18,7 @@ struct vc_sieve {
 	bool every_row;
 	size_t line; /* on which the next text begins */
 
-	double *sums; /* of each field, over the rows so far */
+	struct vc_field_total *sums; /* of each field, over the rows so far */
 	size_t summed_rows;
 	size_t misses; /* rows that began as totals do, and were none */
 	bool has_totals;
@@ -28,7 +28,8 @@ struct vc_sieve {
 };
 
 /* Sieve `*length` bytes of whole rows. If more text follows, `*length` is first shortened by the
- * lines whose meaning depends on it. After the `last` text the notes are given. */
+ * lines whose meaning depends on it. The `last` text holds several rows, if the table does;
+ * after it the notes are given. */
 int vc_sieve_rows(struct vc_sieve *sieve, char *text, size_t *length, bool last,
                   struct vc_err *err);
 

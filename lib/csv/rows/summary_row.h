@@ -3,9 +3,6 @@
 #define VC_CSV_ROWS_SUMMARY_ROW_H
 #include "csv/layout.h"
 
-/* Bytes. A larger table is no report, and is not read twice for this. */
-enum { VC_SUMMARY_REACH = 200 << 10 };
-
 enum vc_summary_verdict { VC_NO_SUMMARY, VC_MAYBE_SUMMARY, VC_SURELY_SUMMARY };
 
 struct vc_summary_row {
@@ -13,7 +10,15 @@ struct vc_summary_row {
 	size_t start, end; /* offsets into the text */
 };
 
-/* `text` holds all the rows. A fault in them gives no verdict, and is left for the reader. */
+struct vc_field_total {
+	double sum;
+	size_t count; /* of its numbers */
+};
+
+/* `text` holds the last rows of a table. `before` has each field's total over the rows before them,
+ * or is NULL if that is unknown; a number then counts as a sum if it exceeds that of the rows just
+ * above. A fault in the rows gives no verdict, and is left for the reader. */
 int vc_find_summary_row(struct vc_summary_row *found, struct vc_span text,
-                        const struct vc_layout *layout, struct vc_err *err);
+                        const struct vc_field_total *before, const struct vc_layout *layout,
+                        struct vc_err *err);
 #endif
