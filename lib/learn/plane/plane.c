@@ -32,6 +32,7 @@ static void install(struct plane_fitting *fitting, double *plane)
 static int try_plane(struct plane_fitting *fitting, struct vc_err *err)
 {
 	const struct vc_data *data = fitting->task->data;
+	const struct vc_run silent = {.pool = fitting->task->run->pool};
 	struct vc_predictions predictions = {0};
 	size_t errors = 0;
 
@@ -40,12 +41,14 @@ static int try_plane(struct plane_fitting *fitting, struct vc_err *err)
 		              vc_rows_dot(&fitting->rows, i, fitting->trial + 1)))
 			return 0;
 	install(fitting, fitting->trial);
-	if (vc_predict(&predictions, &fitting->fit->model, data->x, data->n, false,
-	               fitting->task->run, err) < 0)
-		return -1;
-	for (size_t i = 0; i < data->n; i++)
+	const int result = vc_predict(&predictions, &fitting->fit->model, data->x, data->n, false,
+	                              &silent, err);
+
+	for (size_t i = 0; result == 0 && i < data->n; i++)
 		errors += predictions.labels[i] != data->labels[i];
 	vc_predictions_free(&predictions);
+	if (result < 0)
+		return -1;
 	if (errors < fitting->errors) {
 		fitting->errors = errors;
 		memcpy(fitting->kept, fitting->trial, (data->d + 1) * sizeof *fitting->kept);
