@@ -118,6 +118,26 @@ matches_reference() {
 	done
 }
 
+# rescaled FACTOR OFFSET: data.tsv with its labels in other units.
+rescaled() {
+	awk -v OFS='\t' -v factor="$1" -v offset="$2" 'NR > 1 { $NF = sprintf("%.17g", $NF * factor + offset) } 1' data.tsv
+}
+
+@test "regression gives the same machine in any unit of the label" {
+	data-draw wave -d 3 -n 300 >data.tsv
+	for options in '--kernel rbf' '--kernel poly' '--kernel linear' '--landmarks 50'; do
+		risk=$(svm-dual --regress $options data.tsv | field risk)
+		for case in '-3 0' '-8 0' '-8 1' '-40 0' '15 0'; do
+			power=${case% *}
+			rescaled "1e$power" "${case#* }" >scaled.tsv
+			svm-dual --regress $options -C "1e$power" --epsilon "1e$((power - 1))" scaled.tsv >fit.tsv
+			[ "$(field converged fit.tsv)" = yes ]
+			near "$(field risk fit.tsv)" "${risk}e$((2 * power))" 2e-3
+		done
+		near "$(rescaled 1e-8 0 | svm-dual --regress $options | field risk)" "${risk}e-16" 2e-3
+	done
+}
+
 @test "a tube that holds every label gives a constant model" {
 	table 'x y / 1 1.5 / 2 2.5 / 3 1.75' >data.tsv
 	for kernel in linear rbf; do

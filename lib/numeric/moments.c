@@ -45,3 +45,15 @@ int vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view
 	free(sums);
 	return 0;
 }
+
+double vc_mean_deviation(const double *values, size_t n)
+{
+	double shift = 0, sum = 0;
+
+	for (size_t i = 0; i < n; i++)
+		shift += values[i] - values[0];
+	shift /= (double)n;
+	for (size_t i = 0; i < n; i++)
+		sum += fabs(values[i] - values[0] - shift);
+	return sum / (double)n;
+}

@@ -1,4 +1,4 @@
-/* The mean and the standard deviation of sparse features. */
+/* Means and deviations. */
 #ifndef VC_NUMERIC_MOMENTS_H
 #define VC_NUMERIC_MOMENTS_H
 #include "base/err.h"
@@ -17,4 +17,7 @@ struct vc_sparse_view {
  * `means` may be NULL. */
 int vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view *cells,
                       struct vc_err *err);
+
+/* The mean distance of n > 0 values from their mean: exactly 0 if they are all the same. */
+double vc_mean_deviation(const double *values, size_t n);
 #endif

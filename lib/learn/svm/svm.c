@@ -12,6 +12,7 @@
 #include "learn/svm/linear/linear_solver.h"
 #include "learn/svm/thin_rows.h"
 #include "learn/svm/twins.h"
+#include "numeric/moments.h"
 #include "numeric/vector.h"
 #include <math.h>
 #include <stdio.h>
@@ -22,12 +23,13 @@ enum { BATCH_BYTES = 192 << 20, BATCH_JOBS = 1 << 15 };
 /* Spreads further apart than this factor, or further above 1, slow the solvers down. */
 #define WIDE_SCALES 100
 
-static const double default_cost = 1, default_epsilon = 0.1, no_epsilon = 0;
+static const double no_epsilon = 0;
 
 struct svm_training {
 	const struct vc_svm_params *params;
 	const struct vc_task *task;
 	struct vc_fits *fits;
+	double default_cost, default_epsilon;
 	struct vc_numbers costs, epsilons;
 	struct vc_rows rows;
 	struct vc_svm_plan plan;
@@ -53,6 +55,21 @@ struct job_batch {
 static struct vc_numbers list_or(struct vc_numbers list, const double *fallback)
 {
 	return list.count > 0 ? list : (struct vc_numbers){fallback, 1};
+}
+
+/* A tube of 0.1 would hold most labels that vary by less, so for those the defaults shrink. */
+static void choose_settings(struct svm_training *training)
+{
+	const struct vc_svm_params *params = training->params;
+	const struct vc_data *data = training->task->data;
+	const double size = data->y ? vc_mean_deviation(data->y, data->n) : 0;
+	const double power = size > 1e-300 ? fmin(ceil(log10(size)), 0) : 0;
+
+	training->default_cost = pow(10, power);
+	training->default_epsilon = pow(10, power - 1);
+	training->costs = list_or(params->costs, &training->default_cost);
+	training->epsilons =
+	        list_or(params->epsilons, data->y ? &training->default_epsilon : &no_epsilon);
 }
 
 static size_t settings_per_kernel(const struct svm_training *training)
@@ -91,8 +108,9 @@ static int add_fits(struct svm_training *training, size_t index, struct vc_err *
 			                   err) < 0)
 				return -1;
 			vc_put_number(&fit->params, "C", training->costs.items[c]);
-			vc_fit_chose(fit, "C", training->costs.items[c], default_cost);
-			vc_fit_chose(fit, "epsilon", training->epsilons.items[e], default_epsilon);
+			vc_fit_chose(fit, "C", training->costs.items[c], training->default_cost);
+			vc_fit_chose(fit, "epsilon", training->epsilons.items[e],
+			             training->default_epsilon);
 			vc_put_kernel(fit, &training->params->kernels, index,
 			              training->rows.dense + training->rows.sparse);
 			if (!training->task->data->labels)
@@ -424,14 +442,9 @@ static int fit(const struct vc_learner *self, const struct vc_task *task, struct
                struct vc_err *err)
 {
 	const struct vc_svm_params *params = (const struct vc_svm_params *)self;
-	struct svm_training training = {
-	        .params = params,
-	        .task = task,
-	        .fits = fits,
-	        .costs = list_or(params->costs, &default_cost),
-	        .epsilons =
-	                list_or(params->epsilons, self->regress ? &default_epsilon : &no_epsilon),
-	};
+	struct svm_training training = {.params = params, .task = task, .fits = fits};
+
+	choose_settings(&training);
 	const int result = train(&training, err);
 
 	vc_arena_free(&training.collector.arena);

@@ -1,4 +1,6 @@
 #include "learn/svm/kernel/smo_data.h"
+#include "numeric/moments.h"
+#include <float.h>
 #include <math.h>
 
 /* Past these, sums of kernel values may overflow; and single precision keeps too few digits. */
@@ -79,12 +81,33 @@ int vc_smo_prepare(struct vc_smo_data *data, const struct vc_svm_batch *batch,
 	return 0;
 }
 
+static double target_size(const struct vc_svm_problem *problem)
+{
+	const double size = problem->regress ? vc_mean_deviation(problem->target, problem->n) : 0;
+
+	return size > 0 ? size : 1;
+}
+
+double vc_smo_unit(const struct vc_svm_problem *problem)
+{
+	return fmin(target_size(problem), 1);
+}
+
+double vc_smo_tolerance(const struct vc_smo_data *data, const struct vc_svm_problem *problem)
+{
+	const double asked = data->batch->tolerance, size = target_size(problem);
+	const double digits = problem->regress ? 16 * DBL_EPSILON * fabs(problem->target[0]) : 0;
+
+	return fmax(fmax(asked * fmin(size, 1), fmin(asked, 1e-9) * size), digits);
+}
+
 const struct vc_simd_ops *vc_smo_first_ops(const struct vc_smo_data *data,
                                            const struct vc_svm_problem *problem)
 {
+	const double hard = VC_SMO_HARD_COST * vc_smo_unit(problem);
+
 	for (size_t i = 0; i < problem->n; i++)
-		if (!(problem->cost[i] > 1 / VC_SMO_HARD_COST &&
-		      problem->cost[i] < VC_SMO_HARD_COST))
+		if (!(problem->cost[i] > 1 / VC_SMO_HARD_COST && problem->cost[i] < hard))
 			return data->exact;
 	return data->single ? data->single : data->exact;
 }

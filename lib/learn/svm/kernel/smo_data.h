@@ -22,6 +22,12 @@ struct vc_smo_data {
 int vc_smo_prepare(struct vc_smo_data *data, const struct vc_svm_batch *batch,
                    struct vc_arena *arena, struct vc_err *err);
 
+/* The size of a problem's targets, up to 1. Tolerances and hard costs are multiples of it. */
+double vc_smo_unit(const struct vc_svm_problem *problem);
+
+/* The gap at which a problem is solved. It neither dwarfs the targets nor passes their digits. */
+double vc_smo_tolerance(const struct vc_smo_data *data, const struct vc_svm_problem *problem);
+
 /* The precision in which a problem starts. */
 const struct vc_simd_ops *vc_smo_first_ops(const struct vc_smo_data *data,
                                            const struct vc_svm_problem *problem);

@@ -265,7 +265,8 @@ static void start_problem(struct vc_smo_solver *solver, const struct vc_svm_prob
 	smo->ops = vc_smo_first_ops(smo->data, problem);
 	vc_smo_cache_reset(&solver->gradient.cache);
 	vc_smo_find_extremes(smo);
-	solver->least_cost = least;
+	solver->least_cost = least / vc_smo_unit(problem);
+	solver->tolerance = vc_smo_tolerance(smo->data, problem);
 	solver->first_gap = smo->top - smo->bottom;
 	solver->outcome = VC_SVM_INSEPARABLE;
 }
@@ -301,7 +302,6 @@ int vc_smo_solver_open(struct vc_smo_solver **solver, const struct vc_smo_data *
 
 	if (!own)
 		return vc_fail_memory(err);
-	own->tolerance = data->batch->tolerance;
 	vc_smo_open(&own->smo, data, rows, run);
 	vc_smo_gradient_open(&own->gradient, &own->smo, store, cache_bytes);
 	vc_smo_set_open(&own->set, &own->smo, &own->gradient.share);
