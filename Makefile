@@ -1,6 +1,15 @@
 # vckit. `make` builds the programs into build/bin; README.md has the other targets.
 VERSION = 2.0.0
 BUILD = build
+
+# A change of these rebuilds everything. `make` and `make all` take the defaults for those that are
+# not given, and any other goal, such as install or test, takes them from the last build.
+SETTINGS = CC CPPFLAGS CFLAGS LDFLAGS LDLIBS
+RECORD = $(BUILD)/obj/settings
+ifeq ($(filter all,$(or $(MAKECMDGOALS),all)),)
+$(foreach name,$(SETTINGS),$(if $(and $(wildcard $(RECORD)),$(filter default undefined,$(origin $(name)))),\
+	$(eval $(name) := $$(shell sed -n 's/^$(name)=//p' $(RECORD)))))
+endif
 CFLAGS ?= -O3
 
 PREFIX ?= /usr/local
@@ -38,7 +47,14 @@ $(BUILD)/obj/%_avx2.o: ISA = -mavx2 -mfma -mpopcnt
 $(BUILD)/obj/%_avx512.o: ISA = -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mpopcnt
 endif
 
-$(BUILD)/obj/%.o: %.c
+ifneq ($(strip $(shell cat $(RECORD) 2>/dev/null)),$(strip $(foreach name,$(SETTINGS),$(name)=$($(name)))))
+.PHONY: $(RECORD)
+endif
+$(RECORD):
+	@mkdir -p $(@D)
+	@printf '%s\n' $(foreach name,$(SETTINGS),'$(name)=$(subst ','\'',$($(name)))') >$@
+
+$(BUILD)/obj/%.o: %.c $(RECORD)
 	@mkdir -p $(@D)
 	$(COMPILE) $(ISA) -MMD -MP -c -o $@ $<
 
@@ -71,7 +87,7 @@ IN_BUILD = BUILD='$(abspath $(BUILD))' PATH='$(abspath $(BUILD))/bin':"$$PATH"
 OPTIONS =
 demo:
 	@echo 'Building vckit in $(BUILD)/bin'
-	@$(MAKE) -s --no-print-directory all
+	@$(MAKE) -s --no-print-directory $(PROGRAMS)
 	@$(IN_BUILD) examples/demo.sh "$$DATA" $(OPTIONS)
 
 test: all units tools

@@ -21,6 +21,30 @@ in_tree() {
 	[ -z "$(find . -type f)" ]
 }
 
+@test "a change of flags rebuilds, and install takes those of the last build" {
+	need_plain_build
+	need cc
+	unset MAKEFLAGS CC CPPFLAGS CFLAGS LDFLAGS LDLIBS
+	mkdir -p cmd lib/api lib/base
+	cp "$ROOT/Makefile" .
+	touch lib/api/vckit.h
+	echo 'int vc_one = 1;' >lib/base/one.c
+	printf '%s\n' '#include <stdio.h>' '#ifndef WORD' '#define WORD "plain"' '#endif' \
+		'int main(void) { return puts(WORD) < 0; }' >cmd/say.c
+	make -s
+	[ "$(build/bin/say)" = plain ]
+	make -s CPPFLAGS="-DWORD='\"a, #b\"'"
+	[ "$(build/bin/say)" = 'a, #b' ]
+	make -q CPPFLAGS="-DWORD='\"a, #b\"'"
+	run -1 make -q CPPFLAGS="-DWORD='\"a, #b\"'" CC='cc -g'
+	make -s install PREFIX="$PWD/usr"
+	[ "$(usr/bin/say)" = 'a, #b' ]
+	make -s install PREFIX="$PWD/usr" CPPFLAGS='-DWORD=\"c\"'
+	[ "$(usr/bin/say)" = c ]
+	make -s
+	[ "$(build/bin/say)" = plain ]
+}
+
 @test "the example program builds against the installed library, and agrees with the pipeline" {
 	need_plain_build
 	need cc pkg-config
