@@ -105,7 +105,7 @@ values() {
 @test "levels that differ in letter case draw a warning, and --merge-case joins them" {
 	table 'city y / Köln a / KÖLN b / Köln a / Oslo b' >in.tsv
 	run -0 --separate-stderr erm-stump in.tsv
-	[[ $stderr == *'"Köln" and "KÖLN" differ only in letter case; --merge-case'* ]]
+	[[ $stderr == *'"Köln" and "KÖLN" differ only in letter case or width; --merge-case'* ]]
 	[ "$(field errors <<<"$output")" = 0 ]
 	[ "$(erm-stump --merge-case in.tsv | field errors)" = 1 ]
 	[ "$(table 'x y / 1 Yes / 2 yes / 3 Yes / 4 no' | erm-stump --merge-case | field errors)" = 0 ]
@@ -406,6 +406,19 @@ models() {
 			[[ $(field predicted <<<"$output") = b && -z $stderr ]]
 		done
 	done
+}
+
+@test "full-width letters are told, merged and matched as another letter case is" {
+	printf 'dept,y\nR&D,yes\nsales,no\nsales,no\nR&D,yes\nsales,no\n' >in.csv
+	printf 'dept,y\nＲ＆Ｄ,ｙｅｓ\nｓａｌｅｓ,ＮＯ\n' >wide.csv
+	erm-stump in.csv >model
+	run -0 --separate-stderr model-score wide.csv model
+	[[ $(field test_errors <<<"$output") == 0 && $stderr == *"'ｙｅｓ' is taken for 'yes'"* ]]
+	run -0 --separate-stderr erm-stump in.csv wide.csv
+	[[ $stderr == *'"no" and "ＮＯ" differ only in letter case or width'* ]]
+	[ "$(erm-stump -q --merge-case in.csv wide.csv | field classes)" = 2 ]
+	model-show --as awk model >model.awk
+	[ "$(tr , '\t' <wide.csv | awk -f model.awk | field predicted | xargs)" = 'yes no' ]
 }
 
 @test "a tree on coded text forgives letter case, unless training told the cases apart" {

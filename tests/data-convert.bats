@@ -48,6 +48,28 @@ load helpers
 	done
 }
 
+@test "a label has the same number in any case or width, and with a final dot" {
+	labels() { table "x y / 1 $1 / 2 $2" | data-convert -q --to libsvm "${@:3}" | cut -d ' ' -f 1 | xargs; }
+	same "$(labels cat '>50K')" "$(labels CAT '>50K.')"
+	same "$(labels cat '>50K')" "$(labels ｃａｔ ＞５０Ｋ)"
+	[ "$(labels ｎｏ Yes.) $(labels ２ ３)" = '0 1 2 3' ]
+	table 'x y / 1 a / 2 A / 3 cat' >train.tsv
+	refuses 1 'get the same number*--like' data-convert --to libsvm train.tsv
+	local small capital cat
+	read -r small capital cat < <(data-convert -q --to libsvm --like train.tsv train.tsv | cut -d ' ' -f 1 | xargs)
+	[ "$small" != "$capital" ]
+	[ "$(labels A A --like train.tsv) $(labels Cat cat. --like train.tsv)" = "$capital $capital $cat $cat" ]
+	svm-dual -q train.tsv | model-show -q --as libsvm | grep -x "label $capital $small $cat"
+}
+
+@test "numbers that a table would take for codes are read from LIBSVM's format in normal form" {
+	printf '%s\n' '01 1:007 2:000' '1 1:7 2:0' '2.50 1:-007.5 2:0.50' '+2.5 1:00' '+1 2:1' >in.svm
+	data-convert --from libsvm in.svm >out.tsv
+	table 'x[1] x[2] label / 7 0 1 / 7 0 1 / -7.5 0.50 2.5 / 0 0 2.5 / 0 1 +1' | cmp - out.tsv
+	[ "$(data-convert --to libsvm out.tsv | xargs)" = '1 1:7 1 1:7 2.5 1:-7.5 2:0.5 2.5 1 2:1' ]
+	[ "$(erm-stump -q out.tsv | field classes)" = 2 ]
+}
+
 @test "a text label has the same number whatever other classes its file holds" {
 	run -0 --separate-stderr data-convert --to libsvm <<<"$(table 'x y / 1 yes / 2 no')"
 	[ "$output" = $'1 1:1\n0 1:2' ]

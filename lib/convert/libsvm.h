@@ -15,12 +15,14 @@ struct vc_libsvm {
 	bool sparse;
 	size_t least, greatest; /* indices of the dense columns */
 	struct vc_buf text;
+	struct vc_arena respelled; /* cells of the row */
 };
 
 int vc_libsvm_open(struct vc_libsvm *table, const struct vc_source *source, bool sparse,
                    const struct vc_run *run, struct vc_err *err);
 
-/* 1 for a row, 0 at the end, -1 if memory ran out. Numbers keep their spelling. */
+/* 1 for a row, 0 at the end, -1 if memory ran out. Numbers lose the zeros that do not count,
+ * by which a table would show codes. */
 int vc_libsvm_next(struct vc_libsvm *table, struct vc_err *err);
 
 void vc_libsvm_close(struct vc_libsvm *table);
@@ -34,11 +36,12 @@ void vc_libsvm_close(struct vc_libsvm *table);
 bool vc_libsvm_number(size_t *indices, const struct vc_column *columns, size_t d,
                       const size_t *places);
 
-/* LIBSVM's label for each class, which depends on that class alone: the value of a number, 0 for no
- * and false, 1 for yes and true, and for any other word a hash of nine digits. Fails if two words
- * get the same. */
-int vc_libsvm_labels(double *labels, const struct vc_dict *classes, enum vc_decimal decimal,
-                     struct vc_err *err);
+/* LIBSVM's label for each class: the value of a number, 0 for no and false, 1 for yes and true, and
+ * for any other word a hash of nine digits. Case, width and a final dot count only in words that
+ * the `training` classes, which may be NULL, spell in several ways. Fails if two classes get the
+ * same. */
+int vc_libsvm_labels(double *labels, const struct vc_dict *classes, const struct vc_dict *training,
+                     enum vc_decimal decimal, struct vc_err *err);
 
 struct vc_libsvm_pair {
 	size_t index;
@@ -54,7 +57,7 @@ struct vc_libsvm_export {
 };
 
 /* Read and check the table. Text, missing cells and role columns are errors. If `like` is not
- * NULL, features are numbered as those of that file. */
+ * NULL, features and classes are numbered as those of that file. */
 int vc_libsvm_prepare(struct vc_libsvm_export *export, const struct vc_source *source,
                       const char *like, const struct vc_run *run, struct vc_err *err);
 

@@ -3,6 +3,7 @@
 #include "csv/cells.h"
 #include "csv/input.h"
 #include "csv/lines.h"
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -171,18 +172,40 @@ int vc_libsvm_open(struct vc_libsvm *table, const struct vc_source *source, bool
 	return name_columns(table, err);
 }
 
+/* In a table 007 and 7 may be two codes, and as labels so may 2.5 and 2.50. */
+static void normalise(struct vc_span *number, bool label, struct vc_arena *arena)
+{
+	const char *const digits = number->text + (*number->text == '+' || *number->text == '-');
+	const bool padded = digits + 1 < number->text + number->length && digits[0] == '0' &&
+	                    vc_is_digit(digits[1]);
+	char text[VC_NUMBER_SIZE];
+	double value;
+
+	if (!(padded || label) || !vc_parse_finite(&value, *number) ||
+	    (!padded && value == floor(value)))
+		return;
+	const size_t length = vc_format_number(text, value);
+	const char *const copy = vc_arena_text(arena, text, length);
+
+	if (copy)
+		*number = (struct vc_span){copy, length};
+}
+
 static int fill_row(struct vc_libsvm *table, struct vc_span line, struct vc_err *err)
 {
 	struct vc_span word;
 	struct written_pair pair;
 
 	vc_buf_clear(&table->text);
+	vc_arena_free(&table->respelled);
+	normalise(&table->cells[table->width - 1], true, &table->respelled);
 	for (size_t j = 0; j + 1 < table->width; j++)
 		table->cells[j] = (struct vc_span){"0", 1};
 	while (next_word(&word, &line)) {
 		if (!split_pair(&pair, word))
 			continue;
 		if (!table->sparse) {
+			normalise(&pair.value, false, &table->respelled);
 			table->cells[pair.index - table->least] = pair.value;
 			continue;
 		}
@@ -195,7 +218,7 @@ static int fill_row(struct vc_libsvm *table, struct vc_span line, struct vc_err 
 	}
 	if (table->text.length)
 		table->cells[0] = (struct vc_span){table->text.text, table->text.length};
-	return vc_buf_check(&table->text, err) < 0 ? -1 : 1;
+	return table->text.failed || table->respelled.failed ? vc_fail_memory(err) : 1;
 }
 
 int vc_libsvm_next(struct vc_libsvm *table, struct vc_err *err)
@@ -220,4 +243,5 @@ void vc_libsvm_close(struct vc_libsvm *table)
 	free(table->inputs);
 	free(table->cells);
 	vc_buf_free(&table->text);
+	vc_arena_free(&table->respelled);
 }

@@ -66,23 +66,56 @@ bool vc_libsvm_number(size_t *indices, const struct vc_column *columns, size_t d
 	return fixed;
 }
 
-static double word_label(struct vc_span word)
+/* What all spellings of a word share, as model-score matches them. */
+static struct vc_span word_key(struct vc_buf *key, struct vc_span word)
 {
-	if (vc_is_word(word, "no") || vc_is_word(word, "false"))
-		return 0;
-	if (vc_is_word(word, "yes") || vc_is_word(word, "true"))
-		return 1;
-	return (double)(100000000 + vc_digest(0, word) % 900000000);
+	vc_buf_clear(key);
+	vc_fold_case(key, word);
+	struct vc_span text = {vc_buf_string(key), key->length};
+
+	text.length -= text.length > 1 && text.text[text.length - 1] == '.';
+	return text;
 }
 
-int vc_libsvm_labels(double *labels, const struct vc_dict *classes, enum vc_decimal decimal,
-                     struct vc_err *err)
+static double nine_digits(uint64_t hash)
+{
+	return (double)(100000000 + hash % 900000000);
+}
+
+static double key_label(struct vc_span key, enum vc_decimal decimal)
+{
+	double value;
+
+	if (vc_is_word(key, "no") || vc_is_word(key, "false"))
+		return 0;
+	if (vc_is_word(key, "yes") || vc_is_word(key, "true"))
+		return 1;
+	return vc_read_number(&value, key, decimal) ? value : nine_digits(vc_digest(0, key));
+}
+
+struct word_keys {
+	struct vc_buf one, other;
+	struct vc_dict seen, shared; /* those of the training classes, and of several of them */
+};
+
+static bool find_shared_keys(struct word_keys *keys, const struct vc_dict *training)
+{
+	for (size_t c = 0; training && c < training->count; c++) {
+		const struct vc_span key = word_key(&keys->one, training->items[c]);
+		const bool seen = vc_dict_find(&keys->seen, key) != VC_NONE;
+
+		if (vc_dict_add(seen ? &keys->shared : &keys->seen, key) == VC_NONE)
+			return false;
+	}
+	return true;
+}
+
+/* Two spellings of a word may share a number if the training table is known to lack one. */
+static int check_labels(const double *labels, const struct vc_dict *classes, struct word_keys *keys,
+                        bool has_training, enum vc_decimal decimal, struct vc_err *err)
 {
 	const struct vc_span *names = classes->items;
 
-	for (size_t c = 0; c < classes->count; c++)
-		if (!vc_read_number(&labels[c], names[c], decimal))
-			labels[c] = word_label(names[c]);
 	for (size_t c = 0, words = 0; c < classes->count; c++) {
 		double value;
 
@@ -91,14 +124,49 @@ int vc_libsvm_labels(double *labels, const struct vc_dict *classes, enum vc_deci
 		if (++words > VC_CLASSES_MAX)
 			return vc_fail(err, VC_ELIMIT, "more classes than the limit of %d",
 			               VC_CLASSES_MAX);
-		for (size_t other = 0; other < classes->count; other++)
-			if (other != c && labels[other] == labels[c])
+		for (size_t other = 0; other < classes->count; other++) {
+			if (other == c || labels[other] != labels[c])
+				continue;
+			const bool alike = !vc_span_compare(word_key(&keys->one, names[c]),
+			                                    word_key(&keys->other, names[other]));
+
+			if (!alike || !has_training)
 				return vc_fail(err, VC_EDATA,
 				               "the classes \"%.*s\" and \"%.*s\" get the same "
-				               "number in LIBSVM's format; rename one",
-				               VC_QUOTE(names[c]), VC_QUOTE(names[other]));
+				               "number in LIBSVM's format; %s",
+				               VC_QUOTE(names[c]), VC_QUOTE(names[other]),
+				               alike ? "write them alike, or keep them apart with "
+				                       "--like and the training table"
+				                     : "rename one");
+		}
 	}
 	return 0;
+}
+
+int vc_libsvm_labels(double *labels, const struct vc_dict *classes, const struct vc_dict *training,
+                     enum vc_decimal decimal, struct vc_err *err)
+{
+	struct word_keys keys = {0};
+	const bool found = find_shared_keys(&keys, training);
+
+	for (size_t c = 0; c < classes->count; c++) {
+		if (vc_read_number(&labels[c], classes->items[c], decimal))
+			continue;
+		const struct vc_span key = word_key(&keys.one, classes->items[c]);
+
+		labels[c] = vc_dict_find(&keys.shared, key) == VC_NONE
+		                    ? key_label(key, decimal)
+		                    : nine_digits(vc_digest(1, classes->items[c]));
+	}
+	int status = check_labels(labels, classes, &keys, training != NULL, decimal, err);
+
+	if (!found || keys.one.failed || keys.other.failed)
+		status = vc_fail_memory(err);
+	vc_buf_free(&keys.one);
+	vc_buf_free(&keys.other);
+	vc_dict_free(&keys.seen);
+	vc_dict_free(&keys.shared);
+	return status;
 }
 
 static int check_inputs(const struct vc_data *data, struct vc_err *err)
@@ -147,12 +215,15 @@ static int tell_labels(const struct vc_libsvm_export *export, const struct vc_ru
 }
 
 static int number_labels(struct vc_libsvm_export *export, const struct vc_source *source,
-                         const struct vc_run *run, struct vc_err *err)
+                         const struct vc_dict *training, const struct vc_run *run,
+                         struct vc_err *err)
 {
-	const struct vc_data *data = &export->data;
+	struct vc_data *data = &export->data;
 	const struct vc_dict *classes = data->target.classes;
 	struct vc_tally tally = {0};
 
+	if (!VC_TAKE(&data->arena, export->labels, classes->count))
+		return vc_fail_memory(err);
 	for (size_t c = 0; c < classes->count; c++)
 		vc_tally_add(&tally, classes->items[c], 1, &source->na);
 	const struct vc_column_format form = vc_tally_format(
@@ -172,7 +243,7 @@ static int number_labels(struct vc_libsvm_export *export, const struct vc_source
 	}
 	if (numeric)
 		return 0;
-	if (vc_libsvm_labels(export->labels, classes, form.decimal, err) < 0)
+	if (vc_libsvm_labels(export->labels, classes, training, form.decimal, err) < 0)
 		return -1;
 	return tell_labels(export, run, err);
 }
@@ -267,6 +338,8 @@ static int number_like(struct vc_libsvm_export *export, struct vc_source source,
 
 	if (status == 0)
 		status = match_features(export, &like, &names, err);
+	if (status == 0)
+		status = number_labels(export, &source, like.target.classes, run, err);
 	vc_dict_free(&names);
 	vc_data_free(&like);
 	return status;
@@ -291,12 +364,10 @@ int vc_libsvm_prepare(struct vc_libsvm_export *export, const struct vc_source *s
 		               "have none that another file would share; give --like and the "
 		               "training table, for that table too",
 		               data->file_names[0]);
-	if (like && number_like(export, *source, like, run, err) < 0)
-		return -1;
-	if (!VC_TAKE(&data->arena, export->pairs, vc_feature_count(data->x, data->d)) ||
-	    !VC_TAKE(&data->arena, export->labels, data->target.classes->count))
+	if (!VC_TAKE(&data->arena, export->pairs, vc_feature_count(data->x, data->d)))
 		return vc_fail_memory(err);
-	return number_labels(export, source, run, err);
+	return like ? number_like(export, *source, like, run, err)
+	            : number_labels(export, source, NULL, run, err);
 }
 
 /* LIBSVM refuses a subnormal number. */

@@ -133,7 +133,7 @@ static void warn_of_case(const struct vc_levels *levels, const struct groups *gr
 		    (example == VC_NONE || outranks(levels, i, example)))
 			example = i;
 	vc_tell(run, VC_WARNING,
-	        "%s: column '%.120s': \"%.*s\" and \"%.*s\" differ only in letter case; "
+	        "%s: column '%.120s': \"%.*s\" and \"%.*s\" differ only in letter case or width; "
 	        "--merge-case makes them one",
 	        file, column, VC_QUOTE(levels->dict.items[groups->head[groups->of[example]]]),
 	        VC_QUOTE(levels->dict.items[example]));

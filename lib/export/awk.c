@@ -100,7 +100,8 @@ static void print_levels(struct vc_buf *out, struct vc_buf *letters,
 	vc_buf_retire(&folded, out);
 }
 
-/* The capitals of the letters that occur in levels. Unicode has none beyond its second plane. */
+/* The capitals and full-width forms of what occurs in levels. Unicode has none beyond its second
+ * plane. */
 static void print_capitals(struct vc_buf *out, const struct vc_buf *letters)
 {
 	struct vc_buf folded = {0};
@@ -115,7 +116,8 @@ static void print_capitals(struct vc_buf *out, const struct vc_buf *letters)
 		    !strstr(letters->text, vc_buf_string(&folded)))
 			continue;
 		quote(out, "  small[", capital, "] = ");
-		quote(out, "", vc_span_in(&folded), "\n");
+		/* To gsub, a bare & is the match itself. */
+		quote(out, *folded.text == '&' ? "\"\\\\\" " : "", vc_span_in(&folded), "\n");
 	}
 	vc_buf_retire(&folded, out);
 }

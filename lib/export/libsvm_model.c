@@ -164,7 +164,7 @@ static int write_labels(struct vc_buf *out, const struct vc_dict *classes, struc
 
 	double labels[MOST_CLASSES];
 
-	if (vc_libsvm_labels(labels, classes, VC_DECIMAL_AUTO, err) < 0)
+	if (vc_libsvm_labels(labels, classes, classes, VC_DECIMAL_AUTO, err) < 0)
 		return -1;
 	vc_buf_text(out, "label");
 	for (size_t c = 0; c < classes->count; c++) {

@@ -311,10 +311,14 @@ static void open_unicode(void)
 
 static void add_small_letter(struct vc_buf *out, uint32_t letter)
 {
-	enum { FINAL_SIGMA = 0x3c2, SIGMA = 0x3c3 };
+	enum { FINAL_SIGMA = 0x3c2, SIGMA = 0x3c3, WIDE_SHIFT = 0xfee0, WIDE_SPACE = 0x3000 };
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	char bytes[4];
 
+	if (letter >= WIDE_SHIFT + '!' && letter <= WIDE_SHIFT + '~')
+		letter -= WIDE_SHIFT;
+	else if (letter == WIDE_SPACE)
+		letter = ' ';
 	pthread_once(&once, open_unicode);
 	out->failed |= !unicode;
 	if (unicode)

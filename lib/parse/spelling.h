@@ -43,7 +43,8 @@ bool vc_has_open_comma(struct vc_span cell);
  * numbers so large that two whole ones could round together. */
 bool vc_class_number(double *out, struct vc_span label);
 
-/* Append `text` with its capitals made small, alike in every locale. */
+/* Append `text` with its capitals made small and its full-width forms plain, alike in every
+ * locale. */
 void vc_fold_case(struct vc_buf *out, struct vc_span text);
 
 /* Whether `text` is `word`, which is in small ASCII letters, in any case. */

@@ -46,7 +46,7 @@ static int find_class(uint32_t *class, struct vc_outcome *out, struct vc_test_se
 		vc_tell(test_set->typed.run, dotted ? VC_WARNING : VC_NOTE,
 		        "label '%.*s' is taken for '%.*s', ignoring %s", VC_QUOTE(label),
 		        VC_QUOTE(target->classes->items[*class]),
-		        dotted ? "its final dot" : "case");
+		        dotted ? "its final dot" : "case and width");
 	test_set->told_case = true;
 	return 0;
 }

@@ -19,10 +19,8 @@ static void check_export(const struct vc_buf *text, size_t rows)
 	struct vc_buf lines = {0};
 	struct vc_err err;
 
-	/* Numbers keep their spelling, and a column with both 007 and 7 asks what is meant. */
-	if (vc_libsvm_prepare(&export, &source, NULL, &run, &err) < 0
-	            ? !strstr(err.text, "--like") && !strstr(err.text, "two codes")
-	            : export.data.n != rows)
+	if (vc_libsvm_prepare(&export, &source, NULL, &run, &err) < 0 ? !strstr(err.text, "--like")
+	                                                              : export.data.n != rows)
 		abort();
 	for (size_t row = 0; export.labels && row < rows; row++)
 		vc_libsvm_write_row(&lines, &export, row);
