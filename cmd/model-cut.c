@@ -1,7 +1,5 @@
 /* model-cut: move a two-class model's threshold, with proven limits. */
-#include "cli/cli.h"
-#include "score/decide/decision.h"
-#include "score/evaluation.h"
+#include "cli/decider.h"
 
 /* One for each enum vc_aim that a cut can have. */
 struct cut_aims {
@@ -30,18 +28,6 @@ static int choose_aim(struct vc_goal *goal, const struct cut_aims *aims, struct 
 	return 0;
 }
 
-static int cut(struct vc_cli *cli, struct vc_candidates *candidates, struct vc_deciding *deciding,
-               const struct cut_aims *aims)
-{
-	if (choose_aim(&deciding->goal, aims, &cli->err) < 0)
-		return -1;
-	if (vc_read_after_data(candidates, &cli->source, &cli->err) < 0)
-		return -1;
-	if (vc_decide_candidates(candidates, &cli->source, deciding, &cli->run, &cli->err) < 0)
-		return -1;
-	return vc_cli_write_table(cli, candidates);
-}
-
 /* score/decide/goal.c prices what these options choose, so the frame must not. */
 #define AIM(name, argument, aim, ...)                                                              \
 	VC_REAL(name, argument, &aims.values[aim], __VA_ARGS__, .given = &aims.given[aim],         \
@@ -51,7 +37,6 @@ int main(int argc, char **argv)
 {
 	struct vc_cli cli;
 	struct vc_deciding deciding = {.delta = 0.05, .stage = &cli.stage};
-	struct vc_candidates candidates = {0};
 	struct cut_aims aims = {0};
 	const struct vc_option options[] = {
 	        AIM("recall", "P", VC_AIM_RECALL, "flag at least this share of the positive rows",
@@ -67,10 +52,7 @@ int main(int argc, char **argv)
 	            VC_FROM(-1e300, 1e300)),
 	        VC_STRING("positive", "LABEL", &deciding.positive,
 	                  "the class to flag (the model's own)", .free = true),
-	        VC_FLAG("on-average", &deciding.goal.on_average,
-	                "meet the target on average, not with a proof", .free = true),
-	        VC_REAL("delta", "P", &deciding.delta, "the chance that the guarantee fails (0.05)",
-	                VC_INSIDE(0, 1), .free = true),
+	        VC_DECIDER_OPTIONS(deciding),
 	        {0},
 	};
 	const struct vc_program program = {
@@ -80,12 +62,11 @@ int main(int argc, char **argv)
 	                 "alarms",
 	        .example = "model-cut --recall 0.9 held.tsv best.tsv > alarm.tsv",
 	        .options = options,
-	        .shares = VC_READS_DATA | VC_INPUTS_FIXED | VC_THREADED | VC_IN_PLACE_BUT_FIRST,
+	        .shares = VC_DECIDER_SHARES,
 	};
 
 	vc_cli_start(&cli, &program, argc, argv);
-	const int result = cut(&cli, &candidates, &deciding, &aims);
-
-	vc_candidates_free(&candidates);
-	return vc_cli_finish(&cli, result);
+	if (choose_aim(&deciding.goal, &aims, &cli.err) < 0)
+		return vc_cli_finish(&cli, -1);
+	return vc_cli_finish(&cli, vc_cli_decide(&cli, &deciding));
 }

@@ -72,13 +72,6 @@ static int fit(vckit *kit, vckit_candidates *candidates, const vckit_table *tabl
 	return result;
 }
 
-static int check_lambda(double lambda, struct vc_err *err)
-{
-	if (!(lambda >= 0 && isfinite(lambda)))
-		return vc_fail(err, VC_EUSAGE, "lambda must be finite and at least 0");
-	return 0;
-}
-
 int vckit_fit_trees(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
                     const char *label, size_t folds)
 {
@@ -106,20 +99,36 @@ int vckit_fit_boost(vckit *kit, vckit_candidates *candidates, const vckit_table 
 	           stage_of("tree-boost", &settings));
 }
 
-int vckit_fit_logit(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
-                    const char *label, size_t folds, double lambda)
+static int check_lambda(double lambda, struct vc_err *err)
 {
-	struct vc_logit_params params = vc_logit_defaults();
+	if (!(lambda >= 0 && isfinite(lambda)))
+		return vc_fail(err, VC_EUSAGE, "lambda must be finite and at least 0");
+	return 0;
+}
+
+/* For a learner whose one setting is `lambda`. */
+static int fit_penalised(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
+                         const char *label, size_t folds, struct vc_learner *learner,
+                         const char *program, double lambda)
+{
 	struct call_settings settings = {.label = label};
 
 	if (!vc_api_ready(kit, candidates && table))
 		return -1;
 	if (check_lambda(lambda, &kit->err) < 0)
 		return -1;
+	set_list(&settings, "lambda", (struct vc_numbers){&lambda, 1});
+	return fit(kit, candidates, table, label, folds, learner, stage_of(program, &settings));
+}
+
+int vckit_fit_logit(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
+                    const char *label, size_t folds, double lambda)
+{
+	struct vc_logit_params params = vc_logit_defaults();
+
 	params.lambdas = (struct vc_numbers){&lambda, 1};
-	set_list(&settings, "lambda", params.lambdas);
-	return fit(kit, candidates, table, label, folds, &params.learner,
-	           stage_of("logit-fit", &settings));
+	return fit_penalised(kit, candidates, table, label, folds, &params.learner, "logit-fit",
+	                     lambda);
 }
 
 int vckit_fit_svm(vckit *kit, vckit_candidates *candidates, const vckit_table *table,
@@ -159,14 +168,8 @@ int vckit_fit_ridge(vckit *kit, vckit_candidates *candidates, const vckit_table 
                     const char *label, size_t folds, double lambda)
 {
 	struct vc_ridge_params params = vc_ridge_defaults();
-	struct call_settings settings = {.label = label};
 
-	if (!vc_api_ready(kit, candidates && table))
-		return -1;
-	if (check_lambda(lambda, &kit->err) < 0)
-		return -1;
 	params.lambdas = (struct vc_numbers){&lambda, 1};
-	set_list(&settings, "lambda", params.lambdas);
-	return fit(kit, candidates, table, label, folds, &params.learner,
-	           stage_of("ridge-fit", &settings));
+	return fit_penalised(kit, candidates, table, label, folds, &params.learner, "ridge-fit",
+	                     lambda);
 }

@@ -71,20 +71,10 @@ static const char *contradiction(const struct vc_facts *facts, bool summed)
 	return NULL;
 }
 
-double vc_lenient_number(const struct vc_candidates *candidates, size_t row, const char *name)
-{
-	struct vc_span text;
-	double value;
-
-	return vc_candidates_field(&text, candidates, row, name) && vc_parse_number(&value, text)
-	               ? value
-	               : NAN;
-}
-
 static bool agree(const struct vc_candidates *candidates, size_t row, const char *one,
                   const char *other)
 {
-	return vc_lenient_number(candidates, row, one) == vc_lenient_number(candidates, row, other);
+	return vc_field_value(candidates, row, one) == vc_field_value(candidates, row, other);
 }
 
 static void read_words(struct vc_facts *facts, const struct vc_candidates *candidates, size_t row)
@@ -156,10 +146,10 @@ int vc_facts_read(struct vc_facts *facts, const struct vc_candidates *candidates
 	for (size_t i = 0; i < VC_COUNT(fields); i++)
 		if (read_number(fields[i].value, candidates, row, fields[i].name, summed, err) < 0)
 			return -1;
-	facts->delta = vc_lenient_number(candidates, row, "delta");
-	facts->baseline = vc_lenient_number(candidates, row, "baseline");
-	facts->test_risk = vc_lenient_number(candidates, row, "test_risk");
-	facts->cv_risk = vc_lenient_number(candidates, row, "cv_risk");
+	facts->delta = vc_field_value(candidates, row, "delta");
+	facts->baseline = vc_field_value(candidates, row, "baseline");
+	facts->test_risk = vc_field_value(candidates, row, "test_risk");
+	facts->cv_risk = vc_field_value(candidates, row, "cv_risk");
 	read_words(facts, candidates, row);
 	const char *cause = contradiction(facts, summed);
 

@@ -26,9 +26,6 @@ struct vc_facts {
 int vc_facts_read(struct vc_facts *facts, const struct vc_candidates *candidates, size_t row,
                   bool summed, struct vc_err *err);
 
-/* A field that only breaks ties or feeds a doubt: text is as good as absent, and gives NaN. */
-double vc_lenient_number(const struct vc_candidates *candidates, size_t row, const char *name);
-
 /* The errors, or the least whole number that `risk` allows; NaN in regression. */
 double vc_facts_errors(const struct vc_facts *facts);
 

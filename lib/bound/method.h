@@ -44,10 +44,13 @@ struct vc_bound_result {
 	bool by_group; /* `n` counts groups, and `errors` is the sum of their error rates */
 };
 
+/* The bound is NaN if the row lacks an input. */
+typedef struct vc_bound_result vc_theorem_fn(const struct vc_facts *facts,
+                                             const struct vc_terms *terms);
+
 struct vc_method {
 	const char *name;
-	/* Its bound is NaN if the row lacks an input. */
-	struct vc_bound_result (*apply)(const struct vc_facts *facts, const struct vc_terms *terms);
+	vc_theorem_fn *apply;
 	const char *measure; /* what it charges for, in words; NULL if nothing */
 	const char *inputs, *formula, *conditions, *source;
 	unsigned spends; /* the kinds of evidence on which it spends a prior */

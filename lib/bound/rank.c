@@ -85,7 +85,7 @@ static int find_group(uint32_t *group, struct row_ranker *ranker, size_t row, st
 
 	vc_buf_clear(key);
 	for (size_t j = 0; j < per->count; j++) {
-		const double number = vc_lenient_number(ranker->candidates, row, per->items[j]);
+		const double number = vc_field_value(ranker->candidates, row, per->items[j]);
 		struct vc_span text;
 
 		if (fabs(number) < 0x1p53)
@@ -116,14 +116,14 @@ static int enter(struct row_ranker *ranker, size_t row, struct vc_err *err)
 		return 0;
 	entry.value = ranker->largest ? -entry.value : entry.value;
 	entry.proven = ranker->by_limit && is_proven(candidates, row);
-	entry.risk = vc_lenient_number(candidates, row, "risk");
+	entry.risk = vc_field_value(candidates, row, "risk");
 	if (isnan(entry.risk))
-		entry.risk = vc_lenient_number(candidates, row, "errors") /
-		             vc_lenient_number(candidates, row, "n");
-	entry.k = vc_lenient_number(candidates, row, "k");
+		entry.risk = vc_field_value(candidates, row, "errors") /
+		             vc_field_value(candidates, row, "n");
+	entry.k = vc_field_value(candidates, row, "k");
 	for (size_t i = 0; ranker->selection->one_se && i < VC_COUNT(measures); i++)
 		entry.complexity[i] =
-		        measures[i].sign * vc_lenient_number(candidates, row, measures[i].name);
+		        measures[i].sign * vc_field_value(candidates, row, measures[i].name);
 	vc_candidates_field(&entry.params, candidates, row, "params");
 	ranker->entries[ranker->count++] = entry;
 	return 0;
@@ -157,13 +157,13 @@ static int check_delta(const struct vc_candidates *candidates, const struct rank
 static bool differ(const struct vc_candidates *candidates, size_t one, size_t other,
                    const char *name)
 {
-	return fabs(vc_lenient_number(candidates, one, name) -
-	            vc_lenient_number(candidates, other, name)) > 0;
+	return fabs(vc_field_value(candidates, one, name) -
+	            vc_field_value(candidates, other, name)) > 0;
 }
 
 static double held_rows(const struct vc_candidates *candidates, size_t row)
 {
-	return fmax(0, vc_lenient_number(candidates, row, "held_n"));
+	return fmax(0, vc_field_value(candidates, row, "held_n"));
 }
 
 /* Rows that were bounded together have paid for their several test tables. */
@@ -173,7 +173,7 @@ static bool tested_apart(const struct vc_candidates *candidates, size_t one, siz
 
 	return vc_field_is(candidates, one, "method", "binomial") &&
 	       vc_field_is(candidates, other, "method", "binomial") &&
-	       !(vc_lenient_number(candidates, one, "test_twins") > 1) &&
+	       !(vc_field_value(candidates, one, "test_twins") > 1) &&
 	       vc_candidates_field(&first, candidates, one, "test_table") &&
 	       vc_candidates_field(&second, candidates, other, "test_table") &&
 	       vc_span_compare(first, second) != 0;
@@ -185,8 +185,8 @@ static const char *tells_apart(const struct vc_candidates *candidates, size_t on
 {
 	const double held[] = {held_rows(candidates, one), held_rows(candidates, other)};
 
-	if (fabs(vc_lenient_number(candidates, one, "n") + held[0] -
-	         vc_lenient_number(candidates, other, "n") - held[1]) > 0)
+	if (fabs(vc_field_value(candidates, one, "n") + held[0] -
+	         vc_field_value(candidates, other, "n") - held[1]) > 0)
 		return "n";
 	if (held[0] + held[1] == 0 && differ(candidates, one, other, "classes"))
 		return "classes";
@@ -206,7 +206,7 @@ static void check_guarantee(struct rank_warnings *warnings, const struct vc_cand
 	for (size_t i = 0; i < count; i++) {
 		if (!is_proven(candidates, group[i].row))
 			continue;
-		const double shares = vc_lenient_number(candidates, group[i].row, "shares");
+		const double shares = vc_field_value(candidates, group[i].row, "shares");
 
 		if (isnan(shares)) {
 			joint = true;
@@ -215,7 +215,7 @@ static void check_guarantee(struct rank_warnings *warnings, const struct vc_cand
 		} else {
 			spent += 1 / shares;
 			warnings->mixed_runs |=
-			        !isnan(vc_lenient_number(candidates, group->row, "shares")) &&
+			        !isnan(vc_field_value(candidates, group->row, "shares")) &&
 			        differ(candidates, group->row, group[i].row, "shares");
 		}
 	}
@@ -225,8 +225,8 @@ static void check_guarantee(struct rank_warnings *warnings, const struct vc_cand
 /* Where one class is rare, the least error comes from hardly ever predicting it. */
 static const char *better_choice(const struct vc_candidates *candidates, size_t row)
 {
-	const bool rare = vc_lenient_number(candidates, row, "classes") == 2 &&
-	                  vc_lenient_number(candidates, row, "baseline") < 0.2;
+	const bool rare = vc_field_value(candidates, row, "classes") == 2 &&
+	                  vc_field_value(candidates, row, "baseline") < 0.2;
 
 	if (held_rows(candidates, row) > 0)
 		return rare ? "choose --by held_auc and set the threshold with model-cut"
@@ -238,11 +238,11 @@ static const char *better_choice(const struct vc_candidates *candidates, size_t 
 static void check_winner(struct rank_warnings *warnings, const struct vc_candidates *candidates,
                          size_t row)
 {
-	const double bound = vc_lenient_number(candidates, row, "bound");
-	double baseline = vc_lenient_number(candidates, row, "baseline");
+	const double bound = vc_field_value(candidates, row, "bound");
+	double baseline = vc_field_value(candidates, row, "baseline");
 	const bool regression = vc_field_is(candidates, row, "method", "regression") ||
 	                        (held_rows(candidates, row) > 0 &&
-	                         isnan(vc_lenient_number(candidates, row, "held_errors")));
+	                         isnan(vc_field_value(candidates, row, "held_errors")));
 	struct vc_span text;
 
 	if (regression || vc_candidates_field(&text, candidates, row, "cut"))
@@ -266,19 +266,18 @@ static double standard_error(const struct vc_candidates *candidates, size_t row,
 	               {"cv_auc", "cv_auc_se", NULL, NULL},
 	               {"held_risk", NULL, "held_errors", "held_n"},
 	               {"test_risk", NULL, "test_errors", "test_n"}};
-	const double rate = vc_lenient_number(candidates, row, by);
+	const double rate = vc_field_value(candidates, row, by);
 
 	for (size_t i = 0; i < VC_COUNT(sources); i++) {
 		if (strcmp(by, sources[i].field) != 0)
 			continue;
 		const double own =
-		        sources[i].own ? vc_lenient_number(candidates, row, sources[i].own) : NAN;
+		        sources[i].own ? vc_field_value(candidates, row, sources[i].own) : NAN;
 
 		if (!isnan(own) || !sources[i].errors ||
-		    isnan(vc_lenient_number(candidates, row, sources[i].errors)))
+		    isnan(vc_field_value(candidates, row, sources[i].errors)))
 			return own;
-		return sqrt(rate * (1 - rate) /
-		            vc_lenient_number(candidates, row, sources[i].rows));
+		return sqrt(rate * (1 - rate) / vc_field_value(candidates, row, sources[i].rows));
 	}
 	return NAN;
 }
@@ -428,8 +427,8 @@ static const char *usual_field(const struct vc_candidates *candidates,
 	if (selection->one_se)
 		return "cv_risk";
 	for (size_t row = 0; covers && row < candidates->n; row++)
-		covers = isnan(vc_lenient_number(candidates, row, "bound")) &&
-		         !isnan(vc_lenient_number(candidates, row, "coverage_floor"));
+		covers = isnan(vc_field_value(candidates, row, "bound")) &&
+		         !isnan(vc_field_value(candidates, row, "coverage_floor"));
 	return covers ? "width" : "bound";
 }
 

@@ -189,6 +189,16 @@ bool vc_candidates_field(struct vc_span *out, const struct vc_candidates *candid
 	return true;
 }
 
+double vc_field_value(const struct vc_candidates *candidates, size_t row, const char *name)
+{
+	struct vc_span text;
+	double value;
+
+	return vc_candidates_field(&text, candidates, row, name) && vc_parse_number(&value, text)
+	               ? value
+	               : NAN;
+}
+
 bool vc_field_is(const struct vc_candidates *candidates, size_t row, const char *name,
                  const char *value)
 {

@@ -83,6 +83,9 @@ int vc_candidates_set_field(struct vc_candidates *candidates, size_t row, const 
 bool vc_candidates_field(struct vc_span *out, const struct vc_candidates *candidates, size_t row,
                          const char *name);
 
+/* The field's number; NaN if it is absent or other text. */
+double vc_field_value(const struct vc_candidates *candidates, size_t row, const char *name);
+
 bool vc_field_is(const struct vc_candidates *candidates, size_t row, const char *name,
                  const char *value);
 

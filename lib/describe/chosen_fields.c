@@ -63,13 +63,3 @@ int vc_show_fields(struct vc_candidates *out, const struct vc_candidates *candid
 	}
 	return 0;
 }
-
-double vc_field_value(const struct vc_candidates *candidates, size_t row, const char *name)
-{
-	struct vc_span text;
-	double value;
-
-	return vc_candidates_field(&text, candidates, row, name) && vc_parse_number(&value, text)
-	               ? value
-	               : NAN;
-}

@@ -96,9 +96,6 @@ int vc_show_fields(struct vc_candidates *out, const struct vc_candidates *candid
 int vc_show_refuse(const struct vc_model *model, const char *as, const char *needs,
                    const char *instead, struct vc_err *err);
 
-/* The field's number, or NaN if it has none. */
-double vc_field_value(const struct vc_candidates *candidates, size_t row, const char *name);
-
 /* Fail unless `name` is a field of some row, or could be. */
 int vc_check_field(const struct vc_candidates *candidates, const char *name, struct vc_err *err);
 #endif

@@ -104,17 +104,6 @@ bool vc_evaluation_is_held(const struct vc_evaluation *eval)
 	       vc_field_is(eval->candidates, eval->row, "held_table", name);
 }
 
-double vc_evaluation_number(const struct vc_evaluation *eval, const char *name)
-{
-	struct vc_span text;
-	double value;
-
-	return vc_candidates_field(&text, eval->candidates, eval->row, name) &&
-	                       vc_parse_number(&value, text)
-	               ? value
-	               : NAN;
-}
-
 /* True too if the row lacks the figure. */
 static bool agrees(const struct vc_evaluation *eval, const char *name, double value)
 {

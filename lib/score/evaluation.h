@@ -42,7 +42,10 @@ int vc_evaluation_repeats(bool *same, const struct vc_evaluation *eval, bool hel
 int vc_evaluation_doubts(unsigned *doubts, const struct vc_evaluation *eval, struct vc_err *err);
 
 /* A field of the row in hand: NaN if it is no number. */
-double vc_evaluation_number(const struct vc_evaluation *eval, const char *name);
+static inline double vc_evaluation_number(const struct vc_evaluation *eval, const char *name)
+{
+	return vc_field_value(eval->candidates, eval->row, name);
+}
 
 struct vc_figure {
 	const char *name;
