@@ -165,6 +165,13 @@ stump() {
 	[ "$(awk -v OFS='\t' '{ print (NR > 1 ? NR % 50 : "who"), $0 }' new.tsv | why --group who - tree.tsv)" = grouped ]
 }
 
+@test "a few hundred rows of a large table with text and repeats are seen to be training rows" {
+	data-draw people -n 20000 >people.tsv
+	tree-grow --cart -k max people.tsv >tree.tsv
+	[ "$(sed 401q people.tsv | model-score -q - tree.tsv | field test_why)" = overlap ]
+	[ "$(data-draw people -n 400 --seed 2 | model-score -q - tree.tsv | field test_why)" = NA ]
+}
+
 @test "curves by hand" {
 	table 'v y / 1 a / 1 a / 1 a / 1 b / 5 a / 5 b / 9 b / 9 b' | tree-grow --cart -k 2 >tree.tsv
 	table 'v y / 9 b / 9 a / 5 b / 1 b / 1 a / 1 a / 1 a / 1 b' >test.tsv

@@ -140,7 +140,7 @@ static size_t rows_behind_hashes(const struct vc_evaluation *eval)
 	bool whole = (double)model->input_count == vc_evaluation_number(eval, "d");
 
 	for (size_t j = 0; j < model->input_count; j++)
-		whole &= vc_is_ordered(&model->inputs[j]);
+		whole &= model->inputs[j].type != VC_SPARSE;
 	return whole && n >= 1 && n <= VC_ROWS_MAX ? (size_t)n : 0;
 }
 

@@ -7,7 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LARGEST_GROUP = 256 };
+/* The sample keeps at most four equal rows, so four may stand for more. */
+enum { LARGEST_GROUP = 256, LARGEST_WHOLE_GROUP = 3 };
 
 struct twin_groups {
 	double of_size[LARGEST_GROUP + 1]; /* from 2 on */
@@ -73,22 +74,28 @@ static double log_chance(const struct twin_groups *groups, double s, double m)
 	return least;
 }
 
-/* Equal training rows are sampled together, so a sample that shows none speaks for all n rows.
- * Where rows pair up and no more, a pair is then seldom mixed, and one or two such pairs are a
- * sign. The chance is a union bound, and allows for two rows that share only their stored hash. */
-static double chance_of_pairs(const struct twin_groups *groups, double s, double m, double n)
+/* Equal training rows are sampled together, so a group in the sample has all its members among the
+ * n training rows, unless it is large. Were the sides dealt at random, a small group would then
+ * seldom have a test row, and one or two that have are a sign. Of rare events whose chances add up
+ * to c, j occur with a chance of at most c^j / j!. Rows may also share only their stored hash. */
+static double log_chance_in_all_rows(const struct twin_slot *slots, size_t size, double s, double m,
+                                     double n)
 {
-	const double pairs = groups->of_size[2], mixed = s * m / (s * m + (m * m + s * n) / 2);
-	double chance = 1, by_accident = 1;
+	const double tested = m / (m + n);
+	double expected = s * m / 0x1p32, sum = 0;
+	size_t mixed = 0;
 
-	for (size_t k = 3; k <= LARGEST_GROUP; k++)
-		if (groups->of_size[k] > 0)
-			return 1;
-	for (size_t i = 0; i < (size_t)groups->mixed; i++) {
-		chance *= mixed * (pairs - (double)i) / (double)(i + 1);
-		by_accident *= s * m / 0x1p32 / (double)(i + 1);
+	for (const struct twin_slot *slot = slots; slot < slots + size; slot++) {
+		const int rows = slot->trained + slot->tested;
+
+		if (!slot->trained || rows < 2 || rows > LARGEST_WHOLE_GROUP)
+			continue;
+		expected += 1 - pow(1 - tested, rows) / (1 - pow(tested, rows));
+		mixed += slot->tested > 0;
 	}
-	return chance + by_accident;
+	for (size_t j = 1; j <= mixed; j++)
+		sum += log(expected / (double)j);
+	return sum;
 }
 
 int vc_judge_overlap(struct vc_overlap *out, const uint32_t *trained, size_t trained_count,
@@ -115,7 +122,8 @@ int vc_judge_overlap(struct vc_overlap *out, const uint32_t *trained, size_t tra
 
 	out->excessive =
 	        log_chance(&groups, s, m) < log(1e-3) ||
-	        (sampled_from > 0 && chance_of_pairs(&groups, s, m, (double)sampled_from) < 0.01);
+	        (sampled_from > 0 &&
+	         log_chance_in_all_rows(slots, size, s, m, (double)sampled_from) < log(0.01));
 	free(slots);
 	return 0;
 }

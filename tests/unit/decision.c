@@ -341,6 +341,12 @@ static void overlap_shows_on_training_rows_and_not_on_honest_repeats(void)
 	for (size_t round = 0; round < 40; round++) /* about five of these rows are in the sample */
 		caught += shows_overlap(&rng, 1, 8000, 150, 150);
 	CHECK(caught >= 30);
+	caught = false_signs = 0;
+	for (size_t round = 0; round < 200; round++) { /* and here some rows repeat anyway */
+		caught += round < 40 && shows_overlap(&rng, 3, 8000, 300, 300);
+		false_signs += shows_overlap(&rng, 3, 8000, 300, 0);
+	}
+	CHECK(caught >= 36 && false_signs <= 2);
 }
 
 int main(void)
