@@ -1,6 +1,7 @@
 #include "learn/report.h"
 #include "base/number.h"
 #include "candidates/fields.h"
+#include "learn/meter.h"
 #include "model/cell.h"
 #include "score/metrics.h"
 #include <math.h>
@@ -16,6 +17,7 @@ struct fit_outcome {
 struct assessment {
 	const struct vc_report *report;
 	struct fit_outcome *outcomes;
+	struct vc_meter meter; /* in rows */
 };
 
 /* The leaves of a tree of classes already hold its counts, so it needs no pass over the rows. */
@@ -29,15 +31,12 @@ static int count_leaves(double *loss, struct vc_ranking *ranking, const struct v
 }
 
 static int count_rows(double *loss, struct vc_ranking *ranking, struct vc_fit *fit,
-                      const struct vc_report *report, struct vc_err *err)
+                      const struct vc_data *data, const struct vc_run *run, struct vc_err *err)
 {
-	const struct vc_data *const data = report->data;
-	const struct vc_run silent = {.pool = report->task->run->pool};
-
 	if (fit->trained.n != data->n) /* it is absent, or lacks the rows of weight 0 */
 		vc_predictions_free(&fit->trained);
-	if (fit->trained.n == 0 && vc_predict(&fit->trained, &fit->model, data->x, data->n,
-	                                      ranking != NULL, &silent, err) < 0)
+	if (fit->trained.n == 0 &&
+	    vc_predict(&fit->trained, &fit->model, data->x, data->n, ranking != NULL, run, err) < 0)
 		return -1;
 	*loss = vc_total_loss(&fit->trained, data);
 	return ranking ? vc_rank_quality(ranking, &fit->trained, data->labels,
@@ -45,35 +44,42 @@ static int count_rows(double *loss, struct vc_ranking *ranking, struct vc_fit *f
 	               : 0;
 }
 
+static double held_rows(const struct vc_task *task)
+{
+	return task->held ? (double)task->held->rows->n : 0;
+}
+
 static int assess(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	const struct assessment *const work = context;
-	const struct vc_task *const task = work->report->task;
+	struct assessment *const work = context;
+	struct vc_task task = *work->report->task;
+	struct vc_meter_part part;
+	const struct vc_run *const run =
+	        vc_meter_part(&part, &work->meter, (double)work->report->data->n);
 	struct vc_fit *const fit = &work->report->fits->items[index];
 	struct fit_outcome *const outcome = &work->outcomes[index];
 	struct vc_ranking ranking = {.auc = NAN};
-	struct vc_ranking *const wanted =
-	        vc_class_count(&task->data->target) == 2 ? &ranking : NULL;
+	struct vc_ranking *const wanted = vc_class_count(&task.data->target) == 2 ? &ranking : NULL;
 	const int result =
-	        vc_model_tree(&fit->model) && task->data->labels && !work->report->data->weights
+	        vc_model_tree(&fit->model) && task.data->labels && !work->report->data->weights
 	                ? count_leaves(&outcome->loss, wanted, &fit->model, err)
-	                : count_rows(&outcome->loss, wanted, fit, work->report, err);
+	                : count_rows(&outcome->loss, wanted, fit, work->report->data, run, err);
 
 	(void)worker;
-	vc_progress(task->run, "counting errors",
-	            (double)index / (double)work->report->fits->count);
+	vc_progress(run, "counting errors", 1);
 	outcome->auc = ranking.auc;
 	fit->model.has_gain = wanted != NULL;
 	memcpy(fit->model.gain, ranking.gain, sizeof ranking.gain);
 	vc_predictions_free(&fit->trained);
 	if (result < 0)
 		return -1;
-	if (task->held && vc_measure_held(&outcome->held, task, &fit->model, err) < 0)
+	task.run = vc_meter_part(&part, &work->meter, held_rows(&task));
+	if (task.held && vc_measure_held(&outcome->held, &task, &fit->model, err) < 0)
 		return -1;
 	fit->model.inputs =
 	        work->report->data->x; /* with the rows of weight 0, as the summary is */
 	vc_model_remember(&fit->model, &work->report->summary);
-	if (vc_model_encode(&outcome->model, &fit->model, task->run, err) < 0)
+	if (vc_model_encode(&outcome->model, &fit->model, task.run, err) < 0)
 		return -1;
 	return vc_buf_check(&outcome->model, err);
 }
@@ -193,7 +199,11 @@ int vc_report_fits(struct vc_candidates *candidates, const struct vc_report *rep
                    struct vc_err *err)
 {
 	const size_t count = report->fits->count;
-	struct assessment work = {.report = report};
+	struct assessment work = {.report = report,
+	                          .meter = {.run = report->task->run,
+	                                    .what = "counting errors",
+	                                    .work = (double)count * ((double)report->data->n +
+	                                                             held_rows(report->task))}};
 
 	if (!VC_NEW(work.outcomes, count))
 		return vc_fail_memory(err);

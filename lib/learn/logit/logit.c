@@ -80,7 +80,7 @@ static int weigh_rows(struct logit_job *job, struct vc_err *err)
 	const double lambdas = (double)job->params->lambdas.count;
 	const double gigabytes =
 	        1e-9 * (vc_logit_solver_bytes(&job->rows, loss->outputs) +
-	                8 * lambdas * (double)classes * (double)job->rows.features);
+	                20 * lambdas * (double)classes * (double)job->rows.features);
 
 	if (gigabytes > 0.8e-9 * (double)vc_memory_limit())
 		return vc_fail(err, VC_ELIMIT,
@@ -144,16 +144,27 @@ static int solve_from_path(struct logit_job *job, double lambda, double toleranc
 	return vc_logit_solve(solver, tolerance, progress, err);
 }
 
-static int follow_path(struct logit_job *job, double lambda, struct vc_err *err)
+/* Solve at each power of ten on the way, and then at lambda, which takes about twice as long. */
+static int follow_path(struct logit_job *job, double lambda, const struct vc_run *progress,
+                       struct vc_err *err)
 {
-	const struct vc_run silent = {0};
+	struct vc_run_part part;
+	int stops = 0;
 
-	for (; job->power >= job->last_power && pow(10, job->power) > 2 * lambda; job->power--) {
-		if (solve_from_path(job, pow(10, job->power), PATH_TOLERANCE, &silent, err) < 0)
+	while (job->power - stops >= job->last_power && pow(10, job->power - stops) > 2 * lambda)
+		stops++;
+	const double share = 1.0 / (stops + 2);
+
+	for (int i = 0; i < stops; i++, job->power--) {
+		if (solve_from_path(
+		            job, pow(10, job->power), PATH_TOLERANCE,
+		            vc_run_part(&part, progress, NULL, i * share, (i + 1) * share, false),
+		            err) < 0)
 			return -1;
 		memcpy(job->warm, job->solver.w, job->solver.loss.size * sizeof *job->warm);
 	}
-	return 0;
+	return solve_from_path(job, lambda, TOLERANCE,
+	                       vc_run_part(&part, progress, NULL, stops * share, 1, false), err);
 }
 
 static int fill_model(struct vc_model *model, size_t *nonzero, const struct logit_job *job,
@@ -246,9 +257,7 @@ static int fit_lambdas(struct logit_job *job, struct vc_fits *fits, struct vc_er
 		        vc_run_part(&part, job->task->run, NULL, (double)done / count,
 		                    (double)(done + 1) / count, false);
 
-		if (follow_path(job, lambda, err) < 0)
-			return -1;
-		if (solve_from_path(job, lambda, TOLERANCE, progress, err) < 0)
+		if (follow_path(job, lambda, progress, err) < 0)
 			return -1;
 		if (fill_fit(&fits->items[first + index], job, lambda, err) < 0)
 			return -1;

@@ -242,7 +242,8 @@ static void precondition(double *out, const struct vc_logit_solver *solver, cons
 }
 
 /* Stops when an iteration adds little to the gain of the quadratic model (Nash and Sofer 1990). */
-static int find_truncated_step(double *promise, struct vc_logit_solver *solver, struct vc_err *err)
+static int find_truncated_step(double *promise, struct vc_logit_solver *solver,
+                               const struct vc_run *progress, struct vc_err *err)
 {
 	const size_t size = solver->loss.size, outputs = solver->loss.outputs;
 	double *const residual = solver->residual, *const search = solver->search,
@@ -260,6 +261,7 @@ static int find_truncated_step(double *promise, struct vc_logit_solver *solver, 
 
 	*promise = 0;
 	for (size_t count = 1; count <= MOST_CONJUGATE && square > 0; count++) {
+		vc_progress(progress, "fitting", (double)count / (double)(count + 5));
 		if (vc_log_loss_multiply(product, &solver->loss, search, err) < 0)
 			return -1;
 		vc_vector_add(product + outputs, solver->l2, search + outputs, size - outputs);
@@ -290,7 +292,8 @@ static bool is_exact(const struct vc_log_loss *loss)
 }
 
 /* One step of each kind that applies. Returns 1 if `w` moved; `*promise` is for both together. */
-static int iterate(double *promise, struct vc_logit_solver *solver, struct vc_err *err)
+static int iterate(double *promise, struct vc_logit_solver *solver, const struct vc_run *progress,
+                   struct vc_err *err)
 {
 	double more = 0;
 	int moved = 0;
@@ -307,7 +310,7 @@ static int iterate(double *promise, struct vc_logit_solver *solver, struct vc_er
 		return moved;
 	if (solver->l1 > 0 && solver->loss.outputs > 1 && centre_weights(solver, err) < 0)
 		return -1;
-	if (find_truncated_step(&more, solver, err) < 0)
+	if (find_truncated_step(&more, solver, progress, err) < 0)
 		return -1;
 	*promise += more;
 	const int moved_again = search_line(solver, more, solver->l1 > 0, err);
@@ -327,8 +330,12 @@ int vc_logit_solve(struct vc_logit_solver *solver, double tolerance, const struc
 	if (vc_logit_evaluate(solver, err) < 0)
 		return -1;
 	for (size_t steps = 0; steps < MOST_STEPS && !solver->converged; steps++) {
+		const double least = done + (1 - done) / 12; /* that this step brings */
+		struct vc_run_part part;
 		double promise;
-		const int moved = iterate(&promise, solver, err);
+		const int moved =
+		        iterate(&promise, solver,
+		                vc_run_part(&part, progress, NULL, done, least, false), err);
 
 		if (moved < 0)
 			return -1;
@@ -336,7 +343,7 @@ int vc_logit_solve(struct vc_logit_solver *solver, double tolerance, const struc
 		                    (solver->l1 + solver->l2 == 0 && solver->objective < NO_LOSS);
 		if (!moved)
 			break;
-		done = fmax(done, fmin(1, log(promise / solver->objective) / log(enough)));
+		done = fmax(least, fmin(1, log(promise / solver->objective) / log(enough)));
 		vc_progress(progress, "fitting", done);
 	}
 	return 0;

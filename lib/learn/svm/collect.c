@@ -226,11 +226,13 @@ static int predict_rows(struct vc_fit *fit, const struct vc_task *task, const ui
 {
 	struct vc_predictions *trained = &fit->trained, exact = {0};
 	struct vc_data part = {0};
+	struct vc_run_part no_share;
+	const struct vc_run *run = vc_run_part(&no_share, task->run, NULL, 0, 0, true);
 	int result = vc_data_pick(&part, task->data, which, count, err);
 
 	if (result == 0)
 		result = vc_predict(&exact, &fit->model, part.x, count, trained->scores != NULL,
-		                    task->run, err);
+		                    run, err);
 	for (size_t i = 0; i < count && result == 0; i++) {
 		trained->labels[which[i]] = exact.labels[i];
 		if (trained->scores)
