@@ -140,8 +140,8 @@ static int solve_by_factor(struct vc_hessian *hessian, double *vector, const uin
 				line[k] = sigma * hessian->sum[j * size + k];
 			line[j] += damping * line[j] + (j + 1 < size ? 1 : count > 0 ? 0 : sigma);
 		}
-		if (vc_cholesky(hessian->factor, size, damping / 4, &factored, hessian->dual->run,
-		                err) < 0)
+		if (vc_cholesky(hessian->factor, size, damping / 4, &factored,
+		                &(struct vc_run){.pool = hessian->dual->run->pool}, err) < 0)
 			return -1;
 		damping *= 10;
 	}

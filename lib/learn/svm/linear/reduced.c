@@ -65,7 +65,8 @@ static int factor_gram(double *factor, bool *done, const struct reduction *reduc
 		memcpy(factor, reduction->gram, n * n * sizeof *factor);
 		for (size_t i = 0; i < n; i++)
 			factor[i * n + i] += trace * (factor[i * n + i] + typical * trace);
-		if (vc_cholesky(factor, n, trace / 4, &factored, reduction->dual->run, err) < 0)
+		if (vc_cholesky(factor, n, trace / 4, &factored,
+		                &(struct vc_run){.pool = reduction->dual->run->pool}, err) < 0)
 			return -1;
 		trace *= 10;
 	}
