@@ -1,17 +1,13 @@
-/* A radix sort on the highest bits in which keys still differ. Each level uses up at least four of
- * the 64, so the recursion is at most 16 deep. */
+/* A radix sort, lowest digit first, on the highest bits in which keys differ. Each row's number
+ * rides in the same word as those bits. Rows that they leave equal are then sorted on the bits
+ * below. */
 #include "base/sort.h"
 #include "base/mem.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEW = 32, LEAST_BITS = 4, MOST_BITS = 11 };
-
-struct keyed {
-	uint64_t *keys;
-	uint32_t *order;
-};
+enum { FEW = 24, DIGITS = 3, LEAST_BITS = 5, MOST_BITS = 11 };
 
 /* An integer that rises with the value. */
 static uint64_t key_of(double value)
@@ -25,81 +21,109 @@ static uint64_t key_of(double value)
 	return bits ^ (-(bits >> 63) | UINT64_C(1) << 63);
 }
 
-static void insertion_sort(struct keyed items, size_t n)
+static void insertion_sort(uint32_t *order, const double *values, size_t n)
 {
-	for (size_t i = 1; i < n; i++) {
-		const uint64_t key = items.keys[i];
-		const uint32_t index = items.order[i];
+	uint64_t keys[FEW];
+
+	for (size_t i = 0; i < n; i++) {
+		const uint32_t row = order[i];
+		const uint64_t key = key_of(values[row]);
 		size_t j = i;
 
-		for (; j > 0 && items.keys[j - 1] > key; j--) {
-			items.keys[j] = items.keys[j - 1];
-			items.order[j] = items.order[j - 1];
+		for (; j > 0 && keys[j - 1] > key; j--) {
+			keys[j] = keys[j - 1];
+			order[j] = order[j - 1];
 		}
-		items.keys[j] = key;
-		items.order[j] = index;
+		keys[j] = key;
+		order[j] = row;
 	}
 }
 
-/* Leaves runs of at most FEW keys unsorted within themselves, for one insertion sort at the end. */
-static void distribute(struct keyed items, struct keyed spare, size_t n)
+/* Sort `items` by their high halves, which have DIGITS digits of `bits`, into `spare`. */
+static void sort_digits(uint64_t *items, uint64_t *spare, size_t n, unsigned bits)
 {
-	uint32_t ends[1 << MOST_BITS];
+	uint32_t starts[DIGITS][1 << MOST_BITS], sums[DIGITS] = {0};
+	const uint32_t mask = (UINT32_C(1) << bits) - 1;
+
+	for (size_t digit = 0; digit < DIGITS; digit++)
+		memset(starts[digit], 0, sizeof **starts << bits);
+	for (size_t i = 0; i < n; i++)
+		for (unsigned digit = 0; digit < DIGITS; digit++)
+			starts[digit][items[i] >> (32 + digit * bits) & mask]++;
+	for (size_t value = 0; value <= mask; value++)
+		for (size_t digit = 0; digit < DIGITS; digit++) {
+			const uint32_t size = starts[digit][value];
+
+			starts[digit][value] = sums[digit];
+			sums[digit] += size;
+		}
+	for (unsigned digit = 0; digit < DIGITS; digit++) {
+		const uint64_t *const from = digit % 2 ? spare : items;
+		uint64_t *const to = digit % 2 ? items : spare;
+
+		for (size_t i = 0; i < n; i++)
+			to[starts[digit][from[i] >> (32 + digit * bits) & mask]++] = from[i];
+	}
+}
+
+/* Each level uses up at least 15 of the 64 bits, so the recursion is at most five deep. */
+static void sort_rows(uint32_t *order, const double *values, size_t n, uint64_t *items,
+                      uint64_t *spare)
+{
 	uint64_t low = UINT64_MAX, high = 0;
 	unsigned bits = LEAST_BITS, shift = 0;
 
 	for (size_t i = 0; i < n; i++) {
-		low = items.keys[i] < low ? items.keys[i] : low;
-		high = items.keys[i] > high ? items.keys[i] : high;
+		items[i] = key_of(values[order[i]]);
+		low = items[i] < low ? items[i] : low;
+		high = items[i] > high ? items[i] : high;
 	}
 	if (low == high)
 		return;
-	while (bits < MOST_BITS && n >> bits > 0)
+	while (bits < MOST_BITS && n >> bits > 1)
 		bits++;
-	while ((high - low) >> shift >> bits > 0)
+	while ((high - low) >> shift >> vc_min_size(DIGITS * bits, 32) > 0)
 		shift++;
-	const size_t buckets = (size_t)((high - low) >> shift) + 1;
-
-	memset(ends, 0, buckets * sizeof ends[0]);
 	for (size_t i = 0; i < n; i++)
-		ends[(items.keys[i] - low) >> shift]++;
-	for (uint32_t b = 0, start = 0; b < buckets; b++) {
-		const uint32_t size = ends[b];
+		items[i] = (items[i] - low) >> shift << 32 | order[i];
+	sort_digits(items, spare, n, bits);
+	for (size_t i = 0; i < n; i++)
+		order[i] = (uint32_t)spare[i];
+	for (size_t i = 1; shift > 0 && i < n; i++) {
+		if (((spare[i] ^ spare[i - 1]) >> 32 != 0) |
+		    (values[order[i - 1]] <= values[order[i]]))
+			continue;
+		size_t first = i - 1;
 
-		ends[b] = start;
-		start += size;
-	}
-	for (size_t i = 0; i < n; i++) {
-		const uint32_t to = ends[(items.keys[i] - low) >> shift]++;
+		while (first > 0 && (spare[first - 1] ^ spare[i]) >> 32 == 0)
+			first--;
+		while (i + 1 < n && (spare[i + 1] ^ spare[first]) >> 32 == 0)
+			i++;
+		const uint64_t last = spare[i];
 
-		spare.keys[to] = items.keys[i];
-		spare.order[to] = items.order[i];
+		if (i - first >= FEW)
+			sort_rows(order + first, values, i + 1 - first, items + first,
+			          spare + first);
+		else
+			insertion_sort(order + first, values, i + 1 - first);
+		spare[i] = last;
 	}
-	memcpy(items.keys, spare.keys, n * sizeof *items.keys);
-	memcpy(items.order, spare.order, n * sizeof *items.order);
-	for (size_t b = 0, start = 0; shift > 0 && b < buckets; start = ends[b++])
-		if (ends[b] - start > FEW)
-			distribute((struct keyed){items.keys + start, items.order + start}, spare,
-			           ends[b] - start);
 }
 
 int vc_sort_order(uint32_t *order, const double *values, size_t n, struct vc_err *err)
 {
-	uint64_t few[FEW];
-	uint64_t *const keys = n > FEW ? vc_alloc(n, 2 * sizeof *keys + sizeof *order) : few;
-
-	if (!keys)
-		return vc_fail_memory(err);
-	for (size_t i = 0; i < n; i++) {
-		keys[i] = key_of(values[i]);
+	for (size_t i = 0; i < n; i++)
 		order[i] = (uint32_t)i;
+	if (n <= FEW) {
+		insertion_sort(order, values, n);
+		return 0;
 	}
-	if (n > FEW)
-		distribute((struct keyed){keys, order},
-		           (struct keyed){keys + n, (uint32_t *)(keys + 2 * n)}, n);
-	insertion_sort((struct keyed){keys, order}, n);
-	if (keys != few)
-		free(keys);
+	uint64_t *const items = vc_alloc(n, 2 * sizeof *items);
+
+	if (!items)
+		return vc_fail_memory(err);
+	sort_rows(order, values, n, items, items + n);
+	free(items);
 	return 0;
 }
 

@@ -116,6 +116,7 @@ static void sorting_is_stable_with_nan_last(void)
 
 			values[i] = i % 17 == 3  ? NAN
 			            : i % 3 == 0 ? round(value)
+			            : i % 4 == 0 ? 1 + value * (i % 8 ? 1e-9 : 1e-15)
 			                         : value * pow(10, (double)(i % 40));
 		}
 		REQUIRE(vc_sort_order(order, values, n, &err) == 0);
