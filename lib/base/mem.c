@@ -41,6 +41,21 @@ static char *prefer_huge_pages(char *memory, size_t size)
 	return memory;
 }
 
+void vc_prepare_heap(void)
+{
+#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+	/* Freeing the first block tells glibc to serve such sizes from its heap, and to keep twice
+	 * as much there. The second block is then the part of the heap that is used next. */
+	enum { HEAP_BYTES = 16 << 20 };
+
+	for (int block = 0; block < 2; block++) {
+		char *volatile const memory = vc_alloc(HEAP_BYTES, 1);
+
+		free(memory);
+	}
+#endif
+}
+
 void *vc_alloc(size_t count, size_t size)
 {
 	if (too_large(count, size))

@@ -4,6 +4,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Ask for huge pages under this thread's small arrays too, whose page faults are a fifth of a short
+ * job. It changes how the whole process allocates, so it is for programs and not for the library.
+ */
+void vc_prepare_heap(void);
+
 /* NULL only on failure or overflow, never for a count of 0. Release with free(). */
 void *vc_alloc(size_t count, size_t size);
 void *vc_zalloc(size_t count, size_t size);
