@@ -94,6 +94,10 @@ bool vc_is_line(const char *at, const char *end, struct vc_span line, char separ
 
 	bool open = false; /* a quote: the line is then the first of a longer row */
 
+	/* Every row is asked, and most differ at once. */
+	if (at < end && wanted < last && *at != *wanted && *at != separator &&
+	    (signed char)*at > '"' && (signed char)*wanted > '"')
+		return false;
 	for (at = vc_after_order_mark(at, end);;) {
 		if (at < end && wanted < last && *at == *wanted)
 			open ^= *at++ == '"', wanted++;

@@ -19,16 +19,21 @@ static void note_signs(struct vc_signs *signs, struct vc_span cell)
 
 static bool tally_number(struct vc_tally *tally, struct vc_span cell, size_t weight)
 {
-	bool has_comma = false, has_dot = false;
+	bool has_comma = false, has_dot = false, bare = true;
 	double value, other;
 
 	for (size_t i = 0; i < cell.length; i++) {
 		has_comma |= cell.text[i] == ',';
 		has_dot |= cell.text[i] == '.';
+		bare &= vc_is_digit(cell.text[i]) || cell.text[i] == '.' ||
+		        (cell.text[i] == '-' && !i);
 	}
 	const bool marked = has_comma || has_dot;
 	const bool point = vc_read_number(&value, cell, VC_DECIMAL_POINT);
-	const bool comma = marked && vc_read_number(&other, cell, VC_DECIMAL_COMMA);
+	/* A dot that marks thousands has three digits after it. */
+	const bool comma = marked &&
+	                   (!bare || (cell.length > 4 && cell.text[cell.length - 4] == '.')) &&
+	                   vc_read_number(&other, cell, VC_DECIMAL_COMMA);
 
 	if (point && comma)
 		*(has_comma ? &tally->open_comma : &tally->open_dot) += weight;
@@ -36,7 +41,8 @@ static bool tally_number(struct vc_tally *tally, struct vc_span cell, size_t wei
 		*(comma ? &tally->comma : &tally->point) += weight;
 	if (!point && !comma)
 		return false;
-	note_signs(&tally->signs, cell);
+	if (!bare)
+		note_signs(&tally->signs, cell);
 	tally->signs.zero_led |= vc_is_zero_led(cell);
 	tally->signs.dots |= has_dot;
 	tally->signs.commas |= has_comma;

@@ -236,6 +236,74 @@ static void numbers_in_any_layout_are_those_of_strtod(void)
 	check_decimals("\"", "\",\"", "\"\n", ',');
 }
 
+/* Few spellings, each many times, so that the fast path knows them: it must read what the streaming
+ * reader does, which splits every cell. */
+static void recurring_cells_are_read_as_at_first(void)
+{
+	static const char *const levels[] = {"a",
+	                                     "a ",
+	                                     " a",
+	                                     "\"a\"",
+	                                     "b",
+	                                     "",
+	                                     "\"\"",
+	                                     "\"a;b\"",
+	                                     "\"a\"\"b\"",
+	                                     "\"a\nb\"",
+	                                     "é",
+	                                     "e\u0301",
+	                                     "fifteen letters",
+	                                     "fifteen letterz",
+	                                     "thirty-one bytes make one level",
+	                                     "thirty-one bytes make one levee",
+	                                     "thirty-two bytes make one level.",
+	                                     "thirty-two bytes make one level!"};
+	static const char *const numbers[] = {"0",
+	                                      "0",
+	                                      "0",
+	                                      "0",
+	                                      "0",
+	                                      "0",
+	                                      "1",
+	                                      "00",
+	                                      "-0",
+	                                      "10",
+	                                      "-7",
+	                                      "0.5",
+	                                      "5.",
+	                                      ".5",
+	                                      "-.5",
+	                                      "999999999999999",
+	                                      "-9999999999.999",
+	                                      "1234567890123456",
+	                                      "1e3",
+	                                      "",
+	                                      " 2",
+	                                      "\"3\""};
+	struct vc_rng rng = vc_rng_seed(1, "recurring");
+	struct vc_buf text = {0};
+	struct vc_data data;
+
+	vc_buf_text(&text, "s;a;b;c;d;e;t;u;f;y\n");
+	for (size_t row = 0; row < 4000; row++) {
+		for (const char *type = "tnnnnnttn"; *type; type++)
+			vc_buf_printf(&text, "%s;",
+			              *type == 't'
+			                      ? levels[vc_rng_below(&rng, VC_COUNT(levels))]
+			                      : numbers[vc_rng_below(&rng, VC_COUNT(numbers))]);
+		vc_buf_printf(&text, "%s%s", row % 3 ? "yes" : "no", row % 5 ? "\n" : ";\r\n");
+	}
+	const struct vc_source source = source_of(&text);
+
+	read_text(&data, text.text, VC_CLASSIFY);
+	REQUIRE(data.n == 4000 && data.d == 9 && data.x[0].levels->count == 12);
+	CHECK(compare_stream(&data, &source) == AGREE);
+	for (size_t row = 0; row < data.n; row++)
+		CHECK(data.labels[row] == (row % 3 != 0));
+	vc_data_free(&data);
+	vc_buf_free(&text);
+}
+
 /* 40,000 rows of `early`, which is far past the sample, and as many of `late`. */
 static void check_late_change(const char *early, const char *late, enum vc_type type, double last)
 {
@@ -397,6 +465,7 @@ int main(void)
 	RUN(written_cells_are_read_back);
 	RUN(large_tables_read_alike_in_every_way);
 	RUN(numbers_in_any_layout_are_those_of_strtod);
+	RUN(recurring_cells_are_read_as_at_first);
 	RUN(the_whole_column_decides_its_type);
 	RUN(spelled_numbers_have_the_bits_of_plain_ones);
 	RUN(dates_agree_with_the_c_library);

@@ -122,7 +122,7 @@ int vc_load_open(struct vc_load *load, struct vc_row_stream *stream, struct vc_e
 {
 	*load = (struct vc_load){.source = stream->source, .run = stream->run};
 	if (!VC_TAKE(&load->arena, load->parts, vc_source_count(load->source)) ||
-	    !VC_TAKE(&load->arena, load->scratch, vc_workers(load->run)) ||
+	    !VC_TAKE(&load->arena, load->workers, vc_workers(load->run)) ||
 	    !VC_TAKE(&load->arena, load->slots, stream->first.names.count))
 		return vc_fail_memory(err);
 	load->width = stream->first.names.count;

@@ -123,31 +123,49 @@ static int pass_row(const struct vc_chunk *chunk, struct vc_cursor *cursor, stru
 	return 0;
 }
 
+/* A level is remembered from its second cell, so that identifiers crowd out nothing. */
 static int read_row(const struct vc_load *load, const struct vc_chunk *chunk,
-                    struct vc_cursor *cursor, size_t row, struct vc_err *err)
+                    struct vc_cursor *cursor, const struct vc_plain_row *target, struct vc_err *err)
 {
-	const struct vc_part *part = &load->parts[chunk->part];
-	const size_t line = load->lines[row] = cursor->line;
+	const struct vc_layout *layout = &load->parts[chunk->part].layout;
+	const size_t row = target->row, line = load->lines[row] = cursor->line;
 
-	for (size_t field = 0; field < part->layout.fields; field++) {
+	for (size_t field = 0; field < layout->fields; field++) {
 		struct vc_span cell;
 
-		if (part->plain[field].values)
-			field = vc_take_plain(cursor, part->plain, field, part->layout.fields - 1,
-			                      row);
-		if (field == part->layout.fields)
+		if (target->fields[field].values || target->fields[field].codes)
+			field = vc_take_plain(cursor, target, field);
+		if (field == layout->fields)
 			break;
-		const size_t column = part->layout.column_of[field];
+		const size_t column = layout->column_of[field];
+		const char *const start = cursor->at;
+		const uint32_t *const codes = target->fields[field].codes;
 
-		if (vc_take_field(&cell, cursor, &part->layout, field, line, err) < 0)
+		if (vc_take_field(&cell, cursor, layout, field, line, err) < 0)
 			return -1;
 		if (column >= load->width || !load->slots[column].wanted)
 			continue;
+		const size_t levels = codes ? load->slots[column].seen[chunk->worker].count : 0;
+
 		if (store(load, chunk, column, row, cell, err) < 0)
 			return -1;
+		if (codes && codes[row] < levels)
+			vc_keep_known(target, field, start, cell, cursor);
 		if (load->plan.one_column && !cursor->row_ended)
 			return pass_row(chunk, cursor, err);
 	}
+	return 0;
+}
+
+/* The cells that a worker knows are those of one file, in one pass. */
+static int prepare_worker(struct vc_load_worker *own, const struct vc_part *part,
+                          struct vc_err *err)
+{
+	if (own->known && own->fields != part->plain)
+		memset(own->known, 0, sizeof *own->known);
+	own->fields = part->plain;
+	if (!own->known && part->has_codes && !VC_TAKE(&own->arena, own->known, 1))
+		return vc_fail_memory(err);
 	return 0;
 }
 
@@ -156,62 +174,82 @@ static int read_chunk(void *context, size_t index, size_t worker, struct vc_err 
 	const struct vc_load *load = context;
 	struct vc_chunk *chunk = &load->chunks[index];
 	const struct vc_part *part = &load->parts[chunk->part];
+	struct vc_load_worker *own = &load->workers[worker];
 	struct vc_cursor cursor = {.at = chunk->start,
 	                           .end = chunk->end,
 	                           .separator = part->layout.separator,
 	                           .file = part->input.name,
 	                           .line = chunk->line,
-	                           .arena = &load->scratch[worker]};
+	                           .arena = &own->arena};
+
+	if (prepare_worker(own, part, err) < 0)
+		return -1;
+	struct vc_plain_row target = {part->plain, part->layout.fields - 1, chunk->first,
+	                              own->known};
 
 	chunk->worker = worker;
 	vc_progress(load->run, "reading", (double)index / (double)load->chunk_count);
-	for (size_t row = 0, n = 0;; row++) {
+	for (size_t row = 0;; row++) {
 		if (vc_seek_row(&cursor, &part->layout, err) < 0)
 			return -1;
 		if (cursor.at == cursor.end) {
-			chunk->n = n;
+			chunk->n = target.row - chunk->first;
 			return 0;
 		}
 		if (row == chunk->count)
 			return vc_fail(err, VC_EDATA, "%s: the file changed while it was read",
 			               cursor.file);
-		const int status = !load->plan.rows || load->plan.rows[chunk->before + row]
-		                           ? read_row(load, chunk, &cursor, chunk->first + n++, err)
-		                           : pass_row(chunk, &cursor, err);
+		const bool wanted = !load->plan.rows || load->plan.rows[chunk->before + row];
 
-		if (status < 0)
+		if ((wanted ? read_row(load, chunk, &cursor, &target, err)
+		            : pass_row(chunk, &cursor, err)) < 0)
 			return -1;
+		target.row += wanted;
 	}
+}
+
+static bool has_numeric_marker(const struct vc_names *na)
+{
+	double marker;
+
+	for (size_t i = 0; i < na->count; i++)
+		if (vc_read_number(&marker, vc_span_of(na->items[i]), VC_DECIMAL_POINT) ||
+		    vc_read_number(&marker, vc_span_of(na->items[i]), VC_DECIMAL_COMMA))
+			return true;
+	return false;
 }
 
 static int find_plain_fields(struct vc_load *load, struct vc_part *part, struct vc_err *err)
 {
-	const struct vc_names *na = &load->source->na;
-	bool allowed = true;
-	double marker;
+	enum { FEWEST_FOR_CODES = 500 }; /* rows; in fewer, remembering cells does not pay */
+	const bool numbers = !has_numeric_marker(&load->source->na);
+	const bool levels = load->n >= FEWEST_FOR_CODES && part->layout.separator != ' ';
 
 	if (!VC_TAKE(&load->arena, part->plain, part->layout.fields))
 		return vc_fail_memory(err);
-	for (size_t i = 0; i < na->count; i++)
-		allowed &= !vc_read_number(&marker, vc_span_of(na->items[i]), VC_DECIMAL_POINT) &&
-		           !vc_read_number(&marker, vc_span_of(na->items[i]), VC_DECIMAL_COMMA);
-	for (size_t field = 0; allowed && field < part->layout.fields; field++) {
+	for (size_t field = 0; field < part->layout.fields; field++) {
 		const size_t column = part->layout.column_of[field];
 
-		if (column >= load->width)
+		if (column >= load->width || !load->slots[column].wanted ||
+		    load->slots[column].keep)
 			continue;
 		const struct vc_load_slot *slot = &load->slots[column];
 		const struct vc_column_format *format = &part->layout.forms[column];
 		/* Where a dot is in doubt, only whole numbers are plain. */
-		const char mark = (char)(format->doubtful                      ? 0
+		const char mark = (char)(format->doubtful                      ? VC_NO_MARK
 		                         : format->decimal == VC_DECIMAL_COMMA ? ','
 		                                                               : '.');
 
-		if (slot->wanted && !slot->keep && slot->holding == VC_HOLD_VALUES &&
-		    slot->type == VC_NUMBER && mark != part->layout.separator &&
-		    !format->signs.percent)
-			part->plain[field] = (struct vc_plain){slot->values, mark};
+		if (numbers && slot->holding == VC_HOLD_VALUES && slot->type == VC_NUMBER &&
+		    mark != part->layout.separator && !format->signs.percent)
+			part->plain[field] =
+			        (struct vc_plain){.values = slot->values, .mark = mark};
+		if (levels && slot->holding == VC_HOLD_LEVELS) {
+			part->plain[field].codes = slot->levels.codes;
+			part->has_codes = true;
+		}
 	}
+	vc_count_runs(part->plain, part->layout.fields);
 	return 0;
 }
 
@@ -378,8 +416,8 @@ void vc_load_close(struct vc_load *load)
 		vc_input_close(&load->parts[p].input);
 		vc_layout_free(&load->parts[p].layout);
 	}
-	for (size_t worker = 0; load->scratch && worker < vc_workers(load->run); worker++)
-		vc_arena_free(&load->scratch[worker]);
+	for (size_t worker = 0; load->workers && worker < vc_workers(load->run); worker++)
+		vc_arena_free(&load->workers[worker].arena);
 	free(load->chunks);
 	vc_arena_free(&load->arena);
 }

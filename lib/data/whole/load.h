@@ -5,7 +5,7 @@
  * not fit, that column alone is read again as text, and judged from all its cells. */
 #ifndef VC_DATA_WHOLE_LOAD_H
 #define VC_DATA_WHOLE_LOAD_H
-#include "csv/rows/fast_numbers.h"
+#include "csv/rows/fast_cells.h"
 #include "csv/rows/row_stream.h"
 #include "data/levels.h"
 #include <stdatomic.h>
@@ -15,6 +15,13 @@ struct vc_part {
 	struct vc_layout layout;
 	struct vc_span rows;    /* the text between the header and any footer */
 	struct vc_plain *plain; /* for each field */
+	bool has_codes;         /* some field of `plain` has */
+};
+
+struct vc_load_worker {
+	struct vc_known_cells *known; /* cells of `fields`, with this worker's codes for them */
+	const struct vc_plain *fields;
+	struct vc_arena arena;
 };
 
 /* A run of whole rows, which one thread reads. */
@@ -67,7 +74,7 @@ struct vc_load {
 	struct vc_load_plan plan;
 	struct vc_chunk *chunks;
 	size_t chunk_count, chunk_capacity;
-	struct vc_arena *scratch; /* for each worker */
+	struct vc_load_worker *workers;
 	struct vc_arena arena;
 };
 
