@@ -34,8 +34,9 @@ static bool is_totals_word(struct vc_span word)
 	static const char *const words[] = {"total",  "totals", "subtotal",       "sum",
 	                                    "summe",  "gesamt", "gesamtergebnis", "zwischensumme",
 	                                    "totaal", "totale", "sub-total"};
+	const int initial = word.length < 3 ? 0 : *word.text | 0x20;
 
-	if (word.length < 3 || !strchr("tsgz", *word.text | 0x20))
+	if (initial != 't' && initial != 's' && initial != 'g' && initial != 'z')
 		return false;
 	for (size_t i = 0; i < VC_COUNT(words); i++)
 		if (vc_is_word(word, words[i]))
@@ -346,21 +347,28 @@ static bool may_reorder_header(struct vc_span line, const struct vc_layout *layo
 	return !difference && vc_span_compare(line, *layout->headers);
 }
 
+bool vc_needs_sieving(struct vc_span line, const char *end, const struct vc_layout *layout)
+{
+	return vc_repeats_header(layout, line.text, end) ||
+	       may_say_total(line, layout->separator) || may_reorder_header(line, layout);
+}
+
 static int sieve_lines(struct vc_sieve *sieve, char *text, char *end, bool last, struct vc_err *err)
 {
 	const struct vc_layout *layout = sieve->layout;
 	const char *row = text; /* the start of a row; the sums reach up to it */
 	size_t size;
 
-	for (char *at = text; at < end; at += size, sieve->line += at[-1] == '\n') {
+	sieve->line += sieve->clear.lines;
+	for (char *at = text + sieve->clear.bytes; at < end;
+	     at += size, sieve->line += at[-1] == '\n') {
 		size = (size_t)(vc_line_after(at, end) - at);
 		const struct vc_span line = {at, size};
-		const bool header = vc_repeats_header(layout, at, end);
 		struct line_shape shape;
 
-		if (!header && !may_say_total(line, layout->separator) &&
-		    !may_reorder_header(line, layout))
+		if (!vc_needs_sieving(line, end, layout))
 			continue;
+		const bool header = vc_repeats_header(layout, at, end);
 		const char *const next = vc_whole_rows(row, at, layout->separator);
 
 		if (next == at && header && drop_notes(sieve, text, at, true, err) < 0)
@@ -483,13 +491,15 @@ void vc_sieve_free(struct vc_sieve *sieve)
 }
 
 int vc_sieve_all(const struct vc_input *input, const struct vc_layout *layout,
-                 const struct vc_source *source, const struct vc_run *run, struct vc_err *err)
+                 struct vc_clear_text clear, const struct vc_source *source,
+                 const struct vc_run *run, struct vc_err *err)
 {
 	struct vc_sieve sieve = {.layout = layout,
 	                         .file = input->name,
 	                         .run = run,
 	                         .every_row = source->every_row,
-	                         .line = layout->body_line};
+	                         .line = layout->body_line,
+	                         .clear = clear};
 	size_t length = input->length - layout->body;
 	const int status = vc_sieve_rows(&sieve, input->text + layout->body, &length, true, err);
 

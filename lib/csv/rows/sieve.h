@@ -10,6 +10,14 @@ struct vc_line_count {
 	char text[81];
 };
 
+/* A start of the rows in which no line needs sieving: its length, and its line feeds. */
+struct vc_clear_text {
+	size_t bytes, lines;
+};
+
+/* A quick look at one line of a text that stops at `end`. */
+bool vc_needs_sieving(struct vc_span line, const char *end, const struct vc_layout *layout);
+
 /* For one file. Set the first five members, and leave the others 0. */
 struct vc_sieve {
 	const struct vc_layout *layout;
@@ -18,6 +26,7 @@ struct vc_sieve {
 	bool every_row;
 	size_t line; /* on which the next text begins */
 
+	struct vc_clear_text clear;  /* only where there is one text */
 	struct vc_field_total *sums; /* of each field, over the rows so far */
 	size_t summed_rows;
 	size_t misses; /* rows that began as totals do, and were none */
@@ -37,5 +46,6 @@ void vc_sieve_free(struct vc_sieve *sieve);
 
 /* Sieve the rows of an input that has been read to its end. */
 int vc_sieve_all(const struct vc_input *input, const struct vc_layout *layout,
-                 const struct vc_source *source, const struct vc_run *run, struct vc_err *err);
+                 struct vc_clear_text clear, const struct vc_source *source,
+                 const struct vc_run *run, struct vc_err *err);
 #endif

@@ -6,18 +6,18 @@
 /* Wide rows come several to a chunk, so that threads seldom write to the same cache line. */
 enum { CHUNK_SIZE = 256 << 10, CHUNK_ROWS = 16 };
 
-static int read_rest(const struct vc_load *load, struct vc_part *part, struct vc_err *err)
+static int read_rest(struct vc_part *part, struct vc_err *err)
 {
 	if (vc_input_finish(&part->input, err) < 0)
 		return -1;
 	part->rows = (struct vc_span){part->input.text + part->layout.body,
 	                              part->input.length - part->layout.body};
-	return vc_sieve_all(&part->input, &part->layout, load->source, load->run, err);
+	return 0;
 }
 
 static int read_files(struct vc_load *load, struct vc_err *err)
 {
-	if (read_rest(load, load->parts, err) < 0)
+	if (read_rest(load->parts, err) < 0)
 		return -1;
 	while (load->part_count < vc_source_count(load->source)) {
 		const size_t index = load->part_count++;
@@ -26,7 +26,7 @@ static int read_files(struct vc_load *load, struct vc_err *err)
 		if (vc_layout_open(&part->layout, &part->input, &load->parts->layout, load->source,
 		                   index, load->run, err) < 0)
 			return -1;
-		if (read_rest(load, part, err) < 0)
+		if (read_rest(part, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -52,17 +52,23 @@ static const char *chunk_end(const struct vc_part *part, const char *start, bool
 
 static int count_lines(void *context, size_t index, size_t worker, struct vc_err *err)
 {
-	struct vc_chunk *chunk = &((struct vc_load *)context)->chunks[index];
+	const struct vc_load *load = context;
+	struct vc_chunk *chunk = &load->chunks[index];
+	const struct vc_layout *layout = &load->parts[chunk->part].layout;
 	size_t count = 0;
+	bool clear = true;
 
 	(void)worker, (void)err;
 	for (const char *at = chunk->start, *next; at < chunk->end; at = next) {
 		next = vc_line_after(at, chunk->end);
 		count++;
+		clear = clear && !vc_needs_sieving((struct vc_span){at, (size_t)(next - at)},
+		                                   chunk->end, layout);
 		if (next - at > VC_LINE_MAX && !chunk->long_line)
 			chunk->long_line = count;
 	}
 	chunk->line_count = count;
+	chunk->clear = clear;
 	chunk->has_quote = memchr(chunk->start, '"', (size_t)(chunk->end - chunk->start)) != NULL;
 	return 0;
 }
@@ -87,12 +93,35 @@ static int cut_chunks(struct vc_load *load, bool quotes, struct vc_err *err)
 	return vc_parallel(load->run, load->chunk_count, count_lines, load, err);
 }
 
+/* The threads have looked at every line, so the sieve starts at the first chunk that needs it. */
+static int sieve_parts(const struct vc_load *load, struct vc_err *err)
+{
+	for (size_t p = 0, c = 0; p < load->part_count; p++) {
+		const struct vc_part *part = &load->parts[p];
+		struct vc_clear_text start = {0};
+
+		for (bool clear = true; c < load->chunk_count && load->chunks[c].part == p; c++) {
+			const struct vc_chunk *chunk = &load->chunks[c];
+
+			clear &= chunk->clear;
+			start.bytes += clear ? (size_t)(chunk->end - chunk->start) : 0;
+			start.lines += clear ? chunk->line_count - (chunk->end[-1] != '\n') : 0;
+		}
+		if (vc_sieve_all(&part->input, &part->layout, start, load->source, load->run, err) <
+		    0)
+			return -1;
+	}
+	return 0;
+}
+
 /* Gives each chunk its first line, and as many rows as it could hold. */
 static int plan_chunks(struct vc_load *load, struct vc_err *err)
 {
 	bool quotes = false;
 
 	if (cut_chunks(load, false, err) < 0)
+		return -1;
+	if (sieve_parts(load, err) < 0)
 		return -1;
 	for (size_t c = 0; c + 1 < load->chunk_count; c++)
 		quotes |= load->chunks[c].has_quote;

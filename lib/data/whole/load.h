@@ -31,6 +31,7 @@ struct vc_chunk {
 	size_t line, line_count;
 	size_t long_line; /* the first, from 1, that is over the limit; or 0 */
 	bool has_quote;
+	bool clear;            /* no line needs sieving */
 	size_t before, count;  /* the table's rows above it, and in it */
 	size_t first, room, n; /* those that are loaded */
 	size_t worker;
