@@ -46,7 +46,7 @@ static int find_doubts(unsigned *why, struct vc_cli *cli, const struct vc_shuffl
 	int status = read_somehow(&data, &source, &cli->err);
 
 	if (status == 0 && !data.doubt)
-		status = vc_find_signs(why, &data, source.independent, &cli->run, &cli->err);
+		status = vc_find_signs(why, &data, NULL, source.independent, &cli->run, &cli->err);
 	vc_data_free(&data);
 	return status;
 }

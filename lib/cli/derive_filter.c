@@ -20,11 +20,11 @@ static int record_doubts(struct vc_cli *cli, struct vc_deriver *deriver)
 	struct vc_buf words = {0};
 	unsigned why;
 
-	if (vc_find_signs(&why, data, data->independent, &silent, &cli->err) < 0)
+	if (vc_find_signs(&why, data, NULL, data->independent, &silent, &cli->err) < 0)
 		return -1;
 	if (!(why & hidden))
 		return 0;
-	if (vc_find_signs(&why, data, data->independent, &cli->run, &cli->err) < 0)
+	if (vc_find_signs(&why, data, NULL, data->independent, &cli->run, &cli->err) < 0)
 		return -1;
 	vc_write_doubts(&words, why & hidden);
 	if (!words.failed)

@@ -14,15 +14,15 @@ static void doubt_if(struct vc_doubts *doubts, bool holds, unsigned kinds, unsig
 	doubts->why |= holds ? why : 0;
 }
 
-int vc_find_doubts(struct vc_doubts *doubts, const struct vc_data *data, const struct vc_run *run,
-                   struct vc_err *err)
+int vc_find_doubts(struct vc_doubts *doubts, const struct vc_data *data,
+                   const uint64_t *input_hashes, const struct vc_run *run, struct vc_err *err)
 {
 	const struct vc_hold *const hold = &data->hold;
 	const bool by_group = hold->present && hold->by == VC_HELD_BY_GROUP;
 	const bool by_time = hold->present && hold->by == VC_HELD_BY_TIME;
 	unsigned signs = 0;
 
-	if (vc_find_signs(&signs, data, data->independent, run, err) < 0)
+	if (vc_find_signs(&signs, data, input_hashes, data->independent, run, err) < 0)
 		return -1;
 	doubt_if(doubts, signs != 0, EVERY_KIND, signs);
 	doubts->sweeping = signs != 0;

@@ -10,8 +10,8 @@ struct vc_doubts {
 };
 
 /* The doubts that hold for every model of `data`. Each sign of dependence gets a warning. */
-int vc_find_doubts(struct vc_doubts *doubts, const struct vc_data *data, const struct vc_run *run,
-                   struct vc_err *err);
+int vc_find_doubts(struct vc_doubts *doubts, const struct vc_data *data,
+                   const uint64_t *input_hashes, const struct vc_run *run, struct vc_err *err);
 
 /* Add those doubts, and the bits, to each fit. */
 int vc_put_guarantees(struct vc_fits *fits, const struct vc_data *data,

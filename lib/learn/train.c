@@ -161,14 +161,18 @@ static int prepare(struct training_run *job, const struct vc_run *run, struct vc
 	return vc_survey_inputs(&job->task.survey, &job->seen, err);
 }
 
-/* Two passes over the rows that need nothing from each other. */
-static int inspect(void *context, size_t index, size_t worker, struct vc_err *err)
+static int inspect(struct training_run *job, const struct vc_run *run, struct vc_err *err)
 {
-	struct training_run *const job = context;
+	struct vc_arena arena = {0};
+	struct vc_input_pass pass = {0};
+	int result = vc_pass_over_inputs(&pass, &job->all, &arena, run, err);
 
-	(void)worker;
-	return index == 0 ? vc_find_doubts(&job->doubts, &job->all, job->task.run, err)
-	                  : vc_training_summary_make(&job->report.summary, &job->all, err);
+	if (result == 0)
+		result = vc_find_doubts(&job->doubts, &job->all, pass.hashes, run, err);
+	if (result == 0)
+		result = vc_training_summary_make(&job->report.summary, &job->all, &pass, err);
+	vc_arena_free(&arena);
+	return result;
 }
 
 static int validate(struct training_run *job, struct vc_err *err)
@@ -194,8 +198,7 @@ static int train(struct vc_candidates *candidates, struct training_run *job,
 
 	if (prepare(job, run, err) < 0)
 		return -1;
-	job->task.run = run;
-	if (vc_parallel(run, 2, inspect, job, err) < 0)
+	if (inspect(job, run, err) < 0)
 		return -1;
 	if (folds > 0)
 		vc_progress_advice(run,

@@ -62,34 +62,6 @@ void vc_hash_target(uint64_t *hashes, const uint32_t *labels, const double *y,
 	}
 }
 
-/* The hash that chooses the sample reads every cell but is never stored, so it can be cheaper: keys
- * count by their codes, and numbers are only rotated and added, with one full mix now and then. */
-static void hash_for_sampling(uint64_t *restrict hashes, const struct vc_column *column,
-                              size_t place, size_t n)
-{
-	enum { MIX_EVERY = 16 };
-	const double *restrict const values = column->values;
-
-	if (column->type == VC_TEXT || (vc_is_ordered(column) && place % MIX_EVERY == 0)) {
-		vc_hash_column(hashes, column, NULL, NULL, n);
-	} else if (column->type == VC_SPARSE) {
-		for (size_t i = 0; i < n; i++)
-			for (size_t p = column->starts[i]; p < column->starts[i + 1]; p++)
-				hashes[i] += values[p] != 0
-				                     ? take_in(vc_mix(column->codes[p] + place),
-				                               bits_of(values[p]))
-				                     : 0;
-	} else {
-		for (size_t i = 0; i < n; i++) {
-			const double value = values[i] + 0.0;
-			uint64_t bits;
-
-			memcpy(&bits, &value, sizeof bits);
-			hashes[i] = (hashes[i] << 13 | hashes[i] >> 51) + bits;
-		}
-	}
-}
-
 struct hashed_row {
 	uint64_t hash;
 	uint32_t row;
@@ -127,25 +99,21 @@ static void choose_rows(struct vc_training_summary *summary, const uint64_t *has
 }
 
 /* Twelve digits serve a baseline, and hide the rounding that depends on the order of the rows. */
-static double mean_of(const double *values, const double *weights, size_t n)
+static void find_means(struct vc_training_summary *summary, const double *sums)
 {
-	enum { LANES = 8 };
-	double lanes[LANES] = {0}, sum = 0, total = weights ? 0 : (double)n;
-	size_t i = 0;
+	const struct vc_data *data = summary->data;
+	double total = data->weights ? 0 : (double)data->n;
 
-	for (; !weights && i + LANES <= n; i += LANES)
-		for (size_t lane = 0; lane < LANES; lane++)
-			lanes[lane] += values[i + lane];
-	for (; i < n; i++) {
-		sum += values[i] * (weights ? weights[i] : 1);
-		total += weights ? weights[i] : 0;
+	for (size_t i = 0; data->weights && i < data->n; i++)
+		total += data->weights[i];
+	for (size_t j = 0, dense = 0; data->n && j < data->d; j++) {
+		const double mean = sums[j] / total;
+
+		if (vc_is_ordered(&data->x[j]) && isfinite(mean) &&
+		    fabs(mean) > 1e-12 * fabs(data->x[j].values[0]))
+			summary->means[dense] = vc_round_digits(mean, 12, VC_NEAREST);
+		dense += data->x[j].type != VC_SPARSE;
 	}
-	for (size_t lane = 0; lane < LANES; lane++)
-		sum += lanes[lane];
-	sum /= total;
-	return isfinite(sum) && fabs(sum) > 1e-12 * fabs(values[0])
-	               ? vc_round_digits(sum, 12, VC_NEAREST)
-	               : 0;
 }
 
 static bool is_member(const char *name, struct vc_span stem)
@@ -192,7 +160,7 @@ static bool find_places(struct vc_training_summary *summary)
 }
 
 int vc_training_summary_make(struct vc_training_summary *summary, const struct vc_data *data,
-                             struct vc_err *err)
+                             const struct vc_input_pass *pass, struct vc_err *err)
 {
 	struct vc_arena scratch = {0};
 	uint64_t *hashes;
@@ -200,15 +168,8 @@ int vc_training_summary_make(struct vc_training_summary *summary, const struct v
 	*summary = (struct vc_training_summary){.data = data};
 	if (VC_TAKE(&scratch, hashes, data->n) &&
 	    VC_TAKE(&summary->arena, summary->means, data->d)) {
-		for (size_t j = 0, dense = 0; j < data->d; j++) {
-			const struct vc_column *column = &data->x[j];
-
-			hash_for_sampling(hashes, column, j, data->n);
-			if (vc_is_ordered(column) && data->n)
-				summary->means[dense] =
-				        mean_of(column->values, data->weights, data->n);
-			dense += column->type != VC_SPARSE;
-		}
+		find_means(summary, pass->sums);
+		memcpy(hashes, pass->hashes, data->n * sizeof *hashes);
 		vc_hash_target(hashes, data->labels, data->y, NULL, data->n);
 		choose_rows(summary, hashes, &scratch);
 		find_numbered(summary);

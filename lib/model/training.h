@@ -2,6 +2,7 @@
  * hold training rows, and the means from which its predictions are explained. */
 #ifndef VC_MODEL_TRAINING_H
 #define VC_MODEL_TRAINING_H
+#include "data/row_hashes.h"
 #include "model/model.h"
 
 /* One serves all the models of a table. Borrows the data. */
@@ -16,9 +17,8 @@ struct vc_training_summary {
 	struct vc_arena arena;
 };
 
-/* Takes one pass over the table. */
 int vc_training_summary_make(struct vc_training_summary *summary, const struct vc_data *data,
-                             struct vc_err *err);
+                             const struct vc_input_pass *pass, struct vc_err *err);
 void vc_training_summary_free(struct vc_training_summary *summary);
 
 /* Have vc_model_encode store the summary, which must last until then. The model's inputs are the

@@ -37,6 +37,13 @@ static bool count_up_to(struct vc_repeats *repeats, const uint64_t *hashes, size
 
 void vc_sample_repeats(struct vc_repeats *repeats, const uint64_t *hashes, size_t n)
 {
+	uint64_t guess = UINT64_MAX; /* right if few rows repeat */
+
+	for (size_t rows = n; rows > VC_REPEATS_MAX; rows /= 2)
+		guess /= 2;
+	if (count_up_to(repeats, hashes, n, guess) &&
+	    (guess == UINT64_MAX || 2 * repeats->count >= VC_REPEATS_MAX))
+		return;
 	for (uint64_t limit = UINT64_MAX; !count_up_to(repeats, hashes, n, limit);)
 		limit /= 2;
 }

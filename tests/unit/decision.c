@@ -305,7 +305,12 @@ static bool shows_overlap(struct vc_rng *rng, double skew, size_t n, size_t m, s
 
 	for (size_t i = 0; i < n + m; i++)
 		values[i] = floor(pow(vc_rng_uniform(rng), fabs(skew)) * (skew < 0 ? 300 : 1e7));
-	REQUIRE(vc_training_summary_make(&summary, &data, &err) == 0);
+	struct vc_input_pass pass;
+	struct vc_arena passed = {0};
+
+	REQUIRE(vc_pass_over_inputs(&pass, &data, &passed, &(struct vc_run){0}, &err) == 0);
+	REQUIRE(vc_training_summary_make(&summary, &data, &pass, &err) == 0);
+	vc_arena_free(&passed);
 	memset(hashes, 0, sizeof hashes);
 	vc_hash_column(hashes, &trained, NULL, summary.rows, summary.count);
 	vc_hash_target(hashes, NULL, y, summary.rows, summary.count);

@@ -1,4 +1,5 @@
 #include "learn/independence/independence.h"
+#include "data/row_hashes.h"
 #include "learn/independence/inspection.h"
 #include <string.h>
 
@@ -36,87 +37,96 @@ static const char *find_leak(const struct vc_inspection *table)
 	return NULL;
 }
 
-static int check_copies(unsigned *why, const struct vc_inspection *table, const struct vc_run *run,
-                        struct vc_err *err)
-{
-	const char *const file = vc_data_file(table->data, 0);
-	uint32_t class;
-	const int found = vc_find_copies(&class, table, err);
+/* What the checks found. Each runs only if its sign is wanted. */
+struct findings {
+	const struct vc_inspection *table;
+	unsigned wanted;
+	int copies, groups, serial;
+	bool runs;
+	uint32_t copied_class;
+	const char *identifier, *clock;
+};
 
-	if (found <= 0)
-		return found;
-	*why |= VC_WHY_COPIES;
-	if (class == VC_NONE)
+enum { COPIES, RUNS, SERIAL, SIDE_BY_SIDE };
+
+static int run_check(void *context, size_t check, size_t worker, struct vc_err *err)
+{
+	struct findings *const found = context;
+
+	(void)worker;
+	if (check == COPIES && found->wanted & VC_WHY_COPIES)
+		return (found->copies = vc_find_copies(&found->copied_class, found->table, err)) < 0
+		               ? -1
+		               : 0;
+	if (check == SERIAL && found->wanted & VC_WHY_TIME)
+		return (found->serial = vc_find_serial(&found->clock, found->table, err)) < 0 ? -1
+		                                                                              : 0;
+	if (check == RUNS && found->wanted & VC_WHY_GROUPS)
+		found->runs = vc_has_runs(found->table);
+	return 0;
+}
+
+static void tell_copies(const struct findings *found, const struct vc_run *run)
+{
+	const struct vc_data *const data = found->table->data;
+
+	if (found->copied_class == VC_NONE)
 		vc_tell(run, VC_WARNING,
 		        "%s: far more rows repeat than chance explains" UNPROVEN
 		        "remove the copies" VOUCH,
-		        file);
+		        vc_data_file(data, 0));
 	else
 		vc_tell(run, VC_WARNING,
 		        "%s: far more rows of the class \"%.*s\" repeat than chance "
 		        "explains" UNPROVEN "use --class-weight in place of copies" VOUCH,
-		        file, VC_QUOTE(table->data->target.classes->items[class]));
-	return 0;
+		        vc_data_file(data, 0),
+		        VC_QUOTE(data->target.classes->items[found->copied_class]));
 }
 
-static int check_groups(unsigned *why, const struct vc_inspection *table, const struct vc_run *run,
-                        struct vc_err *err)
+/* Runs are mentioned only if nothing else explains them. */
+static void tell_findings(unsigned *why, const struct findings *found, const struct vc_run *run)
 {
-	const char *column;
-	const int found = vc_find_groups(&column, table, run, err);
+	const char *const file = vc_data_file(found->table->data, 0);
 
-	if (found <= 0)
-		return found;
-	*why |= VC_WHY_GROUPS;
-	vc_tell(run, VC_WARNING,
-	        "%s: column '%.80s' seems to identify groups of rows" UNPROVEN
-	        "start with data-hold --group and that column" VOUCH,
-	        vc_data_file(table->data, 0), column);
-	return 0;
-}
-
-static int check_time(unsigned *why, const struct vc_inspection *table, const struct vc_run *run,
-                      struct vc_err *err)
-{
-	const char *column;
-	const int found = vc_find_serial(&column, table, err);
-
-	if (found <= 0)
-		return found;
-	*why |= VC_WHY_TIME;
-	vc_tell(run, VC_WARNING,
-	        "%s: neighbours along column '%.80s' are alike, as in a time series" UNPROVEN
-	        "test on the latest rows with data-hold --time" VOUCH,
-	        vc_data_file(table->data, 0), column);
-	return 0;
-}
-
-static void check_runs(unsigned *why, const struct vc_inspection *table, const struct vc_run *run)
-{
-	if (!vc_has_runs(table))
+	*why |= (found->copies ? VC_WHY_COPIES : 0U) | (found->groups ? VC_WHY_GROUPS : 0U) |
+	        (found->serial ? VC_WHY_TIME : 0U);
+	if (found->copies)
+		tell_copies(found, run);
+	if (found->groups)
+		vc_tell(run, VC_WARNING,
+		        "%s: column '%.80s' seems to identify groups of rows" UNPROVEN
+		        "start with data-hold --group and that column" VOUCH,
+		        file, found->identifier);
+	if (found->serial)
+		vc_tell(run, VC_WARNING,
+		        "%s: neighbours along column '%.80s' are alike, as in a time "
+		        "series" UNPROVEN "test on the latest rows with data-hold --time" VOUCH,
+		        file, found->clock);
+	if (!found->runs || *why & DEPENDENCE)
 		return;
 	*why |= VC_WHY_GROUPS;
 	vc_tell(run, VC_WARNING,
 	        "%s: runs of neighbouring rows are alike, as if each were one customer's" UNPROVEN
 	        "keep the column that identifies them and name it with data-hold --group" VOUCH,
-	        vc_data_file(table->data, 0));
+	        file);
 }
 
 static int check_rows(unsigned *why, const struct vc_inspection *table, const struct vc_run *run,
                       struct vc_err *err)
 {
-	const struct vc_data *const data = table->data;
+	enum { FEWEST_FOR_THREADS = 1000 }; /* fewer rows are done before a thread could start */
+	const struct vc_hold *const hold = &table->data->hold;
+	const bool by_time = hold->present && hold->by == VC_HELD_BY_TIME;
+	const struct vc_run threads = {.pool = table->n >= FEWEST_FOR_THREADS ? run->pool : NULL};
+	struct findings found = {.table = table, .wanted = ~(*why | (by_time ? VC_WHY_TIME : 0U))};
 
-	if (!(*why & VC_WHY_COPIES) && check_copies(why, table, run, err) < 0)
+	if (vc_parallel(&threads, SIDE_BY_SIDE, run_check, &found, err) < 0)
 		return -1;
-	if (!(*why & VC_WHY_GROUPS) && check_groups(why, table, run, err) < 0)
+	if (found.wanted & VC_WHY_GROUPS)
+		found.groups = vc_find_groups(&found.identifier, table, &threads, err);
+	if (found.groups < 0)
 		return -1;
-	const bool by_time = data->hold.present && data->hold.by == VC_HELD_BY_TIME;
-
-	if (!(*why & VC_WHY_TIME) && !by_time && check_time(why, table, run, err) < 0)
-		return -1;
-	if (!(*why & DEPENDENCE))
-		check_runs(why, table, run);
+	tell_findings(why, &found, run);
 	return 0;
 }
 
@@ -146,14 +156,18 @@ static int check_table(unsigned *why, const struct vc_inspection *table, bool in
 	return independent ? 0 : check_rows(why, table, run, err);
 }
 
-int vc_find_signs(unsigned *why, const struct vc_data *data, bool independent,
-                  const struct vc_run *run, struct vc_err *err)
+int vc_find_signs(unsigned *why, const struct vc_data *data, const uint64_t *input_hashes,
+                  bool independent, const struct vc_run *run, struct vc_err *err)
 {
 	struct vc_arena arena = {0};
+	struct vc_input_pass pass = {0};
 	struct vc_inspection table;
-	int status = vc_inspect(&table, data, &arena, err);
+	int status = input_hashes ? 0 : vc_pass_over_inputs(&pass, data, &arena, run, err);
 
 	*why = 0;
+	if (status == 0)
+		status = vc_inspect(&table, data, input_hashes ? input_hashes : pass.hashes, &arena,
+		                    err);
 	if (status == 0)
 		status = check_table(why, &table, independent, run, err);
 	vc_arena_free(&arena);

@@ -1,12 +1,13 @@
 #include "learn/independence/inspection.h"
 #include "base/rng.h"
 #include "base/sort.h"
+#include "data/row_hashes.h"
 #include "feature/recipe.h"
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { STEPS = 512, FEWEST_STEPS = 8, QUANTILE_ROWS = 1024, HASH_BLOCK = 2048, FIRST_COLUMNS = 16 };
+enum { STEPS = 512, FEWEST_STEPS = 8, QUANTILE_ROWS = 1024 };
 
 static bool is_lower(char c)
 {
@@ -135,14 +136,16 @@ static int describe_column(struct vc_inspected_column *column, const struct vc_i
 static void choose_rows(struct vc_inspection *table)
 {
 	const struct vc_data *const data = table->data;
+	size_t count = 0;
 
 	/* Groups are numbered by their first rows. */
 	for (size_t row = 0, next = 0; row < data->n; row++) {
 		if (data->groups && data->groups[row] < next)
 			continue;
 		next = data->groups ? data->groups[row] + 1 : 0;
-		table->rows[table->n++] = (uint32_t)row;
+		table->rows[count++] = (uint32_t)row;
 	}
+	table->n = count;
 }
 
 static double label_value(const struct vc_data *data, size_t row)
@@ -163,19 +166,22 @@ static void stratify(struct vc_inspection *table)
 		if (!isnan(label_value(table->data, table->rows[i])))
 			sample[count++] = label_value(table->data, table->rows[i]);
 	qsort(sample, count, sizeof *sample, vc_compare_doubles);
-	for (size_t i = 0; i < table->n; i++) {
-		const double label = label_value(table->data, table->rows[i]);
+	const double quartiles[] = {sample[count / 4], sample[count / 2], sample[3 * count / 4]};
+	const struct vc_data data = *table->data; /* a copy, which the bytes below cannot alias */
+	const uint32_t *const rows = table->rows;
+	uint8_t *const strata = table->strata;
+	const bool classes = table->classes;
 
-		if (isnan(label))
-			table->strata[i] = VC_STRATA_MAX;
-		else if (table->classes)
-			table->strata[i] = (uint8_t)label;
-		else
-			table->strata[i] = (uint8_t)((label > sample[count / 4]) +
-			                             (label > sample[count / 2]) +
-			                             (label > sample[3 * count / 4]));
-		table->strata_sizes[table->strata[i]]++;
+	for (size_t i = 0, n = table->n; i < n; i++) {
+		const double label = label_value(&data, rows[i]);
+
+		strata[i] = isnan(label) ? VC_STRATA_MAX
+		            : classes    ? (uint8_t)label
+		                      : (uint8_t)((label > quartiles[0]) + (label > quartiles[1]) +
+		                                  (label > quartiles[2]));
 	}
+	for (size_t i = 0, n = table->n; i < n; i++)
+		table->strata_sizes[strata[i]]++;
 }
 
 /* Copies may have been numbered afresh, so a row is known by its other cells. */
@@ -190,89 +196,23 @@ static bool only_labels_rows(const struct vc_inspected_column *column,
 	return column->counter || vc_names_identifier(column->raw_name);
 }
 
-static void hash_cells(uint64_t *hashes, const struct vc_column *column, const uint32_t *rows,
-                       size_t count)
+static void hash_rows(struct vc_inspection *table, const uint64_t *input_hashes)
 {
-	if (column->type != VC_SPARSE) {
-		for (size_t i = 0; i < count; i++)
-			hashes[i] = vc_hash_value(hashes[i], vc_cell_value(column, rows[i]));
-		return;
-	}
-	for (size_t i = 0; i < count; i++)
-		for (size_t p = column->starts[rows[i]]; p < column->starts[rows[i] + 1]; p++)
-			hashes[i] = vc_hash_value(vc_mix(hashes[i] + column->codes[p]),
-			                          column->values[p]);
+	const struct vc_data *const data = table->data;
+	uint64_t *const hashes = table->hashes;
+
+	memcpy(hashes, input_hashes, data->n * sizeof *hashes);
+	for (size_t j = 0; j < table->width; j++)
+		if (table->columns[j].input == table->columns[j].serial_number)
+			vc_add_hash_terms(hashes, table->columns[j].cells, j, data->n,
+			                  table->columns[j].input ? -1 : 1);
+	for (size_t i = 0; i < table->n; i++) /* rows[i] >= i */
+		hashes[i] = vc_mix(
+		        vc_hash_value(hashes[table->rows[i]], label_value(data, table->rows[i])));
 }
 
-/* Take in the first few columns that have variety of their own, or else the rest. Returns how many
- * were passed over. */
-static size_t hash_columns(uint64_t *hashes, const struct vc_inspection *table, bool first_few,
-                           const uint32_t *rows, size_t count)
-{
-	size_t passed = 0;
-
-	for (size_t at = 0; at < count; at += HASH_BLOCK) {
-		const size_t block = vc_min_size(HASH_BLOCK, count - at);
-
-		passed = 0;
-		for (size_t j = 0, varied = 0; j < table->width; j++) {
-			const struct vc_inspected_column *const column = &table->columns[j];
-
-			if (column->serial_number)
-				continue;
-			if (first_few == (!column->redundant && ++varied <= FIRST_COLUMNS))
-				hash_cells(hashes + at, column->cells, rows + at, block);
-			else
-				passed++;
-		}
-		for (size_t i = at; i < at + block; i++)
-			hashes[i] = vc_mix(hashes[i]);
-	}
-	return passed;
-}
-
-/* A few columns tell most rows apart. Only rows that they may leave equal take in the others. */
-static int hash_rows(struct vc_inspection *table, struct vc_arena *arena, struct vc_err *err)
-{
-	const size_t n = table->n;
-	uint32_t *once, *twice, *places,
-	        *rows; /* the first two have a bit for each of 32 n slots */
-	uint64_t *hashes;
-	size_t count = 0;
-
-	for (size_t i = 0; i < n; i++)
-		table->hashes[i] = vc_hash_value(0, label_value(table->data, table->rows[i]));
-	if (hash_columns(table->hashes, table, true, table->rows, n) == 0)
-		return 0;
-	VC_TAKE(arena, once, n);
-	VC_TAKE(arena, twice, n);
-	VC_TAKE(arena, places, n);
-	if (arena->failed)
-		return vc_fail_memory(err);
-	for (size_t i = 0; i < n; i++) {
-		const size_t word = (size_t)((table->hashes[i] >> 32) * n >> 32);
-		const uint32_t bit = UINT32_C(1) << table->hashes[i] % 32;
-
-		twice[word] |= once[word] & bit;
-		once[word] |= bit;
-	}
-	for (size_t i = 0; i < n; i++)
-		if (twice[(table->hashes[i] >> 32) * n >> 32] >> table->hashes[i] % 32 & 1)
-			places[count++] = (uint32_t)i;
-	if (!VC_TAKE(arena, rows, count) || !VC_TAKE(arena, hashes, count))
-		return vc_fail_memory(err);
-	for (size_t i = 0; i < count; i++) {
-		rows[i] = table->rows[places[i]];
-		hashes[i] = table->hashes[places[i]];
-	}
-	hash_columns(hashes, table, false, rows, count);
-	for (size_t i = 0; i < count; i++)
-		table->hashes[places[i]] = hashes[i];
-	return 0;
-}
-
-int vc_inspect(struct vc_inspection *table, const struct vc_data *data, struct vc_arena *arena,
-               struct vc_err *err)
+int vc_inspect(struct vc_inspection *table, const struct vc_data *data,
+               const uint64_t *input_hashes, struct vc_arena *arena, struct vc_err *err)
 {
 	*table = (struct vc_inspection){.data = data, .width = data->d + data->unused_count};
 	VC_TAKE(arena, table->columns, table->width);
@@ -292,5 +232,6 @@ int vc_inspect(struct vc_inspection *table, const struct vc_data *data, struct v
 			return -1;
 		column->serial_number = only_labels_rows(column, table);
 	}
-	return hash_rows(table, arena, err);
+	hash_rows(table, input_hashes);
+	return 0;
 }

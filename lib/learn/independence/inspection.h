@@ -31,9 +31,9 @@ struct vc_inspection {
 	bool classes;                           /* the strata are classes */
 };
 
-/* Its cells come from `arena`. */
-int vc_inspect(struct vc_inspection *table, const struct vc_data *data, struct vc_arena *arena,
-               struct vc_err *err);
+/* Its cells come from `arena`. `input_hashes` are those of vc_pass_over_inputs. */
+int vc_inspect(struct vc_inspection *table, const struct vc_data *data,
+               const uint64_t *input_hashes, struct vc_arena *arena, struct vc_err *err);
 
 /* A number, date or level; NaN if it is missing. Not for a sparse column. */
 static inline double vc_cell_value(const struct vc_column *column, size_t row)
