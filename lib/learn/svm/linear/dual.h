@@ -41,18 +41,20 @@ static inline double vc_clamp(double value, double low, double high)
 
 static inline bool vc_dual_is_free(const struct vc_dual *dual, size_t i, double beta)
 {
-	return (beta != 0) & (beta > dual->low[i]) & (beta < dual->high[i]);
+	return (fabs(beta) > 0) & (beta > dual->low[i]) & (beta < dual->high[i]);
 }
 
 /* What row i alone allows, were this its residual. */
 static inline struct vc_bracket vc_row_bracket(const struct vc_dual *dual, size_t i,
                                                double residual)
 {
+	/* Tables, since no branch on these tests can be predicted. */
+	static const double signs[] = {-1, 1}, unless[] = {INFINITY, 0};
 	const double beta = dual->beta[i], epsilon = dual->epsilon;
 
 	return (struct vc_bracket){
-	        beta < dual->high[i] ? residual - (beta >= 0 ? epsilon : -epsilon) : -INFINITY,
-	        beta > dual->low[i] ? residual - (beta > 0 ? epsilon : -epsilon) : INFINITY};
+	        residual - signs[beta >= 0] * epsilon - unless[beta < dual->high[i]],
+	        residual - signs[beta > 0] * epsilon + unless[beta > dual->low[i]]};
 }
 
 struct vc_bracket vc_dual_bracket(const struct vc_dual *dual);

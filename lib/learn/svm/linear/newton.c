@@ -4,11 +4,11 @@
  * clamped to its limits; Newton's method does so in a few steps whatever the scales of the columns.
  * Then the anchor moves to beta and sigma grows. Clamping gives exact zeros, and only the free rows
  * enter the Hessian. */
+#include "learn/svm/linear/newton.h"
 #include "base/rng.h"
-#include "learn/svm/linear/hessian.h"
 #include <string.h>
 
-enum { STEPS_MAX = 3000, ROUND_STEPS_MAX = 200, SEARCH_STEPS_MAX = 60, FEW_ROWS = 16 };
+enum { STEPS_MAX = 3000, ROUND_STEPS_MAX = 200, FEW_ROWS = 16 };
 
 /* Late rounds are cheap, so a few are spent on doing far better than the tolerance. */
 enum { SPARE_ROUNDS = 3 };
@@ -27,24 +27,6 @@ enum {
 /* Hulls that come this close, relative to the size of each column, are taken to meet. */
 #define TOUCHING 1e-11
 
-struct newton {
-	struct vc_dual *whole,
-	        *dual; /* the second is the whole, or the part that this round moves */
-	struct vc_dual_part part;
-	struct vc_hessian hessian;
-	double sigma, longest;    /* the second is the largest |x| */
-	double aim;               /* the gap that is sought */
-	double gain;              /* as vc_dual_gain, at the start of the round */
-	double *anchor, *first_w; /* the second is w at the start of the round */
-	double *dual_w, *size;    /* as from vc_dual_weights; `size` as of the start of the round */
-	double *smallest;         /* hard margin: each feature's least magnitude other than 0 */
-	double *step;             /* of w */
-	double *change;           /* of f along the step, for each row */
-	uint32_t *list; /* the free rows of x; in a line search, the rows whose beta moves */
-	size_t list_count;
-	struct vc_arena arena;
-};
-
 struct newton_round {
 	size_t steps;
 	double gap;
@@ -53,21 +35,7 @@ struct newton_round {
 	bool too_narrow; /* rows that took no part should have */
 };
 
-/* The derivative along the step, and its own derivative. */
-struct line_slope {
-	double value, rate;
-};
-
-static inline double beta_at(const struct newton *newton, size_t i, double residual)
-{
-	const struct vc_dual *dual = newton->dual;
-	const double anchor = newton->anchor[i];
-
-	return vc_clamp(anchor + newton->sigma * (residual - dual->epsilon), 0, dual->high[i]) +
-	       vc_clamp(anchor + newton->sigma * (residual + dual->epsilon), dual->low[i], 0);
-}
-
-static void set_beta(struct newton *newton, size_t i, double beta)
+static void set_beta(struct vc_newton *newton, size_t i, double beta)
 {
 	struct vc_dual *dual = newton->dual;
 	const double change = beta - dual->beta[i];
@@ -79,7 +47,7 @@ static void set_beta(struct newton *newton, size_t i, double beta)
 	newton->dual_w[dual->features] += change;
 }
 
-static void list_free_rows(struct newton *newton)
+static void list_free_rows(struct vc_newton *newton)
 {
 	const struct vc_dual *dual = newton->dual;
 	size_t count = 0;
@@ -91,70 +59,8 @@ static void list_free_rows(struct newton *newton)
 	newton->list_count = count;
 }
 
-static void list_movers(struct newton *newton, double length)
-{
-	const struct vc_dual *dual = newton->dual;
-	size_t count = 0;
-
-	for (uint32_t i = 0; i < dual->n; i++) {
-		newton->list[count] = i;
-		count += beta_at(newton, i, dual->residual[i] - length * newton->change[i]) !=
-		         dual->beta[i];
-	}
-	newton->list_count = count;
-}
-
-/* `start` is the slope at length 0, with the rate that |w|^2 / 2 alone gives it. */
-static struct line_slope slope_at(const struct newton *newton, struct line_slope start,
-                                  double length)
-{
-	const struct vc_dual *dual = newton->dual;
-	double sum = 0, squares = 0;
-
-	for (size_t k = 0; k < newton->list_count; k++) {
-		const size_t i = newton->list[k];
-		const double change = newton->change[i];
-		const double beta = beta_at(newton, i, dual->residual[i] - length * change);
-
-		sum += (dual->beta[i] - beta) * change;
-		squares += (double)vc_dual_is_free(dual, i, beta) * change * change;
-	}
-	return (struct line_slope){start.value + length * start.rate + sum,
-	                           start.rate + newton->sigma * squares};
-}
-
-/* A length just short of where the slope vanishes; past that point a small slope can hide a large
- * rise. Leaves all rows that move by then in the list. */
-static double search_line(struct newton *newton, struct line_slope start)
-{
-	const double least = start.value / 100, most = -start.value * 1e-8;
-	double low = 0, high = 1, length = 1;
-	struct line_slope slope;
-
-	for (int tries = 0;; tries++) {
-		list_movers(newton, high);
-		slope = slope_at(newton, start, high);
-		if (slope.value > start.value / 2 || tries == SEARCH_STEPS_MAX)
-			break;
-		low = high;
-		length = high *= 4;
-	}
-	if (slope.value <= most)
-		return length;
-	for (int tries = 0; slope.value > most || slope.value < least; tries++) {
-		*(slope.value > 0 ? &high : &low) = length;
-		if (tries == SEARCH_STEPS_MAX)
-			return low;
-		length -= (slope.value - least / 4) / slope.rate;
-		if (!(length > low && length < high))
-			length = low > 0 ? sqrt(low * high) : high / 16;
-		slope = slope_at(newton, start, length);
-	}
-	return length;
-}
-
 /* One step of Newton's method. *decrement is about twice the fall that it promised. */
-static int take_step(struct newton *newton, double *decrement, struct vc_err *err)
+static int take_step(struct vc_newton *newton, double *decrement, struct vc_err *err)
 {
 	struct vc_dual *dual = newton->dual;
 	const size_t last = dual->features;
@@ -176,19 +82,19 @@ static int take_step(struct newton *newton, double *decrement, struct vc_err *er
 		*decrement = 0;
 		return 0;
 	}
-	const double length = search_line(
-	        newton, (struct line_slope){-*decrement, vc_vector_dot(step, step, last)});
+	const double length =
+	        vc_newton_search_line(newton, -*decrement, vc_vector_dot(step, step, last));
 
 	vc_vector_add(dual->w, length, step, last + 1);
 	vc_vector_add(dual->residual, -length, newton->change, dual->n);
 	for (size_t k = 0; k < newton->list_count; k++)
 		set_beta(newton, newton->list[k],
-		         beta_at(newton, newton->list[k], dual->residual[newton->list[k]]));
+		         vc_newton_beta(newton, newton->list[k], dual->residual[newton->list[k]]));
 	return 0;
 }
 
 /* Whether w = sum beta x and sum beta = 0, so nearly that neither f nor the objective cares. */
-static bool is_stationary(const struct newton *newton)
+static bool is_stationary(const struct vc_newton *newton)
 {
 	const struct vc_dual *dual = newton->dual;
 	double excess = 0;
@@ -205,7 +111,7 @@ static bool is_stationary(const struct newton *newton)
 }
 
 /* The running sums carry the rounding of every beta that the round passed through. */
-static bool is_stationary_afresh(struct newton *newton)
+static bool is_stationary_afresh(struct vc_newton *newton)
 {
 	vc_dual_weights(newton->dual_w, newton->size, newton->whole);
 	newton->gain = vc_dual_gain(newton->whole);
@@ -213,7 +119,7 @@ static bool is_stationary_afresh(struct newton *newton)
 }
 
 /* A point that the hulls of both classes share proves that no plane parts them. */
-static bool hulls_meet(const struct newton *newton)
+static bool hulls_meet(const struct vc_newton *newton)
 {
 	const struct vc_dual *dual = newton->whole;
 	const double gain = vc_dual_gain(dual) / dual->target_size;
@@ -225,7 +131,7 @@ static bool hulls_meet(const struct newton *newton)
 	return gain > 1e3 * TOUCHING * newton->size[dual->features];
 }
 
-static double distance_from_anchor(const struct newton *newton)
+static double distance_from_anchor(const struct vc_newton *newton)
 {
 	double sum = 0;
 
@@ -239,7 +145,7 @@ static double distance_from_anchor(const struct newton *newton)
 
 /* The rows that were free stay so, mostly, when sigma grows; but only once w has followed. So take
  * the step that would be exact if they all did. */
-static int predictor_step(struct newton *newton, struct vc_err *err)
+static int predictor_step(struct vc_newton *newton, struct vc_err *err)
 {
 	struct vc_dual *dual = newton->dual;
 	double *step = newton->step;
@@ -268,7 +174,7 @@ static int predictor_step(struct newton *newton, struct vc_err *err)
 }
 
 /* Only rows within `reach` of changing take part. */
-static int start_round(struct newton *newton, double reach, bool warm, struct vc_err *err)
+static int start_round(struct vc_newton *newton, double reach, bool warm, struct vc_err *err)
 {
 	struct vc_dual *dual = newton->dual = vc_dual_narrow(&newton->part, newton->whole, reach);
 
@@ -279,11 +185,11 @@ static int start_round(struct newton *newton, double reach, bool warm, struct vc
 	/* Late rounds move so few rows that summing all afresh would be most of their work. */
 	if (!dual->hard && dual->n < newton->whole->n / FEW_ROWS) {
 		for (size_t i = 0; i < dual->n; i++)
-			set_beta(newton, i, beta_at(newton, i, dual->residual[i]));
+			set_beta(newton, i, vc_newton_beta(newton, i, dual->residual[i]));
 		return 0;
 	}
 	for (size_t i = 0; i < dual->n; i++)
-		dual->beta[i] = beta_at(newton, i, dual->residual[i]);
+		dual->beta[i] = vc_newton_beta(newton, i, dual->residual[i]);
 	vc_dual_write_back(newton->whole, &newton->part, dual);
 	vc_dual_weights(newton->dual_w, newton->size, newton->whole);
 	newton->gain = vc_dual_gain(newton->whole);
@@ -291,7 +197,7 @@ static int start_round(struct newton *newton, double reach, bool warm, struct vc
 }
 
 /* A round may end early, unless it looks like the last: then beta has to fit w. */
-static int run_round(struct newton *newton, struct newton_round *round, struct vc_err *err)
+static int run_round(struct vc_newton *newton, struct newton_round *round, struct vc_err *err)
 {
 	const struct vc_dual *dual = newton->dual;
 
@@ -313,7 +219,7 @@ static int run_round(struct newton *newton, struct newton_round *round, struct v
 
 /* Judge a round on part of the rows by all of them. With a large C, w can run far where only the
  * absent rows would have held it; such a round is undone. */
-static int review_round(struct newton *newton, struct newton_round *round, double gap_before,
+static int review_round(struct vc_newton *newton, struct newton_round *round, double gap_before,
                         struct vc_err *err)
 {
 	struct vc_dual *whole = newton->whole, *dual = newton->dual;
@@ -344,7 +250,7 @@ static double growth_after(const struct newton_round *round)
 	return round->steps <= 3 ? 8 : 3;
 }
 
-static int iterate(struct newton *newton, struct vc_err *err)
+static int iterate(struct vc_newton *newton, struct vc_err *err)
 {
 	struct vc_dual *whole = newton->whole;
 	const double work_limit = vc_dual_work_limit(whole);
@@ -413,7 +319,7 @@ static double first_sigma(const struct vc_dual *dual)
 	return fmin(0.5 * limit / dual->target_size, 10 / vc_dual_mean_square(dual));
 }
 
-static int open_newton(struct newton *newton, struct vc_err *err)
+static int open_newton(struct vc_newton *newton, struct vc_err *err)
 {
 	struct vc_dual *dual = newton->dual;
 	const size_t size = dual->features + 1;
@@ -464,10 +370,10 @@ static void take_sample(struct vc_dual *sample, const struct vc_dual *whole, str
 
 /* In the first rounds most rows are free, which makes them the dearest; and they only find w
  * roughly. So a sample finds it, and all of beta follows as it would have. */
-static int start_from_sample(struct newton *newton, struct vc_err *err)
+static int start_from_sample(struct vc_newton *newton, struct vc_err *err)
 {
 	struct vc_dual sample, *whole = newton->whole;
-	struct newton small = {.whole = &sample, .dual = &sample, .aim = newton->aim};
+	struct vc_newton small = {.whole = &sample, .dual = &sample, .aim = newton->aim};
 
 	take_sample(&sample, whole, &small.arena);
 	int result = open_newton(&small, err);
@@ -483,7 +389,7 @@ static int start_from_sample(struct newton *newton, struct vc_err *err)
 			result = vc_dual_refresh(whole, err);
 		memcpy(newton->anchor, whole->beta, whole->n * sizeof *whole->beta);
 		for (size_t i = 0; i < whole->n; i++)
-			whole->beta[i] = beta_at(newton, i, whole->residual[i]);
+			whole->beta[i] = vc_newton_beta(newton, i, whole->residual[i]);
 		newton->sigma *= growth_after(&round);
 	}
 	newton->sigma /= 3; /* the whole has yet to settle */
@@ -496,10 +402,10 @@ int vc_dual_newton(struct vc_dual *dual, struct vc_err *err)
 	const bool sampled =
 	        !dual->hard && dual->features <= SAMPLED_FEATURES_MAX &&
 	        dual->n >= SAMPLE_STEP * (SAMPLE_PER_FEATURE * dual->features + SAMPLE_MIN);
-	struct newton newton = {.whole = dual,
-	                        .dual = dual,
-	                        .sigma = first_sigma(dual),
-	                        .aim = dual->tolerance * SPARE_AIM};
+	struct vc_newton newton = {.whole = dual,
+	                           .dual = dual,
+	                           .sigma = first_sigma(dual),
+	                           .aim = dual->tolerance * SPARE_AIM};
 	int result = open_newton(&newton, err);
 
 	dual->outcome = VC_SVM_LIMIT;
