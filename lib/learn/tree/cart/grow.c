@@ -185,6 +185,15 @@ static double perfect_gain(const struct vc_node_rows *part, const struct vc_tree
 	return 2 * runs[0].total * runs[1].total / part->weight;
 }
 
+/* Sorted columns round a perfect split's gain in their own way, but all alike. */
+static bool is_unbeatable(const struct vc_cart_split *best, double perfect,
+                          const struct vc_tree_sample *sample, size_t column)
+{
+	if (!sample->sorted[column])
+		return best->gain >= perfect;
+	return best->gain >= perfect * (1 - 1e-9) && sample->sorted[best->column];
+}
+
 /* Ties go to the leftmost column. */
 static int choose_split(struct split_step *step, struct vc_err *err)
 {
@@ -201,7 +210,7 @@ static int choose_split(struct split_step *step, struct vc_err *err)
 		step->node.constant |= grower->splits[j].constant ? column_bit(j) : 0;
 	}
 	for (size_t j = 0; !step->shared && j < d; j++) {
-		if (step->split.gain >= perfect && !grower->sample->sorted[j])
+		if (is_unbeatable(&step->split, perfect, grower->sample, j))
 			continue;
 		if (try_column(&step->split, step, j, step->scratch, err) < 0)
 			return -1;
@@ -236,6 +245,15 @@ static int divide_task(void *context, size_t j, size_t worker, struct vc_err *er
 	return 0;
 }
 
+/* Whether the node is sure not to be split, and so needs no lists and no histogram. */
+static bool is_leaf(const struct open_node *node, const struct grower *grower)
+{
+	const uint32_t *rows = grower->sample->rows + node->first, *labels = grower->sample->labels;
+
+	return node->rows == 1 || node->depth >= grower->depth ||
+	       (labels && labels[rows[0]] == labels[rows[node->rows - 1]]);
+}
+
 /* The smaller child is grown first, so that few histograms wait. */
 static int open_children(struct open_nodes *open, struct split_step *step, uint32_t left,
                          uint32_t left_rows, struct vc_err *err)
@@ -263,6 +281,8 @@ static int open_children(struct open_nodes *open, struct split_step *step, uint3
 	}
 	open->items[open->count++] = step->larger = sides[larger];
 	open->items[open->count++] = step->smaller = sides[!larger];
+	if (is_leaf(&sides[0], step->grower) && is_leaf(&sides[1], step->grower))
+		return 0;
 	const size_t parts = sample->data->d + (step->larger.counts ? vc_count_blocks(sample) : 0);
 
 	if (step->shared)

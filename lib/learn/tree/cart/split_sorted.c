@@ -29,25 +29,26 @@ static uint32_t count_from(const struct vc_sorted_cell *cells, size_t count, uin
 	return total;
 }
 
-/* A target just below the best of the cuts between blocks. From there, the pass need not climb
- * through every cut on the way to its best. The `b` missing rows of the second class start left. */
-static double first_target(const struct sorted_pass *pass, uint32_t boundary, double b)
+/* A target just below the best of the cuts between the blocks from `start` on. From there, the pass
+ * need not climb through every cut on the way to its best. `b` rows of the second class are left
+ * of the start. */
+static double raised_target(const struct sorted_pass *pass, size_t start, uint32_t boundary,
+                            double b, double best)
 {
 	const struct vc_class_run *runs = pass->part->runs;
-	double best = 0;
+	const double first = best;
 
-	for (size_t end = BLOCK; end <= pass->to; end += BLOCK) {
+	for (size_t end = start + BLOCK; end <= pass->to; end += BLOCK) {
 		b += count_from(pass->cells + end - BLOCK, BLOCK, boundary);
 		const double a = (double)(pass->extra + end) - b;
 		const double lean = b * runs[0].size - a * runs[1].size,
 		             left = a * runs[0].weight + b * runs[1].weight;
 		const double spread = left * (pass->part->weight - left);
-		const double value =
-		        can_cut(pass, end - 1) && spread > 0 ? lean * lean / spread : 0;
 
-		best = value > best ? value : best;
+		if (lean * lean > best * spread && spread > 0 && can_cut(pass, end - 1))
+			best = lean * lean / spread;
 	}
-	return best > 0 ? best * (1 - 1e-9) : -INFINITY;
+	return best * (1 - 1e-9) > first ? best * (1 - 1e-9) : first;
 }
 
 /* With a and b of the node's A and B rows on the left, the gain is a constant times
@@ -61,11 +62,11 @@ static inline void pass_two_classes(struct sorted_pass *pass, const double *weig
 	const double wa = part->runs[0].weight, wb = part->runs[1].weight, total = part->weight;
 	const double scale = 2 * wa * wa * wb * wb / total;
 	double a = 0, b = 0, target = pass->gain / scale;
+	const double to_beat = pass->gain;
+	bool raised = weights != NULL;
 
 	for (size_t i = part->count - pass->extra; i < part->count; i++)
 		*(cells[i].row >= boundary ? &b : &a) += weights ? weights[cells[i].row] : 1;
-	if (!weights && pass->to >= BLOCK)
-		target = fmax(target, first_target(pass, boundary, b));
 	for (size_t i = 0; i < pass->to;) {
 		const size_t end = vc_min_size(i + BLOCK, pass->to);
 
@@ -98,6 +99,10 @@ static inline void pass_two_classes(struct sorted_pass *pass, const double *weig
 				pass->gain = target * scale;
 				pass->found = i;
 			}
+		}
+		if (!raised && pass->gain > to_beat) { /* most columns never get this far */
+			target = raised_target(pass, i, boundary, b, target);
+			raised = true;
 		}
 	}
 }
