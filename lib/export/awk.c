@@ -117,7 +117,8 @@ static void print_capitals(struct vc_buf *out, const struct vc_buf *letters)
 			continue;
 		quote(out, "  small[", capital, "] = ");
 		/* To gsub, a bare & is the match itself. */
-		quote(out, *folded.text == '&' ? "\"\\\\\" " : "", vc_span_in(&folded), "\n");
+		quote(out, *vc_buf_string(&folded) == '&' ? "\"\\\\\" " : "", vc_span_in(&folded),
+		      "\n");
 	}
 	vc_buf_retire(&folded, out);
 }
