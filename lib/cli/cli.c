@@ -224,9 +224,8 @@ void vc_cli_start(struct vc_cli *cli, const struct vc_program *program, int argc
 {
 	struct common common = {0};
 
-	*cli = (struct vc_cli){.console = VC_CONSOLE(program->name), .source.may_map = true};
+	*cli = (struct vc_cli){.console = VC_CONSOLE(program->name), .source.owns_process = true};
 	set_signals(program->name);
-	vc_prepare_heap();
 	int result = parse(cli, program, &common, argc, argv);
 
 	if (result == 0)

@@ -188,7 +188,7 @@ static int open_bytes(struct vc_input *input, const struct vc_source *source, si
 	*input = (struct vc_input){.name = "stdin",
 	                           .descriptor = STDIN_FILENO,
 	                           .first_line = 1,
-	                           .may_map = source->may_map};
+	                           .may_map = source->owns_process};
 	if (source->memory) {
 		input->name = source->memory_name ? source->memory_name : "memory";
 		input->in_memory = true;

@@ -22,7 +22,9 @@ struct vc_source {
 	const char *delimiter;
 	bool header, no_header;
 	bool every_row; /* for prediction: a line that could be a row is never taken for totals */
-	bool may_map;   /* the caller handles the SIGBUS that comes if a mapped file shrinks */
+	/* The caller is a program of ours: it handles the SIGBUS that comes if a mapped file
+	 * shrinks, and its heap may be tuned. */
+	bool owns_process;
 
 	const char *label;                        /* -y */
 	struct vc_names inputs, ignore, text, na; /* -x, --ignore, --text, --na */

@@ -161,5 +161,7 @@ int vc_load_open(struct vc_load *load, struct vc_row_stream *stream, struct vc_e
 	stream->first = (struct vc_layout){0};
 	if (read_files(load, err) < 0)
 		return -1;
+	if (load->source->owns_process && load->parts->rows.length > CHUNK_SIZE)
+		vc_prepare_heap();
 	return plan_chunks(load, err);
 }
