@@ -55,6 +55,13 @@ static bool double_slots(struct vc_dict *dict)
 	return true;
 }
 
+void vc_dict_prefetch(const struct vc_dict *dict, struct vc_span text)
+{
+	if (dict->slots)
+		__builtin_prefetch(
+		        &dict->slots[(size_t)(vc_hash(text) >> 32) & (dict->slot_count - 1)]);
+}
+
 uint32_t vc_dict_add(struct vc_dict *dict, struct vc_span text)
 {
 	if (dict->count * 2 >= dict->slot_count && !double_slots(dict))

@@ -21,6 +21,9 @@ uint32_t vc_dict_find(const struct vc_dict *dict, struct vc_span text);
 /* The number of `text`, which is copied in if it is new; VC_NONE if memory ran out. */
 uint32_t vc_dict_add(struct vc_dict *dict, struct vc_span text);
 
+/* Say that `text` will soon be looked for. That hides the wait for memory in a large set. */
+void vc_dict_prefetch(const struct vc_dict *dict, struct vc_span text);
+
 /* Renumber, so that the item numbered i becomes new_number[i], a permutation. */
 int vc_dict_renumber(struct vc_dict *dict, const uint32_t *new_number, struct vc_err *err);
 

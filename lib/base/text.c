@@ -12,6 +12,8 @@ struct vc_span vc_span_of(const char *text)
 
 bool vc_span_is(struct vc_span span, const char *text)
 {
+	if (span.length && *span.text != *text) /* most searches of a list end here */
+		return false;
 	return vc_span_compare(span, vc_span_of(text)) == 0;
 }
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_ROWS = 256 };
+enum { BLOCK_ROWS = 256, AHEAD = 16 };
 
 /* Keys are first tried as their own codes, which needs no table and no order among the threads. */
 enum keying { AS_NUMBERS, ADD_TO_KEYS, FIND_IN_KEYS };
@@ -232,6 +232,9 @@ static int rank_numbers(uint32_t **ranks, const struct sparse_job *job, size_t l
 	for (size_t key = 0; key < limit; key++) {
 		char text[VC_NUMBER_SIZE];
 
+		if (key + AHEAD < limit && (*ranks)[key + AHEAD])
+			vc_dict_prefetch(job->new_keys,
+			                 (struct vc_span){text, vc_format_size(text, key + AHEAD)});
 		if (!(*ranks)[key])
 			continue;
 		(*ranks)[key] = vc_dict_add(job->new_keys,

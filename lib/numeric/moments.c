@@ -11,6 +11,7 @@ struct key_sums {
 int vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view *cells,
                       struct vc_err *err)
 {
+	enum { AHEAD = 24 }; /* cells; with many keys the sums are out of the cache */
 	double n = 0;
 	struct key_sums *sums;
 
@@ -20,7 +21,7 @@ int vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view
 		return vc_fail_memory(err);
 	for (size_t p = cells->starts[0]; p < cells->starts[1]; p++)
 		sums[cells->keys[p]].origin = cells->values[p];
-	for (size_t i = 0; i < cells->n; i++) {
+	for (size_t i = 0, end = cells->starts[cells->n]; i < cells->n; i++) {
 		const double weight = cells->weights ? cells->weights[i] : 1;
 
 		n += weight;
@@ -28,6 +29,8 @@ int vc_sparse_moments(double *means, double *spread, const struct vc_sparse_view
 			struct key_sums *own = &sums[cells->keys[p]];
 			const double apart = cells->values[p] - own->origin;
 
+			if (p + AHEAD < end)
+				__builtin_prefetch(&sums[cells->keys[p + AHEAD]]);
 			own->count += weight;
 			own->sum += weight * apart;
 			own->squares += weight * apart * apart;
