@@ -73,6 +73,7 @@ static int sample(struct vc_cli *cli, const struct settings *settings,
 	struct vc_buf text = {0};
 	int result = 0;
 
+	vc_progress_advice(&cli->run, "lower -n");
 	vc_draw_header(&draw, &text);
 	for (size_t i = 0; result == 0 && i < settings->n; i++) {
 		vc_draw_row(&draw, &text);

@@ -95,9 +95,10 @@ static int judge_points(struct job *job, struct vc_err *err)
 	vc_reader_close(reader);
 	if (result)
 		return -1;
+	vc_progress_advice(&job->cli.run, "use fewer points, or --growth");
 	if (!job->labelings)
 		return vc_tabulate_shattering(&job->text, job->name, &job->class, &job->points,
-		                              err);
+		                              &job->cli.run, err);
 	if (job->svg)
 		return vc_draw_labelings(&job->text, job->name, &job->class, &job->points,
 		                         &job->cli.run, err);

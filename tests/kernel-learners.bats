@@ -102,6 +102,9 @@ weighs_as_repeats() {
 	agree exact.fit few.fit data.tsv 1e-5
 	near "$(field loo few.fit)" "$(field loo exact.fit)" 1e-5
 	near "$(field dof few.fit)" "$(field dof exact.fit)" 1e-5
+	ridge-fit --kernel poly --degree 2 --landmarks 250 --lambda 1,5 data.tsv | head -n 2 >list.fit
+	near "$(field loo list.fit)" "$(field loo exact.fit)" 1e-5
+	near "$(field dof list.fit)" "$(field dof exact.fit)" 1e-5
 	ridge-fit --classify --kernel poly --degree 2 three.tsv >exact.fit
 	ridge-fit --classify --kernel poly --degree 2 --landmarks 20 three.tsv >few.fit
 	agree exact.fit few.fit three.tsv 1e-5
@@ -185,6 +188,24 @@ weighs_as_repeats() {
 	ulimit -v 2000000
 	refuses 1 'needs 5.4 GB of memory*--landmarks' svm-dual --landmarks 10,15000 data.tsv
 	refuses 1 'needs 5.4 GB of memory*--landmarks' ridge-fit --kernel rbf --landmarks 10,15000 data.tsv
+}
+
+@test "models that cannot fit in memory are refused, with the size and the remedy" {
+	need_plain_build
+	awk 'BEGIN {
+		print "x[]\ty"
+		for (i = 0; i < 18000; i++) print "a" i ":1,b" i ":1,c" i ":1,d" i % 7 ":1\tc" i % 900
+	}' >sparse.tsv
+	awk 'BEGIN { print "u\tv\ty"; for (i = 0; i < 27000; i++) print sin(i) "\t" cos(7 * i) "\tc" i % 900 }' >dense.tsv
+	ulimit -v 400000
+	refuses 1 'each row and class needs 0.?? GB*fewer classes' ridge-fit -j 2 --classify sparse.tsv
+	refuses 1 'each landmark and class, at each lambda, needs 1.?? GB*fewer values' \
+		ridge-fit -j 2 --classify --kernel rbf --landmarks 500 --lambda 1..60 dense.tsv
+	for options in '--kernel rbf' '--kernel linear' '--landmarks 300'; do
+		# shellcheck disable=SC2086 # the options are several words
+		refuses 1 'each pair of classes needs * GB*fewer classes' svm-dual -q -j 2 $options dense.tsv
+	done
+	refuses 1 'each setting needs * GB*fewer settings' svm-dual -q -j 2 -C 1..100 dense.tsv
 }
 
 @test "cross-validated probabilities give a log loss, and change no label" {

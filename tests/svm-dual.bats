@@ -123,6 +123,7 @@ rescaled() {
 	awk -v OFS='\t' -v factor="$1" -v offset="$2" 'NR > 1 { $NF = sprintf("%.17g", $NF * factor + offset) } 1' data.tsv
 }
 
+# shellcheck disable=SC2086 # the options are several words
 @test "regression gives the same machine in any unit of the label" {
 	data-draw wave -d 3 -n 300 >data.tsv
 	for options in '--kernel rbf' '--kernel poly' '--kernel linear' '--landmarks 50'; do

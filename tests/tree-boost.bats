@@ -263,6 +263,14 @@ steps() {
 	refuses 2 'the grid has more than' tree-boost -k 1..1000 --leaves 2..200 two.tsv
 }
 
+@test "a ladder or a grid that cannot fit in memory is refused, with the size" {
+	need_plain_build
+	data-draw rings -n 2000 >data.tsv
+	ulimit -v 400000
+	refuses 1 'boosting these rows needs * GB*lower -k' tree-boost -k 1..3000 data.tsv
+	refuses 1 'boosting these rows needs * GB*fewer settings' tree-boost -k 5000 --l2 1..40 data.tsv
+}
+
 @test "on the census it matches LightGBM, and a short scorecard comes close" {
 	need_plain_build
 	need_data census-train census-test

@@ -27,10 +27,20 @@ void vc_progress(const struct vc_run *run, const char *what, double fraction)
 		run->listener->progress(run->listener, what, fraction);
 }
 
-void vc_progress_advice(const struct vc_run *run, const char *advice)
+static void advise(const struct vc_run *run, const char *advice, bool at_most)
 {
 	if (run->listener && run->listener->advise)
-		run->listener->advise(run->listener, advice);
+		run->listener->advise(run->listener, advice, at_most);
+}
+
+void vc_progress_advice(const struct vc_run *run, const char *advice)
+{
+	advise(run, advice, false);
+}
+
+void vc_progress_budget(const struct vc_run *run, const char *advice)
+{
+	advise(run, advice, true);
 }
 
 static void relay_tell(struct vc_listener *self, enum vc_tone tone, const char *text)
@@ -47,9 +57,9 @@ static void relay_progress(struct vc_listener *self, const char *what, double fr
 	            part->from + done * (part->to - part->from));
 }
 
-static void relay_advice(struct vc_listener *self, const char *advice)
+static void relay_advice(struct vc_listener *self, const char *advice, bool at_most)
 {
-	vc_progress_advice(((const struct vc_run_part *)self)->whole, advice);
+	advise(((const struct vc_run_part *)self)->whole, advice, at_most);
 }
 
 const struct vc_run *vc_run_part(struct vc_run_part *part, const struct vc_run *whole,

@@ -10,7 +10,7 @@ enum vc_tone { VC_NOTE, VC_WARNING };
 struct vc_listener {
 	void (*tell)(struct vc_listener *self, enum vc_tone tone, const char *text);
 	void (*progress)(struct vc_listener *self, const char *what, double fraction);
-	void (*advise)(struct vc_listener *self, const char *advice);
+	void (*advise)(struct vc_listener *self, const char *advice, bool at_most);
 };
 
 /* {0} is one thread and silence. */
@@ -27,6 +27,9 @@ void vc_progress(const struct vc_run *run, const char *what, double fraction);
 
 /* Name a faster way, for the note that is given if the job proves long. `advice` is a literal. */
 void vc_progress_advice(const struct vc_run *run, const char *advice);
+
+/* The same for a search, whose progress is through a budget that it may not need. */
+void vc_progress_budget(const struct vc_run *run, const char *advice);
 
 /* A run for one part of a job, whose progress from 0 to 1 is the whole's from `from` to `to`. */
 struct vc_run_part {

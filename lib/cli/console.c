@@ -73,7 +73,7 @@ enum { DURATION_SIZE = 40 };
 static void say_duration(char out[DURATION_SIZE], double seconds)
 {
 	if (seconds < 90)
-		snprintf(out, DURATION_SIZE, "%.0f s", ceil(seconds));
+		snprintf(out, DURATION_SIZE, "%.0f s", fmax(ceil(seconds), 1));
 	else if (seconds < 90 * 60)
 		snprintf(out, DURATION_SIZE, "%.0f minutes", seconds / 60);
 	else if (seconds < 48 * 3600)
@@ -88,10 +88,11 @@ static void draw(struct vc_console *console, double now, double left)
 
 	vc_escape_message(what, sizeof what, vc_span_of(console->step.what));
 	if (console->step.done >= 0)
-		snprintf(share, sizeof share, " %d%%,", (int)(100 * console->step.done));
+		snprintf(share, sizeof share, " %d%%,", (int)fmin(100 * console->step.done, 99));
 	if (left >= 0) {
 		say_duration(duration, left);
-		snprintf(rest, sizeof rest, ", about %s left", duration);
+		snprintf(rest, sizeof rest, ", %s %s left", console->at_most ? "at most" : "about",
+		         duration);
 	}
 	fprintf(stderr, "\r%s: %s:%s %.0f s%s\033[K\r", console->program, what, share,
 	        now - console->start, rest);
@@ -116,7 +117,8 @@ static void note_if_long(struct vc_console *console, double now, double left)
 		snprintf(text, sizeof text, "this has taken %s, and its end is not in sight; %s",
 		         duration, advice);
 	else
-		snprintf(text, sizeof text, "this may take about %s more; %s", duration, advice);
+		snprintf(text, sizeof text, "this may take %s %s more; %s",
+		         console->at_most ? "at most about" : "about", duration, advice);
 	say(console, "note: ", text);
 }
 
@@ -140,12 +142,13 @@ static void advance(struct vc_listener *self, const char *what, double fraction)
 	pthread_mutex_unlock(&console->lock);
 }
 
-static void advise(struct vc_listener *self, const char *advice)
+static void advise(struct vc_listener *self, const char *advice, bool at_most)
 {
 	struct vc_console *const console = (struct vc_console *)self;
 
 	pthread_mutex_lock(&console->lock);
 	console->advice = advice;
+	console->at_most = at_most;
 	pthread_mutex_unlock(&console->lock);
 }
 

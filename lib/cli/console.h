@@ -23,6 +23,7 @@ struct vc_console {
 	double start, next_look;
 	struct vc_job_step step;
 	const char *advice;
+	bool at_most; /* the job may end long before its estimate */
 	bool drawn, warned;
 };
 

@@ -3,11 +3,11 @@
 
 int vc_tabulate_shattering(struct vc_buf *out, const char *name,
                            const struct vc_shatter_class *class, struct vc_points *points,
-                           struct vc_err *err)
+                           const struct vc_run *run, struct vc_err *err)
 {
 	struct vc_shattering found;
 
-	if (vc_shatter_count(&found, class, points, err) < 0)
+	if (vc_shatter_count(&found, class, points, run, err) < 0)
 		return -1;
 	vc_buf_printf(out, "class\tn\td\tlabelings\tpossible\tshattered\n%s\t%zu\t%zu\t", name,
 	              points->n, points->d);

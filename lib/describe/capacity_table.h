@@ -6,7 +6,7 @@
 
 int vc_tabulate_shattering(struct vc_buf *out, const char *name,
                            const struct vc_shatter_class *class, struct vc_points *points,
-                           struct vc_err *err);
+                           const struct vc_run *run, struct vc_err *err);
 int vc_tabulate_dimension(struct vc_buf *out, const char *name,
                           const struct vc_shatter_class *class, struct vc_err *err);
 int vc_tabulate_growth(struct vc_buf *out, const char *name, const struct vc_shatter_class *class,

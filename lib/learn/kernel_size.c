@@ -3,6 +3,7 @@
 
 #define FEW_WEIGHTS 1e6
 #define LARGEST_VALUE 1e4
+#define NEGLIGIBLE_BYTES 1e7
 
 static bool is_modest(const double *values, size_t count)
 {
@@ -12,31 +13,44 @@ static bool is_modest(const double *values, size_t count)
 	return true;
 }
 
+static size_t cells_of(const struct vc_column *column, size_t n)
+{
+	return column->type == VC_SPARSE ? column->starts[n] : n;
+}
+
+double vc_cell_count(const struct vc_data *data)
+{
+	double cells = 0;
+
+	for (size_t j = 0; j < data->d; j++)
+		cells += (double)cells_of(&data->x[j], data->n);
+	return cells;
+}
+
 bool vc_keeps_vectors(const struct vc_data *data, size_t machines, size_t terms)
 {
 	const double weights = (double)machines * (double)vc_feature_count(data->x, data->d);
-	double numbers = (double)terms;
 
 	if (machines == 1 || weights <= FEW_WEIGHTS)
 		return false;
-	for (size_t j = 0; j < data->d; j++) {
-		const struct vc_column *column = &data->x[j];
-		const size_t cells = column->type == VC_SPARSE ? column->starts[data->n] : data->n;
-
-		if (!is_modest(column->values, cells))
+	for (size_t j = 0; j < data->d; j++)
+		if (!is_modest(data->x[j].values, cells_of(&data->x[j], data->n)))
 			return false;
-		numbers += (double)cells;
-	}
-	return weights > 2 * numbers;
+	return weights > 2 * ((double)terms + vc_cell_count(data));
 }
 
 int vc_check_size(const struct vc_data *data, double bytes, const char *what, const char *advice,
                   struct vc_err *err)
 {
-	const double limit = (double)vc_memory_limit();
-
-	if (bytes <= 0.8 * limit)
+	if (bytes < NEGLIGIBLE_BYTES)
 		return 0;
-	return vc_fail(err, VC_ELIMIT, "%s: %s needs %.1f GB of memory, of %.1f; %s",
-	               vc_data_file(data, 0), what, 1e-9 * bytes, 1e-9 * limit, advice);
+	const double room =
+	        fmax(0.8 * (double)vc_memory_limit() - sizeof(double) * vc_cell_count(data), 0);
+	const int digits = bytes < 2e9 ? 2 : 1;
+
+	if (bytes <= room)
+		return 0;
+	return vc_fail(err, VC_ELIMIT, "%s: %s needs %.*f GB of memory, and %.*f GB can be had; %s",
+	               vc_data_file(data, 0), what, digits, 1e-9 * bytes, digits, 1e-9 * room,
+	               advice);
 }

@@ -60,9 +60,8 @@ int vc_measure_held(struct vc_measures *out, const struct vc_task *task,
                     const struct vc_model *model, struct vc_err *err)
 {
 	const struct vc_data *const rows = task->held->rows;
-	const struct vc_run silent = {.pool = task->run->pool};
 	struct vc_predictions predictions = {0};
-	int result = vc_predict_for_measures(&predictions, model, rows, &silent, err);
+	int result = vc_predict_for_measures(&predictions, model, rows, task->run, err);
 
 	if (result == 0)
 		result = vc_measure(out, &predictions, model, rows, err);
@@ -75,9 +74,12 @@ int vc_measure_held(struct vc_measures *out, const struct vc_task *task,
 int vc_held_loss(double *loss, const struct vc_task *task, const struct vc_model *model,
                  struct vc_err *err)
 {
+	const struct vc_run silent = {.pool = task->run->pool};
+	struct vc_task quiet = *task;
 	struct vc_measures measures = {0};
 
-	if (vc_measure_held(&measures, task, model, err) < 0)
+	quiet.run = &silent;
+	if (vc_measure_held(&measures, &quiet, model, err) < 0)
 		return -1;
 	*loss = (isnan(measures.loss) ? measures.errors : measures.loss) /
 	        (double)task->held->rows->n;

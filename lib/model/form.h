@@ -105,6 +105,7 @@ struct vc_predictor {
 	struct vc_row_block rows; /* all those of the call in hand */
 	struct vc_predicting_thread *threads;
 	struct vc_blank_count blanks;
+	bool reports; /* its progress through each call */
 };
 
 /* Predict one block, on the calling thread, which is `worker`. Its scratch is set here. */

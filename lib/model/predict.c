@@ -2,6 +2,8 @@
 #include "model/form.h"
 #include <stdlib.h>
 
+enum { MANY_VECTORS = 2000 };
+
 struct vc_predicting_thread {
 	void *scratch;  /* taken with the first block, so that idle threads cost no memory */
 	double *scores; /* for a cut, if the caller wants none */
@@ -36,6 +38,9 @@ int vc_predictor_open(struct vc_predictor **out, const struct vc_model *model,
 	**out = (struct vc_predictor){.prepared.model = model, .run = run};
 	if (!VC_NEW((*out)->threads, vc_workers(run)))
 		return vc_fail_memory(err);
+	if (model->ops->parts == VC_PARTS_KERNEL && model->kernel.kind != VC_KERNEL_LINEAR &&
+	    model->vectors.n > MANY_VECTORS)
+		vc_progress_advice(run, "fit the model with --landmarks 1000");
 	return model->ops->open(&(*out)->prepared, err);
 }
 
@@ -119,6 +124,9 @@ static int predict_block(void *context, size_t index, size_t worker, struct vc_e
 	size_t *culprit = &predictor->threads[worker].culprit;
 
 	block.first = index * rows;
+	if (predictor->reports)
+		vc_progress(predictor->run, "predicting",
+		            (double)block.first / (double)block.out.n);
 	block.out = slice(&block.out, block.first, vc_min_size(rows, block.out.n - block.first));
 	const int result = vc_predictor_block(predictor, &block, worker, err);
 
@@ -152,8 +160,10 @@ int vc_predict(struct vc_predictions *out, const struct vc_model *model, const s
 
 	if (result == 0)
 		result = vc_predictor_open(&predictor, model, run, err);
-	if (result == 0)
+	if (result == 0) {
+		predictor->reports = true;
 		result = vc_predictor_run(predictor, out, 0, x, n, &culprit, err);
+	}
 	vc_predictor_close(predictor);
 	return result;
 }

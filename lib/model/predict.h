@@ -17,7 +17,8 @@ int vc_predictions_open(struct vc_predictions *out, size_t n, size_t classes, bo
 void vc_predictions_free(struct vc_predictions *predictions);
 
 /* Predict n rows into a new `out`. x[j] holds the cells of the model's input j, with its levels;
- * the columns of the data that a model was fitted to, or of any pick of it, will do. */
+ * the columns of the data that a model was fitted to, or of any pick of it, will do. Reports
+ * progress. */
 int vc_predict(struct vc_predictions *out, const struct vc_model *model, const struct vc_column *x,
                size_t n, bool scores, const struct vc_run *run, struct vc_err *err);
 

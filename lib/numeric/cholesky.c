@@ -81,6 +81,9 @@ int vc_cholesky(double *a, size_t n, double least, size_t *factored, const struc
 
 	panel.a = a;
 	for (*factored = 0; *factored < n;) {
+		const double share = (double)*factored / (double)n;
+
+		vc_progress(run, "factoring", share * share * (3 - 2 * share));
 		panel.first = *factored;
 		panel.width = vc_min_size(PANEL, n - panel.first);
 		*factored += factor_corner(&panel, least);
@@ -108,20 +111,21 @@ void vc_cholesky_solve(double *x, const double *factor, size_t n)
 	}
 }
 
-void vc_cholesky_invert(double *inverse, const double *factor, size_t n)
+void vc_cholesky_divide(double *x, const double *factor, size_t n, const struct vc_run *run)
 {
 	for (size_t i = 0; i < n; i++) {
 		const size_t first = i / PANEL * PANEL;
-		double *row = inverse + i * n;
+		double *row = x + i * n;
 
-		if (i == first)
+		if (i == first) {
+			vc_progress(run, "factoring", pow((double)i / (double)n, 3));
 			vc_matrix_add_product(
 			        row, n, -1,
 			        vc_view_of(factor + i * n, vc_min_size(PANEL, n - i), i, n),
-			        vc_view_of(inverse, i, i, n));
-		row[i] = 1;
+			        vc_view_of(x, i, i, n));
+		}
 		for (size_t k = first; k < i; k++)
-			vc_vector_add(row, -factor[i * n + k], inverse + k * n, k + 1);
+			vc_vector_add(row, -factor[i * n + k], x + k * n, k + 1);
 		for (size_t j = 0; j <= i; j++)
 			row[j] /= factor[i * n + i];
 	}

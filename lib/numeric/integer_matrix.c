@@ -107,9 +107,10 @@ int vc_integer_rank(struct vc_exact *exact, size_t *rank, uint32_t *basis,
 }
 
 /* The regions of the first `count` rows of *level. Each row adds as many as the earlier ones cut
- * its own hyperplane into; level[1], one column narrower, holds them as seen inside it. */
+ * its own hyperplane into; level[1], one column narrower, holds them as seen inside it. `run` may
+ * be NULL. */
 static uint64_t regions(struct vc_exact *exact, const struct vc_integer_matrix *level, size_t count,
-                        const struct vc_big *previous)
+                        const struct vc_big *previous, const struct vc_run *run)
 {
 	const size_t columns = level->columns;
 	uint64_t total = 1;
@@ -136,14 +137,21 @@ static uint64_t regions(struct vc_exact *exact, const struct vc_integer_matrix *
 					             &row[lead], &pivot[j],
 					             columns > 2 ? previous : NULL);
 		}
-		total += regions(exact, level + 1, i, &pivot[lead]);
+		total += regions(exact, level + 1, i, &pivot[lead], NULL);
+		if (run) {
+			double done = 1; /* the share of the sets of rows that lie in these */
+
+			for (size_t j = 0; j < columns; j++)
+				done *= j <= i ? (double)(i + 1 - j) / (double)(count - j) : 0;
+			vc_progress(run, "counting labelings", done);
+		}
 	}
 	return total;
 }
 
 int vc_integer_regions(struct vc_exact *exact, uint64_t *count,
                        const struct vc_integer_matrix *matrix, const uint32_t *basis, size_t rank,
-                       struct vc_err *err)
+                       const struct vc_run *run, struct vc_err *err)
 {
 	struct vc_integer_matrix *levels;
 
@@ -157,6 +165,6 @@ int vc_integer_regions(struct vc_exact *exact, uint64_t *count,
 		for (size_t j = 0; j < rank; j++)
 			vc_big_copy(exact, &vc_integer_row(levels, i)[j],
 			            &vc_integer_row(matrix, i)[basis[j]]);
-	*count = regions(exact, levels, matrix->rows, NULL);
+	*count = regions(exact, levels, matrix->rows, NULL, run);
 	return vc_exact_check(exact, err);
 }

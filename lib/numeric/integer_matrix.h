@@ -1,6 +1,7 @@
 /* Exact linear algebra over the integers. All memory belongs to the vc_exact. */
 #ifndef VC_NUMERIC_INTEGER_MATRIX_H
 #define VC_NUMERIC_INTEGER_MATRIX_H
+#include "base/run.h"
 #include "numeric/big.h"
 
 struct vc_integer_matrix {
@@ -43,5 +44,5 @@ int vc_integer_rank(struct vc_exact *exact, size_t *rank, uint32_t *basis,
  * both. */
 int vc_integer_regions(struct vc_exact *exact, uint64_t *count,
                        const struct vc_integer_matrix *matrix, const uint32_t *basis, size_t rank,
-                       struct vc_err *err);
+                       const struct vc_run *run, struct vc_err *err);
 #endif

@@ -1,4 +1,5 @@
 #include "numeric/kernel.h"
+#include "base/mem.h"
 #include "numeric/postings.h"
 #include <math.h>
 
@@ -28,16 +29,21 @@ double vc_kernel_value(const struct vc_kernel *kernel, const struct vc_rows *a, 
 }
 
 int vc_kernel_matrix(double *out, const struct vc_kernel *kernel, const struct vc_rows *rows,
-                     const uint32_t *which, size_t count, struct vc_err *err)
+                     const uint32_t *which, size_t count, const struct vc_run *run,
+                     struct vc_err *err)
 {
+	enum { STRIPE = 192 };
 	struct vc_rows picked = {0};
 	struct vc_basis *basis = NULL;
 	int result = vc_rows_pick(&picked, rows, which, count, err);
 
 	if (result == 0)
 		result = vc_basis_open(&basis, kernel, &picked, err);
-	if (result == 0)
-		result = vc_basis_values(out, basis, &picked, 0, count, err);
+	for (size_t first = 0; result == 0 && first < count; first += STRIPE) {
+		vc_progress(run, "comparing landmarks", (double)first / (double)count);
+		result = vc_basis_values(out + first * count, basis, &picked, first,
+		                         vc_min_size(STRIPE, count - first), err);
+	}
 	for (size_t j = 0; result == 0 && j < count; j++)
 		out[j * count + j] += out[j * count + j] > 0 ? 1e-9 * out[j * count + j] : 1;
 	vc_basis_close(basis);

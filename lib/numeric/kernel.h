@@ -30,7 +30,9 @@ int vc_basis_values(double *out, const struct vc_basis *basis, const struct vc_r
 void vc_basis_close(struct vc_basis *basis);
 
 /* The kernel's matrix on the `count` rows numbered in `which`, with a trace added to its diagonal
- * that keeps it positive definite through rounding. The kernel is positive semi-definite. */
+ * that keeps it positive definite through rounding. The kernel is positive semi-definite. Reports
+ * progress. */
 int vc_kernel_matrix(double *out, const struct vc_kernel *kernel, const struct vc_rows *rows,
-                     const uint32_t *which, size_t count, struct vc_err *err);
+                     const uint32_t *which, size_t count, const struct vc_run *run,
+                     struct vc_err *err);
 #endif

@@ -42,7 +42,8 @@ static int count_stumps(struct vc_judge *judge, struct vc_shattering *out, struc
 		return -1;
 	if (!VC_TAKE(&points->exact.arena, reach, sides))
 		return vc_fail_memory(err);
-	for (size_t side = 0; side < sides; side++)
+	for (size_t side = 0; side < sides; side++) {
+		vc_progress(judge->run, "counting labelings", pow((double)side / (double)sides, 2));
 		for (size_t size = 1; size < n; size++) {
 			const size_t point = point_along(points, side, size - 1);
 			size_t first = sides;
@@ -55,6 +56,7 @@ static int count_stumps(struct vc_judge *judge, struct vc_shattering *out, struc
 			}
 			total += first == side;
 		}
+	}
 	vc_big_set(&points->exact, &out->labelings, total);
 	return 0;
 }
@@ -115,6 +117,9 @@ static int count(struct vc_judge *judge, struct vc_shattering *out, struct vc_er
 		decisions += exp(vc_log_growth_formula(class, done));
 	if (place(axis, decisions, err) < 0)
 		return -1;
+	axis->cuts.run = judge->run;
+	axis->cuts.most_steps = decisions * vc_cuts_cost(class, points->n);
+	vc_progress_budget(judge->run, "use fewer points, or --growth");
 	vc_big_set(&points->exact, &out->labelings, (int64_t)vc_cuts_count(&axis->cuts));
 	return 0;
 }

@@ -134,6 +134,11 @@ static uint64_t extensions(struct vc_cuts *cuts, size_t done, uint64_t positives
 {
 	if (done == cuts->n)
 		return 1;
+	if (cuts->run && cuts->steps >= cuts->next_report) {
+		vc_progress(cuts->run, "counting labelings",
+		            fmin((double)cuts->steps / cuts->most_steps, 1));
+		cuts->next_report = cuts->steps + (1 << 20);
+	}
 	const uint64_t points = vc_first_points(done + 1), more = positives | (uint64_t)1 << done;
 
 	if (!vc_cuts_realise(cuts, points, more))

@@ -3,6 +3,7 @@
 #ifndef VC_SHATTER_CUTS_H
 #define VC_SHATTER_CUTS_H
 #include "base/mem.h"
+#include "base/run.h"
 #include "shatter/class.h"
 #include <stdint.h>
 
@@ -19,6 +20,9 @@ struct vc_cuts {
 	size_t n, count;
 	struct vc_axis_cut *items; /* by feature, then rank */
 	uint64_t steps;
+	const struct vc_run *run; /* NULL, or where vc_cuts_count reports its steps, */
+	double most_steps;        /* as a share of these */
+	uint64_t next_report;
 	uint64_t positives, epoch; /* what the memo speaks of */
 	struct vc_cut_memo *memo;
 	size_t memo_mask;

@@ -145,7 +145,7 @@ static int count(struct vc_judge *judge, struct vc_shattering *out, struct vc_er
 	if (vc_judge_afford(judge, 2 * sets * cross_steps(linear), err) < 0)
 		return -1;
 	if (vc_integer_regions(linear->exact, &regions, &linear->lifted, linear->basis,
-	                       linear->rank, err) < 0)
+	                       linear->rank, judge->run, err) < 0)
 		return -1;
 	vc_big_set(linear->exact, &out->labelings, (int64_t)(linear->ball ? regions / 2 : regions));
 	return 0;

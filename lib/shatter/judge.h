@@ -11,6 +11,7 @@
 struct vc_judge {
 	const struct vc_shatter_class *class;
 	struct vc_points *points;
+	const struct vc_run *run; /* takes the progress of `count` */
 	struct vc_witness witness;
 	/* The number of labelings, or 0 if that is undecided. */
 	int (*count)(struct vc_judge *self, struct vc_shattering *out, struct vc_err *err);

@@ -54,12 +54,13 @@ static int close_judge(struct vc_judge *judge, int result, struct vc_err *err)
 }
 
 int vc_shatter_count(struct vc_shattering *out, const struct vc_shatter_class *class,
-                     struct vc_points *points, struct vc_err *err)
+                     struct vc_points *points, const struct vc_run *run, struct vc_err *err)
 {
 	struct vc_judge *judge = open_judge(class, points);
 
 	if (!judge)
 		return vc_fail_memory(err);
+	judge->run = run;
 	*out = (struct vc_shattering){.shattered = VC_VERDICT_NO};
 	set_power_of_two(&points->exact, &out->possible, points->n);
 	const int result = judge->count(judge, out, err);

@@ -21,7 +21,7 @@ struct vc_shattering {
 /* Here and below, class->d is points->d, and a request that is too large fails at once with
  * VC_ELIMIT. */
 int vc_shatter_count(struct vc_shattering *out, const struct vc_shatter_class *class,
-                     struct vc_points *points, struct vc_err *err);
+                     struct vc_points *points, const struct vc_run *run, struct vc_err *err);
 
 struct vc_labeling {
 	const char *signs; /* `+` or `-` for each point, then a NUL */

@@ -178,7 +178,8 @@ static void compare(const char *name, size_t most, int reach)
 			REQUIRE(vc_points_add(&points, vc_span_of(text), &err) == 0);
 		}
 		REQUIRE(vc_points_finish(&points, &err) == 0);
-		REQUIRE(vc_shatter_count(&found, &sample.class, &points, &err) == 0);
+		REQUIRE(vc_shatter_count(&found, &sample.class, &points, &(struct vc_run){0},
+		                         &err) == 0);
 		REQUIRE(vc_shatter_list(&sample.class, &points, try_witness, &sample, &run, &err) ==
 		        0);
 		const double wanted = (double)count_by_trial(&sample);

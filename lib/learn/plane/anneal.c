@@ -3,9 +3,10 @@
 #include "learn/plane/anneal.h"
 #include "base/rng.h"
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
-enum { ATTEMPTS = 4, MOVES_MAX = 4000, REGROUP = 16 };
+enum { ATTEMPTS = 4, MOVES_MAX = 4000, REGROUP = 16, REPORTED_STEPS = 1 << 20 };
 
 #define INERTIA 0.8
 #define STRIDE 0.1 /* how far a move shifts a typical point, in bands */
@@ -16,12 +17,15 @@ struct attempt {
 	double *v, *slope, *drift;
 	uint32_t *near; /* the only points that are looked at until the next regrouping */
 	size_t near_count, far_errors;
+	uint64_t reported; /* of its steps */
 	double band;
 };
 
 struct annealing {
 	const struct vc_frame *frame;
 	uint64_t seed;
+	const struct vc_effort *whole;
+	_Atomic uint64_t steps; /* of all the attempts, for progress */
 	struct attempt attempts[ATTEMPTS];
 };
 
@@ -81,6 +85,18 @@ static void move(struct attempt *attempt, size_t width, struct vc_rng *rng)
 	vc_frame_normalise(attempt->v, width);
 }
 
+static void report(struct annealing *annealing, struct attempt *attempt)
+{
+	const uint64_t fresh = attempt->effort.steps - attempt->reported;
+	struct vc_effort all = *annealing->whole;
+
+	if (fresh < REPORTED_STEPS)
+		return;
+	attempt->reported += fresh;
+	all.steps += atomic_fetch_add(&annealing->steps, fresh) + fresh;
+	vc_effort_report(&all);
+}
+
 /* Later attempts start with a narrower band, and so stay nearer to the incumbent. */
 static int attempt_task(void *context, size_t index, size_t worker, struct vc_err *err)
 {
@@ -101,8 +117,10 @@ static int attempt_task(void *context, size_t index, size_t worker, struct vc_er
 		        fmax((double)moves / MOVES_MAX,
 		             (double)attempt->effort.steps / (double)(attempt->effort.limit + 1));
 
-		if (moves % REGROUP == 0)
+		if (moves % REGROUP == 0) {
 			regroup(attempt, frame);
+			report(annealing, attempt);
+		}
 		const double wanted = first * pow(last / first, done);
 
 		attempt->band *= (double)survey(attempt, frame) > wanted ? 0.93 : 1.05;
@@ -115,7 +133,7 @@ static int attempt_task(void *context, size_t index, size_t worker, struct vc_er
 int vc_plane_anneal(struct vc_incumbent *best, const struct vc_frame *frame, uint64_t seed,
                     struct vc_effort *effort, const struct vc_run *run, struct vc_err *err)
 {
-	struct annealing annealing = {.frame = frame, .seed = seed};
+	struct annealing annealing = {.frame = frame, .seed = seed, .whole = effort};
 	const size_t bytes = frame->width * sizeof *best->v;
 	struct vc_arena arena = {0};
 

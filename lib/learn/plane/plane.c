@@ -1,5 +1,6 @@
 #include "learn/plane/plane.h"
 #include "base/number.h"
+#include "learn/meter.h"
 #include "learn/plane/plane_search.h"
 #include "learn/plane/starts.h"
 #include "theory/growth.h"
@@ -13,6 +14,7 @@ enum { EVIDENCE_DIGITS = 8, ROUNDS_BEFORE_SVM = 4 };
 #define DEFAULT_STEPS 2.5e10
 
 struct plane_fitting {
+	const struct vc_run *progress; /* on which a fall is ignored */
 	const struct vc_task *task;
 	struct vc_fit *fit;
 	struct vc_rows rows;
@@ -59,12 +61,14 @@ static int try_plane(struct plane_fitting *fitting, struct vc_err *err)
 static int try_svm(struct plane_fitting *fitting, struct vc_err *err)
 {
 	const struct vc_task *task = fitting->task;
-	const struct vc_run silent = {.pool = task->run->pool};
+	struct vc_run_part part;
+	const struct vc_run *no_share = vc_run_part(&part, fitting->progress, NULL, 0, 0, true);
 
 	if (fitting->svm_tried || fitting->errors <= fitting->floor)
 		return 0;
 	fitting->svm_tried = true;
-	if (vc_plane_from_svm(fitting->trial, &fitting->rows, task->data->labels, &silent, err) < 0)
+	if (vc_plane_from_svm(fitting->trial, &fitting->rows, task->data->labels, no_share, err) <
+	    0)
 		return -1;
 	return try_plane(fitting, err);
 }
@@ -110,7 +114,7 @@ static int find_plane(struct plane_fitting *fitting, const struct vc_plane_param
 	struct vc_frame frame = {0};
 	struct vc_plane_search search = {
 	        .frame = &frame,
-	        .run = fitting->task->run,
+	        .run = fitting->progress,
 	        .seed = fitting->task->seed,
 	        .budget = params->time_limit > 0 ? INFINITY : steps,
 	        .deadline = params->time_limit > 0 ? vc_seconds() + params->time_limit : 0,
@@ -118,7 +122,10 @@ static int find_plane(struct plane_fitting *fitting, const struct vc_plane_param
 	const bool affordable =
 	        n > 0 && n * width * fmin(n, width) <=
 	                         fmax(fmax(DEFAULT_STEPS, steps), 1e9 * params->time_limit);
-	vc_progress_advice(search.run, "lower --steps, or use svm-dual");
+	vc_progress(search.run, "searching for the plane", 0);
+	vc_progress_budget(fitting->task->run, params->time_limit > 0
+	                                               ? "lower --time-limit, or use svm-dual"
+	                                               : "lower --steps, or use svm-dual");
 	int result = affordable ? vc_frame_open(&frame, points->items, points->count, err) : 0;
 
 	if (affordable && result == 0)
@@ -209,7 +216,10 @@ static int fit_plane(const struct vc_learner *self, const struct vc_task *task,
                      struct vc_fits *fits, struct vc_err *err)
 {
 	const struct vc_target *target = &task->data->target;
-	struct plane_fitting fitting = {.task = task, .errors = SIZE_MAX};
+	struct vc_meter meter = {.run = task->run, .what = "searching for the plane", .work = 1};
+	struct vc_meter_part part;
+	struct plane_fitting fitting = {
+	        .progress = vc_meter_part(&part, &meter, 1), .task = task, .errors = SIZE_MAX};
 
 	if (vc_class_count(target) != 2)
 		return vc_fail(err, VC_EDATA,

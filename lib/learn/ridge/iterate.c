@@ -304,13 +304,31 @@ static void put_outcomes(const struct ridge_job *job)
 		        "stopped at the iteration limit; raise --lambda, or scale the columns");
 }
 
+/* Only the primal is scaled feature by feature, which dense columns may need. */
+static bool iterates_on_dual(const struct vc_ridge_problem *problem)
+{
+	return !problem->keeps_weights || (problem->n < problem->features && problem->dense == 0);
+}
+
+static size_t lanes_of(const struct vc_ridge_problem *problem)
+{
+	return problem->targets < LANES ? 1 : LANES;
+}
+
+double vc_ridge_iteration_bytes(const struct vc_ridge_problem *problem)
+{
+	const size_t m = iterates_on_dual(problem) ? problem->n : problem->features;
+	const size_t workers =
+	        vc_min_size(vc_workers(problem->task->run), problem->count * problem->targets);
+
+	return sizeof(double) * (double)workers *
+	       (double)((4 * m + problem->n) * lanes_of(problem) + problem->features);
+}
+
 int vc_ridge_iterate(const struct vc_ridge_problem *problem, struct vc_err *err)
 {
-	/* Only the primal is scaled feature by feature, which dense columns may need. */
-	struct ridge_job job = {.problem = problem,
-	                        .dual = !problem->keeps_weights ||
-	                                (problem->n < problem->features && problem->dense == 0),
-	                        .width = problem->targets < LANES ? 1 : LANES};
+	struct ridge_job job = {
+	        .problem = problem, .dual = iterates_on_dual(problem), .width = lanes_of(problem)};
 	struct vc_arena arena = {0};
 	int result = vc_ridge_centred_rows(&job.rows, problem, err);
 

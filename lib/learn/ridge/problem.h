@@ -93,6 +93,9 @@ struct vc_ridge_system {
 	            size_t count, struct vc_err *err);
 	double *basis; /* NULL, or an m x m matrix by which each z is to be multiplied; it is spoilt
 	                */
+	/* Or else, with one lambda: a lower triangular matrix that by the end of `store` takes each
+	 * z to a vector whose square is the form below. That halves the work. */
+	const double *triangle;
 	/* For those rows, turn forms[i] = z'(A + lambda I)^-1 z into the row's leverage, and give
 	 * each target's residual, when the row is left out, in a targets x count matrix of zeros.
 	 */
@@ -111,6 +114,10 @@ void vc_ridge_leave_out_primal(const struct vc_ridge_system *self, double *forms
 
 /* The multiplications that vc_ridge_solve_system will add to the meter. */
 double vc_ridge_system_work(const struct vc_ridge_system *system);
+
+/* The memory that the threads take, for a system of order m besides its matrix, or to iterate. */
+double vc_ridge_system_bytes(const struct vc_ridge_problem *problem, size_t m);
+double vc_ridge_iteration_bytes(const struct vc_ridge_problem *problem);
 
 /* Solve for every lambda from one reduction of A, which is spoilt, and write dof and loo. */
 int vc_ridge_solve_system(const struct vc_ridge_system *system, struct vc_err *err);

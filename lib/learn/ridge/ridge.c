@@ -19,6 +19,7 @@ static int check(struct vc_learner *self, struct vc_err *err)
 	struct vc_ridge_params *const params = (struct vc_ridge_params *)self;
 
 	self->regress = !params->classify;
+	self->counting = params->kernels.landmarks.count > 0 ? 0.04 : 0;
 	if (params->lambdas.count == 0)
 		params->lambdas = (struct vc_numbers){&default_lambda, 1};
 	if (params->primal && params->dual)
@@ -45,7 +46,31 @@ static enum ridge_method choose(const struct vc_ridge_params *params,
 	return problem->features < problem->n ? PRIMAL : DUAL;
 }
 
-static int check_memory(const struct vc_ridge_params *params,
+/* Of the models of one kernel. */
+static double model_bytes(const struct vc_ridge_problem *problem)
+{
+	const double n = (double)problem->n, targets = (double)problem->targets;
+	const double terms = problem->landmarks.count > 0 ? (double)problem->landmarks.count : n;
+
+	if (problem->keeps_weights)
+		return (double)problem->count * (targets + 1) * (double)problem->features *
+		       VC_WEIGHT_BYTES;
+	return (double)problem->count * terms *
+	       (targets * VC_TERM_BYTES + vc_cell_count(problem->task->data) / n * VC_WEIGHT_BYTES);
+}
+
+/* What a method needs besides the models and its matrices of that `order`. */
+static double working_bytes(const struct vc_ridge_problem *problem, enum ridge_method method,
+                            size_t order)
+{
+	const double rows = method == PRIMAL ? 0 : 12 * vc_cell_count(problem->task->data);
+
+	return method == ITERATE ? 3 * rows + vc_ridge_iteration_bytes(problem)
+	                         : rows + vc_ridge_system_bytes(problem, order);
+}
+
+/* Adds the models of the kernel in hand to *models. */
+static int check_memory(double *models, const struct vc_ridge_params *params,
                         const struct vc_ridge_problem *problem, enum ridge_method method,
                         struct vc_err *err)
 {
@@ -54,7 +79,10 @@ static int check_memory(const struct vc_ridge_params *params,
 	const size_t order = method == LANDMARKS ? problem->landmarks.count
 	                     : method == DUAL    ? n
 	                                         : side;
-	const double cells = (double)order * (double)order * (method == LANDMARKS ? 3 : 1);
+	const double matrices = method == ITERATE ? 0
+	                                          : sizeof(double) * (double)order * (double)order *
+	                                                    (method == LANDMARKS ? 3 : 1);
+	const double working = matrices + working_bytes(problem, method, order);
 	const char *advice =
 	        order > vc_min_size(n, side) ? "use the other form" : "use fewer rows, or svm-dual";
 	char what[96];
@@ -63,19 +91,26 @@ static int check_memory(const struct vc_ridge_params *params,
 		advice = params->kernels.landmarks.count > 0         ? "use fewer --landmarks"
 		         : params->kernels.kind == VC_KERNEL_SIGMOID ? "use fewer rows, or svm-dual"
 		                                                     : "use --landmarks 1000";
-	if (method != ITERATE)
-		vc_progress_advice(problem->task->run, advice);
+	vc_progress_advice(problem->task->run,
+	                   method == ITERATE ? "raise --lambda, or try fewer values at once"
+	                                     : advice);
 	snprintf(what, sizeof what, "the %zu x %zu %smatrix", order, order,
 	         method == PRIMAL ? "" : "kernel ");
-	if (method != ITERATE && vc_check_size(data, sizeof(double) * cells, what, advice, err) < 0)
+	if (vc_check_size(data, matrices, what, advice, err) < 0)
 		return -1;
-	if (!problem->keeps_weights)
-		return 0;
-	return vc_check_size(data,
-	                     sizeof(double) * (double)problem->count * (double)problem->targets *
-	                             (double)problem->features,
-	                     "a weight for each feature, class and lambda",
-	                     "scale the columns with feature-code, or try fewer values at once",
+	*models += model_bytes(problem);
+	if (*models < working && method != ITERATE)
+		return vc_check_size(data, *models + working, "solving", advice, err);
+	snprintf(what, sizeof what, "a fit with a weight for each %s%s%s",
+	         problem->keeps_weights ? "feature"
+	         : method == LANDMARKS  ? "landmark"
+	                                : "row",
+	         problem->targets > 1 ? " and class" : "",
+	         problem->count > 1 ? ", at each lambda," : "");
+	return vc_check_size(data, *models + working, what,
+	                     problem->count > 1     ? "try fewer values at once"
+	                     : problem->targets > 1 ? "use fewer classes, features or rows"
+	                                            : "use fewer features or rows",
 	                     err);
 }
 
@@ -184,10 +219,11 @@ static int fit_grid(struct vc_ridge_problem *problem, const struct vc_ridge_para
 	const size_t count = vc_kernel_grid_count(&params->kernels),
 	             distinct = problem->landmarks.count;
 	enum ridge_method method = PRIMAL;
+	double models = 0;
 
 	for (size_t k = 0; k < count; k++) {
 		method = set_up(problem, params, distinct, k);
-		if (check_memory(params, problem, method, err) < 0)
+		if (check_memory(&models, params, problem, method, err) < 0)
 			return -1;
 	}
 	if (check_shape(params, problem, method, err) < 0)

@@ -103,7 +103,10 @@ static void add_squares(double *restrict sums, const double *restrict u, size_t 
 
 static double work_of_row(const struct vc_ridge_system *system, size_t lambdas)
 {
-	return (double)system->m * (double)(system->m + lambdas * 2 * VC_BAND);
+	const size_t products =
+	        system->triangle ? system->m / 2 : system->m + lambdas * 2 * VC_BAND;
+
+	return (double)system->m * (double)(products + 2 * system->problem->targets * lambdas);
 }
 
 static double work_of_reduction(const struct vc_ridge_system *system)
@@ -111,15 +114,47 @@ static double work_of_reduction(const struct vc_ridge_system *system)
 	return 1 + pow((double)system->m, 3);
 }
 
+static double work_of_rotation(const struct vc_ridge_system *system, size_t columns)
+{
+	return system->basis ? (double)columns * (double)system->m * (double)system->m : 0;
+}
+
 double vc_ridge_system_work(const struct vc_ridge_system *system)
 {
 	const struct vc_ridge_problem *const problem = system->problem;
-	double work = work_of_reduction(system);
+	double work = work_of_reduction(system) + work_of_rotation(system, system->m);
 
 	for (size_t first = 0; !problem->task->like && first < problem->count; first += GROUP)
 		work += (double)problem->n *
 		        work_of_row(system, vc_min_size(GROUP, problem->count - first));
 	return work;
+}
+
+double vc_ridge_system_bytes(const struct vc_ridge_problem *problem, size_t m)
+{
+	const size_t each_worker = (size_t)2 * R + vc_max_size(R, problem->targets);
+	const size_t each_lambda = (size_t)2 * VC_BAND + problem->targets;
+
+	return sizeof(double) * (double)m *
+	       (double)(vc_workers(problem->task->run) * each_worker +
+	                vc_min_size(GROUP, problem->count) * each_lambda);
+}
+
+/* u = triangle z */
+static void apply_triangle(double *u, const struct vc_ridge_system *system, const double *z,
+                           size_t count)
+{
+	enum { STRIPE = 96 };
+	const size_t m = system->m;
+
+	memset(u, 0, m * count * sizeof *u);
+	for (size_t top = 0; top < m; top += STRIPE) {
+		const size_t end = vc_min_size(top + STRIPE, m);
+
+		vc_matrix_add_product(u + top * count, count, 1,
+		                      vc_view_of(system->triangle + top * m, end - top, end, m),
+		                      vc_view_of(z, end, count, count));
+	}
 }
 
 static int leave_out_block(void *context, size_t index, size_t worker, struct vc_err *err)
@@ -141,14 +176,17 @@ static int leave_out_block(void *context, size_t index, size_t worker, struct vc
 		vc_matrix_add_product(memset(rotated, 0, bytes), count, 1,
 		                      vc_view_of(system->basis, system->m, system->m, system->m),
 		                      vc_view_of(scratch->z, system->m, count, count));
-	else if (rotated != scratch->z)
+	else if (rotated != scratch->z && !system->triangle)
 		vc_band_rotate(memcpy(rotated, scratch->z, bytes), count, &pass->band, false,
 		               scratch->spare);
 	for (size_t s = 0; s < pass->count; s++) {
 		struct ridge_tally tally = {0};
 		double forms[R] = {0};
 
-		vc_band_forward(scratch->u, rotated, count, &pass->solutions[s].factor);
+		if (system->triangle)
+			apply_triangle(scratch->u, system, scratch->z, count);
+		else
+			vc_band_forward(scratch->u, rotated, count, &pass->solutions[s].factor);
 		add_squares(forms, scratch->u, system->m, count);
 		memset(scratch->residuals, 0, problem->targets * count * sizeof(double));
 		system->leave_out(system, forms, scratch->residuals, &pass->solutions[s],
@@ -207,6 +245,23 @@ static int solve_group(struct ridge_pass *pass, size_t first, struct vc_arena *a
 	return 0;
 }
 
+static int rotate_columns(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	const struct ridge_pass *const pass = context;
+	const struct vc_ridge_system *const system = pass->system;
+	const size_t m = system->m, count = vc_min_size(R, m - index * R);
+	double *const columns = system->basis + index * R, *const z = pass->scratch[worker].z;
+
+	(void)err;
+	for (size_t j = 0; j < m; j++)
+		memcpy(z + j * count, columns + j * m, count * sizeof *z);
+	vc_band_rotate(z, count, &pass->band, false, pass->scratch[worker].spare);
+	for (size_t j = 0; j < m; j++)
+		memcpy(columns + j * m, z + j * count, count * sizeof *z);
+	vc_meter_add(system->problem->meter, work_of_rotation(system, count));
+	return 0;
+}
+
 static int prepare(struct ridge_pass *pass, struct vc_arena *arena, struct vc_err *err)
 {
 	const struct vc_ridge_system *const system = pass->system;
@@ -226,7 +281,7 @@ static int prepare(struct ridge_pass *pass, struct vc_arena *arena, struct vc_er
 		VC_TAKE(arena, pass->scratch[w].rotated, m * R);
 		VC_TAKE(arena, pass->scratch[w].u, m * widest);
 		VC_TAKE(arena, pass->scratch[w].residuals, problem->targets * R);
-		VC_TAKE(arena, pass->scratch[w].spare, vc_max_size(widest, m) * 2 * VC_BAND);
+		VC_TAKE(arena, pass->scratch[w].spare, widest * 2 * VC_BAND);
 	}
 	if (arena->failed)
 		return vc_fail_memory(err);
@@ -236,8 +291,9 @@ static int prepare(struct ridge_pass *pass, struct vc_arena *arena, struct vc_er
 	if (vc_band_reduce(&pass->band, system->a, m, arena, run, err) < 0)
 		return -1;
 	vc_progress(run, "reducing", 1);
-	if (system->basis)
-		vc_band_rotate(system->basis, m, &pass->band, false, pass->scratch->spare);
+	if (system->basis &&
+	    vc_parallel(problem->task->run, (m + R - 1) / R, rotate_columns, pass, err) < 0)
+		return -1;
 	vc_band_rotate(system->b, problem->targets, &pass->band, false, pass->scratch->spare);
 	return 0;
 }

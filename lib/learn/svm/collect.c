@@ -222,12 +222,10 @@ static int finish_model(struct vc_svm_collector *collector, struct vc_err *err)
 }
 
 static int predict_rows(struct vc_fit *fit, const struct vc_task *task, const uint32_t *which,
-                        size_t count, struct vc_err *err)
+                        size_t count, const struct vc_run *run, struct vc_err *err)
 {
 	struct vc_predictions *trained = &fit->trained, exact = {0};
 	struct vc_data part = {0};
-	struct vc_run_part no_share;
-	const struct vc_run *run = vc_run_part(&no_share, task->run, NULL, 0, 0, true);
 	int result = vc_data_pick(&part, task->data, which, count, err);
 
 	if (result == 0)
@@ -250,6 +248,8 @@ static int finish_trained(struct vc_svm_collector *collector, struct vc_err *err
 	const struct vc_svm_plan *plan = collector->plan;
 	const struct vc_data *data = plan->task->data;
 	struct vc_fit *fit = current_fit(collector);
+	struct vc_meter_part part;
+	const struct vc_run *run = vc_meter_part(&part, plan->meter, plan->recount_work);
 	size_t doubtful = 0;
 
 	for (uint32_t i = 0; i < fit->trained.n; i++) {
@@ -258,7 +258,11 @@ static int finish_trained(struct vc_svm_collector *collector, struct vc_err *err
 		else if (plan->classes > 2)
 			fit->trained.labels[i] = data->labels[i];
 	}
-	return doubtful > 0 ? predict_rows(fit, plan->task, collector->picked, doubtful, err) : 0;
+	if (doubtful > 0 &&
+	    predict_rows(fit, plan->task, collector->picked, doubtful, run, err) < 0)
+		return -1;
+	vc_progress(run, "counting errors", 1);
+	return 0;
 }
 
 static void take_probes(struct vc_svm_collector *collector, const struct vc_svm_problem *problem,

@@ -2,6 +2,7 @@
 #ifndef VC_LEARN_SVM_JOBS_H
 #define VC_LEARN_SVM_JOBS_H
 #include "learn/kernel_landmarks.h"
+#include "learn/meter.h"
 #include "learn/svm/problem/svm_problem.h"
 
 enum { VC_SVM_CALIBRATION_FOLDS = 5, VC_SVM_CLASSES_MAX = 1000 };
@@ -42,6 +43,8 @@ struct vc_svm_plan {
 	bool keeps_weights;         /* of linear machines, and not their vectors */
 	uint32_t *columns; /* the column of each feature of the rows; NULL if they are in order */
 	struct vc_landmark_order landmarks; /* empty if no setting has any */
+	struct vc_meter *meter;             /* of the whole grid, in jobs */
+	double recount_work; /* of predicting the rows that one setting's machines leave in doubt */
 	struct vc_arena arena;
 };
 

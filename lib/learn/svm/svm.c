@@ -10,18 +10,16 @@
 #include "learn/svm/kernel/kernel_solver.h"
 #include "learn/svm/landmark/landmark_solver.h"
 #include "learn/svm/linear/linear_solver.h"
+#include "learn/svm/scales.h"
+#include "learn/svm/svm_size.h"
 #include "learn/svm/thin_rows.h"
 #include "learn/svm/twins.h"
 #include "numeric/moments.h"
-#include "numeric/vector.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { BATCH_BYTES = 192 << 20, BATCH_JOBS = 1 << 15 };
-
-/* Spreads further apart than this factor, or further above 1, slow the solvers down. */
-#define WIDE_SCALES 100
 
 static const double no_epsilon = 0;
 
@@ -35,9 +33,10 @@ struct svm_training {
 	struct vc_svm_plan plan;
 	struct vc_svm_geometry geometry;
 	struct vc_svm_collector collector;
+	struct vc_svm_size size;
 	size_t landmarks; /* of the kernel in hand; 0 if it has none, or they would be all the rows
 	                   */
-	double done, share; /* of all the jobs: those before this batch, and those in it */
+	struct vc_meter meter;
 	/* Settings in which some machine stopped short, and the widest gap that one left. */
 	size_t stalled, last_stalled, worst;
 	double worst_gap;
@@ -134,6 +133,7 @@ static int fill_batch(struct job_batch *batch, const struct svm_training *traini
                       struct vc_err *err)
 {
 	const size_t most = vc_min_size(jobs_per_kernel(training) - first, BATCH_JOBS);
+	const size_t room = most > 1 ? vc_min_size(BATCH_BYTES, vc_memory_limit() / 32) : 1;
 
 	VC_TAKE(&batch->arena, batch->jobs, most);
 	VC_TAKE(&batch->arena, batch->posed, most);
@@ -141,7 +141,7 @@ static int fill_batch(struct job_batch *batch, const struct svm_training *traini
 	VC_TAKE(&batch->arena, batch->solutions, most);
 	if (batch->arena.failed)
 		return vc_fail_memory(err);
-	for (size_t bytes = 0; batch->job_count < most && bytes < BATCH_BYTES; batch->job_count++) {
+	for (size_t bytes = 0; batch->job_count < most && bytes < room; batch->job_count++) {
 		struct vc_svm_job *job = &batch->jobs[batch->job_count];
 		struct vc_svm_problem *problem = &batch->posed[batch->job_count];
 
@@ -157,9 +157,8 @@ static int fill_batch(struct job_batch *batch, const struct svm_training *traini
 
 static int solve_batch(struct job_batch *batch, struct svm_training *training, struct vc_err *err)
 {
-	struct vc_run_part part;
-	const struct vc_run *run = vc_run_part(&part, training->task->run, NULL, training->done,
-	                                       training->done + training->share, false);
+	struct vc_meter_part part;
+	const struct vc_run *run = vc_meter_part(&part, &training->meter, (double)batch->job_count);
 	const struct vc_svm_batch request = {
 	        .rows = &training->rows,
 	        .kernel = training->geometry.kernel,
@@ -232,14 +231,19 @@ static int collect_batch(struct svm_training *training, const struct job_batch *
 	size_t solved = 0;
 
 	for (size_t i = 0; i < batch->job_count; i++) {
+		const struct vc_svm_job *job = &batch->jobs[i];
 		const struct vc_svm_solution *solution =
 		        batch->posed[i].n > 0 ? &batch->solutions[solved++] : NULL;
 
-		if (solution && review(training, &batch->jobs[i], solution, err) < 0)
+		if (solution && review(training, job, solution, err) < 0)
 			return -1;
-		if (vc_svm_collect(&training->collector, &batch->jobs[i], &batch->posed[i],
-		                   solution, err) < 0)
+		if (vc_svm_collect(&training->collector, job, &batch->posed[i], solution, err) < 0)
 			return -1;
+		if (job->purpose == VC_SVM_FINAL)
+			vc_svm_size_add(&training->size, &training->plan, job, batch->posed[i].n,
+			                training->fits->items[job->fit]
+			                        .model.machines[job->pair]
+			                        .term_count);
 	}
 	return 0;
 }
@@ -247,17 +251,13 @@ static int collect_batch(struct svm_training *training, const struct job_batch *
 /* Runs the jobs from *next on, and moves it past them. */
 static int run_batch(struct svm_training *training, size_t *next, struct vc_err *err)
 {
-	const double all_jobs = (double)vc_kernel_grid_count(&training->params->kernels) *
-	                        (double)jobs_per_kernel(training);
 	struct job_batch batch = {0};
 	int result = fill_batch(&batch, training, *next, err);
 
-	training->share = (double)batch.job_count / all_jobs;
 	if (result == 0)
 		result = solve_batch(&batch, training, err);
 	if (result == 0)
 		result = collect_batch(training, &batch, err);
-	training->done += training->share;
 	*next += batch.job_count;
 	for (size_t i = 0; i < batch.count; i++)
 		vc_arena_free(&batch.solutions[i].arena);
@@ -270,6 +270,7 @@ static int fit_kernel(struct svm_training *training, size_t index, struct vc_err
 	const struct vc_kernel kernel = vc_kernel_grid_at(
 	        &training->params->kernels, index, training->rows.dense + training->rows.sparse);
 
+	vc_meter_add(&training->meter, 0);
 	training->landmarks = vc_kernel_grid_landmarks(&training->params->kernels, index);
 	if (training->landmarks >= training->plan.landmarks.count)
 		training->landmarks = 0;
@@ -280,7 +281,8 @@ static int fit_kernel(struct svm_training *training, size_t index, struct vc_err
 	if (add_fits(training, index, err) < 0)
 		return -1;
 	for (size_t next = 0; next < jobs_per_kernel(training);)
-		if (run_batch(training, &next, err) < 0)
+		if (vc_svm_size_check(&training->size, &training->plan, err) < 0 ||
+		    run_batch(training, &next, err) < 0)
 			return -1;
 	return vc_svm_collector_flush(&training->collector, err);
 }
@@ -308,32 +310,6 @@ static int refuse_hard_twins(const struct svm_training *training, struct vc_err 
 	return 0;
 }
 
-/* Kernels of u.v also suffer from a column that is large without varying. */
-static bool is_badly_scaled(const struct vc_rows *rows, const double *spread)
-{
-	double narrowest = 1, widest = 0;
-
-	for (size_t j = 0; j < rows->dense + rows->sparse; j++) {
-		if (j < rows->dense && fabs(rows->x[j]) > WIDE_SCALES * fmax(spread[j], 1))
-			return true;
-		if (j < rows->dense && spread[j] > 0)
-			narrowest = fmin(narrowest, spread[j]);
-		widest = fmax(widest, spread[j]);
-	}
-	return widest > WIDE_SCALES * narrowest;
-}
-
-/* The default gamma suits a mean variance of about 1. Far above that, rbf finds no two rows alike,
- * sigmoid saturates and a polynomial drowns. */
-static bool outgrows_default_gamma(const struct svm_training *training, const double *spread)
-{
-	const struct vc_kernel_grid *kernels = &training->params->kernels;
-	const size_t features = training->rows.dense + training->rows.sparse;
-
-	return kernels->kind != VC_KERNEL_LINEAR && kernels->gamma.count == 0 &&
-	       vc_vector_dot(spread, spread, features) > WIDE_SCALES * (double)features;
-}
-
 static void warn_of_stalls(const struct svm_training *training, bool badly_scaled)
 {
 	char gap[VC_NUMBER_SIZE], others[64] = "";
@@ -354,10 +330,11 @@ static void warn_of_stalls(const struct svm_training *training, bool badly_scale
 static void advise(const struct svm_training *training)
 {
 	const double *spread = training->collector.spread;
-	const bool too_wide = outgrows_default_gamma(training, spread);
+	const bool too_wide =
+	        vc_outgrows_default_gamma(&training->params->kernels, &training->rows, spread);
 
 	if (training->stalled > 0)
-		warn_of_stalls(training, too_wide || is_badly_scaled(&training->rows, spread));
+		warn_of_stalls(training, too_wide || vc_is_badly_scaled(&training->rows, spread));
 	else if (too_wide)
 		vc_tell(training->task->run, VC_NOTE,
 		        "the columns vary too widely for the default gamma, so the model may "
@@ -371,7 +348,6 @@ static int size_up(struct svm_training *training, struct vc_err *err)
 	const struct vc_kernel_grid *kernels = &training->params->kernels;
 	const struct vc_data *data = training->task->data;
 	struct vc_svm_plan *plan = &training->plan;
-	const double settings = (double)settings_per_kernel(training);
 	const size_t terms = data->n * vc_max_size(plan->present - 1, 1);
 
 	for (size_t k = 0; k < kernels->landmarks.count; k++)
@@ -385,17 +361,28 @@ static int size_up(struct svm_training *training, struct vc_err *err)
 		                   : kernels->kind != VC_KERNEL_SIGMOID
 		                           ? "use --landmarks 1000"
 		                           : "use --kernel rbf --landmarks 1000");
-		return 0;
+	} else {
+		plan->keeps_weights = !vc_keeps_vectors(data, plan->pair_count, terms);
 	}
-	plan->keeps_weights = !vc_keeps_vectors(data, plan->pair_count, terms);
-	if (!plan->keeps_weights)
-		return 0;
-	return vc_check_size(data,
-	                     sizeof(double) * settings * (double)plan->pair_count *
-	                             (double)vc_feature_count(data->x, data->d),
-	                     "a weight for each feature, pair of classes and setting",
-	                     "scale the columns with feature-code, or try fewer settings at once",
-	                     err);
+	training->size.settings =
+	        (double)settings_per_kernel(training) * (double)vc_kernel_grid_count(kernels);
+	return 0;
+}
+
+/* A prediction asks every machine, so from about a hundred classes it rivals the fitting. */
+static void start_meter(struct svm_training *training)
+{
+	struct vc_svm_plan *plan = &training->plan;
+
+	if (training->params->kernels.kind != VC_KERNEL_LINEAR &&
+	    training->params->kernels.landmarks.count == 0)
+		plan->recount_work = (double)plan->pair_count * (double)plan->present / 100;
+	training->meter =
+	        (struct vc_meter){.run = training->task->run,
+	                          .what = "fitting",
+	                          .work = training->size.settings *
+	                                  ((double)vc_svm_job_count(plan) + plan->recount_work)};
+	plan->meter = &training->meter;
 }
 
 static int gather(struct svm_training *training, struct vc_err *err)
@@ -420,6 +407,7 @@ static int train(struct svm_training *training, struct vc_err *err)
 		return -1;
 	if (size_up(training, err) < 0)
 		return -1;
+	start_meter(training);
 	if (gather(training, err) < 0)
 		return -1;
 	if (training->params->kernels.landmarks.count > 0 &&
@@ -458,6 +446,7 @@ static int check(struct vc_learner *self, struct vc_err *err)
 {
 	const struct vc_svm_params *params = (const struct vc_svm_params *)self;
 
+	self->counting = params->kernels.landmarks.count > 0 ? 0.25 : 0;
 	if (!self->regress && params->epsilons.count > 0)
 		return vc_fail(err, VC_EUSAGE, "--epsilon is for regression; add --regress");
 	if (self->regress && params->probability)

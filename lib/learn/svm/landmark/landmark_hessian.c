@@ -1,11 +1,9 @@
 #include "learn/svm/landmark/landmark_hessian.h"
-#include "numeric/cholesky.h"
 #include "numeric/matrix.h"
 
 #include <string.h>
 
 enum { GROUP = VC_LANDMARK_GROUP, WAITING_MAX = 8 * GROUP };
-enum { SAMPLE_PER_UNKNOWN = 3, SAMPLE_MIN = 1000 };
 
 #define STALE_SHARE 0.2 /* of a sample may be out of date */
 
@@ -55,6 +53,7 @@ static int add_waiting(struct vc_landmark_hessian *hessian, struct vc_err *err)
 	if (vc_parallel(run, (count + GROUP - 1) / GROUP, load_group, hessian, err) < 0)
 		return -1;
 	hessian->waiting = 0;
+	vc_meter_add(hessian->loss->meter, (double)count * (double)size * (double)size / 2);
 	return vc_matrix_add_lower(hessian->sum,
 	                           vc_view_of(hessian->scaled, size, count, WAITING_MAX),
 	                           vc_view_of(hessian->z, count, size, size), run, err);
@@ -79,7 +78,8 @@ static double weight_of(const struct vc_landmark_hessian *hessian, size_t i)
 static void choose_rate(struct vc_landmark_hessian *hessian)
 {
 	const struct vc_landmark_loss *loss = hessian->loss;
-	const double wanted = SAMPLE_PER_UNKNOWN * (double)hessian->size + SAMPLE_MIN;
+	const double wanted =
+	        VC_LANDMARK_SAMPLE_PER_UNKNOWN * (double)hessian->size + VC_LANDMARK_SAMPLE_MIN;
 	double total = 0, count = 0;
 
 	for (size_t i = 0; i < loss->used; i++) {
@@ -115,7 +115,8 @@ static int factorise(struct vc_landmark_hessian *hessian, bool empty, struct vc_
 				          (j < m ? loss->gram[j * m + k] : 0);
 			line[j] += damping * line[j] + (j == m && empty ? 1 : 0);
 		}
-		if (vc_cholesky(hessian->factor, size, damping / 4, &factored, loss->run, err) < 0)
+		if (vc_landmark_factor(hessian->factor, size, damping / 4, &factored, loss, err) <
+		    0)
 			return -1;
 	}
 	return 0;

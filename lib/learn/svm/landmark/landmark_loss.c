@@ -86,6 +86,37 @@ static void find_start(struct vc_landmark_loss *loss)
 		loss->level = 1;
 }
 
+static double work_of_factor(size_t n)
+{
+	return pow((double)n, 3) / 2.5;
+}
+
+int vc_landmark_factor(double *a, size_t n, double least, size_t *factored,
+                       const struct vc_landmark_loss *loss, struct vc_err *err)
+{
+	struct vc_meter_part part;
+
+	return vc_cholesky(a, n, least, factored,
+	                   vc_meter_part(&part, loss->meter, work_of_factor(n)), err);
+}
+
+static double work_of_gram(const struct vc_landmark_loss *loss, size_t m)
+{
+	return 10 * loss->value_work * (double)m * (double)m;
+}
+
+/* About seven passes, eight factors and six whole samples; regression has more stages. */
+static double usual_work(const struct vc_landmark_loss *loss, size_t m)
+{
+	const double n = (double)loss->count, side = (double)m;
+	const double sample =
+	        fmin(n, VC_LANDMARK_SAMPLE_PER_UNKNOWN * side + VC_LANDMARK_SAMPLE_MIN);
+
+	return 1 + work_of_gram(loss, m) +
+	       (loss->regress ? 1.5 : 1) * (7 * n * side * loss->value_work +
+	                                    8 * work_of_factor(m) + 6 * sample * side * side / 2);
+}
+
 /* Rounding in the kernel values acts as further features, which the saved model will not have.
  * Fitting them lowers the objective by a share of about C error^2 trace(K^-1), and K's pivots tell
  * that trace roughly. Returns 1 if single precision will do. */
@@ -100,8 +131,8 @@ static int single_will_do(const struct vc_landmark_loss *loss, const struct vc_s
 		return 0;
 	if (!VC_NEW(factor, m * m))
 		return vc_fail_memory(err);
-	const int result = vc_cholesky(memcpy(factor, loss->gram, m * m * sizeof *factor), m, 0,
-	                               &factored, loss->run, err);
+	const int result = vc_landmark_factor(memcpy(factor, loss->gram, m * m * sizeof *factor), m,
+	                                      0, &factored, loss, err);
 
 	for (size_t j = 0; result == 0 && j < factored; j++)
 		gain += pow(FLT_EPSILON * (1 + data->points.scaled_norms[problem->landmarks[j]]) /
@@ -115,12 +146,15 @@ static int single_will_do(const struct vc_landmark_loss *loss, const struct vc_s
 
 int vc_landmark_loss_open(struct vc_landmark_loss *loss, const struct vc_smo_data *data,
                           const struct vc_svm_problem *problem, const struct vc_run *run,
-                          struct vc_err *err)
+                          struct vc_meter *meter, struct vc_err *err)
 {
 	const size_t m = problem->landmark_count;
+	struct vc_meter_part part;
 	uint32_t *latest;
 
 	loss->run = run;
+	loss->meter = meter;
+	loss->value_work = 0.7 * (double)data->cost;
 	loss->regress = problem->regress;
 	loss->epsilon = problem->regress ? problem->epsilon : 0;
 	VC_TAKE(&loss->arena, loss->examples, problem->n);
@@ -132,8 +166,10 @@ int vc_landmark_loss_open(struct vc_landmark_loss *loss, const struct vc_smo_dat
 	free(latest);
 	shuffle_examples(loss);
 	find_start(loss);
+	*meter = (struct vc_meter){run, "fitting", usual_work(loss, m), .guessed = true};
 	if (vc_kernel_matrix(loss->gram, &data->batch->kernel, data->batch->rows,
-	                     problem->landmarks, m, err) < 0)
+	                     problem->landmarks, m,
+	                     vc_meter_part(&part, meter, work_of_gram(loss, m)), err) < 0)
 		return -1;
 	const int single = single_will_do(loss, data, problem, err);
 
@@ -197,7 +233,7 @@ static int take_slab(void *context, size_t index, size_t worker, struct vc_err *
 	             end = vc_min_size((index + 1) * pass->slab, loss->used);
 	double *sum = memset(loss->sums + index * size, 0, size * sizeof *sum);
 	struct vc_landmark_example *group[GROUP];
-	size_t count = 0;
+	size_t count = 0, taken = 0;
 
 	(void)err;
 	for (size_t i = index * pass->slab; i < end; i++) {
@@ -205,9 +241,11 @@ static int take_slab(void *context, size_t index, size_t worker, struct vc_err *
 			group[count++] = &loss->examples[i];
 		if (count == GROUP || (count > 0 && i + 1 == end)) {
 			take_group(sum, pass, worker, group, count);
+			taken += count;
 			count = 0;
 		}
 	}
+	vc_meter_add(loss->meter, (double)taken * (double)size * loss->value_work);
 	return 0;
 }
 

@@ -3,6 +3,7 @@
  * beyond epsilon, with each corner rounded by a parabola over a `width` (Chapelle 2007). */
 #ifndef VC_LEARN_SVM_LANDMARK_LANDMARK_LOSS_H
 #define VC_LEARN_SVM_LANDMARK_LANDMARK_LOSS_H
+#include "learn/meter.h"
 #include "learn/svm/kernel/smo_data.h"
 #include "learn/svm/landmark/landmark_values.h"
 #include <math.h>
@@ -19,6 +20,8 @@ struct vc_landmark_example {
 struct vc_landmark_loss {
 	struct vc_landmark_values values;
 	const struct vc_run *run;
+	struct vc_meter *meter;               /* in the multiplications of a product of matrices */
+	double value_work;                    /* of one kernel value */
 	struct vc_landmark_example *examples; /* in a random order */
 	size_t count, used;                   /* the first `used` stand for all, */
 	double scale;                         /* each with so many times its cost */
@@ -30,10 +33,17 @@ struct vc_landmark_loss {
 	struct vc_arena arena;
 };
 
+/* Starts `meter` on `run`, with the work that such a problem usually takes. */
 int vc_landmark_loss_open(struct vc_landmark_loss *loss, const struct vc_smo_data *data,
                           const struct vc_svm_problem *problem, const struct vc_run *run,
-                          struct vc_err *err);
+                          struct vc_meter *meter, struct vc_err *err);
 void vc_landmark_loss_close(struct vc_landmark_loss *loss);
+
+enum { VC_LANDMARK_SAMPLE_PER_UNKNOWN = 3, VC_LANDMARK_SAMPLE_MIN = 1000 }; /* for a Hessian */
+
+/* vc_cholesky, counted on the meter. */
+int vc_landmark_factor(double *a, size_t n, double least, size_t *factored,
+                       const struct vc_landmark_loss *loss, struct vc_err *err);
 
 /* An example's scaled loss where its value is f, with two derivatives. */
 struct vc_loss_terms {

@@ -154,10 +154,8 @@ static int take_step(struct landmark_search *search, struct vc_err *err)
 }
 
 /* Until the objective is within about the share `goal` of its least. */
-static int run_stage(struct landmark_search *search, double goal, const struct vc_run *run,
-                     struct vc_err *err)
+static int run_stage(struct landmark_search *search, double goal, struct vc_err *err)
 {
-	double first = 0;
 	int status = 1;
 
 	if (vc_landmark_evaluate(search->sum, search->loss, search->unknowns, err) < 0)
@@ -170,12 +168,8 @@ static int run_stage(struct landmark_search *search, double goal, const struct v
 		if (search->hessian.exact)
 			search->pairs = 0;
 		find_step(search);
-		const double left = log(search->decrement / (2 * goal * search->objective));
-
-		if (!(left > 0))
+		if (!(search->decrement / (2 * goal * search->objective) > 1))
 			break;
-		first = fmax(first, left);
-		vc_progress(run, "fitting", 1 - left / first);
 		status = take_step(search, err);
 	}
 	return status;
@@ -184,7 +178,7 @@ static int run_stage(struct landmark_search *search, double goal, const struct v
 static int run_stages(struct landmark_search *search, double goal, struct vc_err *err)
 {
 	struct vc_landmark_loss *loss = search->loss;
-	double final_width = WIDTH * loss->level, done = 0;
+	double final_width = WIDTH * loss->level;
 	size_t parts = 1;
 
 	search->unknowns[search->size - 1] = loss->start;
@@ -192,14 +186,10 @@ static int run_stages(struct landmark_search *search, double goal, struct vc_err
 		parts *= GROWTH;
 	for (loss->width = FIRST_WIDTH * loss->level;; parts = vc_max_size(parts / GROWTH, 1)) {
 		const bool last = parts == 1 && loss->width <= 1.5 * final_width;
-		const double next =
-		        last ? 1 : done + (1 - done) * (parts > 1 ? 1.5 / (double)parts : 0.35);
-		struct vc_run_part part;
 
 		loss->used = loss->count / parts;
 		loss->scale = (double)loss->count / (double)loss->used;
-		if (run_stage(search, last ? goal : EARLY_GOAL,
-		              vc_run_part(&part, loss->run, NULL, done, next, true), err) < 0)
+		if (run_stage(search, last ? goal : EARLY_GOAL, err) < 0)
 			return -1;
 		if (last)
 			return 0;
@@ -207,7 +197,6 @@ static int run_stages(struct landmark_search *search, double goal, struct vc_err
 			final_width =
 			        WIDTH * fmax(vc_landmark_mean_residual(loss), loss->level / 1000);
 		loss->width = fmax(final_width, loss->width / SHARPENING);
-		done = next;
 	}
 }
 

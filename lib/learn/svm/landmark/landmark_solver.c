@@ -25,11 +25,13 @@ static int solve_one(void *context, size_t index, size_t worker, struct vc_err *
 	struct vc_meter_part part;
 	const struct vc_run *run = vc_meter_part(&part, &shared->meter, work_of(problem));
 	struct vc_landmark_loss loss = {0};
+	struct vc_meter meter;
 
 	(void)worker;
 	if (!VC_TAKE(&solution->arena, solution->probe_f, problem->probe_count))
 		return vc_fail_memory(err);
-	int result = vc_landmark_loss_open(&loss, &shared->data, problem, run, err);
+	vc_progress(run, "fitting", 0);
+	int result = vc_landmark_loss_open(&loss, &shared->data, problem, run, &meter, err);
 
 	if (result == 0)
 		result = vc_landmark_minimise(solution, &loss, shared->data.batch->tolerance / 10,

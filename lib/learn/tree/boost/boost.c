@@ -185,13 +185,17 @@ static int fit(const struct vc_learner *self, const struct vc_task *task, struct
 	for (size_t i = 0; i < leaves.count; i++)
 		most_leaves = vc_max_size(most_leaves, (size_t)leaves.items[i]);
 	if (params->k.count == 0)
-		vc_progress_advice(task->run, "set the rounds, as in -k 100");
+		vc_progress_budget(task->run, "set the rounds, as in -k 100");
+	else
+		vc_progress_advice(task->run,
+		                   "lower -k or --leaves, or try fewer settings at once");
 	if (params->monotone.count > 0)
 		result = VC_NEW(monotone, task->data->d)
 		                 ? read_monotone(monotone, params->monotone, task->data, err)
 		                 : vc_fail_memory(err);
 	if (result == 0)
-		result = vc_boost_team_open(&team, task, params->k, most_leaves, err);
+		result = vc_boost_team_open(&team, task, params->k, most_leaves,
+		                            (size_t)grid_size(params), err);
 	if (result == 0)
 		result = fit_grid(fits, params, &team, monotone, err);
 	vc_boost_team_close(&team);

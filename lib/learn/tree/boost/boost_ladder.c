@@ -1,6 +1,8 @@
 #include "learn/tree/boost/boost_ladder.h"
 #include "base/sort.h"
 #include "learn/folds.h"
+#include "learn/kernel_size.h"
+#include "learn/meter.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,9 +30,9 @@ struct vc_boost_member {
 struct boost_ladder {
 	struct vc_boost_team *team;
 	const struct vc_boost_setting *setting;
-	const struct vc_run *run;
-	struct vc_fit *fit; /* of the rung in hand */
-	size_t goal;        /* its rounds */
+	struct vc_meter meter; /* in rounds of a member */
+	struct vc_fit *fit;    /* of the rung in hand */
+	size_t goal;           /* its rounds */
 	struct vc_tree_builder builder;
 	struct vc_tree *trees;
 	size_t tree_count, tree_capacity;
@@ -90,7 +92,10 @@ static int deal_own_folds(struct vc_boost_team *team, struct vc_err *err)
 	return 0;
 }
 
-static int check_memory(const struct vc_boost_team *team, size_t leaves, struct vc_err *err)
+enum { LEAF_TEXT = 12 }; /* bytes, in a written model */
+
+static int check_memory(const struct vc_boost_team *team, size_t leaves, size_t settings,
+                        struct vc_err *err)
 {
 	const struct vc_data *data = team->task->data;
 	const size_t classes = vc_class_count(&data->target);
@@ -101,16 +106,16 @@ static int check_memory(const struct vc_boost_team *team, size_t leaves, struct 
 	const double rounds = team->stops ? 100 : team->rungs.items[team->rungs.count - 1];
 	const double member =
 	        n * (d + 16 + 14 * outputs) + growers * (32 * n + 16 * most * bins * d);
-	const double bytes =
-	        (double)team->count * member + rounds * outputs * 2 * most * sizeof(struct vc_node);
+	const double held_out = team->task->fold_count > 0 ? 8 * n * (1 + (double)classes) : 0;
+	double ladder = rounds * outputs * 2 * most * sizeof(struct vc_node);
 
-	if (bytes <= (double)vc_memory_limit())
-		return 0;
-	return vc_fail(
-	        err, VC_ELIMIT,
-	        "%s: boosting these rows needs about %.1f GB, and there is %.1f GB; lower -k, "
-	        "--leaves or --folds, or use fewer rows or classes",
-	        vc_data_file(data, 0), bytes / 1e9, (double)vc_memory_limit() / 1e9);
+	/* Each rung is written out with all its trees. */
+	for (size_t i = 0; i < team->rungs.count && team->rungs.items[i] <= rounds; i++)
+		ladder += team->rungs.items[i] * outputs * most * LEAF_TEXT + held_out;
+	return vc_check_size(
+	        data, (double)team->count * member + (double)settings * ladder,
+	        "boosting these rows",
+	        "lower -k, --leaves or --folds, or use fewer settings, rows or classes", err);
 }
 
 static int bin_member(void *context, size_t m, size_t worker, struct vc_err *err)
@@ -124,7 +129,7 @@ static int bin_member(void *context, size_t m, size_t worker, struct vc_err *err
 }
 
 int vc_boost_team_open(struct vc_boost_team *team, const struct vc_task *task,
-                       struct vc_numbers rounds, size_t leaves, struct vc_err *err)
+                       struct vc_numbers rounds, size_t leaves, size_t settings, struct vc_err *err)
 {
 	*team = (struct vc_boost_team){
 	        .task = task, .fold = task->fold, .count = 1 + task->fold_count};
@@ -132,7 +137,7 @@ int vc_boost_team_open(struct vc_boost_team *team, const struct vc_task *task,
 		return -1;
 	if (team->stops && !task->held && task->fold_count == 0 && deal_own_folds(team, err) < 0)
 		return -1;
-	if (check_memory(team, leaves, err) < 0)
+	if (check_memory(team, leaves, settings, err) < 0)
 		return -1;
 	if (!VC_TAKE(&team->arena, team->members, team->count))
 		return vc_fail_memory(err);
@@ -179,17 +184,6 @@ static int store_round(struct boost_ladder *climb, const struct vc_booster *boos
 			return -1;
 	}
 	return 0;
-}
-
-/* The usual ladder has no known end, and seldom passes a few hundred rounds. */
-static void show_progress(const struct boost_ladder *climb, size_t m)
-{
-	const struct vc_boost_team *team = climb->team;
-	const double rounds = (double)team->members[m].booster.rounds;
-
-	vc_progress(
-	        climb->run, "boosting",
-	        rounds / (team->stops ? rounds + 150 : team->rungs.items[team->rungs.count - 1]));
 }
 
 /* Log loss, or squared error in that `unit`. */
@@ -248,8 +242,7 @@ static int advance_member(void *context, size_t m, size_t worker, struct vc_err 
 			return -1;
 		if (m == 0 && store_round(climb, &member->booster, err) < 0)
 			return -1;
-		if (m == 0)
-			show_progress(climb, m);
+		vc_meter_add(&climb->meter, 1);
 	}
 	if (m > 0)
 		return judge_fold(climb, m, err);
@@ -370,7 +363,12 @@ int vc_boost_climb(struct vc_fits *fits, struct vc_boost_team *team,
                    const struct vc_boost_setting *setting, const struct vc_run *run,
                    struct vc_err *err)
 {
-	struct boost_ladder climb = {.team = team, .setting = setting, .run = run};
+	const double rounds = team->rungs.items[team->rungs.count - 1];
+	struct boost_ladder climb = {.team = team,
+	                             .setting = setting,
+	                             .meter = {.run = run,
+	                                       .what = "boosting",
+	                                       .work = fmax(rounds, 1) * (double)team->count}};
 	const struct vc_run outer = outer_run(team);
 	const size_t first = fits->count;
 	int result = vc_parallel(&outer, team->count, start_member, &climb, err);

@@ -15,9 +15,10 @@ struct vc_boost_team {
 	struct vc_arena arena;
 };
 
-/* `rounds` is empty for the usual ladder. `leaves` is the most that any setting has. */
+/* `rounds` is empty for the usual ladder. `leaves` is the most that any of the settings has. */
 int vc_boost_team_open(struct vc_boost_team *team, const struct vc_task *task,
-                       struct vc_numbers rounds, size_t leaves, struct vc_err *err);
+                       struct vc_numbers rounds, size_t leaves, size_t settings,
+                       struct vc_err *err);
 void vc_boost_team_close(struct vc_boost_team *team);
 
 /* Append a fit for each rung that is reached. The last owns the trees, which the others borrow. */

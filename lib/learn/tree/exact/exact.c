@@ -225,7 +225,9 @@ static void plan_progress(struct exact_ladder *climb, struct vc_numbers sizes)
 	search->all_steps = (double)PROOF_STEPS * (last >= (double)climb->full ? 2.25 : 1);
 	for (size_t i = 0; i < climb->usual.count && climb->usual.items[i] <= last; i++)
 		search->all_steps += (double)RUNG_STEPS;
-	vc_progress_advice(search->run, "lower --depth or -k, or set --time-limit");
+	vc_progress_budget(search->run, isfinite(search->end)
+	                                        ? "lower --depth, -k or --time-limit"
+	                                        : "lower --depth or -k, or set --time-limit");
 }
 
 static void tell_what_was_hard(const struct exact_ladder *climb)

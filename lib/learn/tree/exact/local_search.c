@@ -15,6 +15,7 @@ struct vc_subtree {
 int vc_local_search_open(struct vc_local_search *local, const struct vc_task *task, size_t depth,
                          struct vc_err *err)
 {
+	struct vc_run_part no_share;
 	const struct vc_data *data = task->data;
 	uint32_t *next;
 
@@ -26,7 +27,8 @@ int vc_local_search_open(struct vc_local_search *local, const struct vc_task *ta
 	VC_TAKE(&local->arena, next, vc_class_count(&data->target));
 	if (local->arena.failed)
 		return vc_fail_memory(err);
-	if (vc_view_table(&local->table, data, task->run, err) < 0)
+	if (vc_view_table(&local->table, data, vc_run_part(&no_share, task->run, NULL, 0, 0, true),
+	                  err) < 0)
 		return -1;
 	if (vc_view_find_twins(&local->table, err) < 0)
 		return -1;

@@ -133,7 +133,7 @@ static int fit_ladders(const struct vc_learner *self, const struct vc_task *task
 
 	for (size_t i = 0; i < VC_COUNT(ladders); i++)
 		total += ladders[i].wanted ? ladders[i].cost : 0;
-	if (coded && params->unnamed)
+	if (coded)
 		vc_progress_advice(task->run, "use --cart");
 	for (size_t i = 0; i < VC_COUNT(ladders); i++) {
 		struct vc_fits like =

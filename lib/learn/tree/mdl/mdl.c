@@ -1,5 +1,6 @@
 #include "learn/tree/mdl/mdl.h"
 #include "base/number.h"
+#include "learn/meter.h"
 #include "learn/tree/finish.h"
 #include "theory/prior.h"
 #include <math.h>
@@ -29,6 +30,7 @@ struct mdl_job {
 	size_t pick_count;
 	struct vc_fit *fits; /* one for each pick */
 	struct vc_arena arena;
+	struct vc_meter meter;
 };
 
 static enum vc_tree_variant variant_of(const struct coded_ladder *ladder)
@@ -144,9 +146,8 @@ static int search_ladder(void *context, size_t index, size_t worker, struct vc_e
 	struct mdl_job *job = context;
 	struct coded_ladder *ladder = &job->ladders[index];
 	const struct vc_task *task = job->task;
-	const struct vc_run silent = {.pool = task->run->pool};
-	/* The last ladder takes the longest, and speaks for both. */
-	const struct vc_run *run = index + 1 == job->ladder_count ? task->run : &silent;
+	struct vc_meter_part part;
+	const struct vc_run *run = vc_meter_part(&part, &job->meter, 1);
 
 	(void)worker;
 	if (vc_codebook_open(&ladder->codebook, task->data, &ladder->coding.pilot,
@@ -163,6 +164,9 @@ static int run_job(struct mdl_job *job, struct vc_fits *fits, struct vc_err *err
 {
 	const struct vc_task *task = job->task;
 
+	job->meter = (struct vc_meter){.run = task->run,
+	                               .what = "searching for coded trees",
+	                               .work = (double)job->ladder_count};
 	if (vc_parallel(task->run, job->ladder_count, search_ladder, job, err) < 0)
 		return -1;
 	if (!VC_TAKE(&job->arena, job->picks, job->ladder_count * VC_RUNGS))

@@ -22,6 +22,9 @@ static const double NEAR = 0.25; /* of the best tree's penalty */
 static const double STEPS_A_CELL = 4000;
 static const double STEPS_MAX = 1e9;
 
+/* For progress: the usual steps a cell of growing a tree, and a round of refining against that. */
+static const double GROWTH_STEPS = 80, ROUND_WORK = 3;
+
 struct coded_search {
 	struct vc_rung *rungs, *best;
 	struct vc_refiner *refiner;
@@ -133,11 +136,17 @@ static bool improve(struct coded_search *search, const struct vc_rung *rung, boo
 }
 
 /* A tiny table gets fewer steps a cell, so that a tiny job stays quick. */
-static void explore(struct coded_search *search, double share)
+static double exploring_steps(double cells, enum vc_mdl_effort effort)
+{
+	if (effort <= VC_REFINE)
+		return 0;
+	return (effort == VC_EXPLORE ? 1 : 0.25) *
+	       fmin(cells * fmin(cells, STEPS_A_CELL), STEPS_MAX);
+}
+
+static void explore(struct coded_search *search, double steps)
 {
 	struct vc_refiner *refiner = search->refiner;
-	const double cells = cell_count(refiner->walk.codebook->data);
-	const double steps = share * fmin(cells * fmin(cells, STEPS_A_CELL), STEPS_MAX);
 	const double before = refiner->done;
 
 	refiner->budget = refiner->walk.work + (uint64_t)steps;
@@ -173,22 +182,28 @@ int vc_search_coded_trees(struct vc_rung rungs[VC_RUNGS], struct vc_refiner *ref
                           enum vc_mdl_effort effort, const struct vc_run *run, struct vc_err *err)
 {
 	struct coded_search search = {rungs, rungs, refiner};
+	const double cells = cell_count(refiner->walk.codebook->data),
+	             growth = GROWTH_STEPS * cells;
+	const double steps = exploring_steps(cells, effort);
+	const double rounds = fmin(ceil(2 * STEPS_MAX / (ROUND_WORK * growth)), REFINE_ROUNDS);
+	/* All the work that is to be expected, where growing a tree is 1. */
+	const double work = effort < VC_REFINE ? 1 : 1.6 + rounds * ROUND_WORK + steps / growth;
 
 	rungs[0].bound = INFINITY;
 	refiner->thorough = effort > VC_REFINE;
 	refiner->run = run;
-	refiner->share = 0.3;
+	refiner->share = 1 / work;
 	grow_fully(&search, vc_search_tree_leaf(&refiner->pool));
 	for (size_t round = 0; effort >= VC_REFINE && round < REFINE_ROUNDS; round++) {
-		refiner->share = 0.03;
+		refiner->share = (double)round < rounds ? ROUND_WORK / work : 0;
 		if (!improve(&search, search.best, false) ||
 		    (double)refiner->walk.work > 2 * STEPS_MAX)
 			break;
 	}
-	refiner->share = 0.7 - refiner->done;
+	refiner->share = 1 - 0.6 / work - refiner->done;
 	if (effort > VC_REFINE)
-		explore(&search, effort == VC_EXPLORE ? 1 : 0.25);
-	refiner->share = 0.95 - refiner->done;
+		explore(&search, steps);
+	refiner->share = 1 - refiner->done;
 	if (effort >= VC_REFINE)
 		grow_fully(&search, resume(&search, search.best));
 	if (vc_refiner_failed(refiner))

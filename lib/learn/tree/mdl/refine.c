@@ -243,11 +243,13 @@ static double polish(struct vc_refiner *refiner, struct vc_path_node *here,
 
 void vc_polish(struct vc_refiner *refiner, struct vc_search_tree *tree)
 {
-	const double lambda = refiner->lambda;
+	const double lambda = refiner->lambda, share = refiner->share;
 
+	refiner->share = share / 5;
 	vc_settle(refiner, tree,
 	          (struct vc_refine_pass){
 	                  .patience = 3, .floor = USUAL_SPLIT * lambda / 2, .prune = lambda / 2});
+	refiner->share = 2 * share / 5;
 	for (size_t pass = 0; pass < 2; pass++)
 		vc_settle(refiner, tree,
 		          (struct vc_refine_pass){.reroute = true, .prune = lambda / 2});

@@ -17,7 +17,8 @@ struct vc_refiner {
 	uint64_t budget; /* vc_explore starts nothing once the walk's work passes it */
 	struct vc_rng rng;
 	bool thorough; /* improve subsets level by level */
-	/* Each vc_settle reports progress from `done` to `done + share`, and moves `done` there. */
+	/* vc_settle or vc_polish reports progress from `done` to `done + share`, and moves `done`
+	 * there. */
 	const struct vc_run *run;
 	double done, share;
 };

@@ -112,6 +112,7 @@ static int sort_by(struct vc_order *order, const struct vc_sorted_view *view, co
 struct view_sorting {
 	struct vc_sorted_view *view;
 	const struct vc_data *data;
+	const struct vc_run *run;
 };
 
 static int sort_column(void *context, size_t j, size_t worker, struct vc_err *err)
@@ -122,6 +123,7 @@ static int sort_column(void *context, size_t j, size_t worker, struct vc_err *er
 	double *keys;
 
 	(void)worker;
+	vc_progress(sorting->run, "sorting", (double)j / (double)sorting->data->d);
 	if (vc_is_ordered(column))
 		return sort_by(&view->orders[j], view, column->values, err);
 	if (!VC_NEW(keys, view->n))
@@ -138,7 +140,7 @@ static int sort_column(void *context, size_t j, size_t worker, struct vc_err *er
 int vc_view_table(struct vc_sorted_view *view, const struct vc_data *data, const struct vc_run *run,
                   struct vc_err *err)
 {
-	struct view_sorting sorting = {view, data};
+	struct view_sorting sorting = {view, data, run};
 
 	if (data->n > ROWS_MAX)
 		return vc_fail(err, VC_ELIMIT, "an exact search takes at most %d rows", ROWS_MAX);

@@ -54,12 +54,15 @@ static int find_stumps(struct vc_fits *fits, struct stumps *stumps, bool each, s
 {
 	const struct vc_data *data = stumps->task->data;
 	const struct vc_run *run = stumps->task->run;
+	const double sorted = each ? 0.5 : 0.9;
+	struct vc_run_part part;
 
 	if (!VC_TAKE(&stumps->arena, stumps->rooms, vc_workers(run)) ||
 	    !VC_TAKE(&stumps->arena, stumps->best, data->d) ||
 	    !VC_TAKE(&stumps->arena, stumps->marks, data->n))
 		return vc_fail_memory(err);
-	if (vc_view_table(&stumps->view, data, run, err) < 0)
+	if (vc_view_table(&stumps->view, data, vc_run_part(&part, run, NULL, 0, sorted, false),
+	                  err) < 0)
 		return -1;
 	if (vc_parallel(run, data->d, search_column, stumps, err) < 0)
 		return -1;
@@ -67,7 +70,8 @@ static int find_stumps(struct vc_fits *fits, struct stumps *stumps, bool each, s
 
 	for (size_t j = 0; j < data->d; j++) {
 		if (each)
-			vc_progress(run, "finishing stumps", (double)j / (double)data->d);
+			vc_progress(run, "finishing stumps",
+			            sorted + (1 - sorted) * (double)j / (double)data->d);
 		if (each && add_stump(fits, stumps, &stumps->best[j], data->x[j].name, err) < 0)
 			return -1;
 		if (each)
