@@ -295,6 +295,15 @@ int vc_input_extend(struct vc_input *input, size_t line, struct vc_err *err)
 	                     vc_min_size(2 * input->length + VC_INPUT_PIECE, VC_LINE_MAX + 1), err);
 }
 
+double vc_input_share(const struct vc_input *input)
+{
+	if (!input->file_size)
+		return -1;
+	const off_t offset = lseek(input->descriptor, 0, SEEK_CUR);
+
+	return offset < (off_t)input->file_size ? (double)offset / (double)input->file_size : 1;
+}
+
 void vc_input_drop(struct vc_input *input, size_t length)
 {
 	input->length -= length;

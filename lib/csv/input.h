@@ -42,6 +42,9 @@ int vc_input_fill(struct vc_input *input, size_t length, struct vc_err *err);
 /* Read more because the text holds no whole row after `line`; fails past VC_LINE_MAX. */
 int vc_input_extend(struct vc_input *input, size_t line, struct vc_err *err);
 
+/* The share of the file that has been read; negative if its size is unknown. */
+double vc_input_share(const struct vc_input *input);
+
 /* Forget the first `length` bytes. */
 void vc_input_drop(struct vc_input *input, size_t length);
 

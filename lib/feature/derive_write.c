@@ -125,7 +125,6 @@ static int next_of_stream(struct vc_deriver *deriver, struct vc_err *err)
 	}
 	if (deriver->next == 0)
 		point_at_cells(deriver);
-	vc_progress(deriver->run, "writing", -1);
 	return print_rows(deriver, chunk->batch.n, err);
 }
 

@@ -124,7 +124,6 @@ int vc_test_set_read(struct vc_test_set *test_set, struct vc_err *err)
 
 		rows = read_chunk(test_set, &scratch, err);
 		vc_arena_free(&scratch);
-		vc_progress(test_set->typed.run, "reading", -1);
 	} while (rows > 0);
 	if (rows < 0)
 		return -1;

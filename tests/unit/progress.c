@@ -151,6 +151,32 @@ static void searches_say_that_they_may_end_early(void)
 	CHECK(rises(vc_plane_learner(&plane), 500, 2, 0, 1) && seen.at_most);
 }
 
+static void a_streamed_file_reports_the_share_read(void)
+{
+	char name[] = "/tmp/vckit-progress-XXXXXX";
+	const char *const files[] = {name, name};
+	const struct vc_source source = {.files = files, .file_count = 2};
+	const int file = mkstemp(name);
+	struct vc_reader *reader = NULL;
+	struct vc_batch batch = {.n = 1};
+	struct vc_buf text = {0};
+	struct vc_err failure;
+
+	REQUIRE(file >= 0);
+	write_table(&text, 60000, 2);
+	CHECK(write(file, text.text, text.length) == (ssize_t)text.length);
+	seen = (struct record){0};
+	int result = vc_reader_open(&reader, &source, &recorded, &failure);
+
+	while (result == 0 && batch.n > 0)
+		result = vc_reader_next(reader, &batch, &failure);
+	CHECK(result == 0 && seen.falls == 0 && seen.widest_step < 0.3 && seen.latest == 1);
+	vc_reader_close(reader);
+	vc_buf_free(&text);
+	close(file);
+	unlink(name);
+}
+
 /* Whether a console writes just `wanted` when a job has done so much in 10 seconds. */
 static bool notes(double done, bool at_most, const char *wanted)
 {
@@ -193,6 +219,7 @@ int main(void)
 	RUN(logit_rises_along_its_path);
 	RUN(trees_rise_steadily);
 	RUN(searches_say_that_they_may_end_early);
+	RUN(a_streamed_file_reports_the_share_read);
 	RUN(a_long_job_gets_one_note);
 	return finish();
 }

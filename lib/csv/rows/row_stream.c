@@ -144,8 +144,19 @@ static int split_rows(struct vc_row_stream *stream, struct vc_err *err)
 	return 0;
 }
 
+static void show_progress(const struct vc_row_stream *stream)
+{
+	const double share = vc_input_share(&stream->input);
+
+	vc_progress(stream->run, "reading",
+	            share < 0 ? -1
+	                      : ((double)stream->file_index + share) /
+	                                (double)vc_source_count(stream->source));
+}
+
 int vc_row_stream_next(struct vc_row_stream *stream, struct vc_err *err)
 {
+	show_progress(stream);
 	vc_arena_free(&stream->arena);
 	stream->batch = (struct vc_batch){.width = stream->first.names.count};
 	while (!stream->batch.n) {

@@ -32,7 +32,8 @@ struct vc_row_stream {
 int vc_row_stream_open(struct vc_row_stream *stream, const struct vc_source *source,
                        const struct vc_run *run, struct vc_err *err);
 
-/* Fill stream->batch, whose size is bounded. It has no rows after the end of the last file. */
+/* Fill stream->batch, whose size is bounded, and report progress. It has no rows after the end of
+ * the last file. */
 int vc_row_stream_next(struct vc_row_stream *stream, struct vc_err *err);
 
 /* Give the note on empty rows. */

@@ -130,7 +130,6 @@ static int move_on(struct vc_application *job, struct vc_err *err)
 	job->next = spent;
 	job->has_next = false;
 	job->done = 0;
-	vc_progress(job->typed.run, "predicting", -1);
 	if (job->now.failure.code == VC_OK)
 		return 0;
 	*err = job->now.failure;
