@@ -55,6 +55,29 @@ static size_t allowed_cores(void)
 	return online > 0 ? (size_t)online : 1;
 }
 
+/* Linux may queue a new thread behind its maker for milliseconds. So it is made on another core,
+ * and then given all of them. This is advice, which may be ignored. */
+static int create_elsewhere(pthread_t *thread, pthread_attr_t *attributes, void *(*start)(void *),
+                            void *argument)
+{
+#if defined(__GLIBC__)
+	const int own = sched_getcpu();
+	cpu_set_t all, others;
+
+	if (own >= 0 && sched_getaffinity(0, sizeof all, &all) == 0 && CPU_COUNT(&all) > 1) {
+		others = all;
+		CPU_CLR((size_t)own, &others);
+		pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+		const int error = pthread_create(thread, attributes, start, argument);
+
+		if (error == 0)
+			pthread_setaffinity_np(*thread, sizeof all, &all);
+		return error;
+	}
+#endif
+	return pthread_create(thread, attributes, start, argument);
+}
+
 static void relax(void)
 {
 #if defined(__x86_64__)
@@ -144,7 +167,7 @@ static int start_workers(struct vc_pool *pool, size_t wanted, struct vc_err *err
 			struct pool_worker *const worker = &pool->workers[pool->started];
 
 			worker->pool = pool;
-			error = pthread_create(&worker->thread, &attributes, serve, worker);
+			error = create_elsewhere(&worker->thread, &attributes, serve, worker);
 			pool->started += error == 0;
 		}
 		pthread_sigmask(SIG_SETMASK, &before, NULL);
