@@ -230,10 +230,62 @@ static char find_dialect(const struct layout_draft *draft)
 	return sample->separator;
 }
 
+struct sample_tally {
+	const struct layout_draft *draft;
+	struct vc_tally *tallies;
+	size_t *rows, count; /* those of the sample that are whole rows of data */
+	size_t block;        /* fields in one task */
+};
+
+static int tally_fields(void *context, size_t index, size_t worker, struct vc_err *err)
+{
+	const struct sample_tally *job = context;
+	const struct vc_layout *layout = job->draft->layout;
+	const size_t end = vc_min_size((index + 1) * job->block, layout->fields);
+
+	(void)worker, (void)err;
+	for (size_t field = index * job->block; field < end; field++) {
+		struct vc_tally tally = {0};
+
+		if (layout->column_of[field] == VC_BLANK_FIELD)
+			continue;
+		for (size_t i = 0; i < job->count; i++)
+			vc_tally_add(&tally,
+			             vc_sample_cell(job->draft->sample, job->rows[i], field), 1,
+			             &job->draft->source->na);
+		job->tallies[layout->column_of[field]] = tally;
+	}
+	return 0;
+}
+
+static int tally_sample(struct vc_tally *tallies, const struct layout_draft *draft,
+                        struct vc_err *err)
+{
+	enum { TASK_CELLS = 1000, FEWEST_FOR_THREADS = 4 * TASK_CELLS };
+	const struct vc_layout *layout = draft->layout;
+	const struct vc_sample *sample = draft->sample;
+	const struct vc_run threads = {
+	        .pool = sample->cell_count >= FEWEST_FOR_THREADS ? draft->run->pool : NULL};
+	struct sample_tally job = {draft, tallies, .block = TASK_CELLS / sample->n + 1};
+
+	if (!VC_NEW(job.rows, sample->n))
+		return vc_fail_memory(err);
+	for (size_t row = draft->first_data; row < sample->n; row++)
+		if (sample->rows[row].count >= layout->fields &&
+		    sample->rows[row].used <= layout->fields &&
+		    !vc_repeats_header(layout, draft->input->text + sample->rows[row].start,
+		                       draft->input->text + sample->rows[row].end))
+			job.rows[job.count++] = row;
+	const int status = vc_parallel(&threads, (layout->fields + job.block - 1) / job.block,
+	                               tally_fields, &job, err);
+
+	free(job.rows);
+	return status;
+}
+
 static int find_forms(struct layout_draft *draft, struct vc_err *err)
 {
 	struct vc_layout *layout = draft->layout;
-	const struct vc_sample *sample = draft->sample;
 	const size_t width = layout->names.count;
 	struct vc_tally *tallies;
 	unsigned marks = 0;
@@ -241,17 +293,9 @@ static int find_forms(struct layout_draft *draft, struct vc_err *err)
 	if (!VC_TAKE(&layout->arena, layout->forms, width) ||
 	    !VC_TAKE(&layout->arena, layout->holds_text, layout->fields) || !VC_NEW(tallies, width))
 		return vc_fail_memory(err);
-	for (size_t row = draft->first_data; row < sample->n; row++) {
-		if (sample->rows[row].count < layout->fields ||
-		    sample->rows[row].used > layout->fields ||
-		    vc_repeats_header(layout, draft->input->text + sample->rows[row].start,
-		                      draft->input->text + sample->rows[row].end))
-			continue;
-		for (size_t field = 0; field < layout->fields; field++)
-			if (layout->column_of[field] != VC_BLANK_FIELD)
-				vc_tally_add(&tallies[layout->column_of[field]],
-				             vc_sample_cell(sample, row, field), 1,
-				             &draft->source->na);
+	if (tally_sample(tallies, draft, err) < 0) {
+		free(tallies);
+		return -1;
 	}
 	for (size_t j = 0; j < width; j++)
 		if (tallies[j].numbers > 4 * (tallies[j].words + tallies[j].dates))
