@@ -344,3 +344,14 @@ predicted() {
 	tree-grow census-train.tsv | bound | srm-select | model-score -q blanked.tsv >best.tsv
 	holds "$(field test_risk best.tsv)" '<=' 0.19
 }
+
+@test "greedy trees are the same with and without vector instructions" {
+	local options
+	data-draw rings -n 6000 -d 3 --noise 0.2 | awk -v OFS='\t' 'NR > 1 { $2 = int($2 * 200); if (NR % 9 == 0) $3 = "NA" } 1' >in.tsv
+	for options in '' '--min-leaf 5' '--class-weight balanced'; do
+		read -r -a options <<<"$options"
+		tree-grow --cart -k max "${options[@]}" in.tsv >best.tsv
+		holds "$(field k <best.tsv)" '>=' 200
+		VCKIT_SIMD=portable tree-grow --cart -k max "${options[@]}" in.tsv | cmp - best.tsv
+	done
+}

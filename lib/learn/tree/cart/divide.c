@@ -1,5 +1,6 @@
 /* No loop over rows has a branch that depends on the data. */
 #include "learn/tree/cart/divide.h"
+#include "learn/tree/cart/sorted_loops.h"
 #include "learn/tree/finish.h"
 #include <string.h>
 
@@ -60,11 +61,12 @@ static double mark_binned_cut(bool *goes_left, struct vc_cart_split split,
 }
 
 void vc_divide_cells(struct vc_sorted_cell *cells, size_t count, const bool *goes_left,
-                     struct vc_sorted_cell *spare)
+                     struct vc_sorted_cell *spare, const struct vc_sorted_loops *loops)
 {
-	size_t left = 0;
+	const size_t start = loops ? count / 4 * 4 : 0;
+	size_t left = start ? loops->divide(cells, start, goes_left, spare) : 0;
 
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = start; i < count; i++) {
 		const struct vc_sorted_cell cell = cells[i];
 
 		cells[left] = spare[i - left] = cell;

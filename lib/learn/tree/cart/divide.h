@@ -14,5 +14,5 @@ int vc_apply_split(size_t *left_rows, struct vc_tree_builder *builder, uint32_t 
 
 /* The same for a sorted list. Each side stays in order. */
 void vc_divide_cells(struct vc_sorted_cell *cells, size_t count, const bool *goes_left,
-                     struct vc_sorted_cell *spare);
+                     struct vc_sorted_cell *spare, const struct vc_sorted_loops *loops);
 #endif

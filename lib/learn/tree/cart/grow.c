@@ -231,7 +231,7 @@ static void divide_part(const struct split_step *step, size_t j, struct vc_split
 	else if (sample->sorted[j] && !(step->node.constant & column_bit(j)) &&
 	         (j != step->split.column || step->split.missing_left))
 		vc_divide_cells(sample->sorted[j] + step->part.first, step->part.count,
-		                step->scratch->goes_left, scratch->spare_cells);
+		                step->scratch->goes_left, scratch->spare_cells, sample->loops);
 }
 
 static int divide_task(void *context, size_t j, size_t worker, struct vc_err *err)

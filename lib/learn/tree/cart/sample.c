@@ -1,6 +1,8 @@
 #include "learn/tree/cart/sample.h"
 #include "base/sort.h"
+#include "learn/tree/cart/sorted_loops.h"
 #include "learn/tree/finish.h"
+#include "numeric/simd/level.h"
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -138,6 +140,10 @@ int vc_tree_sample_open(struct vc_tree_sample *sample, const struct vc_task *tas
 	                                  .least = (double)min_leaf,
 	                                  .lightest = 1,
 	                                  .whole = data->labels && !task->class_weights};
+#if defined(__x86_64__)
+	if (vc_simd_level() >= VC_SIMD_AVX2)
+		sample->loops = &vc_sorted_loops_avx2;
+#endif
 	VC_TAKE(&sample->arena, sample->origin, data->n);
 	VC_TAKE(&sample->arena, sample->rows, data->n);
 	VC_TAKE(&sample->arena, sample->ranked, data->d);

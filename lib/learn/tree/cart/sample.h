@@ -31,6 +31,7 @@ struct vc_tree_sample {
 	/* The columns that a histogram counts, and where each column's part of it begins. */
 	uint32_t *counted;
 	size_t counted_count, *count_starts, histogram_size;
+	const struct vc_sorted_loops *loops; /* NULL without vector instructions for them */
 	struct vc_arena arena;
 };
 

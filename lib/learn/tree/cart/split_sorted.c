@@ -1,8 +1,8 @@
 /* Cuts in a column of many values, by one pass over the node's sorted cells. */
-#include "learn/tree/cart/split.h"
+#include "learn/tree/cart/sorted_loops.h"
 #include <math.h>
 
-enum { BLOCK = 16 };
+enum { BLOCK = 16, MOST_FOR_VECTORS = 4096 /* rows; above it, most blocks can be ruled out */ };
 
 /* Cuts after cells `from` up to `to` leave enough rows on both sides. The last `extra` cells of
  * the node, which are missing, start on the left. */
@@ -51,40 +51,58 @@ static double raised_target(const struct sorted_pass *pass, size_t start, uint32
 	return best * (1 - 1e-9) > first ? best * (1 - 1e-9) : first;
 }
 
+/* Move whole blocks left from `i` on, while their corners cannot win. Returns the first cell left.
+ */
+static inline size_t skip_blocks(struct vc_two_class_pass *state, size_t i, size_t to)
+{
+	const struct vc_class_run *runs = state->part->runs;
+	const double all_a = runs[0].size, all_b = runs[1].size, wa = runs[0].weight,
+	             wb = runs[1].weight;
+	const double total = state->part->weight, target = state->target;
+
+	for (; i + BLOCK <= to; i += BLOCK) {
+		const double a = state->a, b = state->b;
+		const double next_b = b + count_from(state->cells + i, BLOCK, state->boundary);
+		const double next_a = a + BLOCK - (next_b - b);
+		const double up = next_b * all_a - a * all_b, down = b * all_a - next_a * all_b;
+		const double before = a * wa + b * wb, after = next_a * wa + next_b * wb;
+		const double top = up * up > down * down ? up * up : down * down;
+
+		if (!(top < target * before * (total - before) &&
+		      top < target * after * (total - after)))
+			break;
+		state->a = next_a;
+		state->b = next_b;
+	}
+	return i;
+}
+
 /* With a and b of the node's A and B rows on the left, the gain is a constant times
- * (bA - aB)^2 / (left weight x right weight). A block whose corners cannot win is only counted. */
+ * (bA - aB)^2 / (left weight x right weight). */
 static inline void pass_two_classes(struct sorted_pass *pass, const double *weights)
 {
 	const struct vc_node_rows *part = pass->part;
 	const struct vc_sorted_cell *cells = pass->cells;
+	const struct vc_sorted_loops *loops =
+	        part->count <= MOST_FOR_VECTORS && !weights ? pass->sample->loops : NULL;
 	const uint32_t boundary = pass->sample->rows[part->first + part->runs[0].end];
 	const double all_a = part->runs[0].size, all_b = part->runs[1].size;
 	const double wa = part->runs[0].weight, wb = part->runs[1].weight, total = part->weight;
-	const double scale = 2 * wa * wa * wb * wb / total;
-	double a = 0, b = 0, target = pass->gain / scale;
-	const double to_beat = pass->gain;
+	const double scale = 2 * wa * wa * wb * wb / total, to_beat = pass->gain;
+	struct vc_two_class_pass state = {cells, part, boundary, .target = pass->gain / scale};
 	bool raised = weights != NULL;
 
 	for (size_t i = part->count - pass->extra; i < part->count; i++)
-		*(cells[i].row >= boundary ? &b : &a) += weights ? weights[cells[i].row] : 1;
+		*(cells[i].row >= boundary ? &state.b : &state.a) +=
+		        weights ? weights[cells[i].row] : 1;
 	for (size_t i = 0; i < pass->to;) {
-		const size_t end = vc_min_size(i + BLOCK, pass->to);
+		if (!weights)
+			i = loops ? loops->skip_cuts(&state, i, pass->to)
+			          : skip_blocks(&state, i, pass->to);
+		double a = state.a, b = state.b;
 
-		if (end == i + BLOCK && !weights) {
-			const double next_b = b + count_from(cells + i, BLOCK, boundary);
-			const double next_a = a + BLOCK - (next_b - b);
-			const double up = next_b * all_a - a * all_b,
-			             down = b * all_a - next_a * all_b;
-			const double before = a * wa + b * wb, after = next_a * wa + next_b * wb;
-			const double top = up * up > down * down ? up * up : down * down;
-
-			if (top < target * before * (total - before) &&
-			    top < target * after * (total - after)) {
-				a = next_a, b = next_b, i = end;
-				continue;
-			}
-		}
-		for (; i < end; i++) {
+		for (const size_t end = vc_min_size(i + (loops ? 4 : BLOCK), pass->to); i < end;
+		     i++) {
 			const double size = weights ? weights[cells[i].row] : 1;
 			const double of_b = (cells[i].row >= boundary) * size;
 
@@ -93,15 +111,17 @@ static inline void pass_two_classes(struct sorted_pass *pass, const double *weig
 			const double lean = b * all_a - a * all_b, left = a * wa + b * wb;
 			const double spread = left * (total - left);
 
-			if (lean * lean > target * spread && spread > 0 && can_cut(pass, i) &&
+			if (lean * lean > state.target * spread && spread > 0 && can_cut(pass, i) &&
 			    lean * lean / spread * scale > pass->gain) {
-				target = lean * lean / spread;
-				pass->gain = target * scale;
+				state.target = lean * lean / spread;
+				pass->gain = state.target * scale;
 				pass->found = i;
 			}
 		}
+		state.a = a;
+		state.b = b;
 		if (!raised && pass->gain > to_beat) { /* most columns never get this far */
-			target = raised_target(pass, i, boundary, b, target);
+			state.target = raised_target(pass, i, boundary, b, state.target);
 			raised = true;
 		}
 	}
