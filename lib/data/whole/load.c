@@ -308,6 +308,28 @@ static int pool_levels(struct vc_levels *levels, const struct vc_load *load, str
 	return VC_NEW(levels->counts, levels->dict.count) ? 0 : -1;
 }
 
+/* Cells are counted in turn in a few tallies, so that those of one level need not wait for each
+ * other. */
+static void recode(struct vc_levels *levels, uint32_t *codes, size_t n, const uint32_t *shared)
+{
+	enum { TALLIES = 4, COMMON = 64 };
+	uint32_t tallies[TALLIES][COMMON] = {{0}};
+
+	for (size_t i = 0; i < n; i++) {
+		const uint32_t code = codes[i] = shared[codes[i]];
+
+		if (code + 1 < COMMON)
+			tallies[i % TALLIES][code + 1]++;
+		else
+			levels->counts[code]++;
+	}
+	for (size_t t = 0; t < TALLIES; t++) {
+		levels->missing += tallies[t][0];
+		for (size_t code = 0; code < vc_min_size(COMMON - 1, levels->dict.count); code++)
+			levels->counts[code] += tallies[t][code + 1];
+	}
+}
+
 static int join_levels(void *context, size_t column, size_t worker, struct vc_err *err)
 {
 	const struct vc_load *load = context;
@@ -315,7 +337,6 @@ static int join_levels(void *context, size_t column, size_t worker, struct vc_er
 	struct vc_levels *levels = &slot->levels;
 	struct vc_arena arena = {0};
 	uint32_t **shared;
-	size_t missing = 0;
 
 	(void)worker;
 	if (!slot->wanted || slot->holding != VC_HOLD_LEVELS)
@@ -325,21 +346,10 @@ static int join_levels(void *context, size_t column, size_t worker, struct vc_er
 		vc_arena_free(&arena);
 		return vc_fail_memory(err);
 	}
-	for (size_t c = 0; c < load->chunk_count; c++) {
-		const struct vc_chunk *chunk = &load->chunks[c];
-
-		for (size_t i = chunk->first; i < chunk->first + chunk->n; i++) {
-			const uint32_t code = levels->codes[i] =
-			        shared[chunk->worker][levels->codes[i]];
-
-			if (code == VC_MISSING)
-				missing++;
-			else
-				levels->counts[code]++;
-		}
-	}
+	for (const struct vc_chunk *chunk = load->chunks; chunk < load->chunks + load->chunk_count;
+	     chunk++)
+		recode(levels, levels->codes + chunk->first, chunk->n, shared[chunk->worker]);
 	levels->n = load->n;
-	levels->missing = missing;
 	vc_arena_free(&arena);
 	return 0;
 }

@@ -12,16 +12,22 @@ static int rank_levels(struct vc_ranked_column *out, const struct vc_column *col
 	out->count = (uint32_t)column->levels->count;
 	if (out->count <= VC_NARROW_MAX ? !VC_NEW(out->narrow, n) : !VC_NEW(out->wide, n))
 		return vc_fail_memory(err);
-	for (size_t i = 0; i < n; i++) {
-		const uint32_t code = column->codes[which ? which[i] : i];
-		const uint32_t rank = code < out->count ? code : out->count;
+	const uint32_t *const codes = column->codes, count = out->count;
+	uint8_t *const narrow = out->narrow;
+	uint32_t *const wide = out->wide;
+	bool holed = false;
 
-		out->holed |= rank == out->count;
-		if (out->narrow)
-			out->narrow[i] = (uint8_t)rank;
+	for (size_t i = 0; i < n; i++) {
+		const uint32_t code = codes[which ? which[i] : i],
+		               rank = code < count ? code : count;
+
+		holed |= rank == count;
+		if (narrow)
+			narrow[i] = (uint8_t)rank;
 		else
-			out->wide[i] = rank;
+			wide[i] = rank;
 	}
+	out->holed = holed;
 	return 0;
 }
 
