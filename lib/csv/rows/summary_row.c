@@ -7,7 +7,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { FEWEST_TERMS = 3, TAIL_LINES = 32, SHORT_TEXT = 64 << 10 };
+enum {
+	FEWEST_TERMS = 3,
+	TAIL_LINES = 32,
+	WIDE_TAIL_LINES = 8,
+	WIDE = 1000 /* fields */,
+	SHORT_TEXT = 64 << 10
+};
 
 static const double TOLERANCE = 1e-3; /* reports round what they print */
 
@@ -138,6 +144,7 @@ static size_t sum_fields(struct vc_summary_row *found, struct summary_search *se
 static size_t sum_tail(struct vc_summary_row *found, struct summary_search *search)
 {
 	const char *const text = search->text.text, *const end = text + search->text.length;
+	const size_t wanted = search->layout->fields < WIDE ? TAIL_LINES : WIDE_TAIL_LINES;
 	const char *at = end;
 	size_t rows = 0;
 
@@ -146,7 +153,7 @@ static size_t sum_tail(struct vc_summary_row *found, struct summary_search *sear
 		for (at--; at > text && at[-1] != '\n';)
 			at--;
 		lines += !vc_is_empty_row(at, end, search->layout->separator);
-		if (lines >= TAIL_LINES)
+		if (lines >= wanted)
 			rows = sum_fields(found, search, at);
 	}
 	return rows > FEWEST_TERMS ? rows : sum_fields(found, search, text);

@@ -83,22 +83,23 @@ bool vc_names_time(const char *name)
 static void find_direction(struct vc_inspected_column *column, const struct vc_inspection *table)
 {
 	const size_t count = vc_min_size(table->n - 1, STEPS), run = 8;
+	const double *const values = column->cells->values;
 	double steps[STEPS], least = INFINITY;
 	size_t rises = 0, falls = 0, units = 0;
 
 	for (size_t s = 0; s < count; s++) {
 		const size_t i = s + (table->n - 1 - count) * (s / run) / (STEPS / run - 1);
-		const double step = vc_inspected_value(table, column->cells, i + 1) -
-		                    vc_inspected_value(table, column->cells, i);
+		const double step = values[table->rows[i + 1]] - values[table->rows[i]];
 
 		rises += step > 0;
 		falls += step < 0;
 		steps[s] = fabs(step);
-		if (steps[s] > 0 && steps[s] < least)
-			least = steps[s];
 		if (rises > count / 8 && falls > count / 8)
 			return;
 	}
+	for (size_t s = 0; s < count; s++)
+		if (steps[s] > 0 && steps[s] < least)
+			least = steps[s];
 	for (size_t s = 0; s < count; s++)
 		units += steps[s] > 0 && steps[s] < 4.5 * least;
 	const double travel = fabs(vc_inspected_value(table, column->cells, table->n - 1) -
