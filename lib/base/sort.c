@@ -82,7 +82,7 @@ static void sort_rows(uint32_t *order, const double *values, size_t n, uint64_t 
 		return;
 	while (bits < MOST_BITS && n >> bits > 1)
 		bits++;
-	while ((high - low) >> shift >> vc_min_size(DIGITS * bits, 32) > 0)
+	while ((high - low) >> shift >> vc_min_size((size_t)DIGITS * bits, 32) > 0)
 		shift++;
 	for (size_t i = 0; i < n; i++)
 		items[i] = (items[i] - low) >> shift << 32 | order[i];
