@@ -64,8 +64,9 @@ struct vc_learner {
 	unsigned takes;
 	bool regress;
 	bool runs_folds; /* it fills `held_out`, so its progress covers the folds too */
-	double counting; /* the time of predicting the rows against that of one fit, if it matters
-	                  */
+	/* Where it matters, the time of predicting the rows against that of one fit; and the same
+	 * for as many held rows. */
+	double counting, held_counting;
 	const char *class_weight; /* `balanced`, LABEL=W,... or NULL */
 	/* Refuse clashing settings with VC_EUSAGE, and fill in defaults, before any data is read.
 	 * May be NULL. */

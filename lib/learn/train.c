@@ -191,8 +191,9 @@ static int train(struct vc_candidates *candidates, struct training_run *job,
                  const struct vc_run *run, struct vc_err *err)
 {
 	const size_t folds = job->task.fold_count;
-	const double validated =
-	        0.98 / (1 + job->learner->counting / (double)vc_max_size(folds, 1));
+	const double held = job->task.held ? (double)job->held.rows->n / (double)job->all.n : 0;
+	const double counting = job->learner->counting + held * job->learner->held_counting;
+	const double validated = 0.98 / (1 + counting / (double)vc_max_size(folds, 1));
 	const double fitted =
 	        validated / (double)(folds > 0 && !job->learner->runs_folds ? folds : 1);
 	struct vc_run_part part;

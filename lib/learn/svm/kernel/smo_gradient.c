@@ -206,6 +206,14 @@ static int run_pass(struct gradient_pass *pass, struct vc_smo_terms terms, struc
 			status = sum_chunk(pass, chunk, err);
 		if (status < 0)
 			return -1;
+		const double work =
+		        (double)chunk.count * (double)count * vc_smo_value_work(smo, smo->ops);
+
+		smo->work += work;
+		smo->work_ahead = fmax(smo->work_ahead - work, smo->work / 50);
+		if (smo->count > VC_SMO_CHUNK)
+			vc_progress(smo->progress, "solving",
+			            smo->work / (smo->work + smo->work_ahead));
 	}
 	smo->values += (double)terms.count * (double)count;
 	return 0;

@@ -23,7 +23,7 @@ struct vc_smo_solver {
 	struct vc_smo_shrinking shrinking;
 
 	/* Of the problem in hand. */
-	const struct vc_run *run; /* takes its progress */
+	const struct vc_svm_problem *problem;
 	double tolerance;
 	double least_cost;
 	double first_gap, unshrink_gap;
@@ -60,6 +60,9 @@ static int go_double(struct vc_smo_solver *solver, struct vc_err *err)
 	}
 	vc_smo_cache_reset(&solver->gradient.cache);
 	vc_smo_list_support(smo);
+	smo->work_ahead =
+	        fmax(smo->work_ahead, 1.1 * vc_smo_value_work(smo, smo->ops) *
+	                                      (double)smo->terms.count * (double)smo->count);
 	return vc_smo_update(&solver->gradient, 0, smo->count, err);
 }
 
@@ -152,26 +155,44 @@ static int run_round(bool *over, struct vc_smo_solver *solver, struct vc_err *er
 	return 0;
 }
 
-/* The gap says little until the end. Most of the work goes into finding the support vectors, and
- * about half of the variables that violate the conditions at a limit turn out to be among them. */
-static void show_progress(const struct vc_smo_solver *solver)
+/* Whether an answer in single precision with this error is of no use, whatever an audit shows. */
+static bool is_too_rough(double error, const struct vc_svm_problem *problem)
 {
-	const struct vc_smo *smo = &solver->smo;
-	const double middle = (smo->top + smo->bottom) / 2;
+	return error > USEFUL_ERROR && !problem->probe_count && !problem->regress;
+}
+
+/* The gap says little until the end. Most of the rounds go into finding the support vectors, and
+ * about half of the variables that violate the conditions at a limit turn out to be among them.
+ * Then the shrunk residuals are restored, and the answer is worked out in double precision. */
+static void guess_work(struct vc_smo_solver *solver)
+{
+	struct vc_smo *smo = &solver->smo;
+	const double middle = (smo->top + smo->bottom) / 2, n = (double)smo->count;
 	const double covered = log(solver->first_gap / (smo->top - smo->bottom)) /
 	                       log(solver->first_gap / solver->tolerance);
-	size_t support = 0, violators = 0;
+	size_t found = 0, violators = 0;
 
-	if (smo->count <= VC_SMO_SET || smo->rounds % 4 != 0)
+	if (smo->count <= VC_SMO_CHUNK || smo->rounds % 4 != 1)
 		return;
 	for (size_t v = 0; v < smo->count; v++)
-		support += smo->variables[v].beta != 0;
+		found += smo->variables[v].beta != 0;
 	for (size_t place = 0; place < smo->active; place++)
 		violators += (smo->residual[place] + smo->up[place] > middle) |
 		             (smo->residual[place] + smo->down[place] < middle);
-	vc_progress(solver->run, "solving",
-	            0.9 * (double)support / ((double)support + 0.5 * (double)violators + 1) +
-	                    0.1 * fmin(1, fmax(0, covered)));
+	const double support = (double)found + 0.5 * (double)violators + 1;
+	const double share = ((double)found + 1) / support;
+	const double done = 0.95 * share + 0.05 * fmin(1, fmax(0, covered));
+	const double probes = (double)solver->problem->probe_count;
+	const double own = vc_smo_value_work(smo, smo->ops),
+	             exact = vc_smo_value_work(smo, smo->data->exact);
+
+	smo->work_ahead = smo->work * (1 - done) / done + own * support * probes +
+	                  own * fmin(support, (double)smo->active) * (n - (double)smo->active) / 2;
+	if (is_single(smo) && !probes)
+		smo->work_ahead += exact * support *
+		                   (is_too_rough(vc_smo_error_bound(smo) / share, solver->problem)
+		                            ? n
+		                            : support / 2);
 }
 
 /* Run rounds until all the variables meet the tolerance, or no more can be done. */
@@ -199,7 +220,7 @@ static int converge(struct vc_smo_solver *solver, struct vc_err *err)
 		} else if (is_single(smo) && FLT_EPSILON * sqrt(smo->squares) > gap) {
 			status = go_double(solver, err);
 		} else {
-			show_progress(solver);
+			guess_work(solver);
 			status = run_round(&over, solver, err);
 		}
 		if (status < 0)
@@ -219,7 +240,7 @@ static int is_sound(bool *sound, struct vc_smo_solver *solver, const struct vc_s
 	*sound = !is_single(smo) && (!converged || smo->rounds == 0 || error <= allowed);
 	if (!is_single(smo) || !converged)
 		return 0;
-	if (error > USEFUL_ERROR && !problem->probe_count && !problem->regress)
+	if (is_too_rough(error, problem))
 		return 0;
 	if (error > allowed && audit(&error, solver, err) < 0)
 		return -1;
@@ -277,7 +298,10 @@ int vc_smo_solve(struct vc_svm_solution *solution, struct vc_smo_solver *solver,
 	struct vc_smo *smo = &solver->smo;
 	const bool consistent = vc_smo_load(smo, problem);
 
-	solver->run = run;
+	solver->problem = problem;
+	smo->progress = run;
+	smo->work = 0;
+	smo->work_ahead = (double)smo->count * (double)smo->count;
 	start_problem(solver, problem);
 	if (consistent && converge_soundly(solver, problem, err) < 0)
 		return -1;

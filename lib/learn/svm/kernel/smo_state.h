@@ -55,6 +55,11 @@ struct vc_smo {
 	double path_length; /* the sum of |change in beta| size */
 	size_t rounds;
 
+	/* For progress, in kernel values of single precision: those so far, and a guess at the
+	 * rest. */
+	const struct vc_run *progress;
+	double work, work_ahead;
+
 	double squares;        /* the sum of beta^2 */
 	double steps, values;  /* work done: steps on pairs, and kernel values */
 	double computed;       /* kernel values that no cache supplied */
@@ -75,6 +80,11 @@ void vc_smo_list_support(struct vc_smo *smo);  /* each beta that is not 0, into 
 static inline void *vc_smo_take_cells(struct vc_smo *smo, size_t count)
 {
 	return vc_arena_take(&smo->arena, count, sizeof(double));
+}
+
+static inline double vc_smo_value_work(const struct vc_smo *smo, const struct vc_simd_ops *ops)
+{
+	return ops == smo->data->exact ? 2.5 : 1;
 }
 
 static inline double vc_smo_up(const struct vc_smo_variable *variable, double epsilon)
