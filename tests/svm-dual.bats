@@ -136,6 +136,8 @@ rescaled() {
 			near "$(field risk fit.tsv)" "${risk}e$((2 * power))" 2e-3
 		done
 		near "$(rescaled 1e-8 0 | svm-dual --regress $options | field risk)" "${risk}e-16" 2e-3
+		near "$(rescaled 1e6 0 | svm-dual --regress $options -C 1e5 --epsilon 1e4 | field risk)" \
+			"$(rescaled 1e6 0 | svm-dual --regress $options | field risk)" 1e-9
 	done
 }
 

@@ -56,13 +56,14 @@ static struct vc_numbers list_or(struct vc_numbers list, const double *fallback)
 	return list.count > 0 ? list : (struct vc_numbers){fallback, 1};
 }
 
-/* A tube of 0.1 would hold most labels that vary by less, so for those the defaults shrink. */
+/* C = 1 and epsilon = 0.1 suit labels that vary by about 1. The tube would hold much smaller ones,
+ * and the coefficients could not reach much larger ones, so for those both are scaled. */
 static void choose_settings(struct svm_training *training)
 {
 	const struct vc_svm_params *params = training->params;
 	const struct vc_data *data = training->task->data;
 	const double size = data->y ? vc_mean_deviation(data->y, data->n) : 0;
-	const double power = size > 1e-300 ? fmin(ceil(log10(size)), 0) : 0;
+	const double power = size > 1e-300 && isfinite(size) ? trunc(log10(size)) : 0;
 
 	training->default_cost = pow(10, power);
 	training->default_epsilon = pow(10, power - 1);
@@ -447,6 +448,8 @@ static int check(struct vc_learner *self, struct vc_err *err)
 	const struct vc_svm_params *params = (const struct vc_svm_params *)self;
 
 	self->counting = params->kernels.landmarks.count > 0 ? 0.25 : 0;
+	if (params->kernels.kind != VC_KERNEL_LINEAR)
+		self->held_counting = params->kernels.landmarks.count > 0 ? 0.25 : 0.7;
 	if (!self->regress && params->epsilons.count > 0)
 		return vc_fail(err, VC_EUSAGE, "--epsilon is for regression; add --regress");
 	if (self->regress && params->probability)
