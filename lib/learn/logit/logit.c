@@ -6,6 +6,7 @@
 #include "learn/logit/logit.h"
 #include "base/sort.h"
 #include "learn/kernel_class.h"
+#include "learn/kernel_size.h"
 #include "learn/logit/logit_solver.h"
 #include <math.h>
 #include <string.h>
@@ -78,16 +79,13 @@ static int weigh_rows(struct logit_job *job, struct vc_err *err)
 	                             .outputs = classes == 2 ? 1 : present,
 	                             .run = job->task->run};
 	const double lambdas = (double)job->params->lambdas.count;
-	const double gigabytes =
-	        1e-9 * (vc_logit_solver_bytes(&job->rows, loss->outputs) +
-	                20 * lambdas * (double)classes * (double)job->rows.features);
+	const double bytes =
+	        vc_logit_solver_bytes(&job->rows, loss->outputs) +
+	        VC_WEIGHT_BYTES * lambdas * (double)classes * (double)job->rows.features;
 
-	if (gigabytes > 0.8e-9 * (double)vc_memory_limit())
-		return vc_fail(err, VC_ELIMIT,
-		               "%s: %zu classes on %zu features need %.1f GB of memory, of %.1f; "
-		               "use fewer features, classes or values of --lambda",
-		               vc_data_file(data, 0), classes, job->rows.features - 1, gigabytes,
-		               1e-9 * (double)vc_memory_limit());
+	if (vc_check_size(data, bytes, "a fit with a weight for each feature and class",
+	                  "use fewer features, classes or values of --lambda", err) < 0)
+		return -1;
 	if (!VC_TAKE(&job->arena, job->warm, job->rows.features * loss->outputs) ||
 	    !VC_TAKE(&job->arena, job->solver.w, job->rows.features * loss->outputs))
 		return vc_fail_memory(err);

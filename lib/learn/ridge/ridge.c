@@ -83,8 +83,8 @@ static int check_memory(double *models, const struct vc_ridge_params *params,
 	                                          : sizeof(double) * (double)order * (double)order *
 	                                                    (method == LANDMARKS ? 3 : 1);
 	const double working = matrices + working_bytes(problem, method, order);
-	const char *advice =
-	        order > vc_min_size(n, side) ? "use the other form" : "use fewer rows, or svm-dual";
+	const char *advice = params->primal || params->dual ? "leave out --primal and --dual"
+	                                                    : "use fewer rows, or svm-dual";
 	char what[96];
 
 	if (params->kernels.kind != VC_KERNEL_LINEAR)
