@@ -76,6 +76,24 @@ customers() {
 	shows copies thrice.csv
 }
 
+@test "copies that were saved with fewer digits are still copies, and still overlap" {
+	local format
+	data-draw coin -n 4000 -d 5 >all.tsv
+	sed 3001q all.tsv >a.tsv
+	svm-dual --gamma 100 a.tsv >m.tsv
+	for format in %.3f %.5f %.7g; do
+		awk -v OFS='\t' -v format=$format 'NR > 1 { for (j = 1; j < NF; j++) $j = sprintf(format, $j) } 1' all.tsv >rounded.tsv
+		sed 2,1001d rounded.tsv >b.tsv
+		sed 2,3001d rounded.tsv >fresh.tsv
+		cat a.tsv b.tsv >joined.tsv
+		shows copies joined.tsv
+		[[ $(model-score -q b.tsv m.tsv | bound -q --method binomial | field why) == *overlap* ]]
+		cat a.tsv fresh.tsv >apart.tsv
+		is_clean apart.tsv
+		[ "$(model-score fresh.tsv m.tsv | bound --method binomial | field status)" = proven ]
+	done
+}
+
 @test "an oversampled class has copies, and its test rows prove nothing" {
 	data-draw gauss -n 2000 -d 3 | awk 'NR == 1 || $NF < 0 || NR % 10 == 0' >rare.tsv
 	awk 'NR == 1 { srand(1) } NR > 1 && $NF > 0 { row[n++] = $0 } 1; END { for (i = 0; i < 5 * n; i++) print row[int(n * rand())] }' rare.tsv >over.tsv

@@ -281,8 +281,8 @@ void vc_lower_inputs(struct vc_formula *f, struct vc_recipe *const *recipes)
 	for (struct vc_formula_column *column = f->columns; column < f->columns + f->column_count;
 	     column++) {
 		/* A model with hashes of its rows also records such levels in its tags. */
-		column->all_levels |=
-		        model->hash_count && !vc_tags_read(column->recipe->format).exact_case;
+		column->all_levels |= model->trained[VC_EXACT_HASH].count &&
+		                      !vc_tags_read(column->recipe->format).exact_case;
 		list_blanks(f, column);
 	}
 	f->step_count = f->count;

@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const common_tags[] = {"form",    "target", "positive", "label", "cut", "cover",
-                                          "+blanks", "+large", "+rows",    "+gain", NULL};
+static const char *const common_tags[] = {"form",  "target", "positive", "label",
+                                          "cut",   "cover",  "+blanks",  "+large",
+                                          "+rows", "+rough", "+gain",    NULL};
 
 static int malformed(const char *tag, struct vc_err *err)
 {
@@ -283,15 +284,25 @@ static void read_large(struct vc_decoder *decoder, struct vc_unpacker *in)
 		input->above_one = true;
 }
 
-static void read_hashes(struct vc_decoder *decoder, struct vc_unpacker *in)
+static void read_hashes(struct vc_model *model, enum vc_hash_kind kind, struct vc_unpacker *in)
 {
-	struct vc_model *model = decoder->model;
+	const size_t count = vc_unpack_length(in);
 	uint32_t *hashes, last = 0;
 
-	model->hash_count = vc_unpack_length(in);
-	model->row_hashes = VC_TAKE(&model->arena, hashes, model->hash_count);
-	for (size_t i = 0; hashes && i < model->hash_count; i++)
+	VC_TAKE(&model->arena, hashes, count);
+	for (size_t i = 0; hashes && i < count; i++)
 		hashes[i] = last += (uint32_t)vc_unpack_count(in, UINT32_MAX - last);
+	model->trained[kind] = (struct vc_stored_rows){hashes, count};
+}
+
+static void read_rows(struct vc_decoder *decoder, struct vc_unpacker *in)
+{
+	read_hashes(decoder->model, VC_EXACT_HASH, in);
+}
+
+static void read_rough(struct vc_decoder *decoder, struct vc_unpacker *in)
+{
+	read_hashes(decoder->model, VC_ROUGH_HASH, in);
 }
 
 static void read_gain(struct vc_decoder *decoder, struct vc_unpacker *in)
@@ -303,8 +314,9 @@ static void read_gain(struct vc_decoder *decoder, struct vc_unpacker *in)
 static const struct {
 	const char *tag;
 	void (*read)(struct vc_decoder *decoder, struct vc_unpacker *in);
-} optional_sections[] = {{"cut", read_cut},      {"cover", read_cover},  {"+blanks", read_blanks},
-                         {"+large", read_large}, {"+rows", read_hashes}, {"+gain", read_gain}};
+} optional_sections[] = {{"cut", read_cut},      {"cover", read_cover}, {"+blanks", read_blanks},
+                         {"+large", read_large}, {"+rows", read_rows},  {"+rough", read_rough},
+                         {"+gain", read_gain}};
 
 static int read_model(struct vc_decoder *decoder, struct vc_span cell, struct vc_err *err)
 {

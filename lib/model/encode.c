@@ -40,19 +40,38 @@ static bool is_large(const struct vc_column *input, const struct vc_training_sum
 	return !summary && input->above_one;
 }
 
+static bool has_fractions(const struct vc_column *input, const struct vc_training_summary *summary)
+{
+	for (size_t i = 0; input->type != VC_TEXT && i < summary->count; i++) {
+		const size_t row = summary->rows[i];
+		const size_t first = input->type == VC_SPARSE ? input->starts[row] : row;
+		const size_t end = input->type == VC_SPARSE ? input->starts[row + 1] : row + 1;
+
+		for (size_t p = first; p < end; p++)
+			if (islessgreater(input->values[p], floor(input->values[p])))
+				return true;
+	}
+	return false;
+}
+
 void vc_encode_input(struct vc_encoder *encoder, const struct vc_column *input, const bool *kept)
 {
+	const struct vc_training_summary *summary = encoder->model->summary;
+
 	put_names(encoder, vc_cell_types[input->type], input->name,
 	          vc_is_ordered(input) ? NULL : input->levels, kept);
 	if (input->format)
 		vc_encode_word(encoder, "habits", input->format);
 	if (encoder->blanks && encoder->large) {
 		encoder->blanks[encoder->input_count] = input->missing > 0;
-		encoder->large[encoder->input_count++] = is_large(input, encoder->model->summary);
+		encoder->large[encoder->input_count++] = is_large(input, summary);
 	}
-	if (encoder->hashes)
-		vc_hash_column(encoder->hashes, input, kept, encoder->model->summary->rows,
-		               encoder->model->summary->count);
+	if (!summary || encoder->arena.failed)
+		return;
+	encoder->has_fractions = encoder->has_fractions || has_fractions(input, summary);
+	for (enum vc_hash_kind kind = 0; kind < VC_HASH_KINDS; kind++)
+		vc_hash_column(encoder->hashes[kind], kind, input, kept, summary->rows,
+		               summary->count);
 }
 
 static void put_target(struct vc_encoder *encoder)
@@ -97,28 +116,42 @@ static void put_flags(struct vc_encoder *encoder, const char *tag, const bool *f
 	vc_pack_finish(&encoder->packer);
 }
 
-static void put_hashes(struct vc_encoder *encoder, const uint32_t *hashes, size_t count)
+static void put_hashes(struct vc_encoder *encoder, enum vc_hash_kind kind, const uint32_t *hashes,
+                       size_t count)
 {
-	vc_encode_tag(encoder, "+rows");
+	vc_encode_tag(encoder, kind == VC_EXACT_HASH ? "+rows" : "+rough");
 	vc_pack_count(&encoder->packer, count);
 	for (size_t i = 0; i < count; i++)
 		vc_pack_count(&encoder->packer, hashes[i] - (i ? hashes[i - 1] : 0));
 	vc_pack_finish(&encoder->packer);
 }
 
-static void put_sample(struct vc_encoder *encoder)
+static void put_sample(struct vc_encoder *encoder, enum vc_hash_kind kind)
 {
 	const struct vc_training_summary *summary = encoder->model->summary;
 	uint32_t *stored;
 
 	if (!VC_TAKE(&encoder->arena, stored, summary->count))
 		return;
-	vc_hash_target(encoder->hashes, summary->data->labels, summary->data->y, summary->rows,
-	               summary->count);
+	vc_hash_target(encoder->hashes[kind], kind, summary->data->labels, summary->data->y,
+	               summary->rows, summary->count);
 	for (size_t i = 0; i < summary->count; i++)
-		stored[i] = vc_stored_hash(encoder->hashes[i]);
+		stored[i] = vc_stored_hash(encoder->hashes[kind][i]);
 	qsort(stored, summary->count, sizeof *stored, vc_compare_u32);
-	put_hashes(encoder, stored, summary->count);
+	put_hashes(encoder, kind, stored, summary->count);
+}
+
+static void put_trained(struct vc_encoder *encoder)
+{
+	const struct vc_model *model = encoder->model;
+
+	for (enum vc_hash_kind kind = 0; kind < VC_HASH_KINDS && !encoder->arena.failed; kind++) {
+		if (model->summary && (kind == VC_EXACT_HASH || encoder->has_fractions))
+			put_sample(encoder, kind);
+		else if (model->trained[kind].count)
+			put_hashes(encoder, kind, model->trained[kind].hashes,
+			           model->trained[kind].count);
+	}
 }
 
 int vc_model_encode(struct vc_buf *out, const struct vc_model *model, const struct vc_run *run,
@@ -133,18 +166,15 @@ int vc_model_encode(struct vc_buf *out, const struct vc_model *model, const stru
 	put_target(&encoder);
 	VC_TAKE(&encoder.arena, encoder.blanks, model->input_count);
 	VC_TAKE(&encoder.arena, encoder.large, model->input_count);
-	if (model->summary)
-		VC_TAKE(&encoder.arena, encoder.hashes, model->summary->count);
+	for (enum vc_hash_kind kind = 0; model->summary && kind < VC_HASH_KINDS; kind++)
+		VC_TAKE(&encoder.arena, encoder.hashes[kind], model->summary->count);
 	model->ops->encode(&encoder);
 	put_decisions(&encoder);
 	if (model->ops->takes_missing && model->knows_blanks)
 		put_flags(&encoder, "+blanks", encoder.blanks);
 	if (encoder.input_count && memchr(encoder.large, true, encoder.input_count))
 		put_flags(&encoder, "+large", encoder.large);
-	if (encoder.hashes)
-		put_sample(&encoder);
-	else if (model->hash_count)
-		put_hashes(&encoder, model->row_hashes, model->hash_count);
+	put_trained(&encoder);
 	if (model->has_gain) {
 		vc_encode_tag(&encoder, "+gain");
 		vc_pack_reals(&encoder.packer, model->gain, VC_GAIN_POINTS);

@@ -15,7 +15,8 @@ struct vc_encoder {
 	 */
 	bool *blanks, *large;
 	size_t input_count;
-	uint64_t *hashes; /* of the summary's rows, over those inputs */
+	uint64_t *hashes[VC_HASH_KINDS]; /* of the summary's rows, over those inputs */
+	bool has_fractions;              /* some of them has, which rounding could change */
 };
 
 /* Begin a section. One of packed numbers ends with vc_pack_finish. */

@@ -67,6 +67,15 @@ struct vc_cover {
 
 enum { VC_GAIN_POINTS = 19 };
 
+/* A rough hash takes in only the first bits of each number, and so mostly survives rounding. */
+enum vc_hash_kind { VC_EXACT_HASH, VC_ROUGH_HASH, VC_HASH_KINDS };
+
+/* Rising hashes of some training rows: see model/training.h. */
+struct vc_stored_rows {
+	const uint32_t *hashes;
+	size_t count;
+};
+
 /* A fitted model borrows `inputs` and `target` from its data; a decoded one owns them. */
 struct vc_model {
 	const struct vc_form_ops *ops;
@@ -102,9 +111,8 @@ struct vc_model {
 	struct vc_cut cut;
 	struct vc_cover cover;
 
-	const struct vc_training_summary *summary; /* in a fitted model, or NULL */
-	const uint32_t *row_hashes; /* in a decoded one, rising: see model/training.h */
-	size_t hash_count;
+	const struct vc_training_summary *summary;    /* in a fitted model, or NULL */
+	struct vc_stored_rows trained[VC_HASH_KINDS]; /* in a decoded one */
 
 	/* Two classes: the share of the positive training rows among the best-scored 5%, 10%, ...
 	 * 95%. */

@@ -8,14 +8,15 @@
 
 enum { ONE_IN = 64, FEWEST_ROWS = 256, MOST_COPIES = 4 };
 
-static uint64_t bits_of(double value)
+/* A rough number keeps five bits after the leading one. Its cells end at no round number. */
+static uint64_t bits_of(double value, enum vc_hash_kind kind)
 {
 	uint64_t bits = UINT64_MAX;
 
 	value += 0.0;
 	if (!isnan(value))
 		memcpy(&bits, &value, sizeof bits);
-	return bits;
+	return kind == VC_ROUGH_HASH ? (bits + 0x4f1bbcdcbfa5) >> 47 : bits;
 }
 
 static uint64_t take_in(uint64_t hash, uint64_t word)
@@ -25,40 +26,42 @@ static uint64_t take_in(uint64_t hash, uint64_t word)
 }
 
 /* Keys count by name, since a stored model may number them afresh. */
-static uint64_t sparse_word(const struct vc_column *column, const bool *kept, size_t row)
+static uint64_t sparse_word(const struct vc_column *column, enum vc_hash_kind kind,
+                            const bool *kept, size_t row)
 {
 	uint64_t sum = 0;
 
 	for (size_t p = column->starts[row]; p < column->starts[row + 1]; p++)
 		if (column->values[p] != 0 && (!kept || kept[column->codes[p]]))
-			sum += vc_mix(vc_digest(vc_mix(bits_of(column->values[p])),
+			sum += vc_mix(vc_digest(vc_mix(bits_of(column->values[p], kind)),
 			                        column->levels->items[column->codes[p]]));
 	return sum;
 }
 
-void vc_hash_column(uint64_t *hashes, const struct vc_column *column, const bool *kept,
-                    const uint32_t *which, size_t n)
+void vc_hash_column(uint64_t *hashes, enum vc_hash_kind kind, const struct vc_column *column,
+                    const bool *kept, const uint32_t *which, size_t n)
 {
 	if (column->type == VC_SPARSE)
 		for (size_t i = 0; i < n; i++)
-			hashes[i] =
-			        take_in(hashes[i], sparse_word(column, kept, which ? which[i] : i));
+			hashes[i] = take_in(hashes[i],
+			                    sparse_word(column, kind, kept, which ? which[i] : i));
 	else if (column->type == VC_TEXT)
 		for (size_t i = 0; i < n; i++)
 			hashes[i] = take_in(hashes[i], column->codes[which ? which[i] : i]);
 	else
 		for (size_t i = 0; i < n; i++)
-			hashes[i] =
-			        take_in(hashes[i], bits_of(column->values[which ? which[i] : i]));
+			hashes[i] = take_in(hashes[i],
+			                    bits_of(column->values[which ? which[i] : i], kind));
 }
 
-void vc_hash_target(uint64_t *hashes, const uint32_t *labels, const double *y,
-                    const uint32_t *which, size_t n)
+void vc_hash_target(uint64_t *hashes, enum vc_hash_kind kind, const uint32_t *labels,
+                    const double *y, const uint32_t *which, size_t n)
 {
 	for (size_t i = 0; i < n; i++) {
 		const size_t row = which ? which[i] : i;
 
-		hashes[i] = vc_mix(take_in(hashes[i], labels ? labels[row] : bits_of(y[row])));
+		hashes[i] =
+		        vc_mix(take_in(hashes[i], labels ? labels[row] : bits_of(y[row], kind)));
 	}
 }
 
@@ -170,7 +173,7 @@ int vc_training_summary_make(struct vc_training_summary *summary, const struct v
 	    VC_TAKE(&summary->arena, summary->means, data->d)) {
 		find_means(summary, pass->sums);
 		memcpy(hashes, pass->hashes, data->n * sizeof *hashes);
-		vc_hash_target(hashes, data->labels, data->y, NULL, data->n);
+		vc_hash_target(hashes, VC_EXACT_HASH, data->labels, data->y, NULL, data->n);
 		choose_rows(summary, hashes, &scratch);
 		find_numbered(summary);
 	}

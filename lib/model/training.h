@@ -28,10 +28,10 @@ void vc_model_remember(struct vc_model *model, const struct vc_training_summary 
 /* A row's hash starts as 0, and takes in each input and then its label or value. Both functions
  * serve n rows: those numbered in `which`, or the first n if that is NULL. `kept` is NULL, or says
  * which sparse keys count. */
-void vc_hash_column(uint64_t *hashes, const struct vc_column *column, const bool *kept,
-                    const uint32_t *which, size_t n);
-void vc_hash_target(uint64_t *hashes, const uint32_t *labels, const double *y,
-                    const uint32_t *which, size_t n);
+void vc_hash_column(uint64_t *hashes, enum vc_hash_kind kind, const struct vc_column *column,
+                    const bool *kept, const uint32_t *which, size_t n);
+void vc_hash_target(uint64_t *hashes, enum vc_hash_kind kind, const uint32_t *labels,
+                    const double *y, const uint32_t *which, size_t n);
 
 /* The part of a hash that a model stores. */
 static inline uint32_t vc_stored_hash(uint64_t hash)

@@ -144,30 +144,43 @@ static size_t rows_behind_hashes(const struct vc_evaluation *eval)
 	return whole && n >= 1 && n <= VC_ROWS_MAX ? (size_t)n : 0;
 }
 
+/* Rows with one rough hash are not sampled together, so that sample speaks only for itself. */
+static int judge_hashes(struct vc_overlap *overlap, enum vc_hash_kind kind,
+                        const struct vc_evaluation *eval, struct vc_err *err)
+{
+	const struct vc_stored_rows *trained = &eval->model.trained[kind];
+	uint64_t *hashes;
+
+	if (!trained->count)
+		return 0;
+	if (!VC_NEW(hashes, eval->set.n))
+		return vc_fail_memory(err);
+	int result = vc_test_set_hash(hashes, kind, &eval->set, &eval->bound[eval->row],
+	                              &eval->model, &eval->outcome, err);
+
+	if (result == 0)
+		result = vc_judge_overlap(overlap, trained->hashes, trained->count,
+		                          kind == VC_EXACT_HASH ? rows_behind_hashes(eval) : 0,
+		                          hashes, eval->outcome.predictions.n, err);
+	free(hashes);
+	return result;
+}
+
 /* Where a model's inputs have few values, or it keeps no hashes, its whole training table still
  * gives itself away by its figures. */
 static int find_overlap(bool *overlaps, const struct vc_evaluation *eval, struct vc_err *err)
 {
-	const struct vc_model *model = &eval->model;
-	struct vc_overlap overlap = {0};
-	uint64_t *hashes;
+	struct vc_overlap exact = {0}, rough = {0};
 
 	if (vc_evaluation_repeats(overlaps, eval, false, err) < 0)
 		return -1;
-	if (!model->hash_count)
-		return 0;
-	if (!VC_NEW(hashes, eval->set.n))
-		return vc_fail_memory(err);
-	int result = vc_test_set_hash(hashes, &eval->set, &eval->bound[eval->row], model,
-	                              &eval->outcome, err);
-
-	if (result == 0)
-		result = vc_judge_overlap(&overlap, model->row_hashes, model->hash_count,
-		                          rows_behind_hashes(eval), hashes,
-		                          eval->outcome.predictions.n, err);
-	free(hashes);
-	*overlaps = overlap.excessive || (*overlaps && overlap.found == model->hash_count);
-	return result;
+	if (judge_hashes(&exact, VC_EXACT_HASH, eval, err) < 0)
+		return -1;
+	if (judge_hashes(&rough, VC_ROUGH_HASH, eval, err) < 0)
+		return -1;
+	*overlaps = exact.excessive || rough.excessive ||
+	            (*overlaps && exact.found == eval->model.trained[VC_EXACT_HASH].count);
+	return 0;
 }
 
 int vc_evaluation_doubts(unsigned *doubts, const struct vc_evaluation *eval, struct vc_err *err)

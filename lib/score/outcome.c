@@ -248,8 +248,8 @@ int vc_test_set_run_others(struct vc_predictions *out, struct vc_test_set *test_
 	return predict_chunks(out, test_set, true, &bound->plan, model, err);
 }
 
-static int hash_inputs(uint64_t *hashes, const struct vc_plan *plan, size_t inputs,
-                       const struct vc_typed_batch *chunk, struct vc_err *err)
+static int hash_inputs(uint64_t *hashes, enum vc_hash_kind kind, const struct vc_plan *plan,
+                       size_t inputs, const struct vc_typed_batch *chunk, struct vc_err *err)
 {
 	const size_t slice = vc_plan_slice(plan);
 	int result = 0;
@@ -261,23 +261,23 @@ static int hash_inputs(uint64_t *hashes, const struct vc_plan *plan, size_t inpu
 
 		result = vc_plan_columns(&x, plan, chunk, first, n, &arena, err);
 		for (size_t j = 0; result == 0 && j < inputs; j++)
-			vc_hash_column(hashes + first, &x[j], NULL, NULL, n);
+			vc_hash_column(hashes + first, kind, &x[j], NULL, NULL, n);
 		vc_arena_free(&arena);
 	}
 	return result;
 }
 
-int vc_test_set_hash(uint64_t *hashes, const struct vc_test_set *test_set,
+int vc_test_set_hash(uint64_t *hashes, enum vc_hash_kind kind, const struct vc_test_set *test_set,
                      const struct vc_bound_model *bound, const struct vc_model *model,
                      const struct vc_outcome *outcome, struct vc_err *err)
 {
 	for (size_t c = 0, at = 0; c < test_set->count; at += test_set->chunks[c++].batch.n)
-		if (hash_inputs(hashes + at, &bound->plan, model->input_count, &test_set->chunks[c],
-		                err) < 0)
+		if (hash_inputs(hashes + at, kind, &bound->plan, model->input_count,
+		                &test_set->chunks[c], err) < 0)
 			return -1;
 	for (size_t i = 0; outcome->rows && i < outcome->predictions.n; i++)
 		hashes[i] = hashes[outcome->rows[i]];
-	vc_hash_target(hashes, outcome->labels, outcome->y, NULL, outcome->predictions.n);
+	vc_hash_target(hashes, kind, outcome->labels, outcome->y, NULL, outcome->predictions.n);
 	return 0;
 }
 

@@ -60,7 +60,7 @@ int vc_test_set_run_others(struct vc_predictions *out, struct vc_test_set *test_
 
 /* For each row of the outcome, its hash as model/training.h makes it. `hashes` holds a 0 for each
  * row of the set. */
-int vc_test_set_hash(uint64_t *hashes, const struct vc_test_set *test_set,
+int vc_test_set_hash(uint64_t *hashes, enum vc_hash_kind kind, const struct vc_test_set *test_set,
                      const struct vc_bound_model *bound, const struct vc_model *model,
                      const struct vc_outcome *outcome, struct vc_err *err);
 

@@ -312,14 +312,14 @@ static bool shows_overlap(struct vc_rng *rng, double skew, size_t n, size_t m, s
 	REQUIRE(vc_training_summary_make(&summary, &data, &pass, &err) == 0);
 	vc_arena_free(&passed);
 	memset(hashes, 0, sizeof hashes);
-	vc_hash_column(hashes, &trained, NULL, summary.rows, summary.count);
-	vc_hash_target(hashes, NULL, y, summary.rows, summary.count);
+	vc_hash_column(hashes, VC_EXACT_HASH, &trained, NULL, summary.rows, summary.count);
+	vc_hash_target(hashes, VC_EXACT_HASH, NULL, y, summary.rows, summary.count);
 	for (size_t i = 0; i < summary.count; i++)
 		stored[i] = vc_stored_hash(hashes[i]);
 	qsort(stored, summary.count, sizeof *stored, vc_compare_u32);
 	memset(hashes, 0, sizeof hashes);
-	vc_hash_column(hashes, &tested, NULL, NULL, m);
-	vc_hash_target(hashes, NULL, y, NULL, m);
+	vc_hash_column(hashes, VC_EXACT_HASH, &tested, NULL, NULL, m);
+	vc_hash_target(hashes, VC_EXACT_HASH, NULL, y, NULL, m);
 	REQUIRE(vc_judge_overlap(&overlap, stored, summary.count, n, hashes, m, &err) == 0);
 	vc_training_summary_free(&summary);
 	return overlap.excessive;

@@ -41,29 +41,30 @@ static const char *find_leak(const struct vc_inspection *table)
 struct findings {
 	const struct vc_inspection *table;
 	unsigned wanted;
-	int copies, groups, serial;
+	int copies, near_copies, groups, serial;
 	bool runs;
 	uint32_t copied_class;
 	const char *identifier, *clock;
 };
 
-enum { COPIES, RUNS, SERIAL, SIDE_BY_SIDE };
+enum { COPIES, NEAR_COPIES, RUNS, SERIAL, SIDE_BY_SIDE };
 
 static int run_check(void *context, size_t check, size_t worker, struct vc_err *err)
 {
 	struct findings *const found = context;
+	const struct vc_inspection *const table = found->table;
+	int status = 0;
 
 	(void)worker;
 	if (check == COPIES && found->wanted & VC_WHY_COPIES)
-		return (found->copies = vc_find_copies(&found->copied_class, found->table, err)) < 0
-		               ? -1
-		               : 0;
-	if (check == SERIAL && found->wanted & VC_WHY_TIME)
-		return (found->serial = vc_find_serial(&found->clock, found->table, err)) < 0 ? -1
-		                                                                              : 0;
+		status = found->copies = vc_find_copies(&found->copied_class, table, err);
+	if (check == NEAR_COPIES && found->wanted & VC_WHY_COPIES)
+		status = found->near_copies = vc_find_near_copies(table, err);
 	if (check == RUNS && found->wanted & VC_WHY_GROUPS)
-		found->runs = vc_has_runs(found->table);
-	return 0;
+		found->runs = vc_has_runs(table);
+	if (check == SERIAL && found->wanted & VC_WHY_TIME)
+		status = found->serial = vc_find_serial(&found->clock, table, err);
+	return status < 0 ? -1 : 0;
 }
 
 static void tell_copies(const struct findings *found, const struct vc_run *run)
@@ -83,7 +84,7 @@ static void tell_copies(const struct findings *found, const struct vc_run *run)
 		        VC_QUOTE(data->target.classes->items[found->copied_class]));
 }
 
-/* Runs are mentioned only if nothing else explains them. */
+/* Runs and near copies are mentioned only if nothing else explains them. */
 static void tell_findings(unsigned *why, const struct findings *found, const struct vc_run *run)
 {
 	const char *const file = vc_data_file(found->table->data, 0);
@@ -102,13 +103,21 @@ static void tell_findings(unsigned *why, const struct findings *found, const str
 		        "%s: neighbours along column '%.80s' are alike, as in a time "
 		        "series" UNPROVEN "test on the latest rows with data-hold --time" VOUCH,
 		        file, found->clock);
-	if (!found->runs || *why & DEPENDENCE)
-		return;
-	*why |= VC_WHY_GROUPS;
-	vc_tell(run, VC_WARNING,
-	        "%s: runs of neighbouring rows are alike, as if each were one customer's" UNPROVEN
-	        "keep the column that identifies them and name it with data-hold --group" VOUCH,
-	        file);
+	if (found->runs && !(*why & DEPENDENCE)) {
+		*why |= VC_WHY_GROUPS;
+		vc_tell(run, VC_WARNING,
+		        "%s: runs of neighbouring rows are alike, as if each were one "
+		        "customer's" UNPROVEN "keep the column that identifies them and name it "
+		        "with data-hold --group" VOUCH,
+		        file);
+	}
+	if (found->near_copies && !(*why & DEPENDENCE)) {
+		*why |= VC_WHY_COPIES;
+		vc_tell(run, VC_WARNING,
+		        "%s: many rows have nearly the same numbers, as rounded copies do" UNPROVEN
+		        "remove the copies" VOUCH,
+		        file);
+	}
 }
 
 static int check_rows(unsigned *why, const struct vc_inspection *table, const struct vc_run *run,

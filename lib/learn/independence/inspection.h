@@ -68,6 +68,7 @@ bool vc_names_time(const char *name);
 /* Each check returns 1 if it finds its sign, and else 0. `stratum` is set to the class that has the
  * copies, or to VC_NONE if the whole table has. */
 int vc_find_copies(uint32_t *stratum, const struct vc_inspection *table, struct vc_err *err);
+int vc_find_near_copies(const struct vc_inspection *table, struct vc_err *err);
 int vc_find_groups(const char **column, const struct vc_inspection *table, const struct vc_run *run,
                    struct vc_err *err);
 int vc_find_serial(const char **column, const struct vc_inspection *table, struct vc_err *err);

@@ -24,7 +24,7 @@ int vc_model_plan(struct vc_plan *plan, struct vc_typed_stream *typed, const str
 {
 	/* A model without hashes was fitted in format 1, which records no units. */
 	const unsigned flags =
-	        (model->hash_count ? 0U : VC_PLAN_UNITS_UNKNOWN) |
+	        (model->trained[VC_EXACT_HASH].count ? 0U : VC_PLAN_UNITS_UNKNOWN) |
 	        (vc_model_takes_missing(model) ? VC_PLAN_PARTIAL : VC_PLAN_COMPLETE) |
 	        (copy ? VC_PLAN_COPY : 0U);
 	const uint32_t label = vc_dict_find(typed->lookup.names, vc_span_of(model->target.name));
