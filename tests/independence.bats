@@ -78,10 +78,10 @@ customers() {
 
 @test "copies that were saved with fewer digits are still copies, and still overlap" {
 	local format
-	data-draw coin -n 4000 -d 5 >all.tsv
+	data-draw coin -n 4000 -d 30 >all.tsv
 	sed 3001q all.tsv >a.tsv
-	svm-dual --gamma 100 a.tsv >m.tsv
-	for format in %.3f %.5f %.7g; do
+	tree-grow --cart -k max a.tsv >m.tsv
+	for format in %.2f %.5f %.7g; do
 		awk -v OFS='\t' -v format=$format 'NR > 1 { for (j = 1; j < NF; j++) $j = sprintf(format, $j) } 1' all.tsv >rounded.tsv
 		sed 2,1001d rounded.tsv >b.tsv
 		sed 2,3001d rounded.tsv >fresh.tsv

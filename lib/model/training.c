@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ONE_IN = 64, FEWEST_ROWS = 256, MOST_COPIES = 4 };
+enum { ONE_IN = 64, FEWEST_ROWS = 256, MOST_COPIES = 4, MOST_FRACTIONS = 6 };
 
 /* A rough number keeps five bits after the leading one. Its cells end at no round number. */
 static uint64_t bits_of(double value, enum vc_hash_kind kind)
@@ -38,10 +38,34 @@ static uint64_t sparse_word(const struct vc_column *column, enum vc_hash_kind ki
 	return sum;
 }
 
+/* Rounding spoils a share of the numbers, so only a row's first few fractions count. Its hash keeps
+ * their number in its lowest bits. */
+static void hash_roughly(uint64_t *hashes, const struct vc_column *column, const bool *kept,
+                         const uint32_t *which, size_t n)
+{
+	for (size_t i = 0; i < n; i++) {
+		const size_t row = which ? which[i] : i;
+		const uint64_t fractions = hashes[i] % 8;
+
+		if (fractions == MOST_FRACTIONS)
+			continue;
+		const bool ordered = vc_is_ordered(column);
+		const double value = ordered ? column->values[row] : 0;
+		const uint64_t word = ordered ? bits_of(value, VC_ROUGH_HASH)
+		                      : column->type == VC_TEXT
+		                              ? column->codes[row]
+		                              : sparse_word(column, VC_ROUGH_HASH, kept, row);
+
+		hashes[i] = take_in(hashes[i], word) / 8 * 8 + fractions + (value > floor(value));
+	}
+}
+
 void vc_hash_column(uint64_t *hashes, enum vc_hash_kind kind, const struct vc_column *column,
                     const bool *kept, const uint32_t *which, size_t n)
 {
-	if (column->type == VC_SPARSE)
+	if (kind == VC_ROUGH_HASH)
+		hash_roughly(hashes, column, kept, which, n);
+	else if (column->type == VC_SPARSE)
 		for (size_t i = 0; i < n; i++)
 			hashes[i] = take_in(hashes[i],
 			                    sparse_word(column, kind, kept, which ? which[i] : i));
