@@ -42,7 +42,7 @@ load helpers
 	done
 	cut -f 16 "$ROOT"/tests/formats/v2/*.tsv >cells
 	for part in form={tree,linear,expansion,ensemble} rule=softmax unseen={keys,numbered} \
-		{habits,label,trees,cut,cover,+blanks,+large,+rows,+places,+means}=; do
+		{habits,label,trees,cut,cover,+blanks,+large,+rows,+rough,+places,+means}=; do
 		grep -qF ":$part" cells || { echo "no $part" && false; }
 	done
 }
