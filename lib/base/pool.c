@@ -55,29 +55,6 @@ static size_t allowed_cores(void)
 	return online > 0 ? (size_t)online : 1;
 }
 
-/* Linux may queue a new thread behind its maker for milliseconds. So it is made on another core,
- * and then given all of them. This is advice, which may be ignored. */
-static int create_elsewhere(pthread_t *thread, pthread_attr_t *attributes, void *(*start)(void *),
-                            void *argument)
-{
-#if defined(__GLIBC__)
-	const int own = sched_getcpu();
-	cpu_set_t all, others;
-
-	if (own >= 0 && sched_getaffinity(0, sizeof all, &all) == 0 && CPU_COUNT(&all) > 1) {
-		others = all;
-		CPU_CLR((size_t)own, &others);
-		pthread_attr_setaffinity_np(attributes, sizeof others, &others);
-		const int error = pthread_create(thread, attributes, start, argument);
-
-		if (error == 0)
-			pthread_setaffinity_np(*thread, sizeof all, &all);
-		return error;
-	}
-#endif
-	return pthread_create(thread, attributes, start, argument);
-}
-
 static void relax(void)
 {
 #if defined(__x86_64__)
@@ -151,28 +128,58 @@ static void *serve(void *argument)
 	}
 }
 
-static int start_workers(struct vc_pool *pool, size_t wanted, struct vc_err *err)
+/* Linux may queue a new thread behind its maker for milliseconds. So if `elsewhere`, it is made on
+ * another core, and then given all of them. */
+static int create_thread(struct pool_worker *worker, bool elsewhere)
 {
 	pthread_attr_t attributes;
-	sigset_t all, before;
 	int error = pthread_attr_init(&attributes);
 
-	if (error == 0) {
-		pthread_attr_setstacksize(&attributes, STACK_BYTES);
-		sigfillset(&all); /* signals go to the caller's thread */
-		sigdelset(&all, SIGPIPE);
-		sigdelset(&all, SIGBUS);
-		pthread_sigmask(SIG_BLOCK, &all, &before);
-		while (error == 0 && pool->started < wanted) {
-			struct pool_worker *const worker = &pool->workers[pool->started];
+	if (error != 0)
+		return error;
+	pthread_attr_setstacksize(&attributes, STACK_BYTES);
+#if defined(__GLIBC__)
+	const int own = sched_getcpu();
+	cpu_set_t all;
 
-			worker->pool = pool;
-			error = create_elsewhere(&worker->thread, &attributes, serve, worker);
-			pool->started += error == 0;
-		}
-		pthread_sigmask(SIG_SETMASK, &before, NULL);
-		pthread_attr_destroy(&attributes);
+	elsewhere = elsewhere && own >= 0 && sched_getaffinity(0, sizeof all, &all) == 0 &&
+	            CPU_COUNT(&all) > 1;
+	if (elsewhere) {
+		cpu_set_t others = all;
+
+		CPU_CLR((size_t)own, &others);
+		pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
 	}
+	error = pthread_create(&worker->thread, &attributes, serve, worker);
+	if (error == 0 && elsewhere)
+		pthread_setaffinity_np(worker->thread, sizeof all, &all);
+#else
+	(void)elsewhere;
+	error = pthread_create(&worker->thread, &attributes, serve, worker);
+#endif
+	pthread_attr_destroy(&attributes);
+	return error;
+}
+
+static int start_workers(struct vc_pool *pool, size_t wanted, struct vc_err *err)
+{
+	sigset_t all, before;
+	int error = 0;
+
+	sigfillset(&all); /* signals go to the caller's thread */
+	sigdelset(&all, SIGPIPE);
+	sigdelset(&all, SIGBUS);
+	pthread_sigmask(SIG_BLOCK, &all, &before);
+	while (error == 0 && pool->started < wanted) {
+		struct pool_worker *const worker = &pool->workers[pool->started];
+
+		worker->pool = pool;
+		error = create_thread(worker, true);
+		if (error != 0) /* some services may not choose cores */
+			error = create_thread(worker, false);
+		pool->started += error == 0;
+	}
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	if (error != 0)
 		return vc_fail(err, VC_ESYSTEM, "cannot start a thread: %s; try -j 1",
 		               strerror(error));
