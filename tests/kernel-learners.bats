@@ -102,7 +102,7 @@ weighs_as_repeats() {
 	agree exact.fit few.fit data.tsv 1e-5
 	near "$(field loo few.fit)" "$(field loo exact.fit)" 1e-5
 	near "$(field dof few.fit)" "$(field dof exact.fit)" 1e-5
-	ridge-fit --kernel poly --degree 2 --landmarks 250 --lambda 1,5 data.tsv | head -n 2 >list.fit
+	ridge-fit --kernel poly --degree 2 --landmarks 250 --lambda 1,5 data.tsv | sed -n 1,2p >list.fit
 	near "$(field loo list.fit)" "$(field loo exact.fit)" 1e-5
 	near "$(field dof list.fit)" "$(field dof exact.fit)" 1e-5
 	ridge-fit --classify --kernel poly --degree 2 three.tsv >exact.fit

@@ -109,7 +109,7 @@ stump() {
 @test "the published census test file is scored despite its final dot" {
 	[ -f "$SHARED/data/raw/adult.test" ] || skip "no real data; set VCKIT_SHARED"
 	erm-stump -q "$SHARED/data/raw/adult.data" >model.tsv
-	model-score "$SHARED/data/raw/adult.test" model.tsv 2>&1 >out.tsv | grep -q 'warning: .*final dot'
+	model-score "$SHARED/data/raw/adult.test" model.tsv 2>&1 >out.tsv | grep 'warning: .*final dot'
 	holds "$(field test_risk out.tsv)" '<' 0.21
 }
 
