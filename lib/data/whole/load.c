@@ -346,9 +346,11 @@ static int join_levels(void *context, size_t column, size_t worker, struct vc_er
 		vc_arena_free(&arena);
 		return vc_fail_memory(err);
 	}
-	for (const struct vc_chunk *chunk = load->chunks; chunk < load->chunks + load->chunk_count;
-	     chunk++)
+	for (size_t c = 0; c < load->chunk_count; c++) {
+		const struct vc_chunk *chunk = &load->chunks[c];
+
 		recode(levels, levels->codes + chunk->first, chunk->n, shared[chunk->worker]);
+	}
 	levels->n = load->n;
 	vc_arena_free(&arena);
 	return 0;

@@ -188,7 +188,7 @@ static void guess_work(struct vc_smo_solver *solver)
 
 	smo->work_ahead = smo->work * (1 - done) / done + own * support * probes +
 	                  own * fmin(support, (double)smo->active) * (n - (double)smo->active) / 2;
-	if (is_single(smo) && !probes)
+	if (is_single(smo) && probes == 0)
 		smo->work_ahead += exact * support *
 		                   (is_too_rough(vc_smo_error_bound(smo) / share, solver->problem)
 		                            ? n
