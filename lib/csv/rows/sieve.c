@@ -77,13 +77,6 @@ static bool may_say_total(struct vc_span line, char separator)
 	return false;
 }
 
-static bool read_amount(double *value, struct vc_span cell, const struct vc_layout *layout)
-{
-	return vc_read_number(value, cell,
-	                      layout->decimal == VC_DECIMAL_AUTO ? VC_DECIMAL_POINT
-	                                                         : layout->decimal);
-}
-
 static void add_cell(struct line_shape *shape, struct vc_span cell, const struct vc_sieve *sieve)
 {
 	const struct vc_layout *layout = sieve->layout;
@@ -95,7 +88,7 @@ static void add_cell(struct line_shape *shape, struct vc_span cell, const struct
 		return;
 	shape->names += vc_dict_find(&layout->names, cell) != VC_NONE;
 	shape->words += shape->label && kind != VC_IS_NUMBER;
-	if (shape->label && field < layout->fields && read_amount(&value, cell, layout) &&
+	if (shape->label && field < layout->fields && vc_read_amount(&value, cell, layout) &&
 	    value != 0) {
 		shape->numbers++;
 		shape->sums += sieve->sums &&
@@ -223,7 +216,7 @@ static int sum_rows(struct vc_sieve *sieve, const char *at, const char *end, str
 		double value;
 
 		if (field < layout->fields && !layout->holds_text[field] &&
-		    read_amount(&value, cell, layout)) {
+		    vc_read_amount(&value, cell, layout)) {
 			sieve->sums[field].sum += value;
 			sieve->sums[field].count++;
 		}

@@ -24,7 +24,7 @@ struct field_sum {
 	struct vc_span last;
 };
 
-static bool read_term(double *value, struct vc_span cell, const struct vc_layout *layout)
+bool vc_read_amount(double *value, struct vc_span cell, const struct vc_layout *layout)
 {
 	return vc_read_number(value, cell, layout->decimal ? layout->decimal : VC_DECIMAL_POINT);
 }
@@ -34,7 +34,7 @@ static void push_cell(struct field_sum *field, struct vc_span cell, const struct
 	double value;
 
 	field->filled += field->last.length > 0;
-	if (field->last.length && read_term(&value, field->last, layout)) {
+	if (field->last.length && vc_read_amount(&value, field->last, layout)) {
 		field->sum += value;
 		field->size += fabs(value);
 		field->count++;
@@ -71,7 +71,7 @@ static struct last_row read_last_row(const struct field_sum *fields, size_t abov
 
 		if (!field->last.length) {
 			row.nameless |= field->filled == above && (j == 0 || layout->holds_text[j]);
-		} else if (!read_term(&value, field->last, layout)) {
+		} else if (!vc_read_amount(&value, field->last, layout)) {
 			row.named |= names_summary(field->last);
 			row.words++;
 		} else if (value != 0 && complete) {

@@ -21,4 +21,7 @@ struct vc_field_total {
 int vc_find_summary_row(struct vc_summary_row *found, struct vc_span text,
                         const struct vc_field_total *before, const struct vc_layout *layout,
                         struct vc_err *err);
+
+/* A number as totals add it up: with the table's decimal mark, or else the point. */
+bool vc_read_amount(double *value, struct vc_span cell, const struct vc_layout *layout);
 #endif
